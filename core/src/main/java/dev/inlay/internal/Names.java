@@ -1,0 +1,91 @@
+package dev.inlay.internal;
+
+import dev.inlay.SchemaException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Finds a name among sibling fields, and explains a miss. Immutable. */
+public final class Names {
+    private static final int REPEATED = -1;
+    private static final int MOST_LISTED = 12;
+
+    private final List<String> names;
+    private final Map<String, Integer> positions;
+
+    public Names(List<String> names) {
+        this.names = names;
+        this.positions = new HashMap<>(names.size() * 2);
+        for (int i = 0; i < names.size(); i++) {
+            if (positions.put(names.get(i), i) != null) {
+                positions.put(names.get(i), REPEATED);
+            }
+        }
+    }
+
+    /** The position of {@code name}, which matches in exact case or, unless {@code exact}, in any case. */
+    public int indexOf(String name, boolean exact) {
+        int position = find(name, exact);
+        if (position < 0) {
+            throw unknown(name);
+        }
+        return position;
+    }
+
+    /** As {@link #indexOf}, but -1 when there is no such name. An ambiguous name is still an error. */
+    public int find(String name, boolean exact) {
+        Integer position = positions.get(name);
+        if (position != null) {
+            if (position == REPEATED) {
+                throw new SchemaException("Several columns are named '" + name + "'");
+            }
+            return position;
+        }
+        List<String> alike = exact
+                ? List.of()
+                : names.stream().filter(name::equalsIgnoreCase).toList();
+        if (alike.size() > 1) {
+            throw new SchemaException("Column '" + name + "' could mean any of " + alike + "; give it in exact case");
+        }
+        return alike.isEmpty() ? -1 : names.indexOf(alike.get(0));
+    }
+
+    /** The error for a name that is not here, with the nearest that is. */
+    public SchemaException unknown(String name) {
+        String nearest = null;
+        int best = Math.max(2, name.length() / 3) + 1;
+        for (String candidate : names) {
+            int distance = Math.abs(candidate.length() - name.length()) >= best
+                    ? best
+                    : editDistance(name.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
+            if (distance < best) {
+                best = distance;
+                nearest = candidate;
+            }
+        }
+        if (nearest != null) {
+            return new SchemaException("No column '" + name + "'; did you mean '" + nearest + "'?");
+        }
+        String listed = String.join(", ", names.subList(0, Math.min(names.size(), MOST_LISTED)));
+        String more = names.size() > MOST_LISTED ? " and " + (names.size() - MOST_LISTED) + " more" : "";
+        return new SchemaException(
+                "No column '" + name + "'; there are: " + (names.isEmpty() ? "none" : listed) + more);
+    }
+
+    private static int editDistance(String a, String b) {
+        int[] row = new int[b.length() + 1];
+        for (int j = 0; j < row.length; j++) {
+            row[j] = j;
+        }
+        for (int i = 0; i < a.length(); i++) {
+            int diagonal = row[0]++;
+            for (int j = 0; j < b.length(); j++) {
+                int replaced = diagonal + (a.charAt(i) == b.charAt(j) ? 0 : 1);
+                diagonal = row[j + 1];
+                row[j + 1] = Math.min(replaced, Math.min(diagonal, row[j]) + 1);
+            }
+        }
+        return row[b.length()];
+    }
+}

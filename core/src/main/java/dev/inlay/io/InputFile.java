@@ -1,0 +1,30 @@
+package dev.inlay.io;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Bytes that can be read at any position, by many threads at once. They must not change while the file is open. */
+public interface InputFile extends Closeable {
+    /** How messages refer to this file: a path or a URI. */
+    String name();
+
+    long length() throws IOException;
+
+    /**
+     * Reads exactly {@code length} bytes from {@code position} into {@code buffer}.
+     *
+     * @throws java.io.EOFException if the file ends first
+     */
+    void read(long position, byte[] buffer, int offset, int length) throws IOException;
+
+    /**
+     * How many bytes this storage delivers in the time that one more request costs. Ranges closer than this are read as
+     * one, ahead of need and several at a time. The default, 0, suits disks and memory: each page is read when needed.
+     */
+    default int requestCostInBytes() {
+        return 0;
+    }
+
+    @Override
+    default void close() throws IOException {}
+}

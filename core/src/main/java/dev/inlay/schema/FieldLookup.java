@@ -1,0 +1,79 @@
+package dev.inlay.schema;
+
+import dev.inlay.SchemaException;
+import dev.inlay.internal.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Follows paths through a tree of fields. */
+final class FieldLookup {
+    private FieldLookup() {}
+
+    static Names names(List<Field> fields) {
+        return new Names(fields.stream().map(Field::name).toList());
+    }
+
+    static List<Integer> positions(Schema schema, ColumnPath path) {
+        List<ColumnPath.Part> parts = path.parts();
+        List<Integer> positions = new ArrayList<>();
+        positions.add(schema.names().indexOf(parts.get(0).name(), parts.get(0).quoted()));
+        Field field = schema.field(positions.get(0));
+        int next = 1;
+        while (next < parts.size()) {
+            Type type = field.type();
+            int position = 0;
+            if (type instanceof PrimitiveType) {
+                throw new SchemaException(
+                        "No column " + path + ": " + field.name() + " is " + type + " and has no fields");
+            } else if (type instanceof ListType) {
+                next += spells(parts, next, "list") && spells(parts, next + 1, "element") ? 2 : 0;
+            } else {
+                next += type instanceof MapType && next + 1 < parts.size() && spells(parts, next, "key_value") ? 1 : 0;
+                position = child(type, parts.get(next++), path);
+            }
+            positions.add(position);
+            field = type.children().get(position);
+        }
+        return positions;
+    }
+
+    private static boolean spells(List<ColumnPath.Part> parts, int index, String name) {
+        return index < parts.size() && parts.get(index).name().equals(name);
+    }
+
+    private static int child(Type parent, ColumnPath.Part part, ColumnPath path) {
+        try {
+            return names(parent.children()).indexOf(part.name(), part.quoted());
+        } catch (SchemaException e) {
+            throw e.at(path.toString());
+        }
+    }
+
+    /** Keeps the fields that the routes, each a list of positions, lead to or through. */
+    static List<Field> select(List<Field> fields, List<List<Integer>> routes) {
+        List<Field> selected = new ArrayList<>();
+        byFirstStep(routes).forEach((position, rest) -> selected.add(select(fields.get(position), rest)));
+        return selected;
+    }
+
+    private static Field select(Field field, List<List<Integer>> routes) {
+        if (routes.contains(List.of())) {
+            return field;
+        }
+        if (field.type() instanceof MapType map) {
+            List<List<Integer>> intoValue = byFirstStep(routes).getOrDefault(1, List.of(List.of()));
+            return field.withType(new MapType(map.key(), select(map.value(), intoValue)));
+        }
+        return field.withType(field.type().withChildren(select(field.type().children(), routes)));
+    }
+
+    private static Map<Integer, List<List<Integer>>> byFirstStep(List<List<Integer>> routes) {
+        Map<Integer, List<List<Integer>>> groups = new LinkedHashMap<>();
+        for (List<Integer> route : routes) {
+            groups.computeIfAbsent(route.get(0), first -> new ArrayList<>()).add(route.subList(1, route.size()));
+        }
+        return groups;
+    }
+}

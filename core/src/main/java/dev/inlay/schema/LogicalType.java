@@ -1,0 +1,61 @@
+package dev.inlay.schema;
+
+import dev.inlay.SchemaException;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** The annotation that says what stored values mean. */
+public sealed interface LogicalType extends Serializable {
+    /** The annotations without parameters. */
+    enum Simple implements LogicalType {
+        /** No annotation, or one that Inlay does not know. */
+        NONE,
+        STRING,
+        ENUM,
+        JSON,
+        BSON,
+        UUID,
+        DATE,
+        INTERVAL,
+        FLOAT16,
+        /** Parquet's name for a column that is always null. */
+        UNKNOWN
+    }
+
+    /** An integer of 8, 16, 32 or 64 bits. */
+    record Int(int bits, boolean signed) implements LogicalType {
+        public Int {
+            if (bits != 8 && bits != 16 && bits != 32 && bits != 64) {
+                throw new SchemaException("An integer has 8, 16, 32 or 64 bits, not " + bits);
+            }
+        }
+    }
+
+    /** A number of {@code precision} digits, of which {@code scale} follow the point. */
+    record Decimal(int precision, int scale) implements LogicalType {
+        /** Decimals of up to this many digits are longs in a batch. */
+        public static final int MAX_LONG_PRECISION = 18;
+
+        public Decimal {
+            if (precision < 1 || scale < 0 || scale > precision) {
+                throw new SchemaException("DECIMAL(" + precision + "," + scale
+                        + ") needs a positive precision and a scale from 0 to the precision");
+            }
+        }
+    }
+
+    /** A time of day. */
+    record Time(TimeUnit unit, boolean adjustedToUtc) implements LogicalType {}
+
+    /** An instant if {@code adjustedToUtc}, else a local date and time. */
+    record Timestamp(TimeUnit unit, boolean adjustedToUtc) implements LogicalType {}
+
+    /** Well-known binary on a plane. */
+    record Geometry(@Nullable String crs) implements LogicalType {}
+
+    /** Well-known binary on the globe; {@code algorithm} is the format's name for how edges are interpolated. */
+    record Geography(@Nullable String crs, @Nullable String algorithm) implements LogicalType {}
+
+    /** Marks a struct as the stored form of a variant. */
+    record Variant(int specificationVersion) implements LogicalType {}
+}

@@ -1,0 +1,167 @@
+package dev.inlay.schema;
+
+import static dev.inlay.schema.PhysicalType.BYTE_ARRAY;
+import static dev.inlay.schema.PhysicalType.FIXED_LEN_BYTE_ARRAY;
+import static dev.inlay.schema.PhysicalType.INT32;
+import static dev.inlay.schema.PhysicalType.INT64;
+
+import dev.inlay.SchemaException;
+import dev.inlay.schema.LogicalType.Simple;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A type stored in one leaf column.
+ *
+ * @param length the bytes in a FIXED_LEN_BYTE_ARRAY, and 0 for every other physical type
+ */
+public record PrimitiveType(PhysicalType physical, int length, LogicalType logical) implements Type {
+    public PrimitiveType {
+        if (physical == FIXED_LEN_BYTE_ARRAY ? length <= 0 : length != 0) {
+            throw new SchemaException(physical + " cannot have a length of " + length);
+        }
+        if (!canAnnotate(logical, physical, length)) {
+            throw new SchemaException(
+                    logical + " cannot annotate " + physical + (length > 0 ? "(" + length + ")" : ""));
+        }
+    }
+
+    public static PrimitiveType of(PhysicalType physical, LogicalType logical) {
+        return new PrimitiveType(physical, 0, logical);
+    }
+
+    /** Whether values of this physical type and length can carry the annotation. */
+    public static boolean canAnnotate(LogicalType logical, PhysicalType physical, int length) {
+        boolean bytes = physical == BYTE_ARRAY || physical == FIXED_LEN_BYTE_ARRAY;
+        if (logical instanceof Simple simple) {
+            return switch (simple) {
+                case NONE, UNKNOWN -> true;
+                case STRING, ENUM, JSON, BSON -> bytes;
+                case DATE -> physical == INT32;
+                case UUID -> length == 16;
+                case INTERVAL -> length == 12;
+                case FLOAT16 -> length == 2;
+            };
+        } else if (logical instanceof LogicalType.Int integer) {
+            return physical == (integer.bits() == 64 ? INT64 : INT32);
+        } else if (logical instanceof LogicalType.Decimal) {
+            return bytes || physical == INT32 || physical == INT64;
+        } else if (logical instanceof LogicalType.Time time) {
+            return physical == (time.unit() == TimeUnit.MILLIS ? INT32 : INT64);
+        } else if (logical instanceof LogicalType.Timestamp) {
+            return physical == INT64;
+        }
+        return physical == BYTE_ARRAY && !(logical instanceof LogicalType.Variant);
+    }
+
+    public Kind kind() {
+        if (logical instanceof LogicalType.Decimal) {
+            return Kind.DECIMAL;
+        } else if (logical instanceof LogicalType.Time) {
+            return Kind.TIME;
+        } else if (logical instanceof LogicalType.Timestamp) {
+            return Kind.TIMESTAMP;
+        } else if (logical instanceof LogicalType.Int integer && !integer.signed() && integer.bits() >= 32) {
+            return integer.bits() == 32 ? Kind.UNSIGNED_INT : Kind.UNSIGNED_LONG;
+        }
+        return switch (logical instanceof Simple simple ? simple : Simple.NONE) {
+            case STRING, ENUM, JSON -> Kind.STRING;
+            case UUID -> Kind.UUID;
+            case DATE -> Kind.DATE;
+            case INTERVAL -> Kind.INTERVAL;
+            case FLOAT16 -> Kind.FLOAT16;
+            case NONE, BSON, UNKNOWN -> physicalKind();
+        };
+    }
+
+    private Kind physicalKind() {
+        return switch (physical) {
+            case BOOLEAN -> Kind.BOOLEAN;
+            case INT32 -> Kind.INT;
+            case INT64 -> Kind.LONG;
+            case INT96 -> Kind.INT96;
+            case FLOAT -> Kind.FLOAT;
+            case DOUBLE -> Kind.DOUBLE;
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> Kind.BINARY;
+        };
+    }
+
+    @Override
+    public Layout layout() {
+        return switch (kind()) {
+            case BOOLEAN -> Layout.BOOLEANS;
+            case INT, UNSIGNED_INT, DATE -> Layout.INTS;
+            case LONG, UNSIGNED_LONG, TIMESTAMP -> Layout.LONGS;
+            case TIME -> physical == INT32 ? Layout.INTS : Layout.LONGS;
+            case FLOAT16, FLOAT -> Layout.FLOATS;
+            case DOUBLE -> Layout.DOUBLES;
+            case DECIMAL -> precision() <= LogicalType.Decimal.MAX_LONG_PRECISION ? Layout.LONGS : Layout.BINARIES;
+            case INT96, STRING, BINARY, UUID, INTERVAL -> Layout.BINARIES;
+        };
+    }
+
+    /** The bytes that one plain value takes, or 0 for BOOLEAN and BYTE_ARRAY. */
+    public int byteWidth() {
+        return switch (physical) {
+            case INT32, FLOAT -> 4;
+            case INT64, DOUBLE -> 8;
+            case INT96 -> 12;
+            case BOOLEAN, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> length;
+        };
+    }
+
+    /** A decimal's digits; 0 for other types. */
+    public int precision() {
+        return logical instanceof LogicalType.Decimal decimal ? decimal.precision() : 0;
+    }
+
+    /** A decimal's digits after the point; 0 for other types. */
+    public int scale() {
+        return logical instanceof LogicalType.Decimal decimal ? decimal.scale() : 0;
+    }
+
+    /** The resolution of a time, a timestamp or an INT96. */
+    public TimeUnit unit() {
+        if (logical instanceof LogicalType.Time time) {
+            return time.unit();
+        } else if (logical instanceof LogicalType.Timestamp timestamp) {
+            return timestamp.unit();
+        } else if (physical == PhysicalType.INT96) {
+            return TimeUnit.NANOS;
+        }
+        throw new IllegalStateException(this + " has no time unit");
+    }
+
+    /** Whether values are points on the time line: timestamps adjusted to UTC, and INT96. */
+    public boolean isInstant() {
+        return logical instanceof LogicalType.Timestamp timestamp
+                ? timestamp.adjustedToUtc()
+                : physical == PhysicalType.INT96;
+    }
+
+    @Override
+    public List<Field> children() {
+        return List.of();
+    }
+
+    @Override
+    public PrimitiveType withChildren(List<Field> children) {
+        return this;
+    }
+
+    /** A short name for messages, such as {@code uint8} or {@code decimal(12,2)}. */
+    @Override
+    public String toString() {
+        if (logical instanceof LogicalType.Int integer) {
+            return (integer.signed() ? "int" : "uint") + integer.bits();
+        }
+        String name = switch (kind()) {
+            case DECIMAL -> "decimal(" + precision() + "," + scale() + ")";
+            case TIME -> "time(" + unit() + ")";
+            case TIMESTAMP -> (isInstant() ? "timestamp(" : "local timestamp(") + unit() + ")";
+            case BINARY -> length > 0 ? "fixed(" + length + ")" : "binary";
+            default -> logical == Simple.NONE ? physical.name() : logical.toString();
+        };
+        return name.toLowerCase(Locale.ROOT);
+    }
+}

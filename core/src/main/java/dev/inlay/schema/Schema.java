@@ -1,0 +1,150 @@
+package dev.inlay.schema;
+
+import dev.inlay.SchemaException;
+import dev.inlay.internal.Names;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a file, a dataset or a batch. Immutable. Two schemas are equal when their fields are. */
+public final class Schema implements Serializable {
+    private final String name;
+    private final List<Field> fields;
+
+    // Derived on first use, since a schema may have thousands of columns. Both are immutable, so races are harmless.
+    private transient @Nullable List<Column> columns;
+    private transient @Nullable Names names;
+
+    private Schema(String name, List<Field> fields) {
+        this.name = name;
+        this.fields = List.copyOf(fields);
+    }
+
+    public static Schema of(Field... fields) {
+        return of(List.of(fields));
+    }
+
+    public static Schema of(List<Field> fields) {
+        return new Schema("schema", fields);
+    }
+
+    /** The name of the root, which readers ignore. */
+    public String name() {
+        return name;
+    }
+
+    public Schema withName(String name) {
+        return new Schema(name, fields);
+    }
+
+    /** The top-level fields. */
+    public List<Field> fields() {
+        return fields;
+    }
+
+    public Field field(int index) {
+        return fields.get(index);
+    }
+
+    /** The field at a path such as {@code address.city}. */
+    public Field field(String path) {
+        List<Field> along = fieldsAlong(ColumnPath.parse(path));
+        return along.get(along.size() - 1);
+    }
+
+    /**
+     * The position of the top-level field of this name: in exact case, or else ignoring case.
+     *
+     * @throws SchemaException if there is none, or several
+     */
+    public int indexOf(String name) {
+        return names().indexOf(name, false);
+    }
+
+    Names names() {
+        Names result = names;
+        if (result == null) {
+            result = FieldLookup.names(fields);
+            names = result;
+        }
+        return result;
+    }
+
+    /** The fields from the top level down to {@code path}. It may leave out {@code list.element} and {@code key_value}. */
+    public List<Field> fieldsAlong(ColumnPath path) {
+        List<Field> along = new ArrayList<>();
+        List<Field> siblings = fields;
+        for (int position : positionsAlong(path)) {
+            along.add(siblings.get(position));
+            siblings = siblings.get(position).type().children();
+        }
+        return along;
+    }
+
+    /** The position of each of {@link #fieldsAlong} among its siblings. */
+    public List<Integer> positionsAlong(ColumnPath path) {
+        return FieldLookup.positions(this, path);
+    }
+
+    /** The leaf columns, depth first: the order of the chunks in a row group. */
+    public List<Column> columns() {
+        List<Column> result = columns;
+        if (result == null) {
+            List<Column> leaves = new ArrayList<>();
+            collectColumns(fields, new ArrayList<>(), leaves);
+            result = List.copyOf(leaves);
+            columns = result;
+        }
+        return result;
+    }
+
+    private static void collectColumns(List<Field> fields, List<Field> ancestors, List<Column> leaves) {
+        for (Field field : fields) {
+            ancestors.add(field);
+            if (field.type() instanceof PrimitiveType) {
+                leaves.add(new Column(leaves.size(), ancestors));
+            }
+            collectColumns(field.type().children(), ancestors, leaves);
+            ancestors.remove(ancestors.size() - 1);
+        }
+    }
+
+    /** The leaf columns at or under {@code path}. */
+    public List<Column> columns(ColumnPath path) {
+        int first = 0;
+        int count = 0;
+        List<Field> siblings = fields;
+        for (int position : positionsAlong(path)) {
+            for (int i = 0; i < position; i++) {
+                first += siblings.get(i).leafCount();
+            }
+            count = siblings.get(position).leafCount();
+            siblings = siblings.get(position).type().children();
+        }
+        return columns().subList(first, first + count);
+    }
+
+    /** Only the fields at these paths, in the order first named. A map keeps its key and its value. */
+    public Schema select(List<ColumnPath> paths) {
+        return new Schema(
+                name,
+                FieldLookup.select(
+                        fields, paths.stream().map(this::positionsAlong).toList()));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other == this || (other instanceof Schema schema && fields.equals(schema.fields));
+    }
+
+    @Override
+    public int hashCode() {
+        return fields.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return fields.toString();
+    }
+}

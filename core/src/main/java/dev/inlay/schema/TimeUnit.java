@@ -1,0 +1,24 @@
+package dev.inlay.schema;
+
+/** The resolution of a time or a timestamp. */
+public enum TimeUnit {
+    MILLIS(1_000),
+    MICROS(1_000_000),
+    NANOS(1_000_000_000);
+
+    private final int perSecond;
+
+    TimeUnit(int perSecond) {
+        this.perSecond = perSecond;
+    }
+
+    /** How many of this unit make a second. */
+    public int perSecond() {
+        return perSecond;
+    }
+
+    /** How many nanoseconds make one of this unit. */
+    public int nanos() {
+        return 1_000_000_000 / perSecond;
+    }
+}

@@ -1,0 +1,194 @@
+package dev.inlay.vector;
+
+import dev.inlay.SchemaException;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Layout;
+import dev.inlay.schema.Schema;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Some rows, as one vector for each top-level field of a schema. A batch from a scan borrows the scan's memory: its
+ * accessors throw once the next batch is taken, and {@link #copy()} keeps it.
+ */
+public final class Batch {
+    private final Schema schema;
+    private final StructVector rows;
+    private final BooleanSupplier valid;
+
+    private Batch(Schema schema, StructVector rows, BooleanSupplier valid) {
+        this.schema = schema;
+        this.rows = rows;
+        this.valid = valid;
+    }
+
+    /** Wraps vectors of equal size, one for each field. */
+    public static Batch of(Schema schema, ColumnVector... columns) {
+        return of(schema, columns.length == 0 ? 0 : columns[0].size(), List.of(columns));
+    }
+
+    /** Wraps vectors of {@code rowCount} values, one for each field. */
+    public static Batch of(Schema schema, int rowCount, List<? extends ColumnVector> columns) {
+        checkLayouts(schema.fields(), columns);
+        return new Batch(schema, StructVector.of(columns, rowCount, null), () -> true);
+    }
+
+    private static void checkLayouts(List<Field> fields, List<? extends ColumnVector> vectors) {
+        if (fields.size() != vectors.size()) {
+            throw new SchemaException("There are " + vectors.size() + " vectors for the fields " + fields);
+        }
+        for (int i = 0; i < fields.size(); i++) {
+            Field field = fields.get(i);
+            ColumnVector vector = vectors.get(i);
+            if (vector.layout() != field.type().layout()) {
+                throw wrongLayout(field, vector.layout());
+            } else if (vector instanceof StructVector struct) {
+                checkLayouts(field.type().children(), struct.fields());
+            } else if (vector instanceof ListVector list) {
+                checkLayouts(field.type().children(), List.of(list.elements()));
+            } else if (vector instanceof MapVector map) {
+                checkLayouts(field.type().children(), List.of(map.keys(), map.values()));
+            }
+        }
+    }
+
+    /** A handle on the same rows whose accessors throw once {@code valid} is false, for those who lend memory. */
+    public Batch validWhile(BooleanSupplier valid) {
+        return new Batch(schema, rows, valid);
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public int rowCount() {
+        return rows.size();
+    }
+
+    public int columnCount() {
+        return rows.fields().size();
+    }
+
+    public List<ColumnVector> columns() {
+        return checkedRows().fields();
+    }
+
+    public ColumnVector column(int index) {
+        return checkedRows().field(index);
+    }
+
+    /** The vector of the top-level field of this name. */
+    public ColumnVector column(String name) {
+        return column(schema.indexOf(name));
+    }
+
+    private ColumnVector column(int index, Layout layout) {
+        ColumnVector column = column(index);
+        if (column.layout() != layout) {
+            throw wrongLayout(schema.field(index), layout);
+        }
+        return column;
+    }
+
+    public BooleanVector booleans(int index) {
+        return (BooleanVector) column(index, Layout.BOOLEANS);
+    }
+
+    public BooleanVector booleans(String name) {
+        return booleans(schema.indexOf(name));
+    }
+
+    public IntVector ints(int index) {
+        return (IntVector) column(index, Layout.INTS);
+    }
+
+    public IntVector ints(String name) {
+        return ints(schema.indexOf(name));
+    }
+
+    public LongVector longs(int index) {
+        return (LongVector) column(index, Layout.LONGS);
+    }
+
+    public LongVector longs(String name) {
+        return longs(schema.indexOf(name));
+    }
+
+    public FloatVector floats(int index) {
+        return (FloatVector) column(index, Layout.FLOATS);
+    }
+
+    public FloatVector floats(String name) {
+        return floats(schema.indexOf(name));
+    }
+
+    public DoubleVector doubles(int index) {
+        return (DoubleVector) column(index, Layout.DOUBLES);
+    }
+
+    public DoubleVector doubles(String name) {
+        return doubles(schema.indexOf(name));
+    }
+
+    public BinaryVector binaries(int index) {
+        return (BinaryVector) column(index, Layout.BINARIES);
+    }
+
+    public BinaryVector binaries(String name) {
+        return binaries(schema.indexOf(name));
+    }
+
+    public ListVector lists(int index) {
+        return (ListVector) column(index, Layout.LISTS);
+    }
+
+    public ListVector lists(String name) {
+        return lists(schema.indexOf(name));
+    }
+
+    public MapVector maps(int index) {
+        return (MapVector) column(index, Layout.MAPS);
+    }
+
+    public MapVector maps(String name) {
+        return maps(schema.indexOf(name));
+    }
+
+    public StructVector structs(int index) {
+        return (StructVector) column(index, Layout.STRUCTS);
+    }
+
+    public StructVector structs(String name) {
+        return structs(schema.indexOf(name));
+    }
+
+    /** A view of the first {@code count} rows. */
+    public Batch head(int count) {
+        return new Batch(schema, checkedRows().head(count), valid);
+    }
+
+    /** The same rows in memory of their own, valid for good. */
+    public Batch copy() {
+        return new Batch(schema, checkedRows().copy(), () -> true);
+    }
+
+    private StructVector checkedRows() {
+        if (!valid.getAsBoolean()) {
+            throw new IllegalStateException(
+                    "The scan has moved past this batch and reused its memory; copy() keeps one");
+        }
+        return rows;
+    }
+
+    private static SchemaException wrongLayout(Field field, Layout given) {
+        String layouts = field.type().layout() + ", not " + given;
+        return new SchemaException("Column '" + field.name() + "' is " + field.type() + ", which a batch holds as "
+                + layouts.toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public String toString() {
+        return "Batch of " + rowCount() + " rows: " + schema.fields();
+    }
+}

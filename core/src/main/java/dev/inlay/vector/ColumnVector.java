@@ -1,0 +1,80 @@
+package dev.inlay.vector;
+
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.schema.Layout;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one field for a run of rows: a view of arrays that it does not copy. In vectors that Inlay makes, null
+ * slots hold zero or have length 0; in vectors that it is given, they may hold anything.
+ */
+public abstract sealed class ColumnVector
+        permits BooleanVector,
+                IntVector,
+                LongVector,
+                FloatVector,
+                DoubleVector,
+                BinaryVector,
+                ListVector,
+                MapVector,
+                StructVector {
+    private final int size;
+    private final long @Nullable [] validity;
+
+    ColumnVector(int size, int capacity, long @Nullable [] validity) {
+        if (size < 0 || size > capacity || (validity != null && validity.length < Bitmaps.words(size))) {
+            throw new IllegalArgumentException("The arrays are too short for a vector of " + size + " values");
+        }
+        this.size = size;
+        this.validity = validity;
+    }
+
+    /** The validity bitmap in which slot {@code i} is null where {@code nulls[i]}. */
+    public static long[] validityFromNulls(boolean... nulls) {
+        long[] validity = new long[Bitmaps.words(nulls.length)];
+        for (int i = 0; i < nulls.length; i++) {
+            validity[i >>> 6] |= (nulls[i] ? 0L : 1L) << i;
+        }
+        return validity;
+    }
+
+    public abstract Layout layout();
+
+    public final int size() {
+        return size;
+    }
+
+    public final boolean isNull(int index) {
+        Objects.checkIndex(index, size);
+        return validity != null && !Bitmaps.get(validity, index);
+    }
+
+    /**
+     * Bit {@code i % 64} of word {@code i / 64} is set where slot {@code i} holds a value; bits past {@link #size()} mean
+     * nothing. Null stands for a bitmap with every bit set.
+     */
+    public final long @Nullable [] validity() {
+        return validity;
+    }
+
+    /** Counts the null slots. */
+    public final int nullCount() {
+        return validity == null ? 0 : size - Bitmaps.count(validity, 0, size);
+    }
+
+    /** A view of the first {@code count} slots. */
+    public abstract ColumnVector head(int count);
+
+    /** The same values in memory of their own. */
+    public abstract ColumnVector copy();
+
+    final int checkHead(int count) {
+        return Objects.checkIndex(count, size + 1);
+    }
+
+    final long @Nullable [] copyOfValidity() {
+        return validity == null ? null : Arrays.copyOf(validity, Bitmaps.words(size));
+    }
+}

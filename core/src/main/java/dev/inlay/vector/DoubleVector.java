@@ -1,0 +1,55 @@
+package dev.inlay.vector;
+
+import dev.inlay.schema.Layout;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** DOUBLE values. */
+public final class DoubleVector extends ColumnVector {
+    private final double[] values;
+
+    private DoubleVector(double[] values, int size, long @Nullable [] validity) {
+        super(size, values.length, validity);
+        this.values = values;
+    }
+
+    /** Wraps an array that has no nulls. */
+    public static DoubleVector of(double... values) {
+        return new DoubleVector(values, values.length, null);
+    }
+
+    /** Wraps the first {@code size} values, with a bitmap as in {@link #validity()}. */
+    public static DoubleVector of(double[] values, int size, long @Nullable [] validity) {
+        return new DoubleVector(values, size, validity);
+    }
+
+    public double get(int index) {
+        return values[Objects.checkIndex(index, size())];
+    }
+
+    /** The backing array, valid from 0 to {@link #size()}. */
+    public double[] array() {
+        return values;
+    }
+
+    /** A copy of exactly {@link #size()} values. */
+    public double[] toArray() {
+        return Arrays.copyOf(values, size());
+    }
+
+    @Override
+    public Layout layout() {
+        return Layout.DOUBLES;
+    }
+
+    @Override
+    public DoubleVector head(int count) {
+        return of(values, checkHead(count), validity());
+    }
+
+    @Override
+    public DoubleVector copy() {
+        return of(toArray(), size(), copyOfValidity());
+    }
+}

@@ -1,0 +1,55 @@
+package dev.inlay.vector;
+
+import dev.inlay.schema.Layout;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** FLOAT and FLOAT16 values. */
+public final class FloatVector extends ColumnVector {
+    private final float[] values;
+
+    private FloatVector(float[] values, int size, long @Nullable [] validity) {
+        super(size, values.length, validity);
+        this.values = values;
+    }
+
+    /** Wraps an array that has no nulls. */
+    public static FloatVector of(float... values) {
+        return new FloatVector(values, values.length, null);
+    }
+
+    /** Wraps the first {@code size} values, with a bitmap as in {@link #validity()}. */
+    public static FloatVector of(float[] values, int size, long @Nullable [] validity) {
+        return new FloatVector(values, size, validity);
+    }
+
+    public float get(int index) {
+        return values[Objects.checkIndex(index, size())];
+    }
+
+    /** The backing array, valid from 0 to {@link #size()}. */
+    public float[] array() {
+        return values;
+    }
+
+    /** A copy of exactly {@link #size()} values. */
+    public float[] toArray() {
+        return Arrays.copyOf(values, size());
+    }
+
+    @Override
+    public Layout layout() {
+        return Layout.FLOATS;
+    }
+
+    @Override
+    public FloatVector head(int count) {
+        return of(values, checkHead(count), validity());
+    }
+
+    @Override
+    public FloatVector copy() {
+        return of(toArray(), size(), copyOfValidity());
+    }
+}

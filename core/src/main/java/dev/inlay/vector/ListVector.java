@@ -1,0 +1,65 @@
+package dev.inlay.vector;
+
+import dev.inlay.schema.Layout;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Lists: list {@code i} is the {@link #elements()} from {@link #start} up to {@link #end}. */
+public final class ListVector extends ColumnVector {
+    private final int[] offsets;
+    private final ColumnVector elements;
+
+    private ListVector(int[] offsets, ColumnVector elements, int size, long @Nullable [] validity) {
+        super(size, offsets.length - 1, validity);
+        this.offsets = offsets;
+        this.elements = elements;
+    }
+
+    /** Wraps lists that are not null; there is one more offset than lists. */
+    public static ListVector of(int[] offsets, ColumnVector elements) {
+        return new ListVector(offsets, elements, offsets.length - 1, null);
+    }
+
+    /** Wraps the first {@code size} lists, with a bitmap as in {@link #validity()}. */
+    public static ListVector of(int[] offsets, ColumnVector elements, int size, long @Nullable [] validity) {
+        return new ListVector(offsets, elements, size, validity);
+    }
+
+    public int start(int index) {
+        return offsets[Objects.checkIndex(index, size())];
+    }
+
+    public int end(int index) {
+        return offsets[Objects.checkIndex(index, size()) + 1];
+    }
+
+    public int length(int index) {
+        return end(index) - start(index);
+    }
+
+    /** The backing array of offsets, valid from 0 to {@link #size()} inclusive. */
+    public int[] offsets() {
+        return offsets;
+    }
+
+    /** The elements of all lists, in order. */
+    public ColumnVector elements() {
+        return elements;
+    }
+
+    @Override
+    public Layout layout() {
+        return Layout.LISTS;
+    }
+
+    @Override
+    public ListVector head(int count) {
+        return of(offsets, elements.head(offsets[checkHead(count)]), count, validity());
+    }
+
+    @Override
+    public ListVector copy() {
+        return of(Arrays.copyOf(offsets, size() + 1), elements.copy(), size(), copyOfValidity());
+    }
+}

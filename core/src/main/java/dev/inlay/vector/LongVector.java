@@ -1,0 +1,55 @@
+package dev.inlay.vector;
+
+import dev.inlay.schema.Layout;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** 64-bit integers (unsigned ones as raw bits), timestamps, times, and unscaled decimals of up to 18 digits. */
+public final class LongVector extends ColumnVector {
+    private final long[] values;
+
+    private LongVector(long[] values, int size, long @Nullable [] validity) {
+        super(size, values.length, validity);
+        this.values = values;
+    }
+
+    /** Wraps an array that has no nulls. */
+    public static LongVector of(long... values) {
+        return new LongVector(values, values.length, null);
+    }
+
+    /** Wraps the first {@code size} values, with a bitmap as in {@link #validity()}. */
+    public static LongVector of(long[] values, int size, long @Nullable [] validity) {
+        return new LongVector(values, size, validity);
+    }
+
+    public long get(int index) {
+        return values[Objects.checkIndex(index, size())];
+    }
+
+    /** The backing array, valid from 0 to {@link #size()}. */
+    public long[] array() {
+        return values;
+    }
+
+    /** A copy of exactly {@link #size()} values. */
+    public long[] toArray() {
+        return Arrays.copyOf(values, size());
+    }
+
+    @Override
+    public Layout layout() {
+        return Layout.LONGS;
+    }
+
+    @Override
+    public LongVector head(int count) {
+        return of(values, checkHead(count), validity());
+    }
+
+    @Override
+    public LongVector copy() {
+        return of(toArray(), size(), copyOfValidity());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.inlay.vector;
+
+import dev.inlay.schema.Layout;
+import org.jspecify.annotations.Nullable;
+
+/** Maps: map {@code i} is the {@link #keys()} and {@link #values()} from {@link #start} up to {@link #end}. */
+public final class MapVector extends ColumnVector {
+    private final ListVector entries;
+
+    private MapVector(ListVector entries) {
+        super(entries.size(), entries.size(), entries.validity());
+        this.entries = entries;
+    }
+
+    /** Wraps maps that are not null; there is one more offset than maps. */
+    public static MapVector of(int[] offsets, ColumnVector keys, ColumnVector values) {
+        return of(offsets, keys, values, offsets.length - 1, null);
+    }
+
+    /** Wraps the first {@code size} maps, with a bitmap as in {@link #validity()}. */
+    public static MapVector of(
+            int[] offsets, ColumnVector keys, ColumnVector values, int size, long @Nullable [] validity) {
+        return new MapVector(ListVector.of(offsets, StructVector.of(keys, values), size, validity));
+    }
+
+    public int start(int index) {
+        return entries.start(index);
+    }
+
+    public int end(int index) {
+        return entries.end(index);
+    }
+
+    public int length(int index) {
+        return entries.length(index);
+    }
+
+    /** The backing array of offsets, valid from 0 to {@link #size()} inclusive. */
+    public int[] offsets() {
+        return entries.offsets();
+    }
+
+    public ColumnVector keys() {
+        return ((StructVector) entries.elements()).field(0);
+    }
+
+    public ColumnVector values() {
+        return ((StructVector) entries.elements()).field(1);
+    }
+
+    /** The same maps as lists of structs of key and value. */
+    public ListVector entries() {
+        return entries;
+    }
+
+    @Override
+    public Layout layout() {
+        return Layout.MAPS;
+    }
+
+    @Override
+    public MapVector head(int count) {
+        return new MapVector(entries.head(count));
+    }
+
+    @Override
+    public MapVector copy() {
+        return new MapVector(entries.copy());
+    }
+}

@@ -1,0 +1,24 @@
+package dev.inlay.vector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlay.InvalidValueException;
+
+/** Text to bytes without loss. */
+public final class Utf8 {
+    private Utf8() {}
+
+    /**
+     * The UTF-8 bytes of {@code text}.
+     *
+     * @throws InvalidValueException if it has an unpaired surrogate, which {@code getBytes} would turn into {@code ?}
+     */
+    public static byte[] encode(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                throw new InvalidValueException("The text has an unpaired surrogate at index " + (i - 1));
+            }
+        }
+        return text.getBytes(UTF_8);
+    }
+}

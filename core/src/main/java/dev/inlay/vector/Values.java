@@ -1,0 +1,97 @@
+package dev.inlay.vector;
+
+import dev.inlay.schema.Field;
+import dev.inlay.schema.ListType;
+import dev.inlay.schema.MapType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Slots of vectors as plain Java values. {@link dev.inlay.schema.Kind} names the class for each primitive; a list is a
+ * {@code List}, and maps and structs are {@code Map}s in stored order.
+ */
+public final class Values {
+    private Values() {}
+
+    /** The value at {@code index} of a vector of {@code type}. It shares no memory with the vector. */
+    public static @Nullable Object get(Type type, ColumnVector vector, int index) {
+        if (vector.isNull(index)) {
+            return null;
+        } else if (type instanceof PrimitiveType primitive) {
+            return primitive(primitive, vector, index);
+        } else if (type instanceof ListType list) {
+            return list(list, (ListVector) vector, index);
+        } else if (type instanceof MapType map) {
+            return map(map, (MapVector) vector, index);
+        }
+        return struct(type.children(), ((StructVector) vector).fields(), index);
+    }
+
+    /** A row by field name. */
+    public static Map<String, @Nullable Object> row(Batch batch, int index) {
+        return struct(batch.schema().fields(), batch.columns(), index);
+    }
+
+    private static Object primitive(PrimitiveType type, ColumnVector vector, int index) {
+        return switch (type.kind()) {
+            case BOOLEAN -> ((BooleanVector) vector).get(index);
+            case INT -> ((IntVector) vector).get(index);
+            case UNSIGNED_INT -> Integer.toUnsignedLong(((IntVector) vector).get(index));
+            case LONG -> integer(vector, index);
+            case UNSIGNED_LONG -> new BigInteger(Long.toUnsignedString(integer(vector, index)));
+            case FLOAT16, FLOAT -> ((FloatVector) vector).get(index);
+            case DOUBLE -> ((DoubleVector) vector).get(index);
+            case DECIMAL ->
+                vector instanceof BinaryVector wide
+                        ? wide.decimal(index, type.scale())
+                        : BigDecimal.valueOf(integer(vector, index), type.scale());
+            case DATE -> LocalDate.ofEpochDay(integer(vector, index));
+            case TIME -> Times.localTime(integer(vector, index), type.unit());
+            case TIMESTAMP ->
+                type.isInstant()
+                        ? Times.instant(integer(vector, index), type.unit())
+                        : Times.localDateTime(integer(vector, index), type.unit());
+            case INT96 -> ((BinaryVector) vector).instant(index);
+            case STRING -> ((BinaryVector) vector).string(index);
+            case BINARY -> ((BinaryVector) vector).bytes(index);
+            case UUID -> ((BinaryVector) vector).uuid(index);
+            case INTERVAL -> ((BinaryVector) vector).interval(index);
+        };
+    }
+
+    private static long integer(ColumnVector vector, int index) {
+        return vector instanceof IntVector ints ? ints.get(index) : ((LongVector) vector).get(index);
+    }
+
+    private static List<@Nullable Object> list(ListType type, ListVector lists, int index) {
+        List<@Nullable Object> list = new ArrayList<>(lists.length(index));
+        for (int i = lists.start(index); i < lists.end(index); i++) {
+            list.add(get(type.element().type(), lists.elements(), i));
+        }
+        return list;
+    }
+
+    private static Map<@Nullable Object, @Nullable Object> map(MapType type, MapVector maps, int index) {
+        Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+        for (int i = maps.start(index); i < maps.end(index); i++) {
+            map.put(get(type.key().type(), maps.keys(), i), get(type.value().type(), maps.values(), i));
+        }
+        return map;
+    }
+
+    private static Map<String, @Nullable Object> struct(List<Field> fields, List<ColumnVector> vectors, int index) {
+        Map<String, @Nullable Object> struct = new LinkedHashMap<>();
+        for (int i = 0; i < fields.size(); i++) {
+            struct.put(fields.get(i).name(), get(fields.get(i).type(), vectors.get(i), index));
+        }
+        return struct;
+    }
+}

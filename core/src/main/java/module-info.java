@@ -1,0 +1,15 @@
+/** The vocabulary: types, batches, metadata, filters, record mapping and storage. */
+module dev.inlay.core {
+    requires transitive org.jspecify;
+
+    exports dev.inlay;
+    exports dev.inlay.io;
+    exports dev.inlay.schema;
+    exports dev.inlay.vector;
+    exports dev.inlay.internal to
+            dev.inlay.encoding,
+            dev.inlay.codec,
+            dev.inlay.reader,
+            dev.inlay.writer,
+            dev.inlay.dataset;
+}

@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.inlay</groupId>
+    <artifactId>inlay-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>inlay-encoding</artifactId>
+  <description>Values and levels to bytes and back, on plain arrays.</description>
+
+  <properties>
+    <!-- The release flag hides the JDK classes that the Vector API extends. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>17</maven.compiler.source>
+    <maven.compiler.target>17</maven.compiler.target>
+    <test.jvm.flags>--add-modules=jdk.incubator.vector</test.jvm.flags>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.inlay</groupId>
+      <artifactId>inlay-core</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- javac always warns of an incubating module. -->
+          <failOnWarning>false</failOnWarning>
+          <compilerArgs combine.children="append">
+            <arg>--add-modules=jdk.incubator.vector</arg>
+            <arg>--add-reads=dev.inlay.encoding=jdk.incubator.vector</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

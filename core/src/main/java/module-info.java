@@ -4,6 +4,7 @@ module dev.inlay.core {
 
     exports dev.inlay;
     exports dev.inlay.io;
+    exports dev.inlay.metadata;
     exports dev.inlay.schema;
     exports dev.inlay.vector;
     exports dev.inlay.internal to

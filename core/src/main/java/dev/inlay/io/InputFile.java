@@ -2,9 +2,29 @@ package dev.inlay.io;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 
 /** Bytes that can be read at any position, by many threads at once. They must not change while the file is open. */
 public interface InputFile extends Closeable {
+    /**
+     * Opens a file of any {@code java.nio} file system. An interrupt fails only the interrupted thread's read. If the
+     * file is replaced, reads return the old bytes or fail.
+     */
+    static InputFile open(Path path) throws IOException {
+        return PathInputFile.open(path);
+    }
+
+    /** The bytes between the buffer's position and its limit, not copied. The position does not move. */
+    static InputFile of(ByteBuffer bytes) {
+        return new MemoryInputFile("<memory>", bytes.slice());
+    }
+
+    /** The array's bytes, not copied. */
+    static InputFile of(byte[] bytes) {
+        return of(ByteBuffer.wrap(bytes));
+    }
+
     /** How messages refer to this file: a path or a URI. */
     String name();
 

@@ -1,0 +1,176 @@
+package dev.inlay.io;
+
+import dev.inlay.internal.Ranges;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Positional reads of a path. The JDK closes a channel when any thread is interrupted inside it, so the other threads
+ * open a new one, and accept it only if the path still holds the same file.
+ */
+final class PathInputFile implements InputFile {
+    /** The JDK copies through a direct buffer as large as the transfer. At this size it stays in cache. */
+    static final int SLICE = 256 * 1024;
+
+    /** How often to look for a rewrite in place. File times advance no faster than this. */
+    private static final long CHECK_NANOS = 1_000_000;
+
+    private static final int OPEN_ATTEMPTS = 8;
+
+    private final Path path;
+    private final String name;
+    private final BasicFileAttributes opened;
+    private volatile SeekableByteChannel channel;
+    private volatile long checkedAt = System.nanoTime();
+    private boolean closed;
+
+    private PathInputFile(Path path, BasicFileAttributes opened, SeekableByteChannel channel) {
+        this.path = path;
+        this.name = path.toString();
+        this.opened = opened;
+        this.channel = channel;
+    }
+
+    static PathInputFile open(Path path) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            BasicFileAttributes attributes = attributes(path);
+            if (attributes == null) {
+                throw new NoSuchFileException(path.toString(), null, "no such file");
+            }
+            if (!attributes.isRegularFile()) {
+                throw new FileSystemException(
+                        path.toString(),
+                        null,
+                        attributes.isDirectory()
+                                ? "is a folder, not a file; open it as a dataset"
+                                : "is a pipe or a device, which cannot be read at a position; copy it to a file");
+            }
+            try {
+                return open(path, version(attributes));
+            } catch (FileChangedException replacedJustNow) {
+                if (attempt == OPEN_ATTEMPTS) {
+                    throw replacedJustNow;
+                }
+            }
+        }
+    }
+
+    /** A path that has the same version before and after it is opened has given us a channel to that version. */
+    static PathInputFile open(Path path, String version) throws IOException {
+        SeekableByteChannel channel;
+        try {
+            channel = Files.newByteChannel(path);
+        } catch (NoSuchFileException gone) {
+            throw new FileChangedException(path.toString());
+        }
+        try {
+            BasicFileAttributes attributes = attributes(path);
+            if (attributes == null || !version(attributes).equals(version)) {
+                throw new FileChangedException(path.toString());
+            }
+            return new PathInputFile(path, attributes, channel);
+        } catch (IOException | RuntimeException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    static @Nullable BasicFileAttributes attributes(Path path) throws IOException {
+        try {
+            return Files.readAttributes(path, BasicFileAttributes.class);
+        } catch (NoSuchFileException absent) {
+            return null;
+        }
+    }
+
+    static String version(BasicFileAttributes file) {
+        return String.join(
+                "-",
+                Long.toString(file.size()),
+                Long.toString(file.lastModifiedTime().to(TimeUnit.NANOSECONDS)),
+                Integer.toString(Objects.hashCode(file.fileKey())));
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public long length() {
+        return opened.size();
+    }
+
+    @Override
+    public void read(long position, byte[] buffer, int offset, int length) throws IOException {
+        Ranges.checkRead(name, length(), position, buffer, offset, length);
+        for (int done = 0; done < length; ) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException(name + ": interrupted while reading");
+            }
+            SeekableByteChannel current = channel;
+            try {
+                ByteBuffer slice = ByteBuffer.wrap(buffer, offset + done, Math.min(SLICE, length - done));
+                int count = read(current, slice, position + done);
+                if (count < 0) {
+                    throw new FileChangedException(name);
+                }
+                done += count;
+            } catch (ClosedChannelException e) {
+                reopen(current);
+            }
+        }
+        checkNotRewritten();
+    }
+
+    private static int read(SeekableByteChannel channel, ByteBuffer into, long position) throws IOException {
+        if (channel instanceof FileChannel file) {
+            return file.read(into, position);
+        }
+        synchronized (channel) {
+            return channel.position(position).read(into);
+        }
+    }
+
+    /** A file that was renamed over or deleted is still whole behind its channel. One rewritten in place is not. */
+    private void checkNotRewritten() throws IOException {
+        long now = System.nanoTime();
+        if (now - checkedAt < CHECK_NANOS || !(channel instanceof FileChannel)) {
+            return;
+        }
+        BasicFileAttributes current = attributes(path);
+        if (current != null
+                && Objects.equals(current.fileKey(), opened.fileKey())
+                && !version(current).equals(version(opened))) {
+            throw new FileChangedException(name);
+        }
+        checkedAt = now;
+    }
+
+    private synchronized void reopen(SeekableByteChannel broken) throws IOException {
+        if (closed) {
+            throw new FileSystemException(name, null, "is closed");
+        }
+        if (channel == broken) {
+            channel = open(path, version(opened)).channel;
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        channel.close();
+    }
+}

@@ -7,6 +7,10 @@ module dev.inlay.core {
     exports dev.inlay.metadata;
     exports dev.inlay.schema;
     exports dev.inlay.vector;
+    exports dev.inlay.vector.internal to
+            dev.inlay.reader,
+            dev.inlay.writer,
+            dev.inlay.dataset;
     exports dev.inlay.internal to
             dev.inlay.encoding,
             dev.inlay.codec,

@@ -36,6 +36,32 @@ public final class Times {
         return LocalTime.ofNanoOfDay(time * unit.nanos());
     }
 
+    /**
+     * The stored form of an instant.
+     *
+     * @throws InvalidValueException if it is finer than {@code unit}, or too far from 1970
+     */
+    public static long timestamp(Instant instant, TimeUnit unit) {
+        if (instant.getNano() % unit.nanos() != 0) {
+            throw new InvalidValueException(instant + " is finer than " + unit);
+        }
+        return count(instant.getEpochSecond(), instant.getNano() / unit.nanos(), unit);
+    }
+
+    /** Whole seconds and a fraction in {@code unit}s as one number of them. */
+    static long count(long seconds, int fraction, TimeUnit unit) {
+        // Borrowing a second keeps the product in range for the very earliest values.
+        int borrowed = seconds < 0 ? 1 : 0;
+        try {
+            return Math.addExact(
+                    Math.multiplyExact(seconds + borrowed, unit.perSecond()),
+                    fraction - (long) borrowed * unit.perSecond());
+        } catch (ArithmeticException e) {
+            throw new InvalidValueException(
+                    seconds + " seconds from 1970 overflow a timestamp in " + unit + "; use a coarser unit", e);
+        }
+    }
+
     /** The instant of an INT96's two parts. */
     public static Instant fromInt96(long nanosOfDay, int julianDay) {
         // Spark computes in 64-bit microseconds, which wrap for far-future values; only wrapping again undoes that.

@@ -1,0 +1,29 @@
+package dev.inlay.codec;
+
+import net.jpountz.lz4.LZ4Factory;
+
+/** Bare LZ4 blocks by lz4-java. Only its safe decompressor keeps to both buffers on damaged input. */
+final class NativeLz4 implements Compressor, Decompressor {
+    /** LZ4_MAX_INPUT_SIZE, from which the library throws. */
+    private static final int TOO_LONG = 0x7E00_0000;
+
+    private final LZ4Factory lz4 = LZ4Factory.nativeInstance();
+
+    @Override
+    public int maxCompressedLength(int length) {
+        return length >= TOO_LONG ? -1 : lz4.fastCompressor().maxCompressedLength(length);
+    }
+
+    @Override
+    public int compress(int level, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
+        return lz4.fastCompressor().compress(in, inOffset, inLength, out, outOffset, outLength);
+    }
+
+    @Override
+    public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
+        return lz4.safeDecompressor().decompress(in, inOffset, inLength, out, outOffset, outLength);
+    }
+
+    @Override
+    public void close() {}
+}

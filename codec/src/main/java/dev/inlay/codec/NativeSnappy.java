@@ -1,0 +1,41 @@
+package dev.inlay.codec;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.xerial.snappy.Snappy;
+
+/** Snappy by snappy-java. */
+final class NativeSnappy implements Compressor, Decompressor {
+    NativeSnappy() {
+        // Loads the library now, while a failure can still choose another.
+        maxCompressedLength(0);
+    }
+
+    @Override
+    public int maxCompressedLength(int length) {
+        return Snappy.maxCompressedLength(length);
+    }
+
+    @Override
+    public int compress(int level, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
+        try {
+            return Snappy.compress(in, inOffset, inLength, out, outOffset);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength)
+            throws IOException {
+        // The library takes no output limit: it writes as much as the stream declares.
+        long declared = Integer.toUnsignedLong(Snappy.uncompressedLength(in, inOffset, inLength));
+        if (declared > outLength) {
+            throw new IOException("it declares " + declared + " bytes");
+        }
+        return Snappy.uncompress(in, inOffset, inLength, out, outOffset);
+    }
+
+    @Override
+    public void close() {}
+}

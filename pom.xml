@@ -24,6 +24,7 @@
     <module>reader</module>
     <module>writer</module>
     <module>inlay</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -236,6 +237,18 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- bin/inlay builds in folders of its own. -->
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>launcher</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
       </build>
     </profile>
   </profiles>

@@ -3,6 +3,7 @@ module dev.inlay.core {
     requires transitive org.jspecify;
 
     exports dev.inlay;
+    exports dev.inlay.filter;
     exports dev.inlay.io;
     exports dev.inlay.metadata;
     exports dev.inlay.schema;

@@ -1,0 +1,176 @@
+package dev.inlay.filter;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.schema.ColumnPath;
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A condition on rows, in SQL's three-valued logic: a comparison with null is unknown, and only rows for which the
+ * filter is true match. Filters are immutable values, and {@code toString()} gives text that {@link #parse} reads.
+ *
+ * <pre>{@code
+ * col("country").eq("IT").and(col("amount").gt(1000))
+ * Filter.parse("country = 'IT' AND amount > 1000")
+ * }</pre>
+ */
+public sealed interface Filter extends Serializable permits Filter.Condition, Filter.Not, Junction {
+    /** How deep AND, OR and NOT may nest in one another. A chain of ANDs, or of ORs, is one level however long. */
+    int MAX_DEPTH = 128;
+
+    /** Starts a filter. {@code a.b} is a field of a struct, and {@code "a.b"} in quotes is one name. */
+    static FilterColumn col(String name) {
+        return col(ColumnPath.parse(name));
+    }
+
+    static FilterColumn col(ColumnPath path) {
+        return new FilterColumn(path);
+    }
+
+    /**
+     * Reads the text of a SQL {@code WHERE} clause.
+     *
+     * @throws dev.inlay.FilterSyntaxException with the position of the fault
+     */
+    static Filter parse(String sql) {
+        return new FilterParser(sql).parse();
+    }
+
+    /** The AND of filters. With none, every row matches. */
+    static Filter allOf(Collection<? extends Filter> filters) {
+        return Junction.of(Junction.Connective.AND, List.copyOf(filters));
+    }
+
+    /** The OR of filters. With none, no row matches. */
+    static Filter anyOf(Collection<? extends Filter> filters) {
+        return Junction.of(Junction.Connective.OR, List.copyOf(filters));
+    }
+
+    /** The same as {@code filter.not()}. */
+    @SuppressWarnings("AmbiguousMethodReference") // For static import; a lambda can stand in for the reference.
+    static Filter not(Filter filter) {
+        return filter.not();
+    }
+
+    default Filter and(Filter other) {
+        return allOf(List.of(this, other));
+    }
+
+    default Filter or(Filter other) {
+        return anyOf(List.of(this, other));
+    }
+
+    /** True where this filter is false. Where it is unknown, so is the result. */
+    default Filter not() {
+        return this instanceof Not not ? not.operand() : new Not(this);
+    }
+
+    /** The columns that this filter names, each once, in order of appearance. */
+    default List<ColumnPath> columns() {
+        Set<ColumnPath> columns = new LinkedHashSet<>();
+        collectColumns(this, columns);
+        return List.copyOf(columns);
+    }
+
+    private static void collectColumns(Filter filter, Set<ColumnPath> columns) {
+        if (filter instanceof Condition condition) {
+            columns.add(condition.column());
+        } else if (filter instanceof Not not) {
+            collectColumns(not.operand(), columns);
+        } else {
+            for (Filter part : ((Junction) filter).parts()) {
+                collectColumns(part, columns);
+            }
+        }
+    }
+
+    /** A filter on one column. */
+    sealed interface Condition extends Filter {
+        ColumnPath column();
+    }
+
+    /** How a {@link Comparison} compares. */
+    enum Operator {
+        EQ("="),
+        NE("!="),
+        LT("<"),
+        LE("<="),
+        GT(">"),
+        GE(">=");
+
+        private final String symbol;
+
+        Operator(String symbol) {
+            this.symbol = symbol;
+        }
+
+        public String symbol() {
+            return symbol;
+        }
+    }
+
+    /** {@code column < value} and its like. */
+    record Comparison(ColumnPath column, Operator operator, Literal value) implements Condition {
+        @Override
+        public String toString() {
+            return column + " " + operator.symbol() + " " + value;
+        }
+    }
+
+    /** {@code column BETWEEN low AND high}, both ends included. */
+    record Between(ColumnPath column, Literal low, Literal high) implements Condition {
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+
+    /** {@code column IN (values)}. */
+    record In(ColumnPath column, List<Literal> values) implements Condition {
+        public In {
+            values = List.copyOf(values);
+        }
+
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+
+    /** {@code column IS NULL}, which is never unknown. The column may be a struct, a list or a map. */
+    record IsNull(ColumnPath column) implements Condition {
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+
+    /** {@code column LIKE 'prefix%'}. */
+    record StartsWith(ColumnPath column, Literal prefix) implements Condition {
+        public StartsWith {
+            if (!(prefix.value() instanceof String || prefix.value() instanceof byte[])) {
+                throw new InvalidValueException("A prefix is text or bytes, not " + prefix);
+            }
+        }
+
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+
+    /** {@code NOT operand}. */
+    record Not(Filter operand) implements Filter {
+        public Not {
+            Junction.checkDepth(Junction.depth(operand) + 1);
+        }
+
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.inlay.filter;
+
+import dev.inlay.LimitExceededException;
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The AND or the OR of any number of filters. */
+public final class Junction implements Filter {
+    /** What joins the parts. */
+    public enum Connective {
+        AND,
+        OR
+    }
+
+    private final Connective connective;
+
+    /** As given, so that adding to a chain takes constant time. Only {@link #parts()} may walk it: it can be deep. */
+    private final List<Filter> operands;
+
+    private final int depth;
+
+    private Junction(Connective connective, List<Filter> operands) {
+        this.connective = connective;
+        this.operands = operands;
+        int deepest = 1;
+        for (Filter operand : operands) {
+            deepest = Math.max(deepest, depth(operand) + (continuesChain(operand) ? 0 : 1));
+        }
+        this.depth = checkDepth(deepest);
+    }
+
+    static Filter of(Connective connective, List<Filter> operands) {
+        return operands.size() == 1 ? operands.get(0) : new Junction(connective, operands);
+    }
+
+    static int depth(Filter filter) {
+        if (filter instanceof Not not) {
+            return depth(not.operand()) + 1;
+        }
+        return filter instanceof Junction junction ? junction.depth : 0;
+    }
+
+    static int checkDepth(int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new LimitExceededException(
+                    "The filter nests AND, OR and NOT more than " + MAX_DEPTH + " deep; flatten it, or use IN");
+        }
+        return depth;
+    }
+
+    public Connective connective() {
+        return connective;
+    }
+
+    /** The joined filters, none of which is a junction with the same connective. */
+    public List<Filter> parts() {
+        List<Filter> parts = new ArrayList<>();
+        Deque<Filter> pending = new ArrayDeque<>(operands);
+        while (!pending.isEmpty()) {
+            Filter last = pending.removeLast();
+            if (continuesChain(last)) {
+                pending.addAll(((Junction) last).operands);
+            } else {
+                parts.add(last);
+            }
+        }
+        Collections.reverse(parts);
+        return Collections.unmodifiableList(parts);
+    }
+
+    private boolean continuesChain(Filter operand) {
+        return operand instanceof Junction junction && junction.connective == connective;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Junction junction
+                && connective == junction.connective
+                && parts().equals(junction.parts());
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * parts().hashCode() + connective.name().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return FilterPrinter.print(this);
+    }
+
+    private Object writeReplace() {
+        return new Flat(connective, List.copyOf(parts()));
+    }
+
+    /** The serial form, since serialization would recurse once for each link of a chain. */
+    private record Flat(Connective connective, List<Filter> parts) implements Serializable {
+        private Object readResolve() {
+            return new Junction(connective, List.copyOf(parts));
+        }
+    }
+}

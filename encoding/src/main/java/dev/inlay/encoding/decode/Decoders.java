@@ -1,0 +1,102 @@
+package dev.inlay.encoding.decode;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.MemoryBudget;
+import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.schema.Layout;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+
+/**
+ * Makes the decoders of one column. They fill the arrays of its type's {@link Layout}, whatever the physical type.
+ *
+ * @param prefixesCrossPages whether DELTA_BYTE_ARRAY continues from the page before, as one old writer had it
+ */
+public record Decoders<A>(PrimitiveType type, Lane<A> lane, boolean prefixesCrossPages, MemoryBudget.Account memory) {
+    public static Decoders<?> of(PrimitiveType type, boolean prefixesCrossPages, MemoryBudget.Account memory) {
+        return new Decoders<>(type, Lane.of(type.layout()), prefixesCrossPages, memory);
+    }
+
+    /** A decoder for any encoding but those of dictionary ids, which {@link HybridDecoder} reads. */
+    @SuppressWarnings("unchecked") // The branches below end in the lane of the type's layout.
+    public Decoder<A> create(Encoding encoding) {
+        return (Decoder<A>)
+                switch (type.physical()) {
+                    case BOOLEAN -> booleans(encoding);
+                    case INT32 -> fromInts(ints(encoding));
+                    case INT64 -> fromLongs(longs(encoding));
+                    case FLOAT -> fixedWidth(new PlainFloatDecoder(), encoding);
+                    case DOUBLE -> fixedWidth(new PlainDoubleDecoder(), encoding);
+                    case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> fromBytes(bytes(encoding));
+                };
+    }
+
+    private Decoder<boolean[]> booleans(Encoding encoding) {
+        return switch (encoding) {
+            case PLAIN -> new PlainBooleanDecoder();
+            case RLE -> new RleBooleanDecoder();
+            default -> throw unfit(encoding);
+        };
+    }
+
+    private Decoder<int[]> ints(Encoding encoding) {
+        return encoding == Encoding.DELTA_BINARY_PACKED
+                ? new ConvertingDecoder<>(new DeltaDecoder(), Lane.INTS, Conversions::truncate, memory)
+                : fixedWidth(new PlainIntDecoder(), encoding);
+    }
+
+    private Decoder<long[]> longs(Encoding encoding) {
+        return encoding == Encoding.DELTA_BINARY_PACKED
+                ? new DeltaDecoder()
+                : fixedWidth(new PlainLongDecoder(), encoding);
+    }
+
+    private Decoder<ByteStrings> bytes(Encoding encoding) {
+        if (encoding == Encoding.DELTA_BYTE_ARRAY) {
+            return new DeltaByteArrayDecoder(type.byteWidth(), prefixesCrossPages);
+        } else if (type.physical() != PhysicalType.BYTE_ARRAY) {
+            return fixedWidth(new PlainFixedBytesDecoder(type.byteWidth()), encoding);
+        }
+        return switch (encoding) {
+            case PLAIN -> new PlainByteArrayDecoder();
+            case DELTA_LENGTH_BYTE_ARRAY -> new DeltaLengthDecoder();
+            default -> throw unfit(encoding);
+        };
+    }
+
+    private <S> Decoder<S> fixedWidth(FixedWidthDecoder<S> plain, Encoding encoding) {
+        return switch (encoding) {
+            case PLAIN -> plain;
+            case BYTE_STREAM_SPLIT -> new ByteStreamSplitDecoder<>(plain);
+            default -> throw unfit(encoding);
+        };
+    }
+
+    private Decoder<?> fromInts(Decoder<int[]> ints) {
+        return type.layout() == Layout.INTS
+                ? ints
+                : fromLongs(new ConvertingDecoder<>(ints, Lane.LONGS, Conversions::widen, memory));
+    }
+
+    private Decoder<?> fromLongs(Decoder<long[]> longs) {
+        return type.layout() == Layout.LONGS
+                ? longs
+                : new ConvertingDecoder<>(longs, Lane.BINARIES, Conversions::wideDecimal, memory);
+    }
+
+    private Decoder<?> fromBytes(Decoder<ByteStrings> bytes) {
+        return switch (type.layout()) {
+            case LONGS -> new ConvertingDecoder<>(bytes, Lane.LONGS, Conversions::narrowDecimal, memory);
+            case FLOATS -> new ConvertingDecoder<>(bytes, Lane.FLOATS, Conversions::float16, memory);
+            default -> bytes;
+        };
+    }
+
+    private RuntimeException unfit(Encoding encoding) {
+        return switch (encoding) {
+            case ALP, UNKNOWN -> new UnsupportedFeatureException("Inlay cannot read the encoding " + encoding);
+            default -> new CorruptFileException(type.physical() + " values cannot be encoded as " + encoding);
+        };
+    }
+}

@@ -1,0 +1,94 @@
+package dev.inlay.encoding.decode;
+
+import dev.inlay.CorruptFileException;
+import java.util.Arrays;
+
+/** DELTA_BYTE_ARRAY: each value is a prefix of the one before, and a suffix. */
+final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
+    private static final int STEP = 256;
+
+    private final DeltaDecoder prefixDecoder = new DeltaDecoder();
+    private final DeltaLengthDecoder suffixDecoder = new DeltaLengthDecoder();
+    private final long[] prefixes = new long[STEP];
+    private final ByteStrings suffixes = Lane.BINARIES.allocate(STEP);
+    private final int fixedLength;
+    private final boolean continuesAcrossPages;
+    private byte[] previous = new byte[64];
+    private int previousLength;
+
+    /** @param fixedLength what every value's length must be, or 0 */
+    DeltaByteArrayDecoder(int fixedLength, boolean continuesAcrossPages) {
+        super(Lane.BINARIES);
+        this.fixedLength = fixedLength;
+        this.continuesAcrossPages = continuesAcrossPages;
+    }
+
+    @Override
+    public void open(byte[] data, int start, int end) {
+        super.open(data, start, end);
+        suffixDecoder.open(data, prefixDecoder.openAndMeasure(data, start, end), end);
+        previousLength = continuesAcrossPages ? previousLength : 0;
+    }
+
+    @Override
+    public void read(ByteStrings out, int offset, int count) {
+        out.own(offset);
+        for (int done = 0; done < count; done += STEP) {
+            int step = Math.min(count - done, STEP);
+            int start = out.claim(decodeLengths(step));
+            byte[] target = out.data();
+            byte[] source = previous;
+            int before = 0;
+            for (int i = 0; i < step; i++) {
+                int prefix = (int) prefixes[i];
+                System.arraycopy(source, before, target, start, prefix);
+                System.arraycopy(data, suffixes.starts[i], target, start + prefix, suffixes.lengths[i]);
+                out.starts[offset + done + i] = start;
+                out.lengths[offset + done + i] = prefix + suffixes.lengths[i];
+                source = target;
+                before = start;
+                start += prefix + suffixes.lengths[i];
+            }
+            remember(0, target, before, start - before);
+        }
+    }
+
+    @Override
+    public void skip(int count) {
+        for (; count > 0; count -= STEP) {
+            int step = Math.min(count, STEP);
+            decodeLengths(step);
+            for (int i = 0; i < step; i++) {
+                remember((int) prefixes[i], data, suffixes.starts[i], suffixes.lengths[i]);
+            }
+        }
+    }
+
+    /** Decodes and checks the lengths of the next values, and returns their sum. */
+    private long decodeLengths(int count) {
+        prefixDecoder.read(prefixes, 0, count);
+        suffixDecoder.read(suffixes, 0, count);
+        long total = 0;
+        long length = previousLength;
+        for (int i = 0; i < count; i++) {
+            int prefix = (int) prefixes[i];
+            if (prefix < 0 || prefix > length) {
+                throw new CorruptFileException("A value shares " + prefix + " bytes with one of " + length);
+            }
+            length = (long) prefix + suffixes.lengths[i];
+            if (fixedLength > 0 && length != fixedLength) {
+                throw new CorruptFileException("A value has " + length + " bytes, not " + fixedLength);
+            }
+            total += length;
+        }
+        return total;
+    }
+
+    private void remember(int prefix, byte[] source, int start, int length) {
+        previousLength = prefix + length;
+        if (previousLength > previous.length) {
+            previous = Arrays.copyOf(previous, ByteStrings.grownSize(previous.length, previousLength));
+        }
+        System.arraycopy(source, start, previous, prefix, length);
+    }
+}

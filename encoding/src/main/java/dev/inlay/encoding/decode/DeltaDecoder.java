@@ -1,0 +1,139 @@
+package dev.inlay.encoding.decode;
+
+import dev.inlay.CorruptFileException;
+
+/** DELTA_BINARY_PACKED. Sums wrap at 64 bits, so cutting them to 32 gives the INT32 values. */
+final class DeltaDecoder extends Decoder<long[]> {
+    private final int[] deltas = new int[256];
+    private final long[] skipped = new long[256];
+
+    private int miniblocksPerBlock;
+    private int valuesPerMiniblock;
+    private int valuesLeft;
+    private boolean atFirstValue;
+    private long last;
+
+    private long minDelta;
+    private int nextWidth;
+    private int widthsLeft;
+
+    private int width;
+    private int leftInMiniblock;
+    private long bit;
+
+    DeltaDecoder() {
+        super(Lane.LONGS);
+    }
+
+    @Override
+    public void open(byte[] data, int start, int end) {
+        super.open(data, start, end);
+        valuesLeft = 0;
+        widthsLeft = 0;
+        leftInMiniblock = 0;
+        atFirstValue = true;
+        if (start == end) {
+            return; // A page of nulls may leave out the header.
+        }
+        int valuesPerBlock = takeCount();
+        miniblocksPerBlock = takeCount();
+        valuesPerMiniblock = miniblocksPerBlock == 0 ? 0 : valuesPerBlock / miniblocksPerBlock;
+        valuesLeft = takeCount();
+        last = takeZigZag();
+        if (valuesLeft > 1 && (valuesPerMiniblock == 0 || valuesPerMiniblock % 8 != 0)) {
+            throw new CorruptFileException(
+                    "A delta block cannot have " + valuesPerBlock + " values in " + miniblocksPerBlock + " miniblocks");
+        }
+    }
+
+    /** Starts as {@link #open} does, and returns where the encoded values end. */
+    int openAndMeasure(byte[] data, int start, int end) {
+        open(data, start, end);
+        for (valuesLeft--; valuesLeft > 0; valuesLeft -= leftInMiniblock) {
+            startMiniblock();
+        }
+        int stop = position;
+        open(data, start, end);
+        return stop;
+    }
+
+    @Override
+    public void read(long[] out, int offset, int count) {
+        if (count > valuesLeft) {
+            throw endedEarly();
+        }
+        int at = offset;
+        if (atFirstValue && count > 0) {
+            out[at++] = last;
+            valuesLeft--;
+            atFirstValue = false;
+        }
+        while (at < offset + count) {
+            if (leftInMiniblock == 0) {
+                startMiniblock();
+            }
+            int step = Math.min(Math.min(offset + count - at, leftInMiniblock), deltas.length);
+            sum(out, at, step);
+            bit += (long) step * width;
+            leftInMiniblock -= step;
+            valuesLeft -= step;
+            at += step;
+        }
+    }
+
+    private void sum(long[] out, int offset, int count) {
+        long value = last;
+        long min = minDelta;
+        if (width <= 32) {
+            BitPacking.unpack(width, data, bit, deltas, 0, count);
+            for (int i = 0; i < count; i++) {
+                value += min + Integer.toUnsignedLong(deltas[i]);
+                out[offset + i] = value;
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                value += min + BitPacking.getWide(data, bit + (long) i * width, width);
+                out[offset + i] = value;
+            }
+        }
+        last = value;
+    }
+
+    @Override
+    public void skip(int count) {
+        for (; count > 0; count -= skipped.length) {
+            read(skipped, 0, Math.min(count, skipped.length));
+        }
+    }
+
+    /** Widths of miniblocks that hold no value are never looked at: they may be anything. */
+    private void startMiniblock() {
+        if (widthsLeft == 0) {
+            minDelta = takeZigZag();
+            nextWidth = takeBytes(miniblocksPerBlock);
+            widthsLeft = miniblocksPerBlock;
+        }
+        width = data[nextWidth++] & 0xFF;
+        widthsLeft--;
+        if (width > 64) {
+            throw new CorruptFileException("A delta cannot have " + width + " bits");
+        }
+        leftInMiniblock = Math.min(valuesPerMiniblock, valuesLeft);
+        long needed = ((long) leftInMiniblock * width + 7) / 8;
+        long padded = (long) valuesPerMiniblock * width / 8;
+        bit = 8L * takeBytes(Math.max(needed, Math.min(padded, end - position)));
+    }
+
+    private int takeCount() {
+        long count = takeVarint();
+        if (count < 0 || count > Integer.MAX_VALUE) {
+            throw new CorruptFileException("A delta header has a count of " + Long.toUnsignedString(count));
+        }
+        return (int) count;
+    }
+
+    private long takeZigZag() {
+        long value = takeVarint();
+        return (value >>> 1) ^ -(value & 1);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.inlay.encoding.decode;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** PLAIN values of one width, back to back. The decoders of numbers are generated. */
+abstract class FixedWidthDecoder<A> extends Decoder<A> {
+    final int width;
+
+    FixedWidthDecoder(Lane<A> lane, int width) {
+        super(lane);
+        this.width = width;
+    }
+
+    @Override
+    public final void skip(int count) {
+        advance(count);
+    }
+
+    /** Steps over {@code count} values, and returns where they start. */
+    final int advance(int count) {
+        return takeBytes((long) count * width);
+    }
+
+    final ByteBuffer take(int count) {
+        return ByteBuffer.wrap(data, advance(count), count * width).order(ByteOrder.LITTLE_ENDIAN);
+    }
+}

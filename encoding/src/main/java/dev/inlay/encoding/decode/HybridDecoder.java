@@ -1,0 +1,212 @@
+package dev.inlay.encoding.decode;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.internal.Bitmaps;
+import java.util.Arrays;
+
+/**
+ * The RLE/bit-packed hybrid, in which levels, dictionary ids and some booleans are stored. Every value that it hands out
+ * has been checked against a limit, so it is safe as an index.
+ */
+public final class HybridDecoder extends Decoder<int[]> {
+    /** Below one value in this many, picking each out of the packed bits beats unpacking all. */
+    private static final int SPARSE = 4;
+
+    private final String subject;
+    private int width;
+    private int limit;
+
+    /** The values left in the current run. */
+    private int remaining;
+
+    private boolean packed;
+    private int repeated;
+    private long bit;
+
+    /** @param subject what a value is called in messages */
+    public HybridDecoder(String subject) {
+        super(Lane.INTS);
+        this.subject = subject;
+    }
+
+    /** The bits that hold values from 0 to {@code max}. */
+    public static int widthFor(int max) {
+        return 32 - Integer.numberOfLeadingZeros(max);
+    }
+
+    /** Starts on runs of values that have {@code width} bits and must be below {@code limit}. */
+    public void open(byte[] data, int start, int end, int width, int limit) {
+        if (width < 0 || width > 32) {
+            throw new CorruptFileException("A " + subject + " cannot have " + (width & 0xFF) + " bits");
+        }
+        open(data, start, end);
+        this.width = width;
+        this.limit = limit;
+        this.remaining = 0;
+    }
+
+    /** Starts on runs that follow their 4-byte length, and returns where they end. */
+    public int openWithLength(byte[] data, int start, int end, int max) {
+        open(data, start, end);
+        int first = takeBytes(LittleEndian.getInt(data, takeBytes(4)));
+        int last = position;
+        open(data, first, last, widthFor(max), max + 1);
+        return last;
+    }
+
+    /** Starts on {@code count} levels in the deprecated BIT_PACKED encoding, and returns where they end. */
+    public int openBitPacked(byte[] data, int start, int end, int max, int count) {
+        int width = widthFor(max);
+        open(data, start, end);
+        takeBytes(((long) count * width + 7) / 8);
+        int last = position;
+        // That encoding fills bytes and values from their highest bit; turned around, it is one packed run.
+        byte[] turned = new byte[last - start + PADDING];
+        for (long i = 0; i < (long) count * width; i++) {
+            long to = i - i % width + (width - 1 - i % width);
+            turned[(int) (to >>> 3)] |= (byte) (((data[start + (int) (i >>> 3)] >>> (7 - (i & 7))) & 1) << (to & 7));
+        }
+        open(turned, 0, 0, width, max + 1);
+        packed = true;
+        remaining = count;
+        bit = 0;
+        return last;
+    }
+
+    @Override
+    public void read(int[] out, int offset, int count) {
+        for (int at = offset, stop = offset + count; at < stop; ) {
+            int step = available(stop - at);
+            if (packed) {
+                BitPacking.unpack(width, data, bit, out, at, step);
+            } else {
+                Arrays.fill(out, at, at + step, repeated);
+            }
+            consume(step);
+            at += step;
+        }
+        check(out, offset, count);
+    }
+
+    @Override
+    public void skip(int count) {
+        while (count > 0) {
+            int step = available(count);
+            consume(step);
+            count -= step;
+        }
+    }
+
+    @Override
+    public void select(int[] positions, int count, int[] out, int offset, Scratch scratch) {
+        int span = positions[count - 1] + 1;
+        if (count >= span / SPARSE) {
+            super.select(positions, count, out, offset, scratch);
+            return;
+        }
+        for (int base = 0, i = 0; i < count; ) {
+            int step = available(span - base);
+            for (; i < count && positions[i] < base + step; i++) {
+                out[offset + i] =
+                        packed ? BitPacking.get(data, bit + (long) (positions[i] - base) * width, width) : repeated;
+            }
+            consume(step);
+            base += step;
+        }
+        check(out, offset, count);
+    }
+
+    /** Steps over the next {@code count} values if one run says that they all equal {@code value}. */
+    public boolean skipIfAll(int value, int count) {
+        if (count > 0 && (available(count) < count || packed || repeated != value)) {
+            return false;
+        }
+        consume(count);
+        return true;
+    }
+
+    /** Copies values of one bit to a bitmap, from bit {@code offset} on, and returns how many are set. */
+    public int readBits(long[] out, int offset, int count) {
+        for (int at = offset, stop = offset + count; at < stop; ) {
+            int step = available(stop - at);
+            if (packed) {
+                for (int done = 0; done < step; done += 56) {
+                    Bitmaps.put(out, at + done, BitPacking.wordAt(data, bit + done), Math.min(56, step - done));
+                }
+            } else {
+                Bitmaps.fill(out, at, at + step, repeated != 0);
+            }
+            consume(step);
+            at += step;
+        }
+        return Bitmaps.count(out, offset, offset + count);
+    }
+
+    /** Steps over values of one bit, and returns how many are set. */
+    public int skipBits(int count) {
+        int set = 0;
+        while (count > 0) {
+            int step = available(count);
+            if (packed) {
+                for (int done = 0; done < step; done += 56) {
+                    set += Long.bitCount(BitPacking.wordAt(data, bit + done) << -Math.min(56, step - done));
+                }
+            } else {
+                set += repeated * step;
+            }
+            consume(step);
+            count -= step;
+        }
+        return set;
+    }
+
+    /** How many of the {@code wanted} values the current run holds; moves to the next run if that one is spent. */
+    private int available(int wanted) {
+        while (remaining == 0) {
+            startRun();
+        }
+        return Math.min(wanted, remaining);
+    }
+
+    private void consume(int count) {
+        remaining -= count;
+        bit += (long) count * width;
+    }
+
+    private void startRun() {
+        long header = takeVarint();
+        long length = Math.min(header >>> 1, Integer.MAX_VALUE);
+        packed = (header & 1) != 0;
+        if (packed) {
+            // Some writers leave out the bytes of a last group that hold no value.
+            long bytes = Math.min(length * width, end - position);
+            remaining = (int) Math.min(bytes == length * width ? length * 8 : bytes * 8 / width, Integer.MAX_VALUE);
+            bit = 8L * takeBytes(bytes);
+        } else {
+            int bytes = (width + 7) >>> 3;
+            repeated = BitPacking.get(data, 8L * takeBytes(bytes), 8 * bytes);
+            remaining = (int) length;
+            if (length > 0 && (repeated < 0 || repeated >= limit)) {
+                throw outOfRange();
+            }
+        }
+    }
+
+    private void check(int[] values, int offset, int count) {
+        if (1L << width <= limit) {
+            return;
+        }
+        int max = limit - 1;
+        int signs = 0;
+        for (int i = offset; i < offset + count; i++) {
+            signs |= (max - values[i]) | values[i];
+        }
+        if (signs < 0) {
+            throw outOfRange();
+        }
+    }
+
+    private CorruptFileException outOfRange() {
+        return new CorruptFileException("A " + subject + " is out of range: it must be below " + limit);
+    }
+}

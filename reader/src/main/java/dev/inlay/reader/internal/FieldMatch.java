@@ -1,0 +1,174 @@
+package dev.inlay.reader.internal;
+
+import dev.inlay.SchemaException;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.internal.Widening;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field of a scan's schema, and the field of one file that holds its values. The root stands for the two schemas.
+ * Children are matched when asked for, so that a scan of one column does not pay for thousands. Not thread-safe.
+ */
+public final class FieldMatch {
+    /** How the fields of a struct find each other. */
+    public enum Rule {
+        /** By exact name: the scan's schema was taken from the files. */
+        EXACT_NAMES,
+        /** By field id when both have one, else by name, ignoring case and underscores if no name is exact. */
+        IDS_THEN_NAMES
+    }
+
+    private final Schema file;
+    private final Rule rule;
+    private final Field target;
+    private final @Nullable Field source;
+    private final int firstColumn;
+    private final int depth;
+    private int @Nullable [] firstColumnsOfChildren;
+
+    private FieldMatch(Schema file, Rule rule, Field target, @Nullable Field source, int firstColumn, int depth) {
+        this.file = file;
+        this.rule = rule;
+        this.target = target;
+        this.source = source;
+        this.firstColumn = firstColumn;
+        this.depth = depth;
+    }
+
+    public static FieldMatch of(Schema scan, Schema file, Rule rule) {
+        Field source = Field.required(file.name(), new StructType(file.fields()));
+        Field target = scan.equals(file) ? source : Field.required(scan.name(), new StructType(scan.fields()));
+        return new FieldMatch(file, rule, target, source, 0, -1);
+    }
+
+    /** The scan's field. */
+    public Field target() {
+        return target;
+    }
+
+    /** The file's field, whose type widens to the target's without loss; null if the file lacks it. */
+    public @Nullable Field source() {
+        return source;
+    }
+
+    /** The file's leaf columns at or under the {@link #source()}. */
+    public List<Column> columns() {
+        return source == null ? List.of() : file.columns().subList(firstColumn, firstColumn + source.leafCount());
+    }
+
+    /** Where the {@link #source()} stands in the {@link Column#fields()} of its {@link #columns()}. */
+    public int depth() {
+        return depth;
+    }
+
+    /** The match of the field that {@link Schema#positionsAlong} leads to. */
+    public FieldMatch descendant(List<Integer> positions) {
+        FieldMatch match = this;
+        for (int position : positions) {
+            match = match.child(position);
+        }
+        return match;
+    }
+
+    /**
+     * The match of the target's child at {@code position}.
+     *
+     * @throws SchemaException if the file has the field with a type that does not widen to the scan's
+     */
+    public FieldMatch child(int position) {
+        Field wanted = target.type().children().get(position);
+        List<Field> stored = source == null ? List.of() : source.type().children();
+        int found = source == null ? -1 : sameShape(source.type()) ? position : find(position, stored);
+        if (found < 0) {
+            return new FieldMatch(file, rule, wanted, null, 0, depth + 1);
+        }
+        checkTypes(stored.get(found), wanted);
+        return new FieldMatch(file, rule, wanted, stored.get(found), firstColumnOf(found, stored), depth + 1);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A shortcut: equal types that are not the same object match by name.
+    private boolean sameShape(Type stored) {
+        return stored == target.type() || !(stored instanceof StructType);
+    }
+
+    private int find(int position, List<Field> stored) {
+        Field wanted = target.type().children().get(position);
+        List<Integer> found = positions(stored, field -> byId(wanted, field) && sameField(wanted, field));
+        if (found.isEmpty()) {
+            found = positions(stored, field -> sameField(wanted, field));
+        }
+        if (found.isEmpty() && rule == Rule.IDS_THEN_NAMES) {
+            found = positions(stored, field -> similar(wanted, field));
+        }
+        if (found.size() > 1) {
+            List<String> names = found.stream().map(i -> stored.get(i).name()).toList();
+            throw new SchemaException("Column '" + wanted.name() + "' could mean any of " + names);
+        }
+        return found.isEmpty() ? -1 : found.get(0);
+    }
+
+    private static List<Integer> positions(List<Field> fields, Predicate<Field> test) {
+        List<Integer> positions = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            if (test.test(fields.get(i))) {
+                positions.add(i);
+            }
+        }
+        return positions;
+    }
+
+    /** Whether the stored field is spelled like {@code wanted} and belongs to none of its siblings. */
+    private boolean similar(Field wanted, Field stored) {
+        return !byId(wanted, stored)
+                && spelling(stored).equals(spelling(wanted))
+                && target.type().children().stream().noneMatch(sibling -> sameField(sibling, stored));
+    }
+
+    private boolean sameField(Field wanted, Field stored) {
+        return byId(wanted, stored)
+                ? Objects.equals(wanted.id(), stored.id())
+                : wanted.name().equals(stored.name());
+    }
+
+    private boolean byId(Field wanted, Field stored) {
+        return rule == Rule.IDS_THEN_NAMES && wanted.id() != null && stored.id() != null;
+    }
+
+    private static String spelling(Field field) {
+        return field.name().replace("_", "").toLowerCase(Locale.ROOT);
+    }
+
+    private static void checkTypes(Field stored, Field wanted) {
+        boolean fits = stored.type() instanceof PrimitiveType from && wanted.type() instanceof PrimitiveType to
+                ? from.equals(to) || Widening.isLossless(from, to)
+                : stored.type().getClass() == wanted.type().getClass();
+        if (!fits) {
+            throw new SchemaException("Column '" + stored.name() + "' is " + stored.type()
+                    + ", which cannot be read as " + wanted.type() + " without loss");
+        }
+    }
+
+    private int firstColumnOf(int position, List<Field> stored) {
+        int[] firsts = firstColumnsOfChildren;
+        if (firsts == null) {
+            firsts = new int[stored.size()];
+            for (int i = 0, next = firstColumn;
+                    i < firsts.length;
+                    next += stored.get(i++).leafCount()) {
+                firsts[i] = next;
+            }
+            firstColumnsOfChildren = firsts;
+        }
+        return firsts[position];
+    }
+}

@@ -1,0 +1,9 @@
+/** Plans a scan, prunes and decodes. */
+module dev.inlay.reader {
+    requires transitive dev.inlay.core;
+    requires dev.inlay.codec;
+    requires dev.inlay.encoding;
+
+    exports dev.inlay.reader.internal to
+            dev.inlay.dataset;
+}

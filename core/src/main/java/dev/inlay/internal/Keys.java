@@ -1,0 +1,36 @@
+package dev.inlay.internal;
+
+import java.util.function.Predicate;
+
+/** The rules for the keys of a storage. They keep every key below the root. */
+public final class Keys {
+    private Keys() {}
+
+    public static String file(String key) {
+        for (String name : key.split("/", -1)) {
+            if (name.isEmpty() || name.equals(".") || name.equals("..")) {
+                throw new IllegalArgumentException(
+                        "'" + key + "' is not a key: use names joined by '/', none of them empty, '.' or '..'");
+            }
+        }
+        return key;
+    }
+
+    /** What the keys below a folder start with: nothing for the root, else its key and a slash. */
+    public static String prefix(String folder) {
+        if (folder.isEmpty()) {
+            return folder;
+        }
+        return file(folder.endsWith("/") ? folder.substring(0, folder.length() - 1) : folder) + "/";
+    }
+
+    /** Whether {@code enter} accepts every folder between {@code prefix} and the file. */
+    public static boolean isReached(String key, String prefix, Predicate<String> enter) {
+        for (int slash = key.indexOf('/', prefix.length()); slash >= 0; slash = key.indexOf('/', slash + 1)) {
+            if (!enter.test(key.substring(0, slash + 1))) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.inlay.io;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes a new file through a channel. A subclass decides what a commit does with it. */
+abstract class ChannelOutputFile extends AbstractOutputFile {
+    /** Joins page headers and small pages into one system call; larger writes bypass it. */
+    private static final int BUFFER = 16 * 1024;
+
+    final Path written;
+
+    /** The folders that this file needed made, outermost first. */
+    final List<Path> madeFolders = new ArrayList<>();
+
+    private final SeekableByteChannel channel;
+    private final OutputStream stream;
+
+    ChannelOutputFile(String name, Path written) throws IOException {
+        super(name);
+        this.written = written;
+        this.channel = Folders.addTo(
+                Folders.parent(written), madeFolders, () -> Files.newByteChannel(written, CREATE_NEW, WRITE));
+        this.stream = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER);
+    }
+
+    @Override
+    protected void append(byte[] bytes, int offset, int length) throws IOException {
+        for (int done = 0; done < length; ) {
+            int count = Math.min(PathInputFile.SLICE, length - done);
+            stream.write(bytes, offset + done, count);
+            done += count;
+        }
+    }
+
+    /** The kernel reports a lost write once only, so the commit must hear of it even if this caller drops it. */
+    @Override
+    public synchronized void sync() throws IOException {
+        if (channel.isOpen() && channel instanceof FileChannel file) {
+            try {
+                file.force(false);
+            } catch (IOException e) {
+                fail(e);
+                throw e;
+            }
+        }
+    }
+
+    final void flush() throws IOException {
+        stream.flush();
+    }
+
+    /** Closes the file, once any {@link #sync()} in another thread has shown whether it failed. */
+    final synchronized void finish() throws IOException {
+        checkNotFailed();
+        stream.close();
+    }
+
+    @Override
+    protected synchronized void discard() throws IOException {
+        try {
+            channel.close();
+        } finally {
+            Files.deleteIfExists(written);
+            for (int i = madeFolders.size() - 1; i >= 0; i--) {
+                Folders.removeIfEmpty(madeFolders.get(i));
+            }
+        }
+    }
+}

@@ -1,0 +1,230 @@
+package dev.inlay.io;
+
+import dev.inlay.internal.Keys;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** A folder of a {@code java.nio} file system. Listings follow symbolic links. */
+final class PathStorage implements Storage {
+    private final Path given;
+    private final Path root;
+    private final String separator;
+    private final Unforced unforced = new Unforced();
+
+    PathStorage(Path root) {
+        this.given = root;
+        this.root = root.toAbsolutePath();
+        this.separator = root.getFileSystem().getSeparator();
+    }
+
+    private Path file(String key) throws IOException {
+        return resolve(Keys.file(key));
+    }
+
+    private Path resolve(String key) throws IOException {
+        if (!separator.equals("/") && (key.contains(separator) || key.contains(":"))) {
+            throw new FileSystemException(name(key), null, "a name cannot hold ':' or '" + separator + "' here");
+        }
+        try {
+            return root.resolve(key);
+        } catch (InvalidPathException e) {
+            throw new FileSystemException(
+                    name(key), null, e.getReason() + "; names outside ASCII need a UTF-8 locale, such as C.UTF-8");
+        }
+    }
+
+    @Override
+    public String name(String key) {
+        String folder = given.toString();
+        String joint = key.isEmpty() || folder.isEmpty() || folder.endsWith(separator) ? "" : separator;
+        return folder + joint + key.replace("/", separator);
+    }
+
+    @Override
+    public String identity() throws IOException {
+        Path existing = root;
+        Path missing = root.getFileSystem().getPath("");
+        while (!Files.exists(existing) && existing.getParent() != null) {
+            missing = existing.getFileName().resolve(missing);
+            existing = existing.getParent();
+        }
+        String uri = existing.toRealPath().resolve(missing).normalize().toUri().toString();
+        return uri.endsWith("/") ? uri : uri + "/";
+    }
+
+    @Override
+    public Optional<Entry> find(String key) throws IOException {
+        BasicFileAttributes file = PathInputFile.attributes(file(key));
+        return file == null || file.isDirectory() ? Optional.empty() : Optional.of(entry(key, file));
+    }
+
+    private static Entry entry(String key, BasicFileAttributes file) {
+        return new Entry(key, file.size(), file.lastModifiedTime().toInstant(), PathInputFile.version(file));
+    }
+
+    @Override
+    public List<Entry> list(String folder) throws IOException {
+        return walk(folder, 1, any -> true);
+    }
+
+    @Override
+    public List<Entry> listRecursively(String folder, Predicate<String> enter) throws IOException {
+        return walk(folder, Integer.MAX_VALUE, enter);
+    }
+
+    private List<Entry> walk(String folder, int depth, Predicate<String> enter) throws IOException {
+        String prefix = Keys.prefix(folder);
+        Path start = resolve(prefix);
+        int skipped = start.resolve("x").toString().length() - 1;
+        List<Entry> found = new ArrayList<>();
+        Files.walkFileTree(start, Set.of(FileVisitOption.FOLLOW_LINKS), depth, new SimpleFileVisitor<>() {
+            private String key(Path path) {
+                return prefix + path.toString().substring(skipped).replace(separator, "/");
+            }
+
+            private boolean isWanted(Path subfolder) {
+                return subfolder.equals(start) || enter.test(key(subfolder) + "/");
+            }
+
+            @Override
+            public FileVisitResult preVisitDirectory(Path subfolder, BasicFileAttributes attributes) {
+                return isWanted(subfolder) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+                if (!file.equals(start)) {
+                    found.add(attributes.isDirectory() ? Entry.folder(key(file) + "/") : entry(key(file), attributes));
+                } else if (prefix.isEmpty()) {
+                    throw new FileSystemException(name(""), null, "is a file, not a folder");
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+                if (failure instanceof NoSuchFileException || (Files.isDirectory(file) && !isWanted(file))) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw failure;
+            }
+        });
+        found.sort(Comparator.comparing(Entry::key));
+        return found;
+    }
+
+    @Override
+    public InputFile open(String key) throws IOException {
+        return PathInputFile.open(file(key));
+    }
+
+    @Override
+    public InputFile open(Entry file) throws IOException {
+        return PathInputFile.open(file(file.key()), file.version());
+    }
+
+    @Override
+    public OutputFile create(String key) throws IOException {
+        return PathOutputFile.create(file(key), false);
+    }
+
+    @Override
+    public OutputFile replace(String key) throws IOException {
+        return PathOutputFile.create(file(key), true);
+    }
+
+    @Override
+    public OutputFile stage(String key) throws IOException {
+        return new ChannelOutputFile(name(key), file(key)) {
+            @Override
+            protected void publish() throws IOException {
+                finish();
+                unforced.written(written, madeFolders);
+            }
+        };
+    }
+
+    @Override
+    public void delete(Collection<String> keys) throws IOException {
+        for (String key : keys) {
+            Path file = file(key);
+            if (Files.deleteIfExists(file)) {
+                unforced.changed(file);
+            }
+        }
+    }
+
+    /** Other providers may copy behind a move, so that a crash leaves both files or half of one. */
+    @Override
+    public boolean canMove() {
+        return Folders.isLocal(root);
+    }
+
+    @Override
+    public void move(String from, String to) throws IOException {
+        if (!canMove()) {
+            Storage.super.move(from, to);
+        }
+        Path source = file(from);
+        Path target = file(to);
+        if (!Files.isRegularFile(source)) {
+            throw new NoSuchFileException(name(from), null, "no such file");
+        }
+        unforced.move(source, target, () -> {
+            List<Path> made = new ArrayList<>();
+            Folders.addTo(Folders.parent(target), made, () -> Folders.rename(source, target));
+            return made;
+        });
+    }
+
+    @Override
+    public void removeEmptyFolders(String folder) throws IOException {
+        Path start = resolve(Keys.prefix(folder));
+        if (start.equals(root) ? Files.isDirectory(root) : Files.isDirectory(start, LinkOption.NOFOLLOW_LINKS)) {
+            for (Entry child : list(folder)) {
+                if (child.isFolder()) {
+                    removeEmptyFolders(child.key());
+                }
+            }
+        }
+        Path emptied = start;
+        while (!emptied.equals(root) && Folders.removeIfEmpty(emptied)) {
+            emptied = Folders.parent(emptied);
+        }
+    }
+
+    @Override
+    public void sync() throws IOException {
+        unforced.force();
+    }
+
+    @Override
+    public Optional<Lock> tryLock(String key) throws IOException {
+        Path file = file(key);
+        List<Path> made = new ArrayList<>();
+        Optional<Lock> lock = Folders.addTo(Folders.parent(file), made, () -> PathLock.tryLock(file));
+        made.forEach(unforced::changed);
+        return lock;
+    }
+
+    @Override
+    public String toString() {
+        return name("");
+    }
+}

@@ -110,6 +110,23 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
         };
     }
 
+    /** Whether values are signed or unsigned integers. */
+    public boolean isInteger() {
+        Kind kind = kind();
+        return kind == Kind.INT || kind == Kind.UNSIGNED_INT || kind == Kind.LONG || kind == Kind.UNSIGNED_LONG;
+    }
+
+    /** False only for an unsigned integer. */
+    public boolean isSigned() {
+        return !(logical instanceof LogicalType.Int integer) || integer.signed();
+    }
+
+    /** The bits of an integer without its sign: 7 for int8, 8 for uint8. */
+    public int magnitudeBits() {
+        int bits = logical instanceof LogicalType.Int integer ? integer.bits() : 8 * byteWidth();
+        return isSigned() ? bits - 1 : bits;
+    }
+
     /** A decimal's digits; 0 for other types. */
     public int precision() {
         return logical instanceof LogicalType.Decimal decimal ? decimal.precision() : 0;

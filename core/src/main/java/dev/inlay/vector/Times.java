@@ -9,8 +9,8 @@ import java.time.ZoneOffset;
 
 /** Stored times and timestamps as {@code java.time} values, in the proleptic Gregorian calendar. */
 public final class Times {
-    private static final long JULIAN_DAY_OF_1970 = 2_440_588;
-    private static final long SECONDS_PER_DAY = 86_400;
+    static final long JULIAN_DAY_OF_1970 = 2_440_588;
+    static final long SECONDS_PER_DAY = 86_400;
 
     private Times() {}
 

@@ -113,7 +113,7 @@ public final class Widening {
         }
         int scale = Math.max(a.scale(), b.scale());
         PrimitiveType decimal = Type.decimal(Math.max(wholeDigits(a), wholeDigits(b)) + scale, scale);
-        return isInteger(a) && isInteger(b)
+        return a.isInteger() && b.isInteger()
                 ? List.of(a, b, Type.integer(16, true), Type.int32(), Type.int64(), decimal)
                 : List.of(a, b, decimal, Type.float32(), Type.float64());
     }
@@ -121,10 +121,10 @@ public final class Widening {
     private static boolean holdsIntegers(PrimitiveType from, PrimitiveType to) {
         return switch (to.kind()) {
             case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG ->
-                magnitudeBits(to) >= magnitudeBits(from) && (isSigned(to) || !isSigned(from));
+                to.magnitudeBits() >= from.magnitudeBits() && (to.isSigned() || !from.isSigned());
             case DECIMAL -> wholeDigits(to) >= wholeDigits(from);
-            case FLOAT -> magnitudeBits(from) <= 24;
-            case DOUBLE -> magnitudeBits(from) <= 53;
+            case FLOAT -> from.magnitudeBits() <= 24;
+            case DOUBLE -> from.magnitudeBits() <= 53;
             default -> false;
         };
     }
@@ -133,28 +133,11 @@ public final class Widening {
         return to.length() == 0 || to.length() == from.length();
     }
 
-    /** Whether the type is a signed or unsigned integer. */
-    public static boolean isInteger(PrimitiveType type) {
-        Kind kind = type.kind();
-        return kind == Kind.INT || kind == Kind.UNSIGNED_INT || kind == Kind.LONG || kind == Kind.UNSIGNED_LONG;
-    }
-
-    /** Whether an integer type has negative values. */
-    public static boolean isSigned(PrimitiveType type) {
-        return !(type.logical() instanceof LogicalType.Int integer) || integer.signed();
-    }
-
-    /** The bits of an integer type, without its sign. */
-    public static int magnitudeBits(PrimitiveType type) {
-        int bits = type.logical() instanceof LogicalType.Int integer ? integer.bits() : 8 * type.byteWidth();
-        return isSigned(type) ? bits - 1 : bits;
-    }
-
     private static int wholeDigits(PrimitiveType type) {
         if (type.kind() == Kind.DECIMAL) {
             return type.precision() - type.scale();
         }
-        return isInteger(type) ? (int) (magnitudeBits(type) * Math.log10(2)) + 1 : 1;
+        return type.isInteger() ? (int) (type.magnitudeBits() * Math.log10(2)) + 1 : 1;
     }
 
     private static boolean isTemporal(PrimitiveType type) {

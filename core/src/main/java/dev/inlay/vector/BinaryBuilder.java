@@ -1,0 +1,212 @@
+package dev.inlay.vector;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.internal.Decimals;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a {@link BinaryVector} whose values lie one after another. */
+final class BinaryBuilder extends VectorBuilder {
+    private final PrimitiveType type;
+
+    /** Null for a column that is always null. */
+    private final @Nullable Kind kind;
+
+    /** The length that every value must have, or 0 for any. */
+    private final int width;
+
+    private byte[] data = {};
+    private int[] starts = {};
+    private int[] lengths = {};
+    private int end;
+
+    BinaryBuilder(Field field, String path, BatchBuilder batch) {
+        super(field, path, batch);
+        type = (PrimitiveType) field.type();
+        kind = isUnknown() ? null : type.kind();
+        width = type.byteWidth();
+    }
+
+    @Override
+    public void appendString(String value) {
+        if (kind != Kind.STRING) {
+            throw wrongType(value);
+        }
+        int length = value.length();
+        reserve(length);
+        byte[] target = data;
+        int start = end;
+        int bits = 0;
+        for (int i = 0; i < length; i++) {
+            char c = value.charAt(i);
+            bits |= c;
+            target[start + i] = (byte) c;
+        }
+        if (bits < 0x80 && width == 0) {
+            endSlot(length);
+        } else {
+            appendEncoded(value);
+        }
+    }
+
+    private void appendEncoded(String value) {
+        byte[] bytes;
+        try {
+            bytes = Utf8.encode(value);
+        } catch (InvalidValueException e) {
+            throw e.at("Column '" + path + "'");
+        }
+        putChecked(bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void appendBytes(byte[] value, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, value.length);
+        if (kind == null) {
+            throw wrongType(value);
+        } else if (kind == Kind.DECIMAL) {
+            BigInteger unscaled = length == 0 ? BigInteger.ZERO : new BigInteger(value, offset, length);
+            appendDecimal(new BigDecimal(unscaled, type.scale()));
+        } else if (kind == Kind.STRING && !Utf8.isValid(value, offset, length)) {
+            throw invalid("the bytes are not UTF-8");
+        } else {
+            putChecked(value, offset, length);
+        }
+    }
+
+    @Override
+    public void appendDecimal(BigDecimal value) {
+        if (kind != Kind.DECIMAL) {
+            throw wrongType(value);
+        }
+        BigDecimal exact = Decimals.fit(value, type.precision(), type.scale());
+        if (exact == null || (width > 0 && exact.unscaledValue().bitLength() >= 8L * width)) {
+            throw doesNotFit(value);
+        }
+        byte[] bytes = exact.unscaledValue().toByteArray();
+        int padding = Math.max(0, width - bytes.length);
+        reserve(padding + bytes.length);
+        Arrays.fill(data, end, end + padding, (byte) (bytes[0] >> 7));
+        System.arraycopy(bytes, 0, data, end + padding, bytes.length);
+        endSlot(padding + bytes.length);
+    }
+
+    @Override
+    public void appendUuid(UUID value) {
+        if (kind == Kind.STRING) {
+            appendString(value.toString());
+        } else {
+            room(Kind.UUID, value).putLong(value.getMostSignificantBits()).putLong(value.getLeastSignificantBits());
+            endSlot(width);
+        }
+    }
+
+    @Override
+    public void appendInstant(Instant value) {
+        ByteBuffer room = room(Kind.INT96, value).order(ByteOrder.LITTLE_ENDIAN);
+        long nanos = Math.floorMod(value.getEpochSecond(), Times.SECONDS_PER_DAY) * 1_000_000_000 + value.getNano();
+        int day = (int) (Math.floorDiv(value.getEpochSecond(), Times.SECONDS_PER_DAY) + Times.JULIAN_DAY_OF_1970);
+        if (!Times.fromInt96(nanos, day).equals(value)) {
+            throw doesNotFit(value);
+        }
+        room.putLong(nanos).putInt(day);
+        endSlot(width);
+    }
+
+    @Override
+    void appendOther(Object value) {
+        if (!(value instanceof Interval interval)) {
+            throw wrongType(value);
+        }
+        room(Kind.INTERVAL, value)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt((int) interval.months())
+                .putInt((int) interval.days())
+                .putInt((int) interval.millis());
+        endSlot(width);
+    }
+
+    /** The place for the next value of a fixed-width kind. */
+    private ByteBuffer room(Kind expected, Object value) {
+        if (kind != expected) {
+            throw wrongType(value);
+        }
+        reserve(width);
+        return ByteBuffer.wrap(data, end, width);
+    }
+
+    private void putChecked(byte[] value, int offset, int length) {
+        if (width > 0 && length != width) {
+            throw invalid(type + " takes " + width + " bytes, not " + length);
+        }
+        put(value, offset, length);
+    }
+
+    private void put(byte[] value, int offset, int length) {
+        reserve(length);
+        System.arraycopy(value, offset, data, end, length);
+        endSlot(length);
+    }
+
+    private void reserve(int length) {
+        if (data.length - end < length) {
+            data = Arrays.copyOf(data, grown(data.length, (long) end + length));
+        }
+    }
+
+    private void endSlot(int length) {
+        if (size == starts.length) {
+            int capacity = grown(size, size + 1L);
+            lengths = Arrays.copyOf(lengths, capacity);
+            starts = Arrays.copyOf(starts, capacity);
+        }
+        starts[size] = end;
+        lengths[size++] = length;
+        end += length;
+        batch.addBytes(length);
+    }
+
+    @Override
+    void appendEmpty() {
+        endSlot(0);
+    }
+
+    @Override
+    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+        BinaryVector source = (BinaryVector) vector;
+        for (int i = from; i < to; i++) {
+            int row = rows == null ? i : rows[i];
+            if (source.isNull(row)) {
+                endSlot(0);
+            } else {
+                put(source.array(), source.start(row), source.length(row));
+            }
+        }
+    }
+
+    @Override
+    void truncate(int count) {
+        end = count < size ? starts[count] : end;
+        super.truncate(count);
+    }
+
+    @Override
+    int slotBytes() {
+        return 2 * Integer.BYTES;
+    }
+
+    @Override
+    BinaryVector build(long @Nullable [] validity) {
+        return BinaryVector.of(data, starts, lengths, size, validity);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.inlay.vector;
+
+import dev.inlay.schema.Field;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a {@link BooleanVector}. */
+final class BooleanBuilder extends VectorBuilder {
+    private final boolean unknown = isUnknown();
+    private boolean[] values = {};
+
+    BooleanBuilder(Field field, String path, BatchBuilder batch) {
+        super(field, path, batch);
+    }
+
+    @Override
+    public void appendBoolean(boolean value) {
+        if (unknown) {
+            throw wrongType(value);
+        }
+        put(value);
+    }
+
+    private void put(boolean value) {
+        if (size == values.length) {
+            values = Arrays.copyOf(values, grown(size, size + 1L));
+        }
+        values[size++] = value;
+    }
+
+    @Override
+    void appendEmpty() {
+        put(false);
+    }
+
+    @Override
+    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+        boolean[] source = ((BooleanVector) vector).array();
+        for (int i = from; i < to; i++) {
+            put(source[rows == null ? i : rows[i]]);
+        }
+    }
+
+    @Override
+    int slotBytes() {
+        return 1;
+    }
+
+    @Override
+    BooleanVector build(long @Nullable [] validity) {
+        return BooleanVector.of(values, size, validity);
+    }
+}

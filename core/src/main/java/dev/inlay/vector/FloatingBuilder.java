@@ -1,0 +1,105 @@
+package dev.inlay.vector;
+
+import dev.inlay.internal.Float16;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a {@link FloatVector} or a {@link DoubleVector}. */
+final class FloatingBuilder extends VectorBuilder {
+    private final boolean unknown = isUnknown();
+    private final Kind kind;
+    private float[] floats = {};
+    private double[] doubles = {};
+
+    FloatingBuilder(Field field, String path, BatchBuilder batch) {
+        super(field, path, batch);
+        kind = ((PrimitiveType) field.type()).kind();
+    }
+
+    @Override
+    public void appendFloat(float value) {
+        if (kind == Kind.DOUBLE) {
+            appendDouble(value);
+        } else if (unknown || (kind == Kind.FLOAT16 && !same(Float16.toFloat(Float16.toBits(value)), value))) {
+            throw doesNotFit(value);
+        } else {
+            putFloat(value);
+        }
+    }
+
+    @Override
+    public void appendDouble(double value) {
+        if (kind == Kind.DOUBLE && !unknown) {
+            putDouble(value);
+        } else if (!unknown && same((float) value, value)) {
+            appendFloat((float) value);
+        } else {
+            throw doesNotFit(value);
+        }
+    }
+
+    @Override
+    public void appendDecimal(BigDecimal value) {
+        double nearest = value.doubleValue();
+        if (Double.isInfinite(nearest) || new BigDecimal(nearest).compareTo(value) != 0) {
+            throw doesNotFit(value);
+        }
+        appendDouble(nearest);
+    }
+
+    private static boolean same(double a, double b) {
+        return Double.compare(a, b) == 0;
+    }
+
+    private void putFloat(float value) {
+        if (size == floats.length) {
+            floats = Arrays.copyOf(floats, grown(size, size + 1L));
+        }
+        floats[size++] = value;
+    }
+
+    private void putDouble(double value) {
+        if (size == doubles.length) {
+            doubles = Arrays.copyOf(doubles, grown(size, size + 1L));
+        }
+        doubles[size++] = value;
+    }
+
+    @Override
+    void appendEmpty() {
+        if (kind == Kind.DOUBLE) {
+            putDouble(0);
+        } else {
+            putFloat(0);
+        }
+    }
+
+    @Override
+    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+        if (vector instanceof DoubleVector source) {
+            double[] values = source.array();
+            for (int i = from; i < to; i++) {
+                putDouble(values[rows == null ? i : rows[i]]);
+            }
+        } else {
+            float[] values = ((FloatVector) vector).array();
+            for (int i = from; i < to; i++) {
+                putFloat(values[rows == null ? i : rows[i]]);
+            }
+        }
+    }
+
+    @Override
+    int slotBytes() {
+        return kind == Kind.DOUBLE ? Double.BYTES : Float.BYTES;
+    }
+
+    @Override
+    ColumnVector build(long @Nullable [] validity) {
+        return kind == Kind.DOUBLE ? DoubleVector.of(doubles, size, validity) : FloatVector.of(floats, size, validity);
+    }
+}

@@ -1,0 +1,226 @@
+package dev.inlay.vector;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.Layout;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.TimeUnit;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Builds an {@link IntVector} or a {@link LongVector}: integers, narrow decimals, dates, times and timestamps. */
+@SuppressWarnings({"JavaLocalTimeGetNano", "JavaLocalDateTimeGetNano"
+}) // The seconds come from toSecondOfDay and the like.
+final class IntegerBuilder extends VectorBuilder {
+    private static final BigDecimal TWO_TO_THE_64 = new BigDecimal("18446744073709551616");
+
+    private final PrimitiveType type;
+    private final Kind kind;
+    private final boolean wide;
+    private final boolean integer;
+    private final boolean instants;
+    private final int scale;
+    private final TimeUnit unit;
+    private final int unitNanos;
+
+    /** The range of stored values; empty for a column that is always null. */
+    private final long least;
+
+    private final long most;
+
+    private int[] ints = {};
+    private long[] longs = {};
+    private int capacity;
+
+    IntegerBuilder(Field field, String path, BatchBuilder batch) {
+        super(field, path, batch);
+        type = (PrimitiveType) field.type();
+        kind = type.kind();
+        wide = type.layout() == Layout.LONGS;
+        integer = type.isInteger();
+        instants = type.isInstant();
+        scale = type.scale();
+        unit = kind == Kind.TIME || kind == Kind.TIMESTAMP ? type.unit() : TimeUnit.NANOS;
+        unitNanos = unit.nanos();
+        int width = type.byteWidth();
+        long widest = width == 0 || width >= 8 ? Long.MAX_VALUE : (1L << (8 * width - 1)) - 1;
+        long greatest = switch (kind) {
+            case INT, UNSIGNED_INT -> (1L << type.magnitudeBits()) - 1;
+            case DECIMAL -> Math.min(widest, (long) Math.pow(10, type.precision()) - 1);
+            case TIME -> Times.SECONDS_PER_DAY * unit.perSecond() - 1;
+            default -> widest;
+        };
+        most = isUnknown() ? 0 : greatest;
+        if (isUnknown()) {
+            least = 1;
+        } else if (kind == Kind.TIME || (integer && !type.isSigned())) {
+            least = 0;
+        } else {
+            least = kind == Kind.DECIMAL ? -most : -most - 1;
+        }
+    }
+
+    @Override
+    public void appendLong(long value) {
+        if (!integer) {
+            super.appendLong(value);
+        } else if (fits(value)) {
+            put(value);
+        } else {
+            throw doesNotFit(value);
+        }
+    }
+
+    @Override
+    public void appendStored(long value) {
+        boolean unsignedBits = kind == Kind.UNSIGNED_LONG || (kind == Kind.UNSIGNED_INT && value == (int) value);
+        if (!fits(value) && !unsignedBits) {
+            throw doesNotFit(kind == Kind.DECIMAL ? BigDecimal.valueOf(value, scale) : value);
+        }
+        put(value);
+    }
+
+    @Override
+    public void appendDecimal(BigDecimal value) {
+        if (kind != Kind.DECIMAL && !integer) {
+            throw wrongType(value);
+        }
+        long unscaled;
+        try {
+            unscaled = value.scaleByPowerOfTen(scale).longValueExact();
+        } catch (ArithmeticException e) {
+            appendUpperHalfOfUnsigned(value);
+            return;
+        }
+        if (!fits(unscaled)) {
+            throw doesNotFit(value);
+        }
+        put(unscaled);
+    }
+
+    private void appendUpperHalfOfUnsigned(BigDecimal value) {
+        if (kind != Kind.UNSIGNED_LONG
+                || value.signum() < 0
+                || value.compareTo(TWO_TO_THE_64) >= 0
+                || value.stripTrailingZeros().scale() > 0) {
+            throw doesNotFit(value);
+        }
+        put(value.longValue());
+    }
+
+    @Override
+    public void appendDate(LocalDate value) {
+        if (kind != Kind.DATE) {
+            throw wrongType(value);
+        }
+        long day = value.toEpochDay();
+        if (!fits(day)) {
+            throw doesNotFit(value);
+        }
+        put(day);
+    }
+
+    @Override
+    public void appendTime(LocalTime value) {
+        if (kind != Kind.TIME) {
+            throw wrongType(value);
+        }
+        putTime(value, value.toSecondOfDay(), value.getNano());
+    }
+
+    @Override
+    public void appendDateTime(LocalDateTime value) {
+        if (kind != Kind.TIMESTAMP || instants) {
+            throw wrongType(value);
+        }
+        putTime(value, value.toEpochSecond(ZoneOffset.UTC), value.getNano());
+    }
+
+    @Override
+    public void appendInstant(Instant value) {
+        if (!instants) {
+            throw wrongType(value);
+        }
+        putTime(value, value.getEpochSecond(), value.getNano());
+    }
+
+    private void putTime(Object value, long seconds, int nanos) {
+        int fraction = nanos / unitNanos;
+        if (fraction * unitNanos != nanos && !batch.truncatesTimes()) {
+            throw invalid(value + " is finer than " + type + ". Drop the extra digits with @Truncate on the record"
+                    + " component or WriteOptions.withTimeTruncation(true), or keep them in a column of nanoseconds:"
+                    + " @Unit(TimeUnit.NANOS)");
+        }
+        long stored;
+        try {
+            stored = Times.count(seconds, fraction, unit);
+        } catch (InvalidValueException e) {
+            throw invalid(value + " is too far from 1970 for " + type + "; a coarser unit reaches further");
+        }
+        put(stored);
+    }
+
+    private boolean fits(long value) {
+        return value >= least && value <= most;
+    }
+
+    private void put(long value) {
+        if (size == capacity) {
+            reserve(1);
+        }
+        if (wide) {
+            longs[size++] = value;
+        } else {
+            ints[size++] = (int) value;
+        }
+    }
+
+    private void reserve(int count) {
+        if (capacity - size < count) {
+            int length = grown(capacity, (long) size + count);
+            longs = wide ? Arrays.copyOf(longs, length) : longs;
+            ints = wide ? ints : Arrays.copyOf(ints, length);
+            capacity = length;
+        }
+    }
+
+    @Override
+    void appendEmpty() {
+        put(0);
+    }
+
+    @Override
+    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+        reserve(to - from);
+        int shift = size - from;
+        if (vector instanceof LongVector source) {
+            long[] values = source.array();
+            for (int i = from; i < to; i++) {
+                longs[i + shift] = values[rows == null ? i : rows[i]];
+            }
+        } else {
+            int[] values = ((IntVector) vector).array();
+            for (int i = from; i < to; i++) {
+                ints[i + shift] = values[rows == null ? i : rows[i]];
+            }
+        }
+        size += to - from;
+    }
+
+    @Override
+    int slotBytes() {
+        return wide ? Long.BYTES : Integer.BYTES;
+    }
+
+    @Override
+    ColumnVector build(long @Nullable [] validity) {
+        return wide ? LongVector.of(longs, size, validity) : IntVector.of(ints, size, validity);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.inlay.vector;
+
+import dev.inlay.schema.Field;
+import dev.inlay.schema.MapType;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a {@link ListVector} or a {@link MapVector}. */
+final class ListBuilder extends VectorBuilder {
+    /** A list's elements, or a map's keys and values. */
+    private final VectorBuilder[] children;
+
+    private final boolean map;
+    private final int entryBytes;
+    private int[] offsets = {0};
+
+    ListBuilder(Field field, String path, BatchBuilder batch) {
+        super(field, path, batch);
+        map = field.type() instanceof MapType;
+        children = StructBuilder.builders(field.type().children(), path + ".", batch);
+        entryBytes = StructBuilder.slotBytes(children);
+    }
+
+    @Override
+    public VectorBuilder child(int index) {
+        return children[index];
+    }
+
+    @Override
+    public void endValue() {
+        if (map && children[1].size != children[0].size) {
+            throw new IllegalStateException("Column '" + path + "' needs as many keys as values");
+        }
+        if (size + 1 == offsets.length) {
+            offsets = Arrays.copyOf(offsets, grown(size + 1, size + 2L));
+        }
+        int end = children[0].size;
+        batch.addBytes((long) (end - offsets[size]) * entryBytes);
+        offsets[++size] = end;
+    }
+
+    @Override
+    void appendOther(Object value) {
+        if (map && value instanceof Map<?, ?> entries) {
+            for (Map.Entry<?, ?> entry : entries.entrySet()) {
+                children[0].append(entry.getKey());
+                children[1].append(entry.getValue());
+            }
+        } else if (!map && value instanceof Collection<?> elements) {
+            for (Object element : elements) {
+                children[0].append(element);
+            }
+        } else if (!map && value.getClass().isArray()) {
+            for (int i = 0, length = Array.getLength(value); i < length; i++) {
+                children[0].append(Array.get(value, i));
+            }
+        } else {
+            throw wrongType(value);
+        }
+        endValue();
+    }
+
+    @Override
+    void appendEmpty() {
+        endValue();
+    }
+
+    @Override
+    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+        ListVector lists = vector instanceof MapVector maps ? maps.entries() : (ListVector) vector;
+        for (int i = from; i < to; i++) {
+            int row = rows == null ? i : rows[i];
+            for (int child = 0; child < children.length && !lists.isNull(row); child++) {
+                ColumnVector source = map ? ((StructVector) lists.elements()).field(child) : lists.elements();
+                children[child].appendRows(source, lists.start(row), lists.end(row));
+            }
+            endValue();
+        }
+    }
+
+    @Override
+    void truncate(int count) {
+        for (VectorBuilder child : children) {
+            child.truncate(offsets[count]);
+        }
+        super.truncate(count);
+    }
+
+    @Override
+    int slotBytes() {
+        return Integer.BYTES;
+    }
+
+    @Override
+    ColumnVector build(long @Nullable [] validity) {
+        return map
+                ? MapVector.of(offsets, children[0].build(), children[1].build(), size, validity)
+                : ListVector.of(offsets, children[0].build(), size, validity);
+    }
+}

@@ -1,0 +1,306 @@
+package dev.inlay.vector;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the values of one field of a {@link BatchBuilder}. Every appender that takes a single value stores it exactly
+ * or throws {@link InvalidValueException}, naming the column; numbers of any class suit any numeric column that holds
+ * them exactly.
+ */
+public abstract sealed class VectorBuilder
+        permits BooleanBuilder, IntegerBuilder, FloatingBuilder, BinaryBuilder, ListBuilder, StructBuilder {
+    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
+    private static final int MAX_SHOWN = 60;
+
+    final Field field;
+    final String path;
+    final BatchBuilder batch;
+    int size;
+
+    /** All ones but for the nulls, so that a present value costs nothing here. It may be shorter than the vector. */
+    private long[] validity = {};
+
+    private boolean hasNulls;
+
+    VectorBuilder(Field field, String path, BatchBuilder batch) {
+        this.field = field;
+        this.path = path;
+        this.batch = batch;
+    }
+
+    static VectorBuilder of(Field field, String path, BatchBuilder batch) {
+        return switch (field.type().layout()) {
+            case BOOLEANS -> new BooleanBuilder(field, path, batch);
+            case INTS, LONGS -> new IntegerBuilder(field, path, batch);
+            case FLOATS, DOUBLES -> new FloatingBuilder(field, path, batch);
+            case BINARIES -> new BinaryBuilder(field, path, batch);
+            case LISTS, MAPS -> new ListBuilder(field, path, batch);
+            case STRUCTS -> new StructBuilder(field, path, batch);
+        };
+    }
+
+    /** How many slots there are so far. */
+    public final int size() {
+        return size;
+    }
+
+    public final void appendNull() {
+        if (!field.nullable()) {
+            throw invalid("null in a required column");
+        }
+        appendAbsent();
+    }
+
+    public void appendBoolean(boolean value) {
+        throw wrongType(value);
+    }
+
+    /** Appends a whole number; in a decimal column, 5 means 5.00. */
+    public void appendLong(long value) {
+        appendDecimal(BigDecimal.valueOf(value));
+    }
+
+    /** Appends a number as an int or long vector holds it: days, time units, an unscaled decimal, or unsigned bits. */
+    public void appendStored(long value) {
+        throw wrongType(value);
+    }
+
+    public void appendFloat(float value) {
+        throw wrongType(value);
+    }
+
+    public void appendDouble(double value) {
+        throw wrongType(value);
+    }
+
+    public void appendDecimal(BigDecimal value) {
+        throw wrongType(value);
+    }
+
+    public void appendString(String value) {
+        throw wrongType(value);
+    }
+
+    /** Copies bytes as a binary vector holds them. For a text column they must be UTF-8. */
+    public void appendBytes(byte[] value, int offset, int length) {
+        throw wrongType(value);
+    }
+
+    public void appendUuid(UUID value) {
+        throw wrongType(value);
+    }
+
+    public void appendDate(LocalDate value) {
+        throw wrongType(value);
+    }
+
+    public void appendTime(LocalTime value) {
+        throw wrongType(value);
+    }
+
+    public void appendDateTime(LocalDateTime value) {
+        throw wrongType(value);
+    }
+
+    public void appendInstant(Instant value) {
+        throw wrongType(value);
+    }
+
+    /**
+     * Appends a plain Java value: the inverse of {@link Values#get}. A list takes any {@code Collection} or array. A
+     * struct takes a {@code Map} by field name, in which missing fields are null, or a {@code List} by position.
+     */
+    public final void append(@Nullable Object value) {
+        if (value == null) {
+            appendNull();
+        } else if (value instanceof String text) {
+            appendString(text);
+        } else if (value instanceof Long number) {
+            appendLong(number);
+        } else if (value instanceof Integer number) {
+            appendLong(number);
+        } else if (value instanceof Double number) {
+            appendDouble(number);
+        } else if (value instanceof BigDecimal number) {
+            appendDecimal(number);
+        } else if (value instanceof LocalDate date) {
+            appendDate(date);
+        } else if (value instanceof Instant instant) {
+            appendInstant(instant);
+        } else if (value instanceof Boolean truth) {
+            appendBoolean(truth);
+        } else {
+            appendRarer(value);
+        }
+    }
+
+    private void appendRarer(Object value) {
+        if (value instanceof Float number) {
+            appendFloat(number);
+        } else if (value instanceof Short || value instanceof Byte) {
+            appendLong(((Number) value).longValue());
+        } else if (value instanceof Character character) {
+            appendLong(character);
+        } else if (value instanceof BigInteger number) {
+            appendDecimal(new BigDecimal(number));
+        } else if (value instanceof LocalDateTime dateTime) {
+            appendDateTime(dateTime);
+        } else if (value instanceof LocalTime time) {
+            appendTime(time);
+        } else if (value instanceof UUID uuid) {
+            appendUuid(uuid);
+        } else if (value instanceof Enum<?> constant) {
+            appendString(constant.name());
+        } else if (value instanceof byte[] bytes) {
+            appendBytes(bytes, 0, bytes.length);
+        } else {
+            appendOther(value);
+        }
+    }
+
+    /** Appends a plain Java value {@code count} times. */
+    public final void appendRepeated(@Nullable Object value, int count) {
+        if (count > 0) {
+            append(value);
+            int[] rows = new int[count - 1];
+            Arrays.fill(rows, size - 1);
+            appendRows(build(), rows, 0, rows.length);
+        }
+    }
+
+    /** Copies the slots from {@code from} up to {@code to} of a vector of this field's type, without checking them. */
+    public final void appendRows(ColumnVector vector, int from, int to) {
+        Objects.checkFromToIndex(from, to, vector.size());
+        copy(vector, null, from, to);
+    }
+
+    /** Copies the slots {@code rows[from]} to {@code rows[to - 1]} of a vector of this type, without checking them. */
+    public final void appendRows(ColumnVector vector, int[] rows, int from, int to) {
+        Objects.checkFromToIndex(from, to, rows.length);
+        copy(vector, rows, from, to);
+    }
+
+    /** The builder of a struct's field, of a list's elements (0), or of a map's keys (0) or values (1). */
+    public VectorBuilder child(int index) {
+        throw new IllegalStateException("Column '" + path + "' is " + field.type() + " and has no children");
+    }
+
+    /** Appends the struct, list or map made of what the {@link #child children} were given since the last one. */
+    public void endValue() {
+        throw new IllegalStateException("Column '" + path + "' is " + field.type() + ", not a struct, list or map");
+    }
+
+    /** Appends a value of a class that has no appender of its own. */
+    void appendOther(Object value) {
+        throw wrongType(value);
+    }
+
+    /** Appends a slot that holds zero or nothing. */
+    abstract void appendEmpty();
+
+    /** Appends the contents of slots, but not their validity. Null {@code rows} stand for 0, 1, 2 and so on. */
+    abstract void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to);
+
+    /** The bytes that every slot takes, whatever it holds. */
+    abstract int slotBytes();
+
+    abstract ColumnVector build(long @Nullable [] validity);
+
+    final ColumnVector build() {
+        if (hasNulls) {
+            cover(size);
+        }
+        return build(hasNulls ? validity : null);
+    }
+
+    /** Appends a null or, for a required field of a null struct, a slot that means nothing. */
+    final void appendAbsent() {
+        appendEmpty();
+        if (field.nullable()) {
+            markNull(size - 1);
+        }
+    }
+
+    final void copy(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+        Type type = field.type();
+        if (vector.layout() != type.layout()) {
+            throw invalid("a vector of " + vector.layout() + " cannot hold " + type);
+        }
+        int shift = size - from;
+        copyValues(vector, rows, from, to);
+        long[] source = vector.validity();
+        for (int i = from; source != null && i < to; i++) {
+            if (!Bitmaps.get(source, rows == null ? i : rows[i])) {
+                markNull(i + shift);
+            }
+        }
+    }
+
+    /** Drops the slots from {@code count} on, and whatever children hold beyond the slots that remain. */
+    void truncate(int count) {
+        if (hasNulls) {
+            Bitmaps.fill(validity, count, (int) Math.min(size, 64L * validity.length), true);
+            hasNulls = count > 0;
+        }
+        size = count;
+    }
+
+    private void markNull(int index) {
+        cover(index + 1);
+        Bitmaps.clear(validity, index);
+        hasNulls = true;
+    }
+
+    private void cover(int slots) {
+        int words = validity.length;
+        if (Bitmaps.words(slots) > words) {
+            validity = Arrays.copyOf(validity, Math.max(2 * words, Bitmaps.words(slots)));
+            Arrays.fill(validity, words, validity.length, -1L);
+        }
+    }
+
+    /** The next length for an array of {@code length} that must hold {@code needed}. */
+    final int grown(int length, long needed) {
+        if (needed > MAX_ARRAY_LENGTH) {
+            throw invalid("one batch cannot hold more than 2 GB of it; split the value or the batch");
+        }
+        return (int) Math.min(MAX_ARRAY_LENGTH, Math.max(needed, Math.max(16, 2L * length)));
+    }
+
+    /** Whether only nulls may be appended. */
+    final boolean isUnknown() {
+        return field.type() instanceof PrimitiveType type && type.logical() == LogicalType.Simple.UNKNOWN;
+    }
+
+    final InvalidValueException wrongType(Object value) {
+        return invalid(field.type() + " cannot hold the " + value.getClass().getSimpleName() + " " + shown(value));
+    }
+
+    final InvalidValueException doesNotFit(Object value) {
+        return invalid(shown(value) + " does not fit " + field.type());
+    }
+
+    final InvalidValueException invalid(String problem) {
+        return new InvalidValueException((path.isEmpty() ? "The row: " : "Column '" + path + "': ") + problem);
+    }
+
+    private static String shown(Object value) {
+        String text = value instanceof byte[] bytes ? "of " + bytes.length + " bytes" : value.toString();
+        return text.length() > MAX_SHOWN ? text.substring(0, MAX_SHOWN) + "..." : text;
+    }
+}

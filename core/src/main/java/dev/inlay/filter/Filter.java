@@ -17,6 +17,7 @@ import java.util.Set;
  * Filter.parse("country = 'IT' AND amount > 1000")
  * }</pre>
  */
+@SuppressWarnings("AmbiguousMethodReference") // Both not(a) and a.not() read well; a lambda can stand for Filter::not.
 public sealed interface Filter extends Serializable permits Filter.Condition, Filter.Not, Junction {
     /** How deep AND, OR and NOT may nest in one another. A chain of ANDs, or of ORs, is one level however long. */
     int MAX_DEPTH = 128;
@@ -50,7 +51,6 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
     }
 
     /** The same as {@code filter.not()}. */
-    @SuppressWarnings("AmbiguousMethodReference") // For static import; a lambda can stand in for the reference.
     static Filter not(Filter filter) {
         return filter.not();
     }

@@ -23,9 +23,9 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
+      <version>3.3.0</version>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>

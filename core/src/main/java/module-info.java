@@ -12,6 +12,10 @@ module dev.inlay.core {
             dev.inlay.reader,
             dev.inlay.writer,
             dev.inlay.dataset;
+    exports dev.inlay.metadata.internal to
+            dev.inlay.reader,
+            dev.inlay.writer,
+            dev.inlay.dataset;
     exports dev.inlay.internal to
             dev.inlay.encoding,
             dev.inlay.codec,

@@ -64,15 +64,21 @@ public record ColumnPath(List<Part> parts) implements Serializable {
     }
 
     private static int endOfQuotedName(String text, int start) {
+        int end = endOfQuotes(text, start);
+        if (end < 0) {
+            throw new FilterSyntaxException(
+                    "The quote at position " + (start + 1) + " of " + text + " is not closed", start);
+        }
+        return end;
+    }
+
+    /** The position after the quote that closes the one at {@code start}, or -1. */
+    static int endOfQuotes(String text, int start) {
         int quote = text.indexOf('"', start + 1);
         while (quote >= 0 && text.startsWith("\"\"", quote)) {
             quote = text.indexOf('"', quote + 2);
         }
-        if (quote < 0) {
-            throw new FilterSyntaxException(
-                    "The quote at position " + (start + 1) + " of " + text + " is not closed", start);
-        }
-        return quote + 1;
+        return quote < 0 ? -1 : quote + 1;
     }
 
     /** A name that could not be printed bare counts as quoted, so that a path and its text mean the same. */

@@ -4,6 +4,7 @@ import dev.inlay.SchemaException;
 import dev.inlay.internal.Names;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,17 @@ public final class Schema implements Serializable {
 
     public static Schema of(List<Field> fields) {
         return new Schema("schema", fields);
+    }
+
+    /**
+     * Reads Parquet's {@code message} text, such as {@code message m { required int64 id; optional binary s (STRING); }}.
+     * Legacy lists, maps and annotations mean what they do in a file. A name with spaces or punctuation stands in double
+     * quotes, with any quote in it doubled.
+     *
+     * @throws SchemaException naming the line and column of a mistake
+     */
+    public static Schema parse(String text) {
+        return MessageParser.parse(text).resolve(new BitSet());
     }
 
     /** The name of the root, which readers ignore. */
@@ -143,8 +155,9 @@ public final class Schema implements Serializable {
         return fields.hashCode();
     }
 
+    /** The {@code message} text that {@link #parse} reads, with lists and maps in their standard form. */
     @Override
     public String toString() {
-        return fields.toString();
+        return StoredSchema.of(this).toString();
     }
 }

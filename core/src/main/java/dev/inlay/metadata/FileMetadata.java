@@ -1,0 +1,189 @@
+package dev.inlay.metadata;
+
+import static dev.inlay.metadata.thrift.CompactReader.END;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.metadata.thrift.CompactReader;
+import dev.inlay.metadata.thrift.WireType;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StoredSchema;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A file's footer. Column chunks are parsed only when asked for. Immutable, and usable after the file is closed. */
+public final class FileMetadata {
+    final FooterBytes bytes;
+    final WriterFaults faults;
+
+    private final SchemaElements elements;
+    private final Schema schema;
+    private final List<RowGroup> rowGroups;
+    private final long rowCount;
+    private final Map<String, @Nullable String> keyValues;
+    private final @Nullable String createdBy;
+    private final int[] columnOrders;
+
+    /** The index of the column that each of a row group's chunks stores; null where that is the chunk's position. */
+    private final int @Nullable [] chunkColumns;
+
+    FileMetadata(FooterBytes bytes, int maxDepth) {
+        this.bytes = bytes;
+        SchemaElements foundElements = null;
+        List<RowGroup> foundRowGroups = null;
+        Map<String, @Nullable String> foundKeyValues = Map.of();
+        String foundCreatedBy = null;
+        int[] foundOrders = {};
+        CompactReader in = bytes.at(bytes.start);
+        try {
+            for (int id = in.firstField(); id != END; id = in.nextField(id)) {
+                switch (id) {
+                    case 2 -> foundElements = new SchemaElements(in, maxDepth);
+                    case 4 -> foundRowGroups = readRowGroups(in);
+                    case 5 -> foundKeyValues = readKeyValues(in);
+                    case 6 -> foundCreatedBy = in.string();
+                    case 7 -> foundOrders = readColumnOrders(in);
+                    default -> in.skip();
+                }
+            }
+            if (foundElements == null || foundRowGroups == null) {
+                throw new CorruptFileException(
+                        "it has no " + (foundElements == null ? "schema" : "list of row groups"));
+            }
+            rowCount = checkedRowCount(foundRowGroups, foundElements.leafCount());
+        } catch (CorruptFileException e) {
+            throw e.at("the footer at offset " + bytes.offset + " is damaged");
+        }
+        elements = foundElements;
+        rowGroups = foundRowGroups;
+        keyValues = foundKeyValues;
+        createdBy = foundCreatedBy;
+        columnOrders = foundOrders.length == elements.leafCount() ? foundOrders : new int[elements.leafCount()];
+        faults = WriterFaults.of(createdBy);
+        BitSet unstored = new BitSet();
+        schema = elements.schema().resolve(unstored);
+        chunkColumns = unstored.isEmpty() ? null : chunkColumns(unstored, elements.leafCount());
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** The schema as the footer spells it, legacy forms included. */
+    public StoredSchema storedSchema() {
+        return elements.schema();
+    }
+
+    /** The sum over the row groups. The footer's own count is not used, since some writers leave it 0. */
+    public long rowCount() {
+        return rowCount;
+    }
+
+    public List<RowGroup> rowGroups() {
+        return rowGroups;
+    }
+
+    /** The application's metadata in stored order. A key may have no value; of a repeated key the last value counts. */
+    public Map<String, @Nullable String> keyValues() {
+        return keyValues;
+    }
+
+    /** The program that wrote the file, or null if it gave no name. */
+    public @Nullable String createdBy() {
+        return createdBy;
+    }
+
+    /** Where the footer begins. No page, index or bloom filter reaches past this. */
+    public long footerOffset() {
+        return bytes.offset;
+    }
+
+    /** The footer's bytes, without the eight that end the file. */
+    public int footerSize() {
+        return bytes.end - bytes.start;
+    }
+
+    @Override
+    public String toString() {
+        return bytes.fileName + ": " + rowCount + " rows in " + rowGroups.size() + " row groups";
+    }
+
+    /** The column's position among a row group's chunks, or a negative number if it has no chunks. */
+    int chunkPosition(int columnIndex) {
+        return chunkColumns == null ? columnIndex : Arrays.binarySearch(chunkColumns, columnIndex);
+    }
+
+    int columnIndex(int chunkPosition) {
+        return chunkColumns == null ? chunkPosition : chunkColumns[chunkPosition];
+    }
+
+    StatisticsTrust trust(Column column) {
+        int position = chunkPosition(column.index());
+        return new StatisticsTrust(column, columnOrders[position], elements.isUnderstood(position), faults);
+    }
+
+    private @Nullable List<RowGroup> readRowGroups(CompactReader in) {
+        int count = in.list(WireType.STRUCT);
+        List<RowGroup> groups = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            groups.add(new RowGroup(this, i, in));
+        }
+        return count < 0 ? null : List.copyOf(groups);
+    }
+
+    private static long checkedRowCount(List<RowGroup> rowGroups, int leafCount) {
+        long sum = 0;
+        for (RowGroup group : rowGroups) {
+            sum += group.rowCount();
+            if (sum < 0) {
+                throw new CorruptFileException("its row counts add up to more than a long holds");
+            } else if (group.chunkCount() != leafCount) {
+                throw new CorruptFileException("row group " + group.index() + " has " + group.chunkCount()
+                        + " column chunks, but the schema has " + leafCount + " columns");
+            }
+        }
+        return sum;
+    }
+
+    private static Map<String, @Nullable String> readKeyValues(CompactReader in) {
+        Map<String, @Nullable String> pairs = new LinkedHashMap<>();
+        for (int left = in.list(WireType.STRUCT); left > 0; left--) {
+            String key = null;
+            String value = null;
+            for (int id = in.firstField(); id != END; id = in.nextField(id)) {
+                switch (id) {
+                    case 1 -> key = in.string();
+                    case 2 -> value = in.string();
+                    default -> in.skip();
+                }
+            }
+            if (key == null) {
+                throw new CorruptFileException("a key/value pair has no key");
+            }
+            pairs.put(key, value);
+        }
+        return Collections.unmodifiableMap(pairs);
+    }
+
+    private static int[] readColumnOrders(CompactReader in) {
+        int[] orders = new int[Math.max(0, in.list(WireType.STRUCT))];
+        for (int i = 0; i < orders.length; i++) {
+            orders[i] = in.choice();
+        }
+        return orders;
+    }
+
+    private static int[] chunkColumns(BitSet unstored, int leafCount) {
+        int[] columns = new int[leafCount];
+        for (int i = 0; i < leafCount; i++) {
+            columns[i] = unstored.nextClearBit(i == 0 ? 0 : columns[i - 1] + 1);
+        }
+        return columns;
+    }
+}

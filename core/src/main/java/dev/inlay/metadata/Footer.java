@@ -1,0 +1,107 @@
+package dev.inlay.metadata;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.LimitExceededException;
+import dev.inlay.ParquetException;
+import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.io.InputFile;
+import java.io.IOException;
+
+/** Finds and reads the metadata at the end of a file. */
+public final class Footer {
+    /** The largest footer that is read unless another limit is given. */
+    public static final int DEFAULT_MAX_BYTES = 256 << 20;
+
+    /** The deepest nesting of groups that is read unless another limit is given. A list or a map counts as two. */
+    public static final int DEFAULT_MAX_DEPTH = 256;
+
+    static final int MAGIC_BYTES = 4;
+
+    // "PAR1" and "PARE" as little-endian numbers.
+    private static final int MAGIC = 0x31524150;
+    private static final int ENCRYPTED_MAGIC = 0x45524150;
+
+    /** The footer's length and the magic. */
+    private static final int TRAILER_BYTES = 8;
+
+    private static final int LOCAL_GUESS = 8 << 10;
+    private static final int LEAST_REMOTE_GUESS = 64 << 10;
+    private static final int MOST_REMOTE_GUESS = 1 << 20;
+
+    private Footer() {}
+
+    /** Reads a footer within the default limits. */
+    public static FileMetadata read(InputFile file) throws IOException {
+        return read(file, DEFAULT_MAX_BYTES, DEFAULT_MAX_DEPTH);
+    }
+
+    /**
+     * Reads a footer, in one request if it is small and else in two. The file stays open.
+     *
+     * @param maxFooterBytes the limit on the footer, and on each page index that is read through it
+     * @throws CorruptFileException if the file is not Parquet, is cut short or has a damaged footer
+     * @throws UnsupportedFeatureException if the footer is encrypted
+     * @throws LimitExceededException if the footer is larger or its schema deeper than allowed
+     */
+    public static FileMetadata read(InputFile file, int maxFooterBytes, int maxDepth) throws IOException {
+        try {
+            long length = file.length();
+            byte[] tail = readTail(file, length);
+            int size = footerSize(file, length, tail, maxFooterBytes);
+            long offset = length - TRAILER_BYTES - size;
+            int inTail = tail.length - TRAILER_BYTES;
+            byte[] bytes = tail;
+            int end = inTail;
+            if (size > inTail) {
+                bytes = new byte[size];
+                end = size;
+                file.read(offset, bytes, 0, size - inTail);
+                System.arraycopy(tail, 0, bytes, size - inTail, inTail);
+            } else if (tail.length > LOCAL_GUESS) {
+                // Metadata outlives the read, and a dataset holds that of many files.
+                bytes = new byte[size];
+                end = size;
+                System.arraycopy(tail, inTail - size, bytes, 0, size);
+            }
+            return new FileMetadata(
+                    new FooterBytes(file.name(), bytes, end - size, end, offset, maxFooterBytes), maxDepth);
+        } catch (ParquetException e) {
+            throw e.at(file.name());
+        }
+    }
+
+    private static byte[] readTail(InputFile file, long length) throws IOException {
+        if (length == 0) {
+            throw new CorruptFileException("the file is empty, so it is not Parquet");
+        } else if (length < MAGIC_BYTES + TRAILER_BYTES) {
+            throw new CorruptFileException("the file has only " + length + " bytes: it is cut short or not Parquet");
+        }
+        int cost = file.requestCostInBytes();
+        int guess = cost == 0 ? LOCAL_GUESS : Math.max(LEAST_REMOTE_GUESS, Math.min(cost, MOST_REMOTE_GUESS));
+        byte[] tail = new byte[(int) Math.min(guess, length)];
+        file.read(length - tail.length, tail, 0, tail.length);
+        return tail;
+    }
+
+    private static int footerSize(InputFile file, long length, byte[] tail, int maxFooterBytes) throws IOException {
+        int magic = ValueOrder.int32(tail, tail.length - MAGIC_BYTES);
+        if (magic == ENCRYPTED_MAGIC) {
+            throw new UnsupportedFeatureException("the file is encrypted, and Inlay does not decrypt");
+        } else if (magic != MAGIC) {
+            byte[] head = new byte[MAGIC_BYTES];
+            file.read(0, head, 0, MAGIC_BYTES);
+            int first = ValueOrder.int32(head, 0);
+            throw new CorruptFileException(
+                    first == MAGIC || first == ENCRYPTED_MAGIC
+                            ? "the file begins as Parquet but has no footer: it is truncated, or still being written"
+                            : "not a Parquet file: it neither begins nor ends with PAR1");
+        }
+        long size = Integer.toUnsignedLong(ValueOrder.int32(tail, tail.length - TRAILER_BYTES));
+        if (size == 0 || size > length - MAGIC_BYTES - TRAILER_BYTES) {
+            throw new CorruptFileException("the footer claims " + size + " bytes in a file of " + length);
+        } else if (size > maxFooterBytes) {
+            throw FooterBytes.tooLarge("the footer", size, maxFooterBytes);
+        }
+        return (int) size;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.inlay.metadata;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.LimitExceededException;
+import dev.inlay.metadata.thrift.CompactReader;
+
+/** A footer's Thrift bytes, kept so that chunks can be parsed on demand, and the extent of the file before them. */
+final class FooterBytes {
+    final String fileName;
+    final int start;
+    final int end;
+
+    /** Where the footer begins in the file. Everything it points to lies before. */
+    final long offset;
+
+    final int maxBytes;
+    private final byte[] bytes;
+
+    FooterBytes(String fileName, byte[] bytes, int start, int end, long offset, int maxBytes) {
+        this.fileName = fileName;
+        this.bytes = bytes;
+        this.start = start;
+        this.end = end;
+        this.offset = offset;
+        this.maxBytes = maxBytes;
+    }
+
+    /** A cursor at the struct that begins at {@code position} of the bytes. */
+    CompactReader at(int position) {
+        return new CompactReader(bytes, position, end);
+    }
+
+    /** Fails unless the range lies between the file's magic and its footer. */
+    void checkRange(String what, long from, long length) {
+        if (from < Footer.MAGIC_BYTES || length < 0 || length > offset - from) {
+            throw new CorruptFileException(what + " claims " + length + " bytes at offset " + from
+                    + ", but the file's data lies between " + Footer.MAGIC_BYTES + " and " + offset);
+        }
+    }
+
+    static LimitExceededException tooLarge(String what, long size, int limit) {
+        return new LimitExceededException(what + " has " + size + " bytes, more than the limit of " + limit
+                + "; raise it with ReadOptions.withMaxFooterBytes");
+    }
+}

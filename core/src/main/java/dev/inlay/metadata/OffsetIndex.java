@@ -1,0 +1,113 @@
+package dev.inlay.metadata;
+
+import static dev.inlay.metadata.thrift.CompactReader.END;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.metadata.thrift.CompactReader;
+import dev.inlay.metadata.thrift.WireType;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where each data page of a chunk lies, and which rows it holds. Immutable. There is at least one page, pages follow one
+ * another inside the file, and each holds one or more whole rows.
+ */
+public final class OffsetIndex {
+    /** Three field headers, three numbers and the end of the struct. */
+    private static final int LEAST_BYTES_PER_PAGE = 7;
+
+    private final long[] offsets;
+    private final int[] sizes;
+
+    /** One for each page, and then the row group's row count. */
+    private final long[] firstRows;
+
+    private OffsetIndex(int pageCount, long rowCount) {
+        offsets = new long[pageCount];
+        sizes = new int[pageCount];
+        firstRows = new long[pageCount + 1];
+        firstRows[pageCount] = rowCount;
+    }
+
+    static @Nullable OffsetIndex parse(CompactReader in, ColumnChunk chunk) {
+        OffsetIndex index = null;
+        for (int id = in.firstField(); id != END; id = in.nextField(id)) {
+            if (id == 1) {
+                int pageCount = in.list(WireType.STRUCT);
+                if (pageCount < 0 || pageCount > in.remaining() / LEAST_BYTES_PER_PAGE) {
+                    throw new CorruptFileException("it claims " + pageCount + " pages in " + in.remaining() + " bytes");
+                }
+                index = new OffsetIndex(pageCount, chunk.rowGroup().rowCount());
+                index.readPages(in);
+            } else {
+                in.skip();
+            }
+        }
+        if (index == null) {
+            throw new CorruptFileException("it has no list of pages");
+        }
+        return index.isUsable(chunk) ? index : null;
+    }
+
+    private void readPages(CompactReader in) {
+        for (int page = 0; page < offsets.length; page++) {
+            firstRows[page] = -1;
+            for (int id = in.firstField(); id != END; id = in.nextField(id)) {
+                switch (id) {
+                    case 1 -> offsets[page] = in.i64(0);
+                    case 2 -> sizes[page] = in.i32(0);
+                    case 3 -> firstRows[page] = in.i64(-1);
+                    default -> in.skip();
+                }
+            }
+        }
+    }
+
+    private boolean isUsable(ColumnChunk chunk) {
+        boolean everyPageHasRows = offsets.length > 0;
+        long end = chunk.offset();
+        long limit = chunk.rowGroup().file.footerOffset();
+        for (int page = 0; page < offsets.length; page++) {
+            if (offsets[page] < end || sizes[page] <= 0 || sizes[page] > limit - offsets[page]) {
+                throw new CorruptFileException("page " + page + " claims " + sizes[page] + " bytes at offset "
+                        + offsets[page] + ", but must lie between " + end + " and " + limit);
+            } else if (firstRows[0] != 0 || firstRows[page] > firstRows[page + 1]) {
+                throw new CorruptFileException("page " + page + " claims rows " + firstRows[page] + " to "
+                        + firstRows[page + 1] + " of " + firstRows[offsets.length]);
+            }
+            end = offsets[page] + sizes[page];
+            everyPageHasRows &= rowCount(page) > 0;
+        }
+        return everyPageHasRows;
+    }
+
+    public int pageCount() {
+        return offsets.length;
+    }
+
+    /** Where a page's header begins in the file. */
+    public long offset(int page) {
+        return offsets[page];
+    }
+
+    /** A page's bytes in the file, with its header. */
+    public int size(int page) {
+        return sizes[page];
+    }
+
+    /** A page's first row within the row group. For {@link #pageCount()} it is the row group's row count. */
+    public long firstRow(int page) {
+        return firstRows[page];
+    }
+
+    public long rowCount(int page) {
+        return firstRows[page + 1] - firstRows[page];
+    }
+
+    /** The page that holds a row of the row group. */
+    public int pageOf(long row) {
+        int found = Arrays.binarySearch(firstRows, Objects.checkIndex(row, firstRows[offsets.length]));
+        return found >= 0 ? found : -found - 2;
+    }
+}

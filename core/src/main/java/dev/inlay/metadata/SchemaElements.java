@@ -1,0 +1,133 @@
+package dev.inlay.metadata;
+
+import static dev.inlay.metadata.thrift.CompactReader.END;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.LimitExceededException;
+import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.metadata.thrift.Annotation;
+import dev.inlay.metadata.thrift.CompactReader;
+import dev.inlay.metadata.thrift.WireType;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.LogicalType.Simple;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.StoredField;
+import dev.inlay.schema.StoredField.Repetition;
+import dev.inlay.schema.StoredSchema;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** A footer's flat list of schema elements, read into a tree. */
+final class SchemaElements {
+    private static final PhysicalType[] PHYSICAL_TYPES = PhysicalType.values();
+    private static final Repetition[] REPETITIONS = Repetition.values();
+
+    /** Beyond any database's decimals. A value takes as many digits to print, however few bytes store it. */
+    private static final int MAX_SCALE = 16_383;
+
+    private final int maxDepth;
+    private final StoredSchema schema;
+    private final BitSet misunderstood = new BitSet();
+    private int elementsLeft;
+    private int leafCount;
+
+    SchemaElements(CompactReader in, int maxDepth) {
+        this.maxDepth = maxDepth;
+        elementsLeft = in.list(WireType.STRUCT);
+        StoredField.Group root = (StoredField.Group) readElement(in, 0);
+        if (elementsLeft > 0) {
+            throw new CorruptFileException(elementsLeft + " elements of the schema belong to no group");
+        }
+        schema = new StoredSchema(root.name(), root.children());
+    }
+
+    StoredSchema schema() {
+        return schema;
+    }
+
+    int leafCount() {
+        return leafCount;
+    }
+
+    /** False if a leaf has an annotation that is unknown or does not fit its physical type. */
+    boolean isUnderstood(int leaf) {
+        return !misunderstood.get(leaf);
+    }
+
+    private StoredField readElement(CompactReader in, int depth) {
+        if (elementsLeft-- <= 0) {
+            throw new CorruptFileException("the schema has fewer elements than its groups claim");
+        } else if (depth > maxDepth) {
+            throw new LimitExceededException(
+                    "the schema nests more than " + maxDepth + " deep; raise the limit with ReadOptions.withMaxDepth");
+        }
+        int physical = -1;
+        int length = 0;
+        int repetition = -1;
+        String name = null;
+        int childCount = 0;
+        int converted = -1;
+        int scale = 0;
+        int precision = 0;
+        Integer fieldId = null;
+        Annotation logical = null;
+        for (int id = in.firstField(); id != END; id = in.nextField(id)) {
+            switch (id) {
+                case 1 -> physical = in.i32(-1);
+                case 2 -> length = in.i32(0);
+                case 3 -> repetition = in.i32(-1);
+                case 4 -> name = in.string();
+                case 5 -> childCount = in.i32(0);
+                case 6 -> converted = in.i32(-1);
+                case 7 -> scale = in.i32(0);
+                case 8 -> precision = in.i32(0);
+                case 9 -> fieldId = in.i32(0);
+                case 10 -> logical = Annotation.read(in);
+                default -> in.skip();
+            }
+        }
+        if (name == null) {
+            throw new CorruptFileException("an element of the schema has no name");
+        } else if (childCount < 0 || (depth > 0 && (repetition < 0 || repetition >= REPETITIONS.length))) {
+            throw new CorruptFileException(
+                    "field '" + name + "' has repetition " + repetition + " and " + childCount + " children");
+        }
+        Repetition repeats = depth == 0 ? Repetition.REQUIRED : REPETITIONS[repetition];
+        boolean annotated = logical != null || converted != -1;
+        boolean known = logical != null && !logical.isNone();
+        Annotation annotation = logical != null && known ? logical : Annotation.of(converted, precision, scale);
+        if (depth > 0 && childCount == 0 && physical != -1) {
+            PrimitiveType type = primitive(name, physical, length, annotation.logical());
+            if (annotated && (type.logical() == Simple.NONE || (logical != null && !known))) {
+                misunderstood.set(leafCount);
+            }
+            leafCount++;
+            return new StoredField.Leaf(name, repeats, fieldId, type);
+        }
+        List<StoredField> children = new ArrayList<>();
+        for (int i = 0; i < childCount; i++) {
+            children.add(readElement(in, depth + 1));
+        }
+        LogicalType variant = annotation.logical() instanceof LogicalType.Variant ? annotation.logical() : Simple.NONE;
+        return new StoredField.Group(name, repeats, fieldId, annotation.shape(), variant, children);
+    }
+
+    private static PrimitiveType primitive(String name, int physicalId, int typeLength, LogicalType logical) {
+        if (physicalId < 0 || physicalId >= PHYSICAL_TYPES.length) {
+            throw new CorruptFileException("column '" + name + "' has the unknown physical type " + physicalId);
+        }
+        PhysicalType physical = PHYSICAL_TYPES[physicalId];
+        boolean fixed = physical == PhysicalType.FIXED_LEN_BYTE_ARRAY;
+        if (fixed && typeLength <= 0) {
+            throw new CorruptFileException("column '" + name + "' has a fixed length of " + typeLength);
+        } else if (logical instanceof LogicalType.Decimal decimal && decimal.scale() > MAX_SCALE) {
+            throw new UnsupportedFeatureException(
+                    "column '" + name + "' has a scale of " + decimal.scale() + "; Inlay reads up to " + MAX_SCALE);
+        }
+        int length = fixed ? typeLength : 0;
+        return new PrimitiveType(
+                physical, length, PrimitiveType.canAnnotate(logical, physical, length) ? logical : Simple.NONE);
+    }
+}

@@ -21,6 +21,11 @@ enum BuiltIn implements CodecProvider {
     GZIP(CompressionCodec.GZIP, "java.util.zip"),
     BROTLI(CompressionCodec.BROTLI, "org.brotli");
 
+    static {
+        // A build tool may put this module on the module path and its optional libraries on the class path.
+        BuiltIn.class.getModule().addReads(BuiltIn.class.getClassLoader().getUnnamedModule());
+    }
+
     private final CompressionCodec codec;
     private final String library;
 
@@ -43,7 +48,10 @@ enum BuiltIn implements CodecProvider {
     public Decompressor newDecompressor() {
         return switch (this) {
             case UNCOMPRESSED -> new Uncompressed();
-            case NATIVE_ZSTD -> new NativeZstd.Reading();
+            case NATIVE_ZSTD ->
+                UnresolvedZstd.isPresent()
+                        ? UnresolvedZstd.create(Decompressor.class, NativeZstd.Reading.class)
+                        : new NativeZstd.Reading();
             case JAVA_ZSTD -> new JavaZstdDecompressor();
             case NATIVE_SNAPPY -> new NativeSnappy();
             case JAVA_SNAPPY -> new SnappyDecompressor()::decompress;
@@ -60,7 +68,10 @@ enum BuiltIn implements CodecProvider {
     public Compressor newCompressor() {
         return switch (this) {
             case UNCOMPRESSED -> new Uncompressed();
-            case NATIVE_ZSTD -> new NativeZstd.Writing();
+            case NATIVE_ZSTD ->
+                UnresolvedZstd.isPresent()
+                        ? UnresolvedZstd.create(Compressor.class, NativeZstd.Writing.class)
+                        : new NativeZstd.Writing();
             case JAVA_ZSTD -> new JavaCompressor(new ZstdCompressor());
             case NATIVE_SNAPPY -> new NativeSnappy();
             case JAVA_SNAPPY -> new JavaCompressor(new SnappyCompressor());

@@ -3,17 +3,22 @@ package dev.inlay.codec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.xerial.snappy.Snappy;
+import org.xerial.snappy.SnappyError;
 
-/** Snappy by snappy-java. */
+/** Snappy by snappy-java, which reports some bad input as an Error. */
 final class NativeSnappy implements Compressor, Decompressor {
     NativeSnappy() {
         // Loads the library now, while a failure can still choose another.
-        maxCompressedLength(0);
+        Snappy.maxCompressedLength(0);
     }
 
     @Override
     public int maxCompressedLength(int length) {
-        return Snappy.maxCompressedLength(length);
+        try {
+            return Snappy.maxCompressedLength(length);
+        } catch (SnappyError tooLarge) {
+            return -1;
+        }
     }
 
     @Override
@@ -28,12 +33,16 @@ final class NativeSnappy implements Compressor, Decompressor {
     @Override
     public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength)
             throws IOException {
-        // The library takes no output limit: it writes as much as the stream declares.
-        long declared = Integer.toUnsignedLong(Snappy.uncompressedLength(in, inOffset, inLength));
-        if (declared > outLength) {
-            throw new IOException("it declares " + declared + " bytes");
+        try {
+            // The library takes no output limit: it writes as much as the stream declares.
+            long declared = Integer.toUnsignedLong(Snappy.uncompressedLength(in, inOffset, inLength));
+            if (declared > outLength) {
+                throw new IOException("it declares " + declared + " bytes");
+            }
+            return Snappy.uncompress(in, inOffset, inLength, out, outOffset);
+        } catch (SnappyError e) {
+            throw new IOException(e.getMessage(), e);
         }
-        return Snappy.uncompress(in, inOffset, inLength, out, outOffset);
     }
 
     @Override

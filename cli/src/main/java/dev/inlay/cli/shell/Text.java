@@ -54,16 +54,22 @@ public final class Text {
         return codePoint < 0x7F ? 1 : Math.max(0, WCWidth.wcwidth(codePoint));
     }
 
-    /** Harmless text cut to at most {@code width} columns, with an ellipsis where something is missing. */
+    /** The text made harmless and cut to {@code width} columns, with an ellipsis where something is missing. */
     public static String shorten(String text, int width) {
-        if (width(text) <= width) {
-            return text;
+        // Characters without width could make a short text of any length.
+        boolean tooLong = text.length() > 8 * width;
+        String result = harmless(tooLong ? text.substring(0, 8 * width) : text);
+        if (!tooLong && width(result) <= width) {
+            return result;
         }
         int end = 0;
-        for (int used = width(text.codePointAt(0)); used < width; used += width(text.codePointAt(end))) {
-            end = text.offsetByCodePoints(end, 1);
+        for (int used = 0; end < result.length(); end = result.offsetByCodePoints(end, 1)) {
+            used += width(result.codePointAt(end));
+            if (used >= width) {
+                break;
+            }
         }
-        return text.substring(0, end) + "…";
+        return result.substring(0, end) + "…";
     }
 
     /** A size such as {@code 12.3 MiB}. */

@@ -1,0 +1,99 @@
+package dev.inlay.cli.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.ListType;
+import dev.inlay.schema.MapType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.ColumnVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The text of a run of one field's values, reused from run to run by one thread. Each cell begins with a prefix, the
+ * comma and key that go before it, so that joining cells takes one copy for each.
+ */
+abstract class Cells {
+    final Syntax syntax;
+    final Bytes text = new Bytes();
+    int[] starts = {};
+    int[] ends = {};
+
+    private final byte[] prefix;
+    private long[] combined = {};
+
+    Cells(Syntax syntax, byte[] prefix) {
+        this.syntax = syntax;
+        this.prefix = prefix;
+    }
+
+    static Cells of(Type type, Syntax syntax, byte[] prefix) {
+        if (type instanceof PrimitiveType primitive && primitive.kind() != Kind.INTERVAL) {
+            return new ScalarCells(primitive, syntax, prefix);
+        } else if (syntax != Syntax.JSON) {
+            return new EmbeddedJsonCells(type, syntax, prefix);
+        } else if (type instanceof PrimitiveType interval) {
+            return new ScalarCells(interval, syntax, prefix);
+        } else if (type instanceof ListType list) {
+            return new ListCells(list.element().type(), prefix);
+        } else if (type instanceof MapType) {
+            return new ListCells(new StructType(type.children()), prefix);
+        }
+        return StructCells.jsonObject(type.children(), prefix, "");
+    }
+
+    /**
+     * Renders the slots from {@code from} up to {@code to} as the cells from 0 on.
+     *
+     * @param enclosing the validity of the structs around the vector: under a null one, a slot means nothing
+     */
+    final void render(ColumnVector vector, long @Nullable [] enclosing, int from, int to) {
+        if (starts.length < to - from) {
+            starts = new int[to - from];
+            ends = new int[to - from];
+        }
+        long[] validity = vector.validity();
+        fill(vector, validity == null ? enclosing : intersect(validity, enclosing, from, to), from, to);
+    }
+
+    abstract void fill(ColumnVector vector, long @Nullable [] validity, int from, int to);
+
+    /** Starts a cell. If the slot is null, so is the cell, and the result is false. */
+    final boolean open(int cell, long @Nullable [] validity, int slot) {
+        starts[cell] = text.size;
+        text.add(prefix);
+        if (isPresent(validity, slot)) {
+            return true;
+        }
+        syntax.writeNull(text);
+        return false;
+    }
+
+    static boolean isPresent(long @Nullable [] validity, int slot) {
+        return validity == null || (validity[slot >>> 6] & (1L << slot)) != 0;
+    }
+
+    final void appendTo(Bytes out, int cell) {
+        out.add(text.array, starts[cell], ends[cell]);
+    }
+
+    final String string(int cell) {
+        return new String(text.array, starts[cell], ends[cell] - starts[cell], UTF_8);
+    }
+
+    private long[] intersect(long[] validity, long @Nullable [] enclosing, int from, int to) {
+        if (enclosing == null) {
+            return validity;
+        }
+        int words = (to + 63) >>> 6;
+        if (combined.length < words) {
+            combined = new long[validity.length];
+        }
+        for (int word = from >>> 6; word < words; word++) {
+            combined[word] = validity[word] & enclosing[word];
+        }
+        return combined;
+    }
+}

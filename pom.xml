@@ -24,6 +24,7 @@
     <module>reader</module>
     <module>writer</module>
     <module>inlay</module>
+    <module>s3</module>
     <module>cli</module>
   </modules>
 

@@ -21,5 +21,6 @@ module dev.inlay.core {
             dev.inlay.codec,
             dev.inlay.reader,
             dev.inlay.writer,
-            dev.inlay.dataset;
+            dev.inlay.dataset,
+            dev.inlay.s3;
 }

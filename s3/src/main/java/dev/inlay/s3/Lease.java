@@ -1,0 +1,134 @@
+package dev.inlay.s3;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlay.internal.IoThreads;
+import dev.inlay.io.LockLostException;
+import dev.inlay.io.Storage;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+
+/**
+ * A lock as an object that its holder keeps rewriting. Each write is conditional on the one before and has new bytes, so
+ * a renewal and a takeover cannot both succeed. Only the server's clock decides when it has run out.
+ */
+final class Lease implements Storage.Lock {
+    private static final String MILLIS = "inlay-lease-millis";
+    private static final int RENEWALS_PER_TERM = 6;
+
+    /** The server reports both times in whole seconds. */
+    private static final Duration CLOCK_STEP = Duration.ofSeconds(1);
+
+    private final S3Key object;
+    private final Duration term;
+
+    /** Of our last write; null while we do not hold the lease. */
+    private @Nullable String eTag;
+
+    private Lease(S3Key object, Duration term) {
+        this.object = object;
+        this.term = term;
+    }
+
+    static Optional<Storage.Lock> tryTake(S3Key object, Duration term) throws IOException {
+        Lease lease = new Lease(object, term);
+        HeadObjectResponse held = object.head().orElse(null);
+        if ((held != null && !hasRunOut(held)) || !lease.write(held == null ? null : object.tag(held.eTag()))) {
+            return Optional.empty();
+        }
+        IoThreads.daemon(lease::keepRenewing).start();
+        return Optional.of(lease);
+    }
+
+    /** An object that is no lease never runs out, so it is never overwritten. */
+    private static boolean hasRunOut(HeadObjectResponse held) {
+        String millis = held.metadata().getOrDefault(MILLIS, "");
+        Optional<String> now = held.sdkHttpResponse().firstMatchingHeader("Date");
+        return millis.matches("\\d{1,15}")
+                && now.isPresent()
+                && DateTimeFormatter.RFC_1123_DATE_TIME
+                        .parse(now.get(), Instant::from)
+                        .isAfter(held.lastModified().plus(CLOCK_STEP).plusMillis(Long.parseLong(millis)));
+    }
+
+    /** Writes over {@code expected}, or where nothing is if that is null. False if someone else got there first. */
+    private synchronized boolean write(@Nullable String expected) throws IOException {
+        String id = UUID.randomUUID().toString();
+        try {
+            eTag = object.write(
+                    id,
+                    () -> object.client()
+                            .putObject(
+                                    put -> put.bucket(object.bucket())
+                                            .key(object.key())
+                                            .ifMatch(expected)
+                                            .ifNoneMatch(expected == null ? "*" : null)
+                                            .metadata(
+                                                    Map.of(S3Key.WRITE_ID, id, MILLIS, Long.toString(term.toMillis()))),
+                                    S3Key.body(id.getBytes(UTF_8), id.length()))
+                            .eTag());
+        } catch (IOException e) {
+            throwUnlessOvertaken(e);
+            eTag = null;
+        }
+        return eTag != null;
+    }
+
+    private static void throwUnlessOvertaken(IOException failure) throws IOException {
+        if (Requests.status(failure) != 412 && Requests.status(failure) != 404) {
+            throw failure;
+        }
+    }
+
+    private synchronized boolean renew() throws IOException {
+        return eTag != null && write(eTag);
+    }
+
+    private synchronized void keepRenewing() {
+        while (eTag != null) {
+            try {
+                wait(Math.max(1, term.toMillis() / RENEWALS_PER_TERM));
+                renew();
+            } catch (IOException e) {
+                // The next turn tries again, and check() tells the holder if it comes too late.
+            } catch (InterruptedException | IllegalStateException stoppedOrClientClosed) {
+                return;
+            }
+        }
+    }
+
+    /** Renews, so that the holder has a whole term for its next step. */
+    @Override
+    public void check() throws IOException {
+        if (!renew()) {
+            throw new LockLostException(object.name());
+        }
+    }
+
+    /** Renews first, for servers that ignore the condition of a delete. */
+    @Override
+    public synchronized void close() throws IOException {
+        try {
+            Requests.despiteInterrupt(() -> renew() && delete());
+        } catch (IOException e) {
+            throwUnlessOvertaken(e);
+        } finally {
+            eTag = null;
+            notifyAll();
+        }
+    }
+
+    private boolean delete() throws IOException {
+        object.send(() -> object.client()
+                .deleteObject(delete ->
+                        delete.bucket(object.bucket()).key(object.key()).ifMatch(eTag)));
+        return true;
+    }
+}

@@ -1,0 +1,237 @@
+package dev.inlay.s3;
+
+import dev.inlay.internal.Keys;
+import dev.inlay.io.InputFile;
+import dev.inlay.io.OutputFile;
+import dev.inlay.io.Storage;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.S3Error;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/**
+ * The objects below a prefix of an S3 bucket. The client brings credentials, region, endpoint and timeouts, and stays
+ * the caller's to close. A URI is {@code s3://bucket/key}, with the key as it is stored: nothing in it is decoded.
+ */
+public final class S3Storage implements Storage {
+    private static final Duration DEFAULT_LEASE = Duration.ofSeconds(60);
+    private static final int KEYS_PER_DELETE = 1000;
+    private static final Set<String> TRANSIENT_CODES = Set.of("InternalError", "ServiceUnavailable", "SlowDown");
+
+    private final S3Key root;
+    private final Duration lease;
+
+    private S3Storage(S3Key root, Duration lease) {
+        this.root = root;
+        this.lease = lease;
+    }
+
+    /** The folder {@code s3://bucket/prefix}, or a whole bucket. Sends no request. */
+    public static S3Storage of(S3Client client, String uri) {
+        S3Key folder = S3Key.parse(client, uri);
+        return new S3Storage(new S3Key(client, folder.bucket(), Keys.prefix(folder.key())), DEFAULT_LEASE);
+    }
+
+    /** Opens one object, with one request that also brings its last bytes. Reads fail once the object is replaced. */
+    public static InputFile inputFile(S3Client client, String uri) throws IOException {
+        return S3InputFile.open(object(client, uri));
+    }
+
+    /**
+     * Starts one object, which appears at commit.
+     *
+     * @throws java.nio.file.FileAlreadyExistsException unless {@code overwrite}: now, or at commit if the object
+     *     appears meanwhile
+     */
+    public static OutputFile outputFile(S3Client client, String uri, boolean overwrite) throws IOException {
+        S3Key object = object(client, uri);
+        return overwrite ? new S3OutputFile(object, true) : create(object);
+    }
+
+    private static S3Key object(S3Client client, String uri) throws IOException {
+        S3Key object = S3Key.parse(client, uri);
+        if (object.key().isEmpty() || object.key().endsWith("/")) {
+            throw new FileSystemException(uri, null, "is a folder, not an object");
+        }
+        return object;
+    }
+
+    private S3Key object(String key) {
+        return root.resolve(Keys.file(key));
+    }
+
+    /**
+     * The same storage, whose locks run out {@code term} after their last renewal; the default is a minute. That is how
+     * long a crashed writer holds up others, and how long a live one may stall before it is taken for dead.
+     */
+    public S3Storage withLease(Duration term) {
+        if (term.compareTo(Duration.ofSeconds(1)) < 0) {
+            throw new IllegalArgumentException("A lease must last at least a second, not " + term);
+        }
+        return new S3Storage(root, term);
+    }
+
+    @Override
+    public String name(String key) {
+        return root.resolve(key).name();
+    }
+
+    @Override
+    public String identity() {
+        return root.name();
+    }
+
+    @Override
+    public int requestCostInBytes() {
+        return S3InputFile.REQUEST_COST;
+    }
+
+    @Override
+    public Optional<Entry> find(String key) throws IOException {
+        return object(key).find(key);
+    }
+
+    @Override
+    public List<Entry> list(String folder) throws IOException {
+        return listPages(Keys.prefix(folder), "/");
+    }
+
+    @Override
+    public List<Entry> listRecursively(String folder, Predicate<String> enter) throws IOException {
+        String prefix = Keys.prefix(folder);
+        List<Entry> files = listPages(prefix, null);
+        files.removeIf(file -> !Keys.isReached(file.key(), prefix, enter));
+        return files;
+    }
+
+    private List<Entry> listPages(String prefix, @Nullable String delimiter) throws IOException {
+        S3Key folder = root.resolve(prefix);
+        int skipped = root.key().length();
+        List<Entry> found = new ArrayList<>();
+        for (String token = null; ; ) {
+            ListObjectsV2Request request = ListObjectsV2Request.builder()
+                    .bucket(root.bucket())
+                    .prefix(folder.key())
+                    .delimiter(delimiter)
+                    .continuationToken(token)
+                    .build();
+            ListObjectsV2Response page = folder.send(() -> root.client().listObjectsV2(request));
+            for (S3Object file : page.contents()) {
+                if (!isFolderMarker(file)) {
+                    String key = file.key().substring(skipped);
+                    found.add(new Entry(key, file.size(), file.lastModified(), folder.tag(file.eTag())));
+                }
+            }
+            for (CommonPrefix subfolder : page.commonPrefixes()) {
+                found.add(Entry.folder(subfolder.prefix().substring(skipped)));
+            }
+            String next = page.nextContinuationToken();
+            if (next == null && !Boolean.TRUE.equals(page.isTruncated())) {
+                found.sort(Comparator.comparing(Entry::key));
+                return found;
+            }
+            if (next == null || next.equals(token)) {
+                throw new FileSystemException(folder.name(), null, "the server gave no way to finish the listing");
+            }
+            token = next;
+        }
+    }
+
+    /** The S3 console marks a folder with an object named like it and a slash; EMR does so with a suffix. */
+    private static boolean isFolderMarker(S3Object object) {
+        return object.key().endsWith("/") || (object.key().endsWith("_$folder$") && object.size() == 0);
+    }
+
+    @Override
+    public InputFile open(String key) throws IOException {
+        return S3InputFile.open(object(key));
+    }
+
+    @Override
+    public InputFile open(Entry file) {
+        return new S3InputFile(root.resolve(file.key()), file.size(), file.version());
+    }
+
+    @Override
+    public OutputFile create(String key) throws IOException {
+        return create(object(key));
+    }
+
+    private static OutputFile create(S3Key object) throws IOException {
+        try {
+            if (object.head().isPresent()) {
+                throw S3OutputFile.alreadyExists(object);
+            }
+        } catch (AccessDeniedException mayOnlyWrite) {
+            // Looking only saves a wasted upload. The commit's condition is what protects the object.
+        }
+        return new S3OutputFile(object, false);
+    }
+
+    @Override
+    public OutputFile stage(String key) {
+        return new S3OutputFile(object(key), false);
+    }
+
+    @Override
+    public OutputFile replace(String key) {
+        return new S3OutputFile(object(key), true);
+    }
+
+    @Override
+    public void delete(Collection<String> keys) throws IOException {
+        List<ObjectIdentifier> objects = keys.stream()
+                .map(key -> ObjectIdentifier.builder().key(object(key).key()).build())
+                .toList();
+        for (int from = 0; from < objects.size(); from += KEYS_PER_DELETE) {
+            List<ObjectIdentifier> batch = objects.subList(from, Math.min(objects.size(), from + KEYS_PER_DELETE));
+            root.send(() -> deleteBatch(batch));
+        }
+    }
+
+    /** The request succeeds even if single keys fail. */
+    private boolean deleteBatch(List<ObjectIdentifier> batch) throws IOException {
+        List<S3Error> errors = root
+                .client()
+                .deleteObjects(request -> request.bucket(root.bucket())
+                        .delete(delete -> delete.objects(batch).quiet(true)))
+                .errors()
+                .stream()
+                .filter(error -> !"NoSuchKey".equals(error.code()))
+                .toList();
+        if (errors.isEmpty()) {
+            return true;
+        }
+        S3Error first = errors.get(0);
+        String reason = errors.size() + " of " + batch.size() + " objects were not deleted, among them " + first.key()
+                + " (" + first.code() + ": " + first.message() + ")";
+        throw TRANSIENT_CODES.contains(String.valueOf(first.code()))
+                ? new Requests.TryAgain(reason)
+                : new FileSystemException(root.name(), null, reason);
+    }
+
+    @Override
+    public Optional<Lock> tryLock(String key) throws IOException {
+        return Lease.tryTake(object(key), lease);
+    }
+
+    @Override
+    public String toString() {
+        return root.name();
+    }
+}

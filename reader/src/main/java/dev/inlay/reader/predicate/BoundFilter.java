@@ -1,0 +1,247 @@
+package dev.inlay.reader.predicate;
+
+import dev.inlay.SchemaException;
+import dev.inlay.filter.Filter;
+import dev.inlay.filter.Junction;
+import dev.inlay.reader.internal.FieldMatch;
+import dev.inlay.reader.predicate.Predicate.Constant;
+import dev.inlay.reader.predicate.Predicate.NullTest;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.vector.ColumnVector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A filter whose names and literals are bound to a scan's schema, ready to be fitted to each file. Thread-safe. */
+public final class BoundFilter {
+    private final Schema schema;
+    private final Node root;
+
+    private BoundFilter(Filter filter, Schema schema) {
+        this.schema = schema;
+        this.root = bind(filter, false);
+    }
+
+    /** Throws {@link SchemaException} for an unknown column or a literal that does not fit its column. */
+    public static BoundFilter of(Filter filter, Schema scanSchema) {
+        return new BoundFilter(filter, scanSchema);
+    }
+
+    /**
+     * The predicate on one file's columns.
+     *
+     * @param file the match of the schema given to {@link #of} with the file's
+     * @param constants partition columns by top-level name, as vectors of one slot in the scan's type
+     */
+    public Predicate forFile(FieldMatch file, Map<String, ColumnVector> constants) {
+        return fit(root, file, constants);
+    }
+
+    /** Whether any row with these constants can match, whatever its other columns hold. */
+    public boolean mayMatch(Map<String, ColumnVector> constants) {
+        return fit(root, null, constants) != Constant.FALSE;
+    }
+
+    private Node bind(Filter filter, boolean negated) {
+        if (filter instanceof Filter.Not not) {
+            return bind(not.operand(), !negated);
+        } else if (filter instanceof Filter.Condition condition) {
+            return bindCondition(condition, negated);
+        }
+        Junction junction = (Junction) filter;
+        boolean all = (junction.connective() == Junction.Connective.AND) != negated;
+        List<Node> parts = new ArrayList<>();
+        for (Filter part : junction.parts()) {
+            Node node = bind(part, negated);
+            parts.addAll(node instanceof Branch branch && branch.all == all ? branch.parts : List.of(node));
+        }
+        List<Node> merged = mergeByColumn(all, parts);
+        return merged.size() == 1 ? merged.get(0) : new Branch(all, merged);
+    }
+
+    private Node bindCondition(Filter.Condition condition, boolean negated) {
+        List<Field> fields = schema.fieldsAlong(condition.column());
+        for (Field parent : fields.subList(0, fields.size() - 1)) {
+            if (!(parent.type() instanceof StructType)) {
+                throw new SchemaException("Cannot filter on " + condition.column() + ": it is inside the list or map "
+                        + parent.name() + ", so a row has any number of them; test them after reading");
+            }
+        }
+        List<Integer> positions = schema.positionsAlong(condition.column());
+        Field field = fields.get(fields.size() - 1);
+        if (condition instanceof Filter.IsNull) {
+            return new Nullness(positions, !negated);
+        }
+        if (!(field.type() instanceof PrimitiveType type)) {
+            throw new SchemaException("Column " + condition.column() + " is " + field.type()
+                    + ", which only IS NULL and IS NOT NULL can test");
+        } else if (isAlwaysNull(type)) {
+            return new Branch(false, List.of());
+        }
+        Intervals values = new Literals(condition.column(), type).matching(condition);
+        return new Membership(
+                positions, type, negated ? values.complement() : values, negated ? condition.not() : condition);
+    }
+
+    /** Sound because all memberships of one column are false for the same rows: those where it is null. */
+    private static List<Node> mergeByColumn(boolean all, List<Node> parts) {
+        List<Node> merged = new ArrayList<>();
+        Map<List<Integer>, List<Membership>> byColumn = new HashMap<>();
+        for (Node part : parts) {
+            if (part instanceof Membership membership) {
+                List<Membership> alike = byColumn.getOrDefault(membership.positions, new ArrayList<>());
+                alike.add(membership);
+                byColumn.put(membership.positions, alike);
+            }
+        }
+        for (Node part : parts) {
+            if (part instanceof Membership membership) {
+                List<Membership> alike = byColumn.remove(membership.positions);
+                if (alike != null) {
+                    merged.add(alike.size() == 1 ? membership : Membership.merge(all, alike));
+                }
+            } else {
+                merged.add(part);
+            }
+        }
+        return merged;
+    }
+
+    /** Without a file, whatever is not constant may be true. */
+    private Predicate fit(Node node, @Nullable FieldMatch file, Map<String, ColumnVector> constants) {
+        if (node instanceof Leaf leaf) {
+            ColumnVector constant =
+                    constants.get(schema.field(leaf.positions().get(0)).name());
+            if (constant != null) {
+                return Constant.of(leaf.matches(constant));
+            }
+            return file == null ? Constant.TRUE : leaf.on(file.descendant(leaf.positions()));
+        }
+        Branch branch = (Branch) node;
+        Fold fold = new Fold(branch.all);
+        for (Node part : branch.parts) {
+            if (!fold.add(fit(part, file, constants))) {
+                break;
+            }
+        }
+        return fold.result();
+    }
+
+    private static boolean isAlwaysNull(PrimitiveType type) {
+        return type.logical() == LogicalType.Simple.UNKNOWN;
+    }
+
+    private sealed interface Node {}
+
+    private record Branch(boolean all, List<Node> parts) implements Node {}
+
+    private sealed interface Leaf extends Node {
+        /** Where the field is in the scan's schema. */
+        List<Integer> positions();
+
+        boolean matches(ColumnVector constant);
+
+        Predicate on(FieldMatch field);
+    }
+
+    private record Nullness(List<Integer> positions, boolean isNull) implements Leaf {
+        @Override
+        public boolean matches(ColumnVector constant) {
+            return constant.isNull(0) == isNull;
+        }
+
+        @Override
+        public Predicate on(FieldMatch field) {
+            Column best = null;
+            for (Column column : field.columns()) {
+                if (best == null || rank(column) < rank(best)) {
+                    best = column;
+                }
+            }
+            return best == null ? Constant.of(isNull) : NullTest.of(best, field.depth(), isNull);
+        }
+
+        /** Any leaf's levels tell. Flat ones read fastest, and a leaf with no nulls of its own has a telling null count. */
+        private static long rank(Column column) {
+            return ((long) column.maxRepetitionLevel() << 32) + column.maxDefinitionLevel();
+        }
+    }
+
+    private static final class Membership implements Leaf {
+        private final List<Integer> positions;
+        private final PrimitiveType type;
+        private final Intervals values;
+        private final Filter source;
+
+        private final Map<PrimitiveType, ValueSet> byOtherType = new ConcurrentHashMap<>();
+        private volatile @Nullable ValueSet inScanType;
+
+        Membership(List<Integer> positions, PrimitiveType type, Intervals values, Filter source) {
+            this.positions = positions;
+            this.type = type;
+            this.values = values;
+            this.source = source;
+        }
+
+        static Membership merge(boolean all, List<Membership> parts) {
+            List<Intervals> sets = new ArrayList<>();
+            List<Filter> sources = new ArrayList<>();
+            for (Membership part : parts) {
+                sets.add(part.values);
+                sources.add(part.source);
+            }
+            Membership first = parts.get(0);
+            return all
+                    ? new Membership(first.positions, first.type, Intervals.intersection(sets), Filter.allOf(sources))
+                    : new Membership(first.positions, first.type, Intervals.union(sets), Filter.anyOf(sources));
+        }
+
+        @Override
+        public List<Integer> positions() {
+            return positions;
+        }
+
+        @Override
+        public boolean matches(ColumnVector constant) {
+            long[] matches = new long[1];
+            setFor(type).test(constant, matches);
+            return matches[0] != 0;
+        }
+
+        @Override
+        public Predicate on(FieldMatch field) {
+            List<Column> columns = field.columns();
+            if (columns.isEmpty() || isAlwaysNull(columns.get(0).type())) {
+                return Constant.FALSE;
+            }
+            Column column = columns.get(0);
+            ValueSet set = setFor(column.type());
+            return switch (set.overall()) {
+                case NONE -> Constant.FALSE;
+                case SOME -> new ValueTest(column, set, source);
+                case ALL -> NullTest.hasValue(column);
+            };
+        }
+
+        @SuppressWarnings("ReferenceEquality") // A scan of one file need not pay for linking a record's hashCode.
+        private ValueSet setFor(PrimitiveType stored) {
+            if (stored != type) {
+                return byOtherType.computeIfAbsent(stored, other -> ValueSet.of(values, other));
+            }
+            ValueSet set = inScanType;
+            if (set == null) {
+                set = ValueSet.of(values, type);
+                inScanType = set;
+            }
+            return set;
+        }
+    }
+}

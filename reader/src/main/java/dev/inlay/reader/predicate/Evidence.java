@@ -1,0 +1,41 @@
+package dev.inlay.reader.predicate;
+
+import dev.inlay.metadata.BloomFilter;
+import dev.inlay.metadata.ColumnIndex;
+import dev.inlay.metadata.OffsetIndex;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.schema.Column;
+import dev.inlay.vector.ColumnVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a file holds about a row group besides its data pages. Each method returns null for what is absent or not worth
+ * reading, and may be asked more than once. Failed reads surface as {@link java.io.UncheckedIOException}.
+ */
+public interface Evidence {
+    RowGroup rowGroup();
+
+    @Nullable
+    BloomFilter bloomFilter(Column column);
+
+    /** False only if the chunk's bloom filter has none of the hashes. A few need only their blocks, not all of it. */
+    default boolean mightContainAny(Column column, long[] hashes) {
+        BloomFilter filter = bloomFilter(column);
+        for (long hash : hashes) {
+            if (filter == null || filter.mightContain(hash)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The chunk's dictionary in the column's layout, but only if all its data pages use it. */
+    @Nullable
+    ColumnVector dictionary(Column column);
+
+    @Nullable
+    ColumnIndex columnIndex(Column column);
+
+    @Nullable
+    OffsetIndex offsetIndex(Column column);
+}

@@ -1,0 +1,95 @@
+package dev.inlay.reader.predicate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A set of exact values, whatever their stored form. Going upwards, membership flips at each cut.
+ *
+ * @param startsInside whether the values below the first cut are members
+ * @param cuts strictly ascending
+ */
+record Intervals(boolean startsInside, List<Cut> cuts) {
+    static final Intervals EMPTY = new Intervals(false, List.of());
+
+    static Intervals from(Cut low) {
+        return new Intervals(false, List.of(low));
+    }
+
+    static Intervals between(Cut low, Cut high) {
+        return low.compareTo(high) < 0 ? new Intervals(false, List.of(low, high)) : EMPTY;
+    }
+
+    static Intervals point(Object value) {
+        return between(Cut.below(value), Cut.above(value));
+    }
+
+    /** From the prefix up to its successor. Nothing follows an empty or all-0xFF prefix. */
+    static Intervals startingWith(byte[] prefix) {
+        int length = prefix.length;
+        while (length > 0 && prefix[length - 1] == (byte) 0xFF) {
+            length--;
+        }
+        if (length == 0) {
+            return prefix.length == 0 ? EMPTY.complement() : from(Cut.below(prefix));
+        }
+        byte[] successor = Arrays.copyOf(prefix, length);
+        successor[length - 1]++;
+        return between(Cut.below(prefix), Cut.below(successor));
+    }
+
+    Intervals complement() {
+        return new Intervals(!startsInside, cuts);
+    }
+
+    static Intervals union(List<Intervals> sets) {
+        return inAtLeast(1, sets);
+    }
+
+    static Intervals intersection(List<Intervals> sets) {
+        return inAtLeast(sets.size(), sets);
+    }
+
+    /** One sweep over all cuts, counting the sets that it is inside. */
+    private static Intervals inAtLeast(int needed, List<Intervals> sets) {
+        List<Crossing> crossings = new ArrayList<>();
+        int inside = 0;
+        for (Intervals set : sets) {
+            inside += set.startsInside ? 1 : 0;
+            int change = set.startsInside ? -1 : 1;
+            for (Cut cut : set.cuts) {
+                crossings.add(new Crossing(cut, change));
+                change = -change;
+            }
+        }
+        Collections.sort(crossings);
+        boolean startsInside = inside >= needed;
+        List<Cut> cuts = new ArrayList<>();
+        for (Crossing crossing : crossings) {
+            boolean before = inside >= needed;
+            inside += crossing.change;
+            if (before != (inside >= needed)) {
+                flipAt(crossing.cut, cuts);
+            }
+        }
+        return new Intervals(startsInside, cuts);
+    }
+
+    /** Appends a cut that is not below the last. Two at the same place cancel. */
+    static <T extends Comparable<T>> void flipAt(T cut, List<T> cuts) {
+        if (!cuts.isEmpty() && cuts.get(cuts.size() - 1).compareTo(cut) == 0) {
+            cuts.remove(cuts.size() - 1);
+        } else {
+            cuts.add(cut);
+        }
+    }
+
+    private record Crossing(Cut cut, int change) implements Comparable<Crossing> {
+        @Override
+        public int compareTo(Crossing other) {
+            return cut.compareTo(other.cut);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.inlay.reader.predicate;
+
+import dev.inlay.SchemaException;
+import dev.inlay.filter.Filter;
+import dev.inlay.filter.Literal;
+import dev.inlay.internal.Float16;
+import dev.inlay.internal.LiteralText;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.Utf8;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds the literals of a condition to a column of the scan. Floats become doubles, already rounded to the column's
+ * type; text, bytes and UUIDs become bytes; all else becomes an exact number, with dates and times in seconds.
+ */
+final class Literals {
+    static final long SECONDS_PER_DAY = 86_400;
+
+    /** Stands for an infinity beside exact numbers: it is beyond any that a column stores. */
+    private static final BigDecimal INFINITY = BigDecimal.valueOf(1, -1_000_000);
+
+    private final ColumnPath path;
+    private final PrimitiveType type;
+
+    Literals(ColumnPath path, PrimitiveType type) {
+        this.path = path;
+        this.type = type;
+    }
+
+    /** The values for which a condition other than IS NULL is true. */
+    Intervals matching(Filter.Condition condition) {
+        if (condition instanceof Filter.Comparison comparison) {
+            Object value = bind(comparison.value());
+            return switch (comparison.operator()) {
+                case EQ -> Intervals.point(value);
+                case NE -> Intervals.point(value).complement();
+                case LT -> Intervals.from(Cut.below(value)).complement();
+                case LE -> Intervals.from(Cut.above(value)).complement();
+                case GT -> Intervals.from(Cut.above(value));
+                case GE -> Intervals.from(Cut.below(value));
+            };
+        } else if (condition instanceof Filter.Between between) {
+            return Intervals.between(Cut.below(bind(between.low())), Cut.above(bind(between.high())));
+        } else if (condition instanceof Filter.In in) {
+            List<Intervals> points = new ArrayList<>(in.values().size());
+            for (Literal value : in.values()) {
+                points.add(Intervals.point(bind(value)));
+            }
+            return Intervals.union(points);
+        } else if (type.kind() != Kind.STRING && type.kind() != Kind.BINARY) {
+            throw new SchemaException("Column " + path + " is " + type + ", and only text and bytes have a prefix");
+        }
+        return Intervals.startingWith((byte[]) bind(((Filter.StartsWith) condition).prefix()));
+    }
+
+    private Object bind(Literal literal) {
+        Object value = literal.value();
+        Object bound = switch (type.kind()) {
+            case BOOLEAN -> value instanceof Boolean truth ? BigDecimal.valueOf(truth ? 1 : 0) : null;
+            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL -> number(value);
+            case FLOAT16, FLOAT, DOUBLE -> rounded(value instanceof String text ? LiteralText.nonFinite(text) : value);
+            case DATE, TIMESTAMP, INT96 ->
+                epochSeconds(value instanceof String text ? LiteralText.timestamp(text) : value);
+            case TIME -> secondsOfDay(value instanceof String text ? LiteralText.time(text) : value);
+            case STRING, BINARY -> value instanceof String text ? Utf8.encode(text) : bytes(value);
+            case UUID -> bytes(value instanceof String text ? LiteralText.uuid(text) : value);
+            case INTERVAL -> null;
+        };
+        if (bound == null) {
+            throw new SchemaException(
+                    "Column " + path + " is " + type + " and cannot be compared with " + literal + "; " + wayOut());
+        }
+        return bound;
+    }
+
+    private @Nullable BigDecimal number(Object value) {
+        if (value instanceof Double || value instanceof Float) {
+            double number = ((Number) value).doubleValue();
+            if (type.kind() != Kind.DECIMAL || !Double.isFinite(number)) {
+                return exact(number);
+            }
+            return value instanceof Float single ? LiteralText.shortest(single) : LiteralText.shortest(number);
+        }
+        return value instanceof BigDecimal decimal ? decimal : null;
+    }
+
+    /** NaN is above every other number. */
+    static BigDecimal exact(double number) {
+        if (Double.isFinite(number)) {
+            return new BigDecimal(number);
+        }
+        return Double.isNaN(number) ? INFINITY.add(INFINITY) : number > 0 ? INFINITY : INFINITY.negate();
+    }
+
+    private @Nullable Double rounded(@Nullable Object value) {
+        if (!(value instanceof Number number)) {
+            return null;
+        }
+        double rounded;
+        if (type.kind() == Kind.FLOAT) {
+            rounded = number instanceof BigDecimal ? Float.parseFloat(number.toString()) : number.floatValue();
+        } else {
+            rounded = number instanceof BigDecimal ? Double.parseDouble(number.toString()) : number.doubleValue();
+        }
+        // Adding zero turns -0.0 into 0.0.
+        return (type.kind() == Kind.FLOAT16 ? Float16.toFloat(Float16.toBits(rounded)) : rounded) + 0.0;
+    }
+
+    private @Nullable BigDecimal epochSeconds(@Nullable Object value) {
+        if (value instanceof LocalDate date) {
+            return BigDecimal.valueOf(date.toEpochDay() * SECONDS_PER_DAY);
+        } else if (value instanceof LocalDateTime time) {
+            return seconds(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+        }
+        return value instanceof Instant instant && type.isInstant()
+                ? seconds(instant.getEpochSecond(), instant.getNano())
+                : null;
+    }
+
+    private static @Nullable BigDecimal secondsOfDay(@Nullable Object value) {
+        return value instanceof LocalTime time ? BigDecimal.valueOf(time.toNanoOfDay(), 9) : null;
+    }
+
+    private static BigDecimal seconds(long seconds, int nanos) {
+        return BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9));
+    }
+
+    private byte @Nullable [] bytes(@Nullable Object value) {
+        if (value instanceof UUID uuid && type.kind() != Kind.STRING && type.length() == 16) {
+            return ByteBuffer.allocate(16)
+                    .putLong(uuid.getMostSignificantBits())
+                    .putLong(uuid.getLeastSignificantBits())
+                    .array();
+        }
+        return value instanceof byte[] bytes && (type.kind() != Kind.UUID || bytes.length == 16) ? bytes : null;
+    }
+
+    private String wayOut() {
+        return switch (type.kind()) {
+            case BOOLEAN -> "give TRUE or FALSE";
+            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL -> "give a number, without quotes";
+            case FLOAT16, FLOAT, DOUBLE -> "give a number without quotes, 'NaN', 'Infinity' or '-Infinity'";
+            case DATE -> "give a date such as '2024-12-31'";
+            case TIME -> "give a time such as '23:59:59.5'";
+            case TIMESTAMP, INT96 ->
+                type.isInstant()
+                        ? "give a timestamp such as '2024-12-31 23:59:59+01:00'"
+                        : "give a timestamp without an offset, such as '2024-12-31 23:59:59'";
+            case STRING, BINARY -> "give text in single quotes, or bytes";
+            case UUID -> "give a UUID such as '01234567-89ab-cdef-0123-456789abcdef'";
+            case INTERVAL -> "intervals have no order, so only IS NULL applies";
+        };
+    }
+}

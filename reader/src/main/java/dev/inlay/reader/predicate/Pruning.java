@@ -1,0 +1,135 @@
+package dev.inlay.reader.predicate;
+
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.metadata.Statistics;
+import dev.inlay.reader.predicate.Predicate.And;
+import dev.inlay.reader.predicate.Predicate.Constant;
+import dev.inlay.reader.predicate.Predicate.NullTest;
+import dev.inlay.reader.predicate.Predicate.Or;
+import dev.inlay.schema.Column;
+import dev.inlay.vector.ColumnVector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Simplifies a predicate by what a row group's metadata proves. The result matches the same rows of that row group: a
+ * test that holds for all rows or none becomes a constant, and one that holds for all values becomes IS NOT NULL.
+ */
+public final class Pruning {
+    /** With more values than this, a bloom filter all but surely has a false positive for one of them. */
+    private static final int MOST_PROBES = 4096;
+
+    private Pruning() {}
+
+    public static Predicate byStatistics(Predicate predicate, RowGroup rowGroup) {
+        return rowGroup.rowCount() == 0 ? Constant.FALSE : new ByStatistics(rowGroup).simplify(predicate);
+    }
+
+    public static Predicate byBloomFilters(Predicate predicate, Evidence evidence) {
+        return new ByBloomFilters(evidence).simplify(predicate);
+    }
+
+    public static Predicate byDictionaries(Predicate predicate, Evidence evidence) {
+        return new ByDictionaries(evidence).simplify(predicate);
+    }
+
+    public static PageVerdicts byPageIndexes(Predicate predicate, Evidence evidence) {
+        return new PagePruning(evidence).verdicts(predicate);
+    }
+
+    private abstract static class Simplifier {
+        final RowGroup rowGroup;
+
+        Simplifier(RowGroup rowGroup) {
+            this.rowGroup = rowGroup;
+        }
+
+        /** The verdict on the rows that are not null. */
+        abstract Verdict onValues(ValueTest test);
+
+        final Predicate simplify(Predicate predicate) {
+            if (predicate instanceof And and) {
+                return simplify(and.parts(), new Fold(true));
+            } else if (predicate instanceof Or or) {
+                return simplify(or.parts(), new Fold(false));
+            } else if (predicate instanceof NullTest test) {
+                Statistics statistics = statistics(test.column());
+                Verdict verdict = statistics == null ? Verdict.SOME : Verdicts.onRows(test, statistics);
+                return verdict == Verdict.SOME ? test : Constant.of(verdict == Verdict.ALL);
+            } else if (predicate instanceof ValueTest test) {
+                return switch (onValues(test)) {
+                    case NONE -> Constant.FALSE;
+                    case SOME -> test;
+                    case ALL -> simplify(NullTest.hasValue(test.column()));
+                };
+            }
+            return predicate;
+        }
+
+        private Predicate simplify(List<Predicate> parts, Fold fold) {
+            for (Predicate part : parts) {
+                if (!fold.add(simplify(part))) {
+                    break;
+                }
+            }
+            return fold.result();
+        }
+
+        final @Nullable Statistics statistics(Column column) {
+            ColumnChunk chunk = rowGroup.chunk(column);
+            return chunk == null ? null : chunk.statistics();
+        }
+    }
+
+    private static final class ByStatistics extends Simplifier {
+        ByStatistics(RowGroup rowGroup) {
+            super(rowGroup);
+        }
+
+        @Override
+        Verdict onValues(ValueTest test) {
+            Statistics statistics = statistics(test.column());
+            return statistics == null ? Verdict.SOME : Verdicts.onValues(test, statistics, rowGroup.rowCount());
+        }
+    }
+
+    private static final class ByBloomFilters extends Simplifier {
+        private final Evidence evidence;
+
+        ByBloomFilters(Evidence evidence) {
+            super(evidence.rowGroup());
+            this.evidence = evidence;
+        }
+
+        @Override
+        Verdict onValues(ValueTest test) {
+            long[] hashes = test.set().hashes();
+            boolean absent =
+                    hashes != null && hashes.length <= MOST_PROBES && !evidence.mightContainAny(test.column(), hashes);
+            return absent ? Verdict.NONE : Verdict.SOME;
+        }
+    }
+
+    private static final class ByDictionaries extends Simplifier {
+        private final Evidence evidence;
+
+        ByDictionaries(Evidence evidence) {
+            super(evidence.rowGroup());
+            this.evidence = evidence;
+        }
+
+        @Override
+        Verdict onValues(ValueTest test) {
+            ColumnVector dictionary = evidence.dictionary(test.column());
+            if (dictionary == null) {
+                return Verdict.SOME;
+            }
+            long[] matches = new long[Bitmaps.words(dictionary.size())];
+            test.test(dictionary, matches);
+            int count = Bitmaps.count(matches, 0, dictionary.size());
+            return count == 0 ? Verdict.NONE : count == dictionary.size() ? Verdict.ALL : Verdict.SOME;
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.inlay.reader.predicate;
+
+import dev.inlay.filter.Filter;
+import dev.inlay.filter.Junction;
+import dev.inlay.schema.Column;
+import dev.inlay.vector.ColumnVector;
+
+/** Whether a column's value is in a set: every comparison, BETWEEN, IN and LIKE, or several on one column. Thread-safe. */
+public final class ValueTest implements Predicate {
+    private final Column column;
+    private final ValueSet set;
+    private final Filter source;
+
+    ValueTest(Column column, ValueSet set, Filter source) {
+        this.column = column;
+        this.set = set;
+        this.source = source;
+    }
+
+    /** A leaf of the file's schema that no list or map encloses. */
+    public Column column() {
+        return column;
+    }
+
+    /**
+     * Overwrites the words of {@code matches} that hold the first {@code values.size()} bits. Bits of null slots, and
+     * those past the size, are clear.
+     *
+     * @param values in the layout of the file's column, and without a dictionary
+     */
+    public void test(ColumnVector values, long[] matches) {
+        set.test(values, matches);
+    }
+
+    /** Roughly the time that a value takes, where comparing an integer takes 1. */
+    public int cost() {
+        return set.cost();
+    }
+
+    ValueSet set() {
+        return set;
+    }
+
+    boolean isMerged() {
+        return source instanceof Junction;
+    }
+
+    @Override
+    public String toString() {
+        return source.toString();
+    }
+}

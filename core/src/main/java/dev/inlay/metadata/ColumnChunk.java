@@ -154,7 +154,7 @@ public final class ColumnChunk {
                 : range("the bloom filter", fields.bloomFilterOffset, Math.max(0, fields.bloomFilterLength));
     }
 
-    /** The offset index, or null if there is none or it has a page that begins no row. */
+    /** The offset index, or null if there is none, or its pages or rows are out of place or out of order. */
     public @Nullable OffsetIndex readOffsetIndex(InputFile file) throws IOException {
         ByteRange range = offsetIndexRange();
         return range == null ? null : parseOffsetIndex(read(file, range), 0);

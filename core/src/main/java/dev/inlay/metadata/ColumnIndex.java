@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The statistics of each data page of a chunk, in the order of its {@link OffsetIndex}. Immutable. */
 public final class ColumnIndex {
+    private static final int MOST_EXTRA_PAGES = 1 << 16;
+
     private final byte[] bytes;
     private final Column column;
     private final boolean flat;
@@ -23,8 +25,9 @@ public final class ColumnIndex {
     private final int[] mins;
     private final int[] maxes;
 
-    private final long @Nullable [] nullCounts;
-    private final long @Nullable [] nanCounts;
+    // Empty if the writer gave none.
+    private final long[] nullCounts;
+    private final long[] nanCounts;
 
     private ColumnIndex(byte[] bytes, CompactReader in, Column column, OffsetIndex pages, StatisticsTrust trust) {
         this.bytes = bytes;
@@ -32,24 +35,20 @@ public final class ColumnIndex {
         this.flat = column.maxRepetitionLevel() == 0;
         this.pages = pages;
         this.trust = trust;
-        boolean[] foundNullPages = null;
-        int[] foundMins = null;
-        int[] foundMaxes = null;
-        long[] foundNullCounts = null;
-        long[] foundNanCounts = null;
-        int pageCount = pages.pageCount();
+        boolean[] foundNullPages = {};
+        int[] foundMins = {};
+        int[] foundMaxes = {};
+        long[] foundNullCounts = {};
+        long[] foundNanCounts = {};
         for (int id = in.firstField(); id != END; id = in.nextField(id)) {
             switch (id) {
-                case 1 -> foundNullPages = readFlags(in, pageCount);
-                case 2 -> foundMins = passBounds(in, pageCount);
-                case 3 -> foundMaxes = passBounds(in, pageCount);
-                case 5 -> foundNullCounts = readCounts(in, pageCount);
-                case 8 -> foundNanCounts = readCounts(in, pageCount);
+                case 1 -> foundNullPages = readFlags(in);
+                case 2 -> foundMins = passBounds(in);
+                case 3 -> foundMaxes = passBounds(in);
+                case 5 -> foundNullCounts = readCounts(in);
+                case 8 -> foundNanCounts = readCounts(in);
                 default -> in.skip();
             }
-        }
-        if (foundNullPages == null || foundMins == null || foundMaxes == null) {
-            throw new CorruptFileException("it lacks its null pages or its bounds");
         }
         nullPages = foundNullPages;
         mins = foundMins;
@@ -74,12 +73,12 @@ public final class ColumnIndex {
 
     /** What can be trusted of a page's statistics, by the same rules as for a chunk. The bounds are never exact. */
     public Statistics page(int page) {
-        long nulls = nullCounts == null ? UNKNOWN : nullCounts[page];
+        long nulls = count(nullCounts, page);
         long values = flat ? pages.rowCount(page) : UNKNOWN;
         if (nullPages[page]) {
             return Statistics.of(column.type(), flat ? values : nulls, 0, true);
         }
-        Statistics counts = trust.counts(values, nulls, nanCounts == null ? UNKNOWN : nanCounts[page]);
+        Statistics counts = trust.counts(values, nulls, count(nanCounts, page));
         return trust.withBounds(counts, bound(mins, page), false, bound(maxes, page), false);
     }
 
@@ -87,50 +86,58 @@ public final class ColumnIndex {
         return Arrays.copyOfRange(bytes, places[2 * page], places[2 * page + 1]);
     }
 
-    private boolean isBelievable() {
-        for (int page = 0; page < nullPages.length; page++) {
-            long nulls = nullCounts == null ? UNKNOWN : nullCounts[page];
-            if (!trust.believesPage(nullPages[page], nullCounts != null, nulls, pages.rowCount(page), flat)) {
-                return false;
-            }
-        }
-        return true;
+    private static long count(long[] counts, int page) {
+        return counts.length == 0 ? UNKNOWN : counts[page];
     }
 
-    private static boolean[] readFlags(CompactReader in, int pageCount) {
-        boolean[] flags = new boolean[checked(in.list(WireType.BOOLEAN), pageCount)];
-        for (int page = 0; page < pageCount; page++) {
+    private boolean isBelievable() {
+        int count = pages.pageCount();
+        boolean counted = nullCounts.length > 0;
+        boolean believable = nullPages.length == count
+                && mins.length == 2 * count
+                && maxes.length == 2 * count
+                && (!counted || nullCounts.length == count)
+                && (nanCounts.length == 0 || nanCounts.length == count);
+        for (int page = 0; believable && page < count; page++) {
+            believable =
+                    trust.believesPage(nullPages[page], counted, count(nullCounts, page), pages.rowCount(page), flat);
+        }
+        return believable;
+    }
+
+    private boolean[] readFlags(CompactReader in) {
+        boolean[] flags = new boolean[listSize(in, WireType.BOOLEAN)];
+        for (int page = 0; page < flags.length; page++) {
             flags[page] = in.boolElement();
         }
         return flags;
     }
 
-    private static int[] passBounds(CompactReader in, int pageCount) {
-        int[] places = new int[2 * checked(in.list(WireType.BINARY), pageCount)];
-        for (int page = 0; page < pageCount; page++) {
+    private int[] passBounds(CompactReader in) {
+        int[] places = new int[2 * listSize(in, WireType.BINARY)];
+        for (int i = 0; i < places.length; i += 2) {
             int length = in.passBinary();
-            places[2 * page] = in.position() - length;
-            places[2 * page + 1] = in.position();
+            places[i] = in.position() - length;
+            places[i + 1] = in.position();
         }
         return places;
     }
 
-    private static long @Nullable [] readCounts(CompactReader in, int pageCount) {
-        int size = in.list(WireType.I64);
-        if (size <= 0) {
-            return null;
-        }
-        long[] counts = new long[checked(size, pageCount)];
-        for (int page = 0; page < pageCount; page++) {
+    private long[] readCounts(CompactReader in) {
+        long[] counts = new long[listSize(in, WireType.I64)];
+        for (int page = 0; page < counts.length; page++) {
             counts[page] = in.i64(UNKNOWN);
         }
         return counts;
     }
 
-    private static int checked(int size, int pageCount) {
-        if (size != pageCount) {
-            throw new CorruptFileException("it describes " + size + " pages, but the offset index has " + pageCount);
+    /** A list that is too long is only disbelieved, unless it is so long that holding it could exhaust memory. */
+    private int listSize(CompactReader in, int elementType) {
+        int size = in.list(elementType);
+        if (size > pages.pageCount() + MOST_EXTRA_PAGES) {
+            throw new CorruptFileException(
+                    "it describes " + size + " pages, but the offset index has " + pages.pageCount());
         }
-        return size;
+        return Math.max(0, size);
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where each data page of a chunk lies, and which rows it holds. Immutable. There is at least one page, pages follow one
- * another inside the file, and each holds one or more whole rows.
+ * another inside the chunk, and each holds one or more whole rows.
  */
 public final class OffsetIndex {
     /** Three field headers, three numbers and the end of the struct. */
@@ -44,10 +44,7 @@ public final class OffsetIndex {
                 in.skip();
             }
         }
-        if (index == null) {
-            throw new CorruptFileException("it has no list of pages");
-        }
-        return index.isUsable(chunk) ? index : null;
+        return index != null && index.isUsable(chunk) ? index : null;
     }
 
     private void readPages(CompactReader in) {
@@ -64,22 +61,20 @@ public final class OffsetIndex {
         }
     }
 
+    /** Sound files have unsound indexes: Impala gives empty pages offset -1, and parquet.js starts every page at row 0. */
     private boolean isUsable(ColumnChunk chunk) {
-        boolean everyPageHasRows = offsets.length > 0;
         long end = chunk.offset();
-        long limit = chunk.rowGroup().file.footerOffset();
+        long limit = chunk.offset() + chunk.compressedSize();
         for (int page = 0; page < offsets.length; page++) {
-            if (offsets[page] < end || sizes[page] <= 0 || sizes[page] > limit - offsets[page]) {
-                throw new CorruptFileException("page " + page + " claims " + sizes[page] + " bytes at offset "
-                        + offsets[page] + ", but must lie between " + end + " and " + limit);
-            } else if (firstRows[0] != 0 || firstRows[page] > firstRows[page + 1]) {
-                throw new CorruptFileException("page " + page + " claims rows " + firstRows[page] + " to "
-                        + firstRows[page + 1] + " of " + firstRows[offsets.length]);
+            if (offsets[page] < end
+                    || sizes[page] <= 0
+                    || sizes[page] > limit - offsets[page]
+                    || firstRows[page] >= firstRows[page + 1]) {
+                return false;
             }
             end = offsets[page] + sizes[page];
-            everyPageHasRows &= rowCount(page) > 0;
         }
-        return everyPageHasRows;
+        return offsets.length > 0 && firstRows[0] == 0;
     }
 
     public int pageCount() {

@@ -50,11 +50,22 @@ public sealed interface LogicalType extends Serializable {
     /** An instant if {@code adjustedToUtc}, else a local date and time. */
     record Timestamp(TimeUnit unit, boolean adjustedToUtc) implements LogicalType {}
 
-    /** Well-known binary on a plane. */
-    record Geometry(@Nullable String crs) implements LogicalType {}
+    /** Well-known binary on a plane. A {@code crs} of null stands for {@link #DEFAULT_CRS}. */
+    record Geometry(@Nullable String crs) implements LogicalType {
+        /** Longitude and latitude on WGS 84. */
+        public static final String DEFAULT_CRS = "OGC:CRS84";
+
+        public Geometry {
+            crs = DEFAULT_CRS.equals(crs) ? null : crs;
+        }
+    }
 
     /** Well-known binary on the globe; {@code algorithm} is the format's name for how edges are interpolated. */
-    record Geography(@Nullable String crs, @Nullable String algorithm) implements LogicalType {}
+    record Geography(@Nullable String crs, @Nullable String algorithm) implements LogicalType {
+        public Geography {
+            crs = Geometry.DEFAULT_CRS.equals(crs) ? null : crs;
+        }
+    }
 
     /** Marks a struct as the stored form of a variant. */
     record Variant(int specificationVersion) implements LogicalType {}

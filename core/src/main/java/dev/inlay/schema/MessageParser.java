@@ -150,7 +150,7 @@ final class MessageParser {
         String crs = null;
         String algorithm = null;
         if (accept('(')) {
-            crs = sees(',') ? null : word("a coordinate reference system");
+            crs = word("a coordinate reference system");
             algorithm = geography && accept(',') ? keyword("an edge algorithm") : null;
             expect(')');
         }

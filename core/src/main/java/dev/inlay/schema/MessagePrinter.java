@@ -69,9 +69,9 @@ final class MessagePrinter {
         } else if (logical instanceof LogicalType.Geometry geometry) {
             return geometry.crs() == null ? "GEOMETRY" : "GEOMETRY(" + word(geometry.crs()) + ")";
         } else if (logical instanceof LogicalType.Geography geography) {
-            String crs = geography.crs() == null ? "" : word(geography.crs());
+            String crs = geography.crs() == null ? LogicalType.Geometry.DEFAULT_CRS : word(geography.crs());
             String algorithm = geography.algorithm() == null ? "" : "," + word(geography.algorithm());
-            return crs.isEmpty() && algorithm.isEmpty() ? "GEOGRAPHY" : "GEOGRAPHY(" + crs + algorithm + ")";
+            return geography.crs() == null && algorithm.isEmpty() ? "GEOGRAPHY" : "GEOGRAPHY(" + crs + algorithm + ")";
         }
         return logical == Simple.NONE ? "" : logical.toString();
     }

@@ -6,6 +6,7 @@ module dev.inlay.core {
     exports dev.inlay.filter;
     exports dev.inlay.io;
     exports dev.inlay.metadata;
+    exports dev.inlay.record;
     exports dev.inlay.schema;
     exports dev.inlay.vector;
     exports dev.inlay.vector.internal to

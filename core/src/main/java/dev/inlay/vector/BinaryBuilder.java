@@ -43,7 +43,7 @@ final class BinaryBuilder extends VectorBuilder {
             throw wrongType(value);
         }
         int length = value.length();
-        reserve(length);
+        reserveBytes(length);
         byte[] target = data;
         int start = end;
         int bits = 0;
@@ -95,7 +95,7 @@ final class BinaryBuilder extends VectorBuilder {
         }
         byte[] bytes = exact.unscaledValue().toByteArray();
         int padding = Math.max(0, width - bytes.length);
-        reserve(padding + bytes.length);
+        reserveBytes(padding + bytes.length);
         Arrays.fill(data, end, end + padding, (byte) (bytes[0] >> 7));
         System.arraycopy(bytes, 0, data, end + padding, bytes.length);
         endSlot(padding + bytes.length);
@@ -141,7 +141,7 @@ final class BinaryBuilder extends VectorBuilder {
         if (kind != expected) {
             throw wrongType(value);
         }
-        reserve(width);
+        reserveBytes(width);
         return ByteBuffer.wrap(data, end, width);
     }
 
@@ -153,23 +153,25 @@ final class BinaryBuilder extends VectorBuilder {
     }
 
     private void put(byte[] value, int offset, int length) {
-        reserve(length);
+        reserveBytes(length);
         System.arraycopy(value, offset, data, end, length);
         endSlot(length);
     }
 
-    private void reserve(int length) {
+    private void reserveBytes(int length) {
         if (data.length - end < length) {
             data = Arrays.copyOf(data, grown(data.length, (long) end + length));
         }
     }
 
+    @Override
+    void resize(int slots) {
+        lengths = Arrays.copyOf(lengths, slots);
+        starts = Arrays.copyOf(starts, slots);
+    }
+
     private void endSlot(int length) {
-        if (size == starts.length) {
-            int capacity = grown(size, size + 1L);
-            lengths = Arrays.copyOf(lengths, capacity);
-            starts = Arrays.copyOf(starts, capacity);
-        }
+        reserve(1);
         starts[size] = end;
         lengths[size++] = length;
         end += length;

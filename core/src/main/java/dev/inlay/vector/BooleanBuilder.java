@@ -22,10 +22,13 @@ final class BooleanBuilder extends VectorBuilder {
     }
 
     private void put(boolean value) {
-        if (size == values.length) {
-            values = Arrays.copyOf(values, grown(size, size + 1L));
-        }
+        reserve(1);
         values[size++] = value;
+    }
+
+    @Override
+    void resize(int slots) {
+        values = Arrays.copyOf(values, slots);
     }
 
     @Override

@@ -56,17 +56,19 @@ final class FloatingBuilder extends VectorBuilder {
     }
 
     private void putFloat(float value) {
-        if (size == floats.length) {
-            floats = Arrays.copyOf(floats, grown(size, size + 1L));
-        }
+        reserve(1);
         floats[size++] = value;
     }
 
     private void putDouble(double value) {
-        if (size == doubles.length) {
-            doubles = Arrays.copyOf(doubles, grown(size, size + 1L));
-        }
+        reserve(1);
         doubles[size++] = value;
+    }
+
+    @Override
+    void resize(int slots) {
+        doubles = kind == Kind.DOUBLE ? Arrays.copyOf(doubles, slots) : doubles;
+        floats = kind == Kind.DOUBLE ? floats : Arrays.copyOf(floats, slots);
     }
 
     @Override
@@ -80,17 +82,20 @@ final class FloatingBuilder extends VectorBuilder {
 
     @Override
     void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+        reserve(to - from);
+        int shift = size - from;
         if (vector instanceof DoubleVector source) {
             double[] values = source.array();
             for (int i = from; i < to; i++) {
-                putDouble(values[rows == null ? i : rows[i]]);
+                doubles[i + shift] = values[rows == null ? i : rows[i]];
             }
         } else {
             float[] values = ((FloatVector) vector).array();
             for (int i = from; i < to; i++) {
-                putFloat(values[rows == null ? i : rows[i]]);
+                floats[i + shift] = values[rows == null ? i : rows[i]];
             }
         }
+        size += to - from;
     }
 
     @Override

@@ -37,7 +37,6 @@ final class IntegerBuilder extends VectorBuilder {
 
     private int[] ints = {};
     private long[] longs = {};
-    private int capacity;
 
     IntegerBuilder(Field field, String path, BatchBuilder batch) {
         super(field, path, batch);
@@ -172,9 +171,7 @@ final class IntegerBuilder extends VectorBuilder {
     }
 
     private void put(long value) {
-        if (size == capacity) {
-            reserve(1);
-        }
+        reserve(1);
         if (wide) {
             longs[size++] = value;
         } else {
@@ -182,13 +179,10 @@ final class IntegerBuilder extends VectorBuilder {
         }
     }
 
-    private void reserve(int count) {
-        if (capacity - size < count) {
-            int length = grown(capacity, (long) size + count);
-            longs = wide ? Arrays.copyOf(longs, length) : longs;
-            ints = wide ? ints : Arrays.copyOf(ints, length);
-            capacity = length;
-        }
+    @Override
+    void resize(int slots) {
+        longs = wide ? Arrays.copyOf(longs, slots) : longs;
+        ints = wide ? ints : Arrays.copyOf(ints, slots);
     }
 
     @Override

@@ -34,12 +34,15 @@ final class ListBuilder extends VectorBuilder {
         if (map && children[1].size != children[0].size) {
             throw new IllegalStateException("Column '" + path + "' needs as many keys as values");
         }
-        if (size + 1 == offsets.length) {
-            offsets = Arrays.copyOf(offsets, grown(size + 1, size + 2L));
-        }
+        reserve(1);
         int end = children[0].size;
         batch.addBytes((long) (end - offsets[size]) * entryBytes);
         offsets[++size] = end;
+    }
+
+    @Override
+    void resize(int slots) {
+        offsets = Arrays.copyOf(offsets, slots + 1);
     }
 
     @Override

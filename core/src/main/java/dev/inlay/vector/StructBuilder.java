@@ -40,6 +40,11 @@ final class StructBuilder extends VectorBuilder {
     }
 
     @Override
+    void resize(int slots) {
+        // A struct has no array but its validity; each field grows by itself.
+    }
+
+    @Override
     public VectorBuilder child(int index) {
         return children[index];
     }

@@ -31,6 +31,7 @@ public abstract sealed class VectorBuilder
     final String path;
     final BatchBuilder batch;
     int size;
+    private int capacity;
 
     /** All ones but for the nulls, so that a present value costs nothing here. It may be shorter than the vector. */
     private long[] validity = {};
@@ -273,6 +274,18 @@ public abstract sealed class VectorBuilder
             Arrays.fill(validity, words, validity.length, -1L);
         }
     }
+
+    /** Makes room for {@code count} more slots. */
+    final void reserve(int count) {
+        if (capacity - size < count) {
+            int length = grown(capacity, (long) size + count);
+            resize(length);
+            capacity = length;
+        }
+    }
+
+    /** Grows the arrays that are indexed by slot. */
+    abstract void resize(int slots);
 
     /** The next length for an array of {@code length} that must hold {@code needed}. */
     final int grown(int length, long needed) {

@@ -1,0 +1,163 @@
+package dev.inlay.record;
+
+import dev.inlay.SchemaException;
+import dev.inlay.internal.Names;
+import dev.inlay.record.Shape.Component;
+import dev.inlay.record.Shape.Slot;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.ColumnPath.Part;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.ListType;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.MapType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A record class resolved against one schema: the columns it needs, and the mappers that read them. */
+final class Binding {
+    private final List<ColumnPath> columns = new ArrayList<>();
+    private final ColumnMapper rows;
+
+    Binding(Shape.Struct row, Schema schema) {
+        Slot target = new Slot(row.javaClass().getSimpleName(), row, false, false);
+        rows = struct(target, row, schema.fields(), List.of(), "");
+    }
+
+    List<ColumnPath> columns() {
+        return List.copyOf(columns);
+    }
+
+    ColumnMapper rows() {
+        return rows;
+    }
+
+    /** {@code route} selects the field; {@code path} is how messages name it. */
+    private ColumnMapper bind(Slot target, Type type, List<Part> route, String path) {
+        Shape shape = target.shape();
+        if (type instanceof PrimitiveType primitive) {
+            columns.add(new ColumnPath(route));
+            if (primitive.logical() == LogicalType.Simple.UNKNOWN) {
+                return new AbsentMapper(target, path);
+            } else if (shape instanceof Shape.Leaf leaf) {
+                if (!leaf.valueClass().canRead(primitive)) {
+                    throw new SchemaException(target.label() + ", column '" + path + "': "
+                            + leaf.valueClass().mismatch(primitive));
+                }
+                return leaf.javaClass().isPrimitive()
+                        ? new PrimitiveMapper(target, leaf, primitive, path)
+                        : new ValueMapper(target, leaf, primitive, path);
+            }
+        } else if (type instanceof StructType stored && shape instanceof Shape.Struct struct) {
+            return struct(target, struct, stored.fields(), route, path);
+        } else if (type instanceof ListType list && shape instanceof Shape.Sequence sequence) {
+            ColumnMapper elements = bind(sequence.element(), list.element().type(), into(route, list, 0), path);
+            return new CollectionMapper(target, sequence.javaClass(), path, elements);
+        } else if (type instanceof MapType map && shape instanceof Shape.Entries entries) {
+            ColumnMapper keys = bind(entries.key(), map.key().type(), into(route, map, 0), path + ".key");
+            ColumnMapper values = bind(entries.value(), map.value().type(), into(route, map, 1), path + ".value");
+            return new CollectionMapper(target, Map.class, path, keys, values);
+        }
+        throw new SchemaException(target.label() + " cannot hold column '" + path + "', which is " + type);
+    }
+
+    private ColumnMapper struct(Slot target, Shape.Struct struct, List<Field> fields, List<Part> route, String path) {
+        StructType stored = new StructType(fields);
+        Names names = new Names(fields.stream().map(Field::name).toList());
+        int selected = columns.size();
+        int[] positions = new int[struct.components().size()];
+        ColumnMapper[] mappers = new ColumnMapper[positions.length];
+        for (int i = 0; i < positions.length; i++) {
+            Component component = struct.components().get(i);
+            int position = match(component, struct.components(), fields, names);
+            String name = position < 0 ? component.name() : fields.get(position).name();
+            String inner = path.isEmpty() ? name : path + "." + name;
+            if (position >= 0) {
+                mappers[i] = bind(component.slot(), fields.get(position).type(), into(route, stored, position), inner);
+            } else if (component.mayBeMissing()) {
+                mappers[i] = new AbsentMapper(component.slot(), inner);
+            } else {
+                throw missing(component, names);
+            }
+            positions[i] = position;
+        }
+        if (columns.size() == selected && !fields.isEmpty()) {
+            selectFirstLeaf(stored, route);
+        }
+        return new StructMapper(target, struct, mappers, positions, path);
+    }
+
+    /** Even a struct of which no field is wanted takes one column to tell where it is null. */
+    private void selectFirstLeaf(Type type, List<Part> route) {
+        if (type.children().isEmpty()) {
+            columns.add(new ColumnPath(route));
+        } else {
+            selectFirstLeaf(type.children().get(0).type(), into(route, type, 0));
+        }
+    }
+
+    private static List<Part> into(List<Part> route, Type parent, int child) {
+        List<Part> longer = new ArrayList<>(route);
+        if (!(parent instanceof StructType)) {
+            longer.add(new Part(parent instanceof ListType ? "list" : "key_value", true));
+        }
+        longer.add(new Part(parent.children().get(child).name(), true));
+        return longer;
+    }
+
+    private static int match(Component component, List<Component> siblings, List<Field> fields, Names names) {
+        for (int i = 0; component.id() != null && i < fields.size(); i++) {
+            if (component.id().equals(fields.get(i).id())) {
+                return i;
+            }
+        }
+        int exact = names.find(component.name(), true);
+        if (exact >= 0) {
+            return idsDiffer(component, fields.get(exact)) ? -1 : exact;
+        }
+        String wanted = loose(component.name());
+        int found = -1;
+        for (int i = 0; i < fields.size(); i++) {
+            Field field = fields.get(i);
+            if (loose(field.name()).equals(wanted) && !idsDiffer(component, field) && !isClaimed(field, siblings)) {
+                if (found >= 0) {
+                    throw new SchemaException(component.slot().label() + " could mean column '"
+                            + fields.get(found).name() + "' or '" + field.name() + "'; choose with @Name");
+                }
+                found = i;
+            }
+        }
+        return found;
+    }
+
+    private static boolean idsDiffer(Component component, Field field) {
+        return component.id() != null && field.id() != null && !component.id().equals(field.id());
+    }
+
+    /** Whether some component names this field exactly, which leaves it to that one. */
+    private static boolean isClaimed(Field field, List<Component> components) {
+        for (Component component : components) {
+            if (component.name().equals(field.name()) && !idsDiffer(component, field)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String loose(String name) {
+        return name.replace("_", "").toLowerCase(Locale.ROOT);
+    }
+
+    private static SchemaException missing(Component component, Names names) {
+        String problem = component.id() != null && names.find(component.name(), true) >= 0
+                ? "No column has the field id " + component.id() + "; '" + component.name() + "' has another"
+                : names.unknown(component.name()).getMessage();
+        return new SchemaException(
+                component.slot().label() + ": " + problem + " (@MayBeMissing reads a missing column as null)");
+    }
+}

@@ -1,0 +1,118 @@
+package dev.inlay.record;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.SchemaException;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.BatchBuilder;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The mapping of one record class, compiled once. Safe to share between threads. */
+public final class RecordType<T> {
+    /** For each record class, its mapping by the class whose access made it, so that no one borrows another's. */
+    private static final ClassValue<Map<Class<?>, RecordType<?>>> COMPILED = new ClassValue<>() {
+        @Override
+        protected Map<Class<?>, RecordType<?>> computeValue(Class<?> type) {
+            return new ConcurrentHashMap<>(2);
+        }
+    };
+
+    private final Shape.Struct shape;
+
+    /** Made on first use: a class may be fit for reading only. A race merely repeats the work. */
+    private @Nullable Writing writing;
+
+    private record Writing(Schema schema, MethodHandle append) {}
+
+    private RecordType(Shape.Struct shape) {
+        this.shape = shape;
+    }
+
+    /**
+     * The mapping of a record on the class path, or in a package that is open to {@code dev.inlay.core}.
+     *
+     * @throws SchemaException if a component has an unsupported or recursive type
+     */
+    public static <T> RecordType<T> of(Class<T> type) {
+        return of(type, MethodHandles.lookup());
+    }
+
+    /** The mapping of a record that {@code lookup}, usually {@code MethodHandles.lookup()}, has access to. */
+    @SuppressWarnings("unchecked")
+    public static <T> RecordType<T> of(Class<T> type, Lookup lookup) {
+        if (!lookup.hasFullPrivilegeAccess()) {
+            return new RecordType<>(Shapes.of(type, lookup));
+        }
+        Map<Class<?>, RecordType<?>> byCaller = COMPILED.get(type);
+        RecordType<?> compiled = byCaller.get(lookup.lookupClass());
+        if (compiled == null) {
+            compiled = new RecordType<>(Shapes.of(type, lookup));
+            byCaller.put(lookup.lookupClass(), compiled);
+        }
+        return (RecordType<T>) compiled;
+    }
+
+    /**
+     * The schema that these records are written with.
+     *
+     * @throws SchemaException if a {@code BigDecimal} lacks {@link Decimal}
+     */
+    public Schema schema() {
+        return writing().schema();
+    }
+
+    private Writing writing() {
+        Writing result = writing;
+        if (result == null) {
+            result = new Writing(Schema.of(shape.type("").fields()), Appenders.of(shape));
+            writing = result;
+        }
+        return result;
+    }
+
+    /**
+     * Appends a record, whole or not at all, to a builder of this {@link #schema()}.
+     *
+     * @throws InvalidValueException if a value does not fit its column
+     */
+    public void append(T record, BatchBuilder builder) {
+        Writing compiled = writing();
+        if (!compiled.schema().equals(builder.schema())) {
+            throw new SchemaException("The builder is not for the schema of " + this);
+        } else if (record == null) {
+            throw new InvalidValueException("A record to write cannot be null");
+        }
+        try {
+            compiled.append().invokeExact(builder, (Object) record);
+            builder.endRow();
+        } catch (Throwable e) {
+            builder.discardRow();
+            throw Handles.unchecked(e);
+        }
+    }
+
+    /**
+     * The columns of {@code schema} that these records are read from.
+     *
+     * @throws SchemaException if a component has no column, or cannot hold its column's type
+     */
+    public List<ColumnPath> columnsIn(Schema schema) {
+        return new Binding(shape, schema).columns();
+    }
+
+    /** A mapper for batches of {@code schema}, which may have more columns than {@link #columnsIn} names. */
+    public RecordMapper<T> mapper(Schema schema) {
+        return new RecordMapper<>(schema, new Binding(shape, schema).rows());
+    }
+
+    @Override
+    public String toString() {
+        return shape.javaClass().getName();
+    }
+}

@@ -1,0 +1,16 @@
+package dev.inlay.record;
+
+import dev.inlay.schema.TimeUnit;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** The resolution in which a time is written, instead of microseconds. */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.RECORD_COMPONENT, ElementType.TYPE_USE})
+public @interface Unit {
+    TimeUnit value();
+}

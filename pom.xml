@@ -26,6 +26,7 @@
     <module>inlay</module>
     <module>s3</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -175,6 +176,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- The benchmarks' peers that JDK 17 cannot load. -->
+      <id>jdk25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <modules>
+        <module>benchmarks/jdk25</module>
+      </modules>
+    </profile>
     <profile>
       <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out. -->
       <id>checks</id>

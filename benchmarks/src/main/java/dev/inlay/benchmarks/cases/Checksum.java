@@ -1,0 +1,24 @@
+package dev.inlay.benchmarks.cases;
+
+/**
+ * What a contender saw. Nulls count as zero.
+ *
+ * @param rows how many rows
+ * @param integers the wrapping sum of all integers, unscaled decimals, dates, timestamps and lengths of strings
+ * @param reals the sum of all doubles
+ */
+public record Checksum(long rows, long integers, double reals) {
+    /** What an operation returns when it has seen no values. It agrees with no table. */
+    public static final Checksum NONE = new Checksum(-1, 0, 0);
+
+    /** Engines add doubles in different orders, which moves the last digits of the sum. */
+    private static final double TOLERANCE = 1e-10;
+
+    /** Throws unless {@code actual} describes the same values. */
+    public void require(Checksum actual) {
+        boolean sameReals = Math.abs(reals - actual.reals) <= TOLERANCE * Math.abs(reals);
+        if (rows != actual.rows || integers != actual.integers || !sameReals) {
+            throw new IllegalStateException("Wrong result: expected " + this + " but got " + actual);
+        }
+    }
+}

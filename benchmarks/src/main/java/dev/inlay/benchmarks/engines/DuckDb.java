@@ -1,0 +1,124 @@
+package dev.inlay.benchmarks.engines;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.inlay.benchmarks.cases.Checksum;
+import dev.inlay.benchmarks.cases.Operation;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+
+/** DuckDB, which aggregates inside itself, so that one row crosses JDBC. */
+public final class DuckDb {
+    private static final String ZSTD_3 = " (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 3)";
+
+    private DuckDb() {}
+
+    /** An in-memory database with a thread for each of the JVM's processors, which keeps nothing of a file. */
+    public static Connection connect() throws SQLException {
+        Properties settings = new Properties();
+        settings.setProperty("threads", Integer.toString(Runtime.getRuntime().availableProcessors()));
+        settings.setProperty("autoinstall_known_extensions", "false");
+        Connection connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+        execute(connection, "SET enable_external_file_cache = false");
+        return connection;
+    }
+
+    public static void execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    public static String quote(Object text) {
+        return "'" + text.toString().replace("'", "''") + "'";
+    }
+
+    /** Answers a query on a file, or on a glob of files, in a database of its own. */
+    public static Checksum checksum(Path file, Query query) throws SQLException {
+        try (Connection connection = connect()) {
+            return checksum(connection, sql(file, query));
+        }
+    }
+
+    /** Copies a file into DuckDB's own layout. */
+    public static void rewrite(Path source, Path target) throws SQLException {
+        try (Connection connection = connect()) {
+            execute(connection, "COPY (FROM read_parquet(" + quote(source) + ")) TO " + quote(target) + ZSTD_3);
+        }
+    }
+
+    public static Operation read(Path file, Query query) throws SQLException {
+        Connection connection = connect();
+        String sql = sql(file, query);
+        return new Operation() {
+            @Override
+            public Checksum run() throws SQLException {
+                return checksum(connection, sql);
+            }
+
+            @Override
+            public void close() throws SQLException {
+                connection.close();
+            }
+        };
+    }
+
+    /** Loads {@code source} into an in-memory table, which each run copies to {@code file}. */
+    public static Operation write(Schema schema, Path source, Path file) throws SQLException {
+        Connection connection = connect();
+        execute(connection, "CREATE TABLE source AS FROM read_parquet(" + quote(source) + ")");
+        return new FileWrite(file, schema, () -> execute(connection, "COPY source TO " + quote(file) + ZSTD_3)) {
+            @Override
+            public void close() throws Exception {
+                connection.close();
+                super.close();
+            }
+        };
+    }
+
+    private static String sql(Path file, Query query) {
+        String sums = query.product()
+                ? "sum(" + String.join(" * ", Query.names(query.select())) + ")"
+                : query.select().stream().map(DuckDb::sum).collect(joining(", "));
+        String where = query.where().isEmpty() ? "" : " WHERE " + query.filterSql();
+        return "SELECT count(*), " + sums + " FROM read_parquet(" + quote(file) + ")" + where;
+    }
+
+    private static String sum(Field field) {
+        return switch (((PrimitiveType) field.type()).kind()) {
+            case STRING -> "sum(strlen(" + field.name() + "))";
+            case DATE -> "sum(" + field.name() + " - DATE '1970-01-01')";
+            case TIMESTAMP -> "sum(epoch_us(" + field.name() + "))";
+            default -> "sum(" + field.name() + ")";
+        };
+    }
+
+    private static Checksum checksum(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            result.next();
+            long integers = 0;
+            double reals = 0;
+            for (int i = result.getMetaData().getColumnCount(); i > 1; i--) {
+                Object sum = result.getObject(i);
+                if (sum instanceof Double real) {
+                    reals += real;
+                } else if (sum instanceof BigDecimal decimal) {
+                    integers += decimal.unscaledValue().longValue();
+                } else if (sum != null) {
+                    integers += ((Number) sum).longValue();
+                }
+            }
+            return new Checksum(result.getLong(1), integers, reals);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.inlay.benchmarks.engines;
+
+import dev.inlay.benchmarks.cases.Checksum;
+import dev.inlay.benchmarks.cases.Operation;
+import dev.inlay.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/** An operation that makes a new file, and is judged by what DuckDB reads from it. */
+public class FileWrite implements Operation {
+    /** The timed part. */
+    public interface Action {
+        void write() throws Exception;
+    }
+
+    private final Path file;
+    private final Schema schema;
+    private final Action action;
+
+    public FileWrite(Path file, Schema schema, Action action) {
+        this.file = file;
+        this.schema = schema;
+        this.action = action;
+    }
+
+    @Override
+    public Checksum run() throws Exception {
+        action.write();
+        return Checksum.NONE;
+    }
+
+    @Override
+    public void reset() throws IOException {
+        Files.deleteIfExists(file);
+    }
+
+    @Override
+    public Checksum outcome(Checksum returned) throws SQLException {
+        return DuckDb.checksum(file, Query.all(schema));
+    }
+
+    @Override
+    public long bytesWritten() throws IOException {
+        return Files.size(file);
+    }
+
+    @Override
+    public void close() throws Exception {
+        reset();
+    }
+}

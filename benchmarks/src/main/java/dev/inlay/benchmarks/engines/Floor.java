@@ -1,0 +1,116 @@
+package dev.inlay.benchmarks.engines;
+
+import com.github.luben.zstd.ZstdDecompressCtx;
+import dev.inlay.benchmarks.cases.Checksum;
+import dev.inlay.benchmarks.cases.Operation;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.SeekableInputStream;
+import org.xerial.snappy.Snappy;
+
+/**
+ * What no scan can avoid: reading and decompressing every V1 page, on all cores, with native codecs and reused direct
+ * buffers. The pages are found beforehand, and nothing is decoded.
+ */
+public final class Floor implements Operation {
+    private record Page(long offset, int storedSize, int size, CompressionCodecName codec) {}
+
+    private final Path file;
+    private final List<Page> pages;
+    private final AtomicInteger next = new AtomicInteger();
+    private final List<Callable<Long>> workers = new ArrayList<>();
+    private final ExecutorService pool;
+
+    public Floor(Path file) throws IOException {
+        int threads = Runtime.getRuntime().availableProcessors();
+        this.file = file;
+        this.pages = findPages(file);
+        this.pool = Executors.newFixedThreadPool(threads);
+        int largest = pages.stream()
+                .mapToInt(page -> Math.max(page.storedSize, page.size))
+                .max()
+                .orElse(0);
+        for (int i = 0; i < threads; i++) {
+            ByteBuffer stored = ByteBuffer.allocateDirect(largest);
+            ByteBuffer plain = ByteBuffer.allocateDirect(largest);
+            workers.add(() -> drain(stored, plain));
+        }
+    }
+
+    private static List<Page> findPages(Path file) throws IOException {
+        List<Page> pages = new ArrayList<>();
+        try (ParquetFileReader reader = ParquetJavaReader.open(file);
+                SeekableInputStream in = new LocalInputFile(file).newStream()) {
+            for (BlockMetaData group : reader.getRowGroups()) {
+                for (ColumnChunkMetaData chunk : group.getColumns()) {
+                    in.seek(chunk.getStartingPos());
+                    while (in.getPos() < chunk.getStartingPos() + chunk.getTotalSize()) {
+                        PageHeader header = Util.readPageHeader(in);
+                        int stored = header.getCompressed_page_size();
+                        pages.add(new Page(in.getPos(), stored, header.getUncompressed_page_size(), chunk.getCodec()));
+                        in.seek(in.getPos() + stored);
+                    }
+                }
+            }
+        }
+        return pages;
+    }
+
+    @Override
+    public Checksum run() throws Exception {
+        next.set(0);
+        long bytes = 0;
+        for (Future<Long> worker : pool.invokeAll(workers)) {
+            bytes += worker.get();
+        }
+        return new Checksum(pages.size(), bytes, 0);
+    }
+
+    private long drain(ByteBuffer stored, ByteBuffer plain) throws IOException {
+        long bytes = 0;
+        try (FileChannel channel = FileChannel.open(file);
+                ZstdDecompressCtx zstd = new ZstdDecompressCtx()) {
+            for (int i = next.getAndIncrement(); i < pages.size(); i = next.getAndIncrement()) {
+                Page page = pages.get(i);
+                stored.clear().limit(page.storedSize);
+                while (stored.hasRemaining()) {
+                    if (channel.read(stored, page.offset + stored.position()) < 0) {
+                        throw new EOFException(file + " ends inside " + page);
+                    }
+                }
+                int size = switch (page.codec) {
+                    case ZSTD -> zstd.decompress(plain.clear(), stored.flip());
+                    case SNAPPY -> Snappy.uncompress(stored.flip(), plain.clear());
+                    default -> page.storedSize;
+                };
+                if (size != page.size) {
+                    throw new IOException(page + " of " + file + " gave " + size + " bytes");
+                }
+                bytes += size;
+            }
+        }
+        return bytes;
+    }
+
+    @Override
+    public void close() {
+        pool.shutdown();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.inlay.benchmarks.engines;
+
+import dev.inlay.benchmarks.cases.Checksum;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReadStoreImpl;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.example.DummyRecordConverter;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.api.GroupConverter;
+
+/** Full scans through parquet-java's column readers, which assemble no records. */
+public final class ParquetJavaReader {
+    private ParquetJavaReader() {}
+
+    static ParquetFileReader open(Path file) throws IOException {
+        return ParquetFileReader.open(
+                new LocalInputFile(file),
+                ParquetReadOptions.builder(new PlainParquetConfiguration()).build());
+    }
+
+    public static Checksum scan(Path file) throws IOException {
+        try (ParquetFileReader reader = open(file)) {
+            FileMetaData footer = reader.getFileMetaData();
+            GroupConverter unused = new DummyRecordConverter(footer.getSchema()).getRootConverter();
+            long rows = 0;
+            long integers = 0;
+            double reals = 0;
+            for (PageReadStore group = reader.readNextRowGroup(); group != null; group = reader.readNextRowGroup()) {
+                ColumnReadStoreImpl store =
+                        new ColumnReadStoreImpl(group, unused, footer.getSchema(), footer.getCreatedBy());
+                long count = group.getRowCount();
+                rows += count;
+                for (ColumnDescriptor column : footer.getSchema().getColumns()) {
+                    ColumnReader values = store.getColumnReader(column);
+                    int present = column.getMaxDefinitionLevel();
+                    switch (column.getPrimitiveType().getPrimitiveTypeName()) {
+                        case INT32 -> integers += sumInts(values, count, present);
+                        case INT64 -> integers += sumLongs(values, count, present);
+                        case DOUBLE -> reals += sumDoubles(values, count, present);
+                        default -> integers += sumLengths(values, count, present);
+                    }
+                }
+                group.close();
+            }
+            return new Checksum(rows, integers, reals);
+        }
+    }
+
+    private static long sumInts(ColumnReader values, long count, int present) {
+        long sum = 0;
+        for (long i = 0; i < count; i++, values.consume()) {
+            sum += values.getCurrentDefinitionLevel() == present ? values.getInteger() : 0;
+        }
+        return sum;
+    }
+
+    private static long sumLongs(ColumnReader values, long count, int present) {
+        long sum = 0;
+        for (long i = 0; i < count; i++, values.consume()) {
+            sum += values.getCurrentDefinitionLevel() == present ? values.getLong() : 0;
+        }
+        return sum;
+    }
+
+    private static double sumDoubles(ColumnReader values, long count, int present) {
+        double sum = 0;
+        for (long i = 0; i < count; i++, values.consume()) {
+            sum += values.getCurrentDefinitionLevel() == present ? values.getDouble() : 0;
+        }
+        return sum;
+    }
+
+    private static long sumLengths(ColumnReader values, long count, int present) {
+        long sum = 0;
+        for (long i = 0; i < count; i++, values.consume()) {
+            sum += values.getCurrentDefinitionLevel() == present
+                    ? values.getBinary().length()
+                    : 0;
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.inlay.benchmarks.engines;
+
+import dev.inlay.benchmarks.cases.Operation;
+import dev.inlay.benchmarks.tables.Table;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.LongVector;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ColumnWriter;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+
+/**
+ * Writes through parquet-java's column writers, which spares it the shredding of records.
+ *
+ * @param rowGroupBytes a row group ends with the batch that takes it past this size, or past the properties' row limit
+ */
+public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties properties, long rowGroupBytes)
+        implements Writer {
+    /** ZSTD, whose default level is 3, and default options. */
+    public static ParquetJavaWriter defaults() {
+        return new ParquetJavaWriter(
+                CompressionCodecName.ZSTD, ParquetProperties.builder().build(), ParquetWriter.DEFAULT_BLOCK_SIZE);
+    }
+
+    @Override
+    public Operation write(Table table, Path file) {
+        List<Batch> batches = table.toList();
+        return new FileWrite(file, table.schema(), () -> write(table.schema(), batches, file));
+    }
+
+    public void write(Schema schema, Iterable<Batch> batches, Path file) throws IOException {
+        MessageType message = MessageTypes.of(schema);
+        CodecFactory codecs = new CodecFactory(new PlainParquetConfiguration(), properties.getPageSizeThreshold());
+        try (ParquetFileWriter out = new ParquetFileWriter(
+                new LocalOutputFile(file),
+                message,
+                ParquetFileWriter.Mode.OVERWRITE,
+                rowGroupBytes,
+                0,
+                null,
+                properties)) {
+            out.start();
+            for (Iterator<Batch> rest = batches.iterator(); rest.hasNext(); ) {
+                writeRowGroup(message, rest, codecs.getCompressor(codec), out);
+            }
+            out.end(Map.of());
+        } finally {
+            codecs.release();
+        }
+    }
+
+    private void writeRowGroup(
+            MessageType message, Iterator<Batch> batches, BytesInputCompressor compressor, ParquetFileWriter out)
+            throws IOException {
+        try (ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
+                        compressor,
+                        message,
+                        properties.getAllocator(),
+                        properties.getColumnIndexTruncateLength(),
+                        properties.getPageWriteChecksumEnabled());
+                ColumnWriteStore store = properties.newColumnWriteStore(message, pages, pages)) {
+            ColumnWriter[] writers =
+                    message.getColumns().stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
+            int[] presentLevels = message.getColumns().stream()
+                    .mapToInt(column -> column.getMaxDefinitionLevel())
+                    .toArray();
+            long rows = 0;
+            while (batches.hasNext()
+                    && store.getBufferedSize() < rowGroupBytes
+                    && rows < properties.getRowGroupRowCountLimit()) {
+                Batch batch = batches.next();
+                writeRows(batch, writers, presentLevels, store);
+                rows += batch.rowCount();
+            }
+            out.startBlock(rows);
+            store.flush();
+            pages.flushToFileWriter(out);
+            out.endBlock();
+        }
+    }
+
+    private static void writeRows(Batch batch, ColumnWriter[] writers, int[] presentLevels, ColumnWriteStore store) {
+        ColumnVector[] columns = batch.columns().toArray(ColumnVector[]::new);
+        for (int row = 0, rows = batch.rowCount(); row < rows; row++) {
+            for (int i = 0; i < columns.length; i++) {
+                writeValue(columns[i], row, writers[i], presentLevels[i]);
+            }
+            store.endRecord();
+        }
+    }
+
+    private static void writeValue(ColumnVector column, int row, ColumnWriter out, int level) {
+        if (level > 0 && column.isNull(row)) {
+            out.writeNull(0, 0);
+        } else if (column instanceof LongVector longs) {
+            out.write(longs.array()[row], 0, level);
+        } else if (column instanceof IntVector ints) {
+            out.write(ints.array()[row], 0, level);
+        } else if (column instanceof DoubleVector doubles) {
+            out.write(doubles.array()[row], 0, level);
+        } else {
+            BinaryVector text = (BinaryVector) column;
+            out.write(Binary.fromConstantByteArray(text.array(), text.start(row), text.length(row)), 0, level);
+        }
+    }
+}

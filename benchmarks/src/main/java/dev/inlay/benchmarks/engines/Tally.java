@@ -1,0 +1,212 @@
+package dev.inlay.benchmarks.engines;
+
+import dev.inlay.benchmarks.cases.Checksum;
+import java.util.Arrays;
+
+/**
+ * The loops that turn arrays into a checksum, the same for every engine that hands out arrays. For each batch:
+ * {@link #start}, any {@code keep} calls to narrow its rows, then {@code add} calls, which take the rows that are left.
+ * Null slots must hold zero.
+ */
+public final class Tally {
+    private long rows;
+    private long integers;
+    private double reals;
+
+    private int size;
+    private int kept;
+    /** The first {@link #kept} are the rows left; unused while that is all of them. */
+    private int[] positions = new int[0];
+
+    public void start(int rowCount) {
+        rows += kept;
+        size = rowCount;
+        kept = rowCount;
+    }
+
+    public boolean isEmpty() {
+        return kept == 0;
+    }
+
+    public Checksum checksum() {
+        return new Checksum(rows + kept, integers, reals);
+    }
+
+    public void keepBetween(int[] values, long min, long max) {
+        int[] left = positions();
+        boolean all = kept == size;
+        int count = 0;
+        for (int i = 0, n = kept; i < n; i++) {
+            int row = all ? i : left[i];
+            left[count] = row;
+            count += inRange(values[row], min, max);
+        }
+        kept = count;
+    }
+
+    public void keepBetween(long[] values, long min, long max) {
+        int[] left = positions();
+        boolean all = kept == size;
+        int count = 0;
+        for (int i = 0, n = kept; i < n; i++) {
+            int row = all ? i : left[i];
+            left[count] = row;
+            count += inRange(values[row], min, max);
+        }
+        kept = count;
+    }
+
+    /** Keeps the rows whose dictionary entry has 1 in {@code passes}, and drops those with 0. */
+    public void keepIds(int[] passes, int[] ids) {
+        int[] left = positions();
+        boolean all = kept == size;
+        int count = 0;
+        for (int i = 0, n = kept; i < n; i++) {
+            int row = all ? i : left[i];
+            left[count] = row;
+            count += passes[ids[row]];
+        }
+        kept = count;
+    }
+
+    /** Keeps the strings that equal {@code text}, of those that lie end to end in {@code data} from {@code base}. */
+    public void keepEqual(byte[] data, int base, int[] offsets, byte[] text) {
+        int[] left = positions();
+        boolean all = kept == size;
+        int count = 0;
+        for (int i = 0, n = kept; i < n; i++) {
+            int row = all ? i : left[i];
+            if (Arrays.equals(data, base + offsets[row], base + offsets[row + 1], text, 0, text.length)) {
+                left[count++] = row;
+            }
+        }
+        kept = count;
+    }
+
+    /** 1 or 0, without a branch. */
+    public static int inRange(long value, long min, long max) {
+        return value - min + Long.MIN_VALUE <= max - min + Long.MIN_VALUE ? 1 : 0;
+    }
+
+    private int[] positions() {
+        if (positions.length < size) {
+            positions = new int[size];
+        }
+        return positions;
+    }
+
+    public void add(int[] values) {
+        long sum = 0;
+        if (kept == size) {
+            for (int i = 0; i < size; i++) {
+                sum += values[i];
+            }
+        } else {
+            for (int i = 0; i < kept; i++) {
+                sum += values[positions[i]];
+            }
+        }
+        integers += sum;
+    }
+
+    public void add(long[] values) {
+        long sum = 0;
+        if (kept == size) {
+            for (int i = 0; i < size; i++) {
+                sum += values[i];
+            }
+        } else {
+            for (int i = 0; i < kept; i++) {
+                sum += values[positions[i]];
+            }
+        }
+        integers += sum;
+    }
+
+    public void add(double[] values) {
+        if (kept == size) {
+            reals += sum(values, size);
+            return;
+        }
+        double sum = 0;
+        for (int i = 0; i < kept; i++) {
+            sum += values[positions[i]];
+        }
+        reals += sum;
+    }
+
+    /** Four sums side by side: the JIT may not reorder one, and each addition would wait for the last. */
+    private static double sum(double[] values, int count) {
+        double a = 0;
+        double b = 0;
+        double c = 0;
+        double d = 0;
+        int i = 0;
+        for (; i < count - 3; i += 4) {
+            a += values[i];
+            b += values[i + 1];
+            c += values[i + 2];
+            d += values[i + 3];
+        }
+        for (; i < count; i++) {
+            a += values[i];
+        }
+        return a + b + c + d;
+    }
+
+    /** Adds doubles that come as their bits. */
+    public void addBits(long[] bits) {
+        double a = 0;
+        double b = 0;
+        double c = 0;
+        double d = 0;
+        int i = 0;
+        boolean all = kept == size;
+        for (int end = all ? size - 3 : 0; i < end; i += 4) {
+            a += Double.longBitsToDouble(bits[i]);
+            b += Double.longBitsToDouble(bits[i + 1]);
+            c += Double.longBitsToDouble(bits[i + 2]);
+            d += Double.longBitsToDouble(bits[i + 3]);
+        }
+        for (; i < kept; i++) {
+            a += Double.longBitsToDouble(bits[all ? i : positions[i]]);
+        }
+        reals += a + b + c + d;
+    }
+
+    /** Adds each row's entry of a dictionary of values or lengths. */
+    public void addEntries(int[] entries, int[] ids) {
+        long sum = 0;
+        if (kept == size) {
+            for (int i = 0; i < size; i++) {
+                sum += entries[ids[i]];
+            }
+        } else {
+            for (int i = 0; i < kept; i++) {
+                sum += entries[ids[positions[i]]];
+            }
+        }
+        integers += sum;
+    }
+
+    /** Adds the lengths of strings that lie end to end. */
+    public void addLengths(int[] offsets) {
+        if (kept == size) {
+            integers += offsets[size] - offsets[0];
+            return;
+        }
+        for (int i = 0; i < kept; i++) {
+            integers += offsets[positions[i] + 1] - offsets[positions[i]];
+        }
+    }
+
+    public void addProducts(long[] left, long[] right) {
+        boolean all = kept == size;
+        long sum = 0;
+        for (int i = 0; i < kept; i++) {
+            int row = all ? i : positions[i];
+            sum += left[row] * right[row];
+        }
+        integers += sum;
+    }
+}

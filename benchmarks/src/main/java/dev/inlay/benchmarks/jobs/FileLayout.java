@@ -1,0 +1,22 @@
+package dev.inlay.benchmarks.jobs;
+
+import java.util.Locale;
+
+/** Who wrote an input file, and how. */
+public enum FileLayout {
+    /** parquet-java, one row group, ZSTD 3. */
+    ZSTD,
+    /** parquet-java, one row group, Snappy. */
+    SNAPPY,
+    /** parquet-java, one row group, uncompressed. */
+    NONE,
+    /** DuckDB's defaults with ZSTD 3: row groups of 122,880 rows and no page indexes. */
+    DUCKDB,
+    /** parquet-java, ZSTD 3, row groups of half a million rows with a bloom filter on the first column. */
+    BLOOM;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

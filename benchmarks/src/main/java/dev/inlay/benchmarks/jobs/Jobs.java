@@ -1,0 +1,19 @@
+package dev.inlay.benchmarks.jobs;
+
+import dev.inlay.benchmarks.cases.Case;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every job. */
+public final class Jobs {
+    private Jobs() {}
+
+    /** All cases, in the order of the table. */
+    public static List<Case> cases(Inputs inputs) {
+        List<Case> cases = new ArrayList<>();
+        cases.addAll(ScanJob.cases(inputs));
+        cases.addAll(WriteJob.cases(inputs));
+        cases.addAll(FilterJob.cases(inputs));
+        return cases;
+    }
+}

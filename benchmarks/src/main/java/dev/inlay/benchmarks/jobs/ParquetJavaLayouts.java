@@ -1,0 +1,30 @@
+package dev.inlay.benchmarks.jobs;
+
+import dev.inlay.benchmarks.engines.ParquetJavaWriter;
+import dev.inlay.benchmarks.tables.Table;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+
+/** Writes input files with parquet-java. It is apart from {@link Inputs} because Trino's class path cannot load it. */
+final class ParquetJavaLayouts {
+    private static final int BLOOM_GROUP_ROWS = 500_000;
+
+    private ParquetJavaLayouts() {}
+
+    static void write(Table table, FileLayout layout, Path file) throws IOException {
+        ParquetProperties.Builder properties = ParquetProperties.builder();
+        if (layout == FileLayout.BLOOM) {
+            properties
+                    .withRowGroupRowCountLimit(BLOOM_GROUP_ROWS)
+                    .withBloomFilterNDV(table.schema().field(0).name(), BLOOM_GROUP_ROWS);
+        }
+        CompressionCodecName codec = switch (layout) {
+            case SNAPPY -> CompressionCodecName.SNAPPY;
+            case NONE -> CompressionCodecName.UNCOMPRESSED;
+            default -> CompressionCodecName.ZSTD;
+        };
+        new ParquetJavaWriter(codec, properties.build(), Long.MAX_VALUE).write(table.schema(), table, file);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.inlay.benchmarks.jobs;
+
+import dev.inlay.benchmarks.cases.Contender;
+import dev.inlay.benchmarks.cases.Contender.Role;
+import dev.inlay.benchmarks.engines.DuckDb;
+import dev.inlay.benchmarks.engines.Query;
+import dev.inlay.benchmarks.engines.Reader;
+import dev.inlay.benchmarks.engines.Writer;
+import dev.inlay.benchmarks.tables.Table;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The contenders that several jobs share, and those of the {@code jdk25} module, which only its class path holds. */
+final class Peers {
+    private Peers() {}
+
+    /** The peers that take any query. */
+    static List<Contender> reading(Path file, Query query) {
+        return List.of(
+                jdk25Reader("trino", "TrinoReader", file, query),
+                jdk25Reader("hardwood", "HardwoodReader", file, query),
+                Contender.peer("duckdb", () -> DuckDb.read(file, query)));
+    }
+
+    static Contender jdk25Reader(String name, String className, Path file, Query query) {
+        return new Contender(
+                name, Role.JDK25_PEER, () -> load(className, Reader.class).read(file, query));
+    }
+
+    static Contender jdk25Writer(String name, String className, Table table, Path file) {
+        return new Contender(
+                name, Role.JDK25_PEER, () -> load(className, Writer.class).write(table, file));
+    }
+
+    private static <T> T load(String className, Class<T> type) throws ReflectiveOperationException {
+        return Class.forName("dev.inlay.benchmarks.jdk25." + className)
+                .asSubclass(type)
+                .getConstructor()
+                .newInstance();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.inlay.benchmarks.jobs;
+
+import dev.inlay.benchmarks.cases.Case;
+import dev.inlay.benchmarks.cases.Contender;
+import dev.inlay.benchmarks.cases.Contender.Role;
+import dev.inlay.benchmarks.engines.Floor;
+import dev.inlay.benchmarks.engines.ParquetJavaReader;
+import dev.inlay.benchmarks.engines.Query;
+import dev.inlay.benchmarks.tables.Table;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Opens a file and reads every value. */
+final class ScanJob {
+    private ScanJob() {}
+
+    static List<Case> cases(Inputs inputs) {
+        List<Case> cases = new ArrayList<>();
+        for (Table table : List.of(Table.LINEITEM, Table.TRIPS, Table.EVENTS)) {
+            for (FileLayout layout : List.of(FileLayout.ZSTD, FileLayout.SNAPPY, FileLayout.NONE, FileLayout.DUCKDB)) {
+                cases.add(scan(inputs, table, layout, 1));
+                cases.add(scan(inputs, table, layout, 2));
+            }
+        }
+        return cases;
+    }
+
+    private static Case scan(Inputs inputs, Table table, FileLayout layout, int cores) {
+        Path file = inputs.path(table, layout);
+        Query query = Query.all(table.schema());
+        List<Contender> contenders = new ArrayList<>(Peers.reading(file, query));
+        contenders.add(Contender.peer("parquet-java", () -> () -> ParquetJavaReader.scan(file)));
+        contenders.add(new Contender("floor", Role.FLOOR, () -> new Floor(file)));
+        return Case.of(
+                "scan/" + table.name() + "/" + layout, cores, () -> inputs.checksum(table, layout, query), contenders);
+    }
+}

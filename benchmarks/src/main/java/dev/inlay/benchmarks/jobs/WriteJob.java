@@ -1,0 +1,41 @@
+package dev.inlay.benchmarks.jobs;
+
+import dev.inlay.benchmarks.cases.Case;
+import dev.inlay.benchmarks.cases.Contender;
+import dev.inlay.benchmarks.engines.DuckDb;
+import dev.inlay.benchmarks.engines.ParquetJavaWriter;
+import dev.inlay.benchmarks.engines.Query;
+import dev.inlay.benchmarks.tables.Table;
+import dev.inlay.schema.Schema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes columns that are in memory to a new file. */
+final class WriteJob {
+    private WriteJob() {}
+
+    static List<Case> cases(Inputs inputs) {
+        List<Case> cases = new ArrayList<>();
+        for (Table table : List.of(Table.LINEITEM, Table.TRIPS, Table.EVENTS)) {
+            cases.add(write(inputs, table, 1));
+            cases.add(write(inputs, table, 2));
+        }
+        return cases;
+    }
+
+    private static Case write(Inputs inputs, Table table, int cores) {
+        Path file = inputs.scratch(table + ".parquet");
+        Schema schema = table.schema();
+        return Case.of(
+                "write/" + table.name(),
+                cores,
+                () -> inputs.checksum(table, FileLayout.ZSTD, Query.all(schema)),
+                List.of(
+                        Peers.jdk25Writer("trino", "TrinoWriter", table, file),
+                        Contender.peer("duckdb", () -> DuckDb.write(schema, inputs.path(table, FileLayout.ZSTD), file)),
+                        Contender.peer(
+                                "parquet-java",
+                                () -> ParquetJavaWriter.defaults().write(table, file))));
+    }
+}

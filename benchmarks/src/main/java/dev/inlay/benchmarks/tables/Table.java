@@ -1,0 +1,97 @@
+package dev.inlay.benchmarks.tables;
+
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.LongFunction;
+
+/** A generated table. Every iteration makes the same batches anew, each in memory of its own. */
+public final class Table implements Iterable<Batch> {
+    /** TPC-H lineitem in the order of its key, with decimals and dates. */
+    public static final Table LINEITEM = new Table("lineitem", Lineitem.SCHEMA, 3_000_000, Lineitem::new);
+
+    /** Taxi trips: timestamps, small codes and prices as doubles, with nulls in six of 19 columns. */
+    public static final Table TRIPS = new Table("trips", Trips.SCHEMA, 3_000_000, rows -> new Trips());
+
+    /** A serial id, a random double, a date and a category. */
+    public static final Table EVENTS = new Table("events", Events.SCHEMA, 10_000_000, rows -> new Events());
+
+    /**
+     * For filters: {@code token} is random and even, and {@code clustered} (ascending) and {@code scattered} (random)
+     * are uniform below {@link #SAMPLE_RANGE}.
+     */
+    public static final Table SAMPLES = new Table("samples", Samples.SCHEMA, 3_000_000, Samples::new);
+
+    public static final int SAMPLE_RANGE = Samples.RANGE;
+
+    private static final int BATCH_ROWS = 8192;
+
+    private final String name;
+    private final Schema schema;
+    private final long rows;
+    private final LongFunction<Generator> generator;
+
+    private Table(String name, Schema schema, long rows, LongFunction<Generator> generator) {
+        this.name = name;
+        this.schema = schema;
+        this.rows = rows;
+        this.generator = generator;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    public Table withRows(long rows) {
+        return new Table(name, schema, rows, generator);
+    }
+
+    /** The whole table in memory. */
+    public List<Batch> toList() {
+        List<Batch> batches = new ArrayList<>();
+        forEach(batches::add);
+        return batches;
+    }
+
+    @Override
+    public Iterator<Batch> iterator() {
+        Generator source = generator.apply(rows);
+        return new Iterator<>() {
+            private long made;
+
+            @Override
+            public boolean hasNext() {
+                return made < rows;
+            }
+
+            @Override
+            public Batch next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                int count = (int) Math.min(BATCH_ROWS, rows - made);
+                BatchBuilder batch = new BatchBuilder(schema, count);
+                for (int i = 0; i < count; i++) {
+                    source.addRow(made++, batch);
+                }
+                return batch.build();
+            }
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name + "-" + rows;
+    }
+}

@@ -19,7 +19,8 @@ final class S3InputFile implements InputFile {
     /** One connection delivers about this much in the time that S3 takes to start answering. */
     static final int REQUEST_COST = 1 << 20;
 
-    static final int TAIL = 256 * 1024;
+    /** As much as the footer's reader asks for at first. It usually holds the page indexes too. */
+    static final int TAIL = REQUEST_COST;
 
     private static final Pattern CONTENT_RANGE = Pattern.compile("bytes (\\d{1,18})-(\\d{1,18})/(\\d{1,18})");
 

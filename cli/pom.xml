@@ -18,6 +18,18 @@
       <artifactId>inlay</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.inlay</groupId>
+      <artifactId>inlay-s3</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Keeps the libraries' logs, and the warning that nobody takes them, off standard error. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

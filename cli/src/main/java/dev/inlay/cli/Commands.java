@@ -2,6 +2,7 @@ package dev.inlay.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.inlay.cli.inspect.InspectCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -29,7 +30,7 @@ import picocli.CommandLine.ScopeType;
         })
 final class Commands {
     /** In the order of the help. */
-    private static final List<String> NAMES = List.of("completion");
+    private static final List<String> NAMES = List.of("inspect", "completion");
 
     @Option(
             names = {"-h", "--help"},
@@ -46,6 +47,7 @@ final class Commands {
 
     private static Object subcommand(String name) {
         return switch (name) {
+            case "inspect" -> new InspectCommand();
             case "completion" -> new CompletionCommand();
             default -> throw new IllegalArgumentException(name);
         };

@@ -5,4 +5,9 @@ public final class UsageException extends RuntimeException {
     public UsageException(String message) {
         super(message);
     }
+
+    /** An argument that the library refused. */
+    public UsageException(IllegalArgumentException cause) {
+        super(cause.getMessage(), cause);
+    }
 }

@@ -1,4 +1,4 @@
-/** What every subcommand needs of its process: streams, messages, progress and Ctrl-C. It knows no Parquet. */
+/** What every subcommand needs of its process: streams, messages, progress, Ctrl-C and option values. */
 @NullMarked
 package dev.inlay.cli.shell;
 

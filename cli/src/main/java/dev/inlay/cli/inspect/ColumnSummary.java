@@ -1,0 +1,163 @@
+package dev.inlay.cli.inspect;
+
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.EncodingStat;
+import dev.inlay.metadata.Statistics;
+import dev.inlay.metadata.ValueOrder;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One column over all row groups. */
+final class ColumnSummary {
+    /**
+     * A column chunk.
+     *
+     * @param group the position in {@link Inspection#groups}
+     */
+    record Chunk(int group, long bytes, long uncompressedBytes, long values, Statistics statistics) {
+        byte[] min() {
+            return Objects.requireNonNull(statistics.minBytes());
+        }
+
+        byte[] max() {
+            return Objects.requireNonNull(statistics.maxBytes());
+        }
+
+        /** Whether it may hold values, but has no bounds for them. */
+        boolean lacksBounds() {
+            return !statistics.hasBounds() && !statistics.isAllNull();
+        }
+    }
+
+    final String path;
+    final PrimitiveType type;
+    final ValueOrder order;
+    final List<Chunk> chunks = new ArrayList<>();
+    final Set<CompressionCodec> codecs = EnumSet.noneOf(CompressionCodec.class);
+
+    /** Those of the values, without those of levels and of the dictionary page. */
+    final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
+
+    long bytes;
+    long uncompressedBytes;
+    int indexedChunks;
+    int bloomFilters;
+
+    ColumnSummary(Column column) {
+        path = column.toString();
+        type = column.type();
+        order = ValueOrder.of(type);
+    }
+
+    void add(int group, ColumnChunk chunk) {
+        chunks.add(new Chunk(
+                group, chunk.compressedSize(), chunk.uncompressedSize(), chunk.valueCount(), chunk.statistics()));
+        codecs.add(chunk.codec());
+        encodings.addAll(valueEncodings(chunk));
+        bytes += chunk.compressedSize();
+        uncompressedBytes += chunk.uncompressedSize();
+        indexedChunks += chunk.offsetIndexRange() == null ? 0 : 1;
+        bloomFilters += chunk.bloomFilterRange() == null ? 0 : 1;
+    }
+
+    private Set<Encoding> valueEncodings(ColumnChunk chunk) {
+        Set<Encoding> used = EnumSet.noneOf(Encoding.class);
+        for (EncodingStat pages : chunk.encodingStats()) {
+            if (pages.pageType().isData() && pages.pageCount() > 0) {
+                used.add(pages.encoding());
+            }
+        }
+        if (used.isEmpty()) {
+            used.addAll(chunk.encodings());
+            used.remove(Encoding.BIT_PACKED);
+            if (type.physical() != PhysicalType.BOOLEAN || used.contains(Encoding.PLAIN)) {
+                used.remove(Encoding.RLE);
+            }
+        }
+        return used;
+    }
+
+    /** The nulls of all chunks, or {@link Statistics#UNKNOWN} if one does not say. */
+    long nulls() {
+        return chunks.stream().anyMatch(chunk -> chunk.statistics().nullCount() == Statistics.UNKNOWN)
+                ? Statistics.UNKNOWN
+                : chunks.stream()
+                        .mapToLong(chunk -> chunk.statistics().nullCount())
+                        .sum();
+    }
+
+    List<Chunk> bounded() {
+        return chunks.stream().filter(chunk -> chunk.statistics().hasBounds()).toList();
+    }
+
+    /** Bounds of the whole column, or null unless every chunk with values has some. */
+    @Nullable
+    Statistics bounds() {
+        return chunks.stream().anyMatch(Chunk::lacksBounds) ? null : span(bounded());
+    }
+
+    /** The bounds around those of these chunks, which all have some; null if there are no chunks. */
+    @Nullable
+    Statistics span(List<Chunk> bounded) {
+        if (bounded.isEmpty()) {
+            return null;
+        }
+        Chunk least = bounded.stream()
+                .min(Comparator.comparing(Chunk::min, order::compare))
+                .orElseThrow();
+        Chunk greatest = bounded.stream()
+                .max(Comparator.comparing(Chunk::max, order::compare))
+                .orElseThrow();
+        return least.statistics()
+                .withBounds(
+                        least.min(),
+                        least.statistics().isMinExact(),
+                        greatest.max(),
+                        greatest.statistics().isMaxExact());
+    }
+
+    /**
+     * How many row groups the bounds leave to read when one value is sought. It is the mean over a value from the middle
+     * of each row group's range, measured by rank among all bounds so that it suits every type.
+     */
+    long groupsPerLookup() {
+        List<Chunk> bounded = bounded();
+        long unbounded = chunks.stream().filter(Chunk::lacksBounds).count();
+        if (bounded.isEmpty()) {
+            return unbounded;
+        }
+        TreeMap<byte[], Integer> ranks = new TreeMap<>(order::compare);
+        for (Chunk chunk : bounded) {
+            ranks.put(chunk.min(), 0);
+            ranks.put(chunk.max(), 0);
+        }
+        // Ranks are even, which leaves the odd ones for the values between bounds.
+        int[] next = {-2};
+        ranks.replaceAll((bound, unused) -> next[0] += 2);
+        int[] covering = new int[2 * ranks.size()];
+        int[] middles = new int[bounded.size()];
+        for (int i = 0; i < middles.length; i++) {
+            int low = Objects.requireNonNull(ranks.get(bounded.get(i).min()));
+            int high = Objects.requireNonNull(ranks.get(bounded.get(i).max()));
+            covering[low]++;
+            covering[high + 1]--;
+            middles[i] = (low + high) / 2;
+        }
+        Arrays.parallelPrefix(covering, Integer::sum);
+        double mean =
+                Arrays.stream(middles).map(rank -> covering[rank]).average().orElseThrow();
+        return unbounded + Math.round(mean);
+    }
+}

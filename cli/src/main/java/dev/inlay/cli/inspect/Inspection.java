@@ -1,0 +1,131 @@
+package dev.inlay.cli.inspect;
+
+import dev.inlay.metadata.ByteRange;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.metadata.SortingColumn;
+import dev.inlay.schema.Column;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The footers of some files, summed up. Columns of the same path and type count as one. */
+final class Inspection {
+    record File(String name, long bytes, FileMetadata metadata) {}
+
+    /**
+     * A row group.
+     *
+     * @param file the position in {@link #files}
+     * @param sortedBy the order that the writer claims, or empty
+     */
+    record Group(int file, int index, long rows, long bytes, long uncompressedBytes, String sortedBy) {}
+
+    /** Bytes that belong to no column's pages. */
+    record Overhead(String name, long bytes) {}
+
+    final String name;
+    final List<File> files = new ArrayList<>();
+    final List<Group> groups = new ArrayList<>();
+
+    private final Map<List<Object>, ColumnSummary> columns = new LinkedHashMap<>();
+    private long footerBytes;
+    private long indexBytes;
+    private long bloomFilterBytes;
+
+    Inspection(String name) {
+        this.name = name;
+    }
+
+    void add(File file) {
+        List<ColumnSummary> summaries = new ArrayList<>();
+        for (Column column : file.metadata().schema().columns()) {
+            summaries.add(
+                    columns.computeIfAbsent(List.of(column.path(), column.type()), key -> new ColumnSummary(column)));
+        }
+        for (RowGroup group : file.metadata().rowGroups()) {
+            long bytes = 0;
+            long uncompressedBytes = 0;
+            for (ColumnChunk chunk : group.chunks()) {
+                summaries.get(chunk.column().index()).add(groups.size(), chunk);
+                bytes += chunk.compressedSize();
+                uncompressedBytes += chunk.uncompressedSize();
+                indexBytes += length(chunk.columnIndexRange()) + length(chunk.offsetIndexRange());
+                bloomFilterBytes += length(chunk.bloomFilterRange());
+            }
+            String order = group.sortingColumns().stream()
+                    .map(key -> describe(key, file.metadata()))
+                    .collect(Collectors.joining(", "));
+            groups.add(new Group(files.size(), group.index(), group.rowCount(), bytes, uncompressedBytes, order));
+        }
+        footerBytes += file.bytes() - file.metadata().footerOffset();
+        files.add(file);
+    }
+
+    private static long length(@Nullable ByteRange range) {
+        return range == null ? 0 : range.length();
+    }
+
+    private static String describe(SortingColumn key, FileMetadata metadata) {
+        return metadata.schema().columns().get(key.columnIndex()) + (key.descending() ? " desc" : "");
+    }
+
+    List<ColumnSummary> columns() {
+        return List.copyOf(columns.values());
+    }
+
+    long rows() {
+        return groups.stream().mapToLong(Group::rows).sum();
+    }
+
+    long bytes() {
+        return files.stream().mapToLong(File::bytes).sum();
+    }
+
+    long footerBytes() {
+        return footerBytes;
+    }
+
+    long indexBytes() {
+        return indexBytes;
+    }
+
+    long bloomFilterBytes() {
+        return bloomFilterBytes;
+    }
+
+    /** The kinds of overhead that these files have. */
+    List<Overhead> overhead() {
+        List<Overhead> all = List.of(
+                new Overhead("footers", footerBytes),
+                new Overhead("page indexes", indexBytes),
+                new Overhead("bloom filters", bloomFilterBytes));
+        return all.stream().filter(part -> part.bytes() > 0).toList();
+    }
+
+    List<String> writers() {
+        return files.stream()
+                .map(file -> file.metadata().createdBy())
+                .map(writer -> writer == null ? "an unnamed program" : writer)
+                .distinct()
+                .toList();
+    }
+
+    /** A file's name without the folders that all the files share. */
+    String shortName(int file) {
+        String first = files.get(0).name();
+        String last = files.get(files.size() - 1).name();
+        String own = files.get(file).name();
+        int shared = 0;
+        for (int i = 0;
+                i < own.length() && first.regionMatches(i, own, i, 1) && last.regionMatches(i, own, i, 1);
+                i++) {
+            shared = own.charAt(i) == '/' ? i + 1 : shared;
+        }
+        return own.substring(shared);
+    }
+}

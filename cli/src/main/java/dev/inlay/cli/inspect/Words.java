@@ -1,0 +1,66 @@
+package dev.inlay.cli.inspect;
+
+import dev.inlay.cli.shell.Text;
+import dev.inlay.metadata.Statistics;
+import java.math.BigDecimal;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** How the reports spell what they have in common. */
+final class Words {
+    private static final int MAX_LISTED = 5;
+
+    private Words() {}
+
+    static String bound(@Nullable Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        } else if (value instanceof byte[] bytes) {
+            return Base64.getEncoder().encodeToString(bytes);
+        }
+        return value == null ? "" : value.toString();
+    }
+
+    static String share(long part, long whole) {
+        return String.format(Locale.ROOT, "%.1f%%", 100.0 * part / Math.max(1, whole));
+    }
+
+    static String ratio(long uncompressed, long compressed) {
+        return compressed == 0 ? "" : String.format(Locale.ROOT, "%.1fx", (double) uncompressed / compressed);
+    }
+
+    static String nulls(long count) {
+        return count == Statistics.UNKNOWN ? "?" : Text.number(count);
+    }
+
+    static String encodings(ColumnSummary column) {
+        return names(column.encodings.stream()
+                .map(encoding -> encoding.usesDictionary() ? "dictionary" : encoding.name())
+                .distinct()
+                .toList());
+    }
+
+    static String names(Collection<?> constants) {
+        return constants.stream()
+                .map(Object::toString)
+                .collect(Collectors.joining(", "))
+                .toLowerCase(Locale.ROOT);
+    }
+
+    /** The first few, and how many more there are. */
+    static String some(List<String> items) {
+        String first = String.join(", ", items.subList(0, Math.min(MAX_LISTED, items.size())));
+        return items.size() <= MAX_LISTED ? first : first + " and " + (items.size() - MAX_LISTED) + " more";
+    }
+
+    static String overview(Inspection inspection) {
+        String files = inspection.files.size() == 1 ? "" : " of " + Text.count(inspection.files.size(), "file");
+        return Text.count(inspection.rows(), "row") + " and "
+                + Text.count(inspection.columns().size(), "column") + " in "
+                + Text.count(inspection.groups.size(), "row group") + files + ", " + Text.bytes(inspection.bytes());
+    }
+}

@@ -1,0 +1,59 @@
+package dev.inlay.cli.source;
+
+import dev.inlay.cli.shell.Shell;
+import dev.inlay.io.InputFile;
+import dev.inlay.io.OutputFile;
+import dev.inlay.io.Storage;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A mixin that opens paths which may begin with {@code s3://}. The AWS SDK is loaded only for one that does. */
+public final class S3Options {
+    @Option(
+            names = "--endpoint",
+            paramLabel = "URL",
+            description = "The server for s3:// paths, if it is not Amazon's.")
+    @Nullable
+    URI endpoint;
+
+    @Option(names = "--region", paramLabel = "NAME", description = "The region for s3:// paths.")
+    @Nullable
+    String region;
+
+    @Option(names = "--profile", paramLabel = "NAME", description = "The AWS profile whose credentials to use.")
+    @Nullable
+    String profile;
+
+    @Option(names = "--anonymous", description = "Use no credentials, as for a public bucket.")
+    boolean anonymous;
+
+    private @Nullable S3Connection connection;
+
+    public static boolean isS3(String path) {
+        return path.startsWith("s3://");
+    }
+
+    /** The files below a folder, which need not exist. */
+    public Storage folder(String path, Shell shell) throws IOException {
+        return isS3(path) ? connection(shell).folder(path) : Storage.of(Path.of(path));
+    }
+
+    public InputFile inputFile(String path, Shell shell) throws IOException {
+        return isS3(path) ? connection(shell).inputFile(path) : InputFile.open(Path.of(path));
+    }
+
+    public OutputFile outputFile(String path, boolean overwrite, Shell shell) throws IOException {
+        return isS3(path) ? connection(shell).outputFile(path, overwrite) : OutputFile.create(Path.of(path), overwrite);
+    }
+
+    private synchronized S3Connection connection(Shell shell) {
+        if (connection == null) {
+            connection = new S3Connection(endpoint, region, profile, anonymous);
+            shell.cancellation().atEnd(connection);
+        }
+        return connection;
+    }
+}

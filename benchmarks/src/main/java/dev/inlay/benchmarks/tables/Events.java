@@ -35,7 +35,7 @@ final class Events implements Generator {
     private final SplittableRandom random = new SplittableRandom(3);
 
     @Override
-    public void addRow(long index, BatchBuilder row) {
+    public void addRow(long index, RowFiller row) {
         row.integer(index)
                 .real(random.nextDouble())
                 .integer(FIRST_DAY + index / 30_000)

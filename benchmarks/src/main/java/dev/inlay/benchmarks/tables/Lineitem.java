@@ -46,7 +46,7 @@ final class Lineitem implements Generator {
     }
 
     @Override
-    public void addRow(long index, BatchBuilder row) {
+    public void addRow(long index, RowFiller row) {
         LineItem item = items.next();
         row.integer(item.getOrderKey())
                 .integer(item.getPartKey())

@@ -24,7 +24,7 @@ final class Samples implements Generator {
     }
 
     @Override
-    public void addRow(long index, BatchBuilder row) {
+    public void addRow(long index, RowFiller row) {
         row.integer(random.nextLong() << 1)
                 .integer(index * RANGE / rows)
                 .integer(random.nextInt(RANGE))

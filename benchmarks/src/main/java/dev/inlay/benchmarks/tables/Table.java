@@ -2,13 +2,15 @@ package dev.inlay.benchmarks.tables;
 
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchBuilder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.LongFunction;
 
-/** A generated table. Every iteration makes the same batches anew, each in memory of its own. */
+/** A generated table. Every iteration makes the same batches anew, each in memory of its own, with
+ * strings end to end and without a dictionary. */
 public final class Table implements Iterable<Batch> {
     /** TPC-H lineitem in the order of its key, with decimals and dates. */
     public static final Table LINEITEM = new Table("lineitem", Lineitem.SCHEMA, 3_000_000, Lineitem::new);
@@ -67,6 +69,8 @@ public final class Table implements Iterable<Batch> {
     @Override
     public Iterator<Batch> iterator() {
         Generator source = generator.apply(rows);
+        BatchBuilder batch = new BatchBuilder(schema);
+        RowFiller row = new RowFiller(batch);
         return new Iterator<>() {
             private long made;
 
@@ -80,12 +84,12 @@ public final class Table implements Iterable<Batch> {
                 if (!hasNext()) {
                     throw new NoSuchElementException();
                 }
-                int count = (int) Math.min(BATCH_ROWS, rows - made);
-                BatchBuilder batch = new BatchBuilder(schema, count);
-                for (int i = 0; i < count; i++) {
-                    source.addRow(made++, batch);
+                batch.clear();
+                while (made < rows && batch.rowCount() < BATCH_ROWS) {
+                    source.addRow(made++, row);
+                    row.endRow();
                 }
-                return batch.build();
+                return batch.build().copy();
             }
         };
     }

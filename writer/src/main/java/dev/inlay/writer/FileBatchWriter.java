@@ -1,0 +1,261 @@
+package dev.inlay.writer;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.LimitExceededException;
+import dev.inlay.MemoryBudget;
+import dev.inlay.io.InputFile;
+import dev.inlay.io.OutputFile;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.writer.column.Pipeline;
+import dev.inlay.writer.internal.FileControl;
+import dev.inlay.writer.internal.Leaf;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The writer of one file: its life cycle, and when its row groups end. */
+final class FileBatchWriter implements BatchWriter, FileControl {
+    private final FilePlan plan;
+    private final String name;
+    private final RowGroupOutput output;
+    private final MemoryBudget budget;
+    private final MemoryBudget.Account account;
+    private final Pipeline pipeline;
+
+    /** What this writer may hold however tight the budget is, so that others cannot force tiny row groups on it. */
+    private final long fairShare;
+
+    /** Null once the writer has ended, in whatever way. */
+    private @Nullable RowGroupBuffer buffer;
+
+    /** Whether the caller has said what should become of the file. */
+    private boolean settled;
+
+    private @Nullable Throwable failure;
+    private long rowCount;
+
+    /** The last size that {@link #hasReached} was asked about, and the total weight at which to measure again. */
+    private long watchedSize;
+
+    private long nextMeasure;
+
+    FileBatchWriter(FilePlan plan, OutputFile file) throws IOException {
+        this.plan = plan;
+        this.name = file.name();
+        this.output = new RowGroupOutput(plan, file);
+        this.budget = plan.options.memoryBudget();
+        this.account = budget.open();
+        this.pipeline = new Pipeline(plan.workers, account);
+        this.fairShare = Math.min(budget.limit() / 4, Math.max(budget.limit() / 256, 1024L * plan.columns.size()));
+        this.buffer = new RowGroupBuffer(plan, pipeline);
+    }
+
+    @Override
+    public Schema schema() {
+        return plan.schema;
+    }
+
+    @Override
+    public void write(Batch batch) throws IOException {
+        RowGroupBuffer group = checkOpen();
+        Leaf[] leaves;
+        try {
+            leaves = plan.validator.validate(batch);
+        } catch (InvalidValueException e) {
+            throw e.at(name);
+        }
+        try {
+            pipeline.check();
+            output.check();
+            for (int from = 0; from < batch.rowCount(); ) {
+                int end = group.add(leaves, from, batch.rowCount(), stepWeight());
+                rowCount += end - from;
+                if (end == from || group.hasAllRows()) {
+                    flush(group, true);
+                }
+                if (budget.isTight() && account.held() > fairShare) {
+                    shrink(group);
+                }
+                from = end;
+            }
+        } catch (LimitExceededException e) {
+            LimitExceededException placed = e.at(name);
+            fail(placed);
+            throw placed;
+        } catch (Throwable e) {
+            fail(e);
+            throw e;
+        }
+    }
+
+    /** How much is copied between two looks at the budget. A copy takes up to eight times its weight. */
+    private long stepWeight() {
+        return budget.isTight() ? fairShare / 8 : Math.max(fairShare / 8, (budget.limit() - budget.used()) / 32);
+    }
+
+    private void shrink(RowGroupBuffer group) throws IOException {
+        output.await();
+        group.trim();
+        if (budget.isTight() && account.held() > fairShare / 2) {
+            flush(group, false);
+            group.trim();
+        }
+    }
+
+    private void flush(RowGroupBuffer group, boolean inBackground) throws IOException {
+        long rows = group.rows();
+        if (rows > 0) {
+            output.write(rows, group.finish(), inBackground);
+        }
+    }
+
+    @Override
+    public void commit() throws IOException {
+        try {
+            RowGroupBuffer group = checkOpen();
+            try {
+                flush(group, false);
+                output.commit();
+            } catch (Throwable e) {
+                fail(e);
+                throw e;
+            }
+            release();
+        } finally {
+            settled = true;
+        }
+    }
+
+    @Override
+    public void abort() throws IOException {
+        settled = true;
+        discard();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (!settled) {
+            abort();
+            throw new IllegalStateException(name + " was closed without commit(), so its " + rowCount
+                    + " rows were discarded; call commit() to keep them, or abort() to drop them");
+        }
+    }
+
+    private RowGroupBuffer checkOpen() {
+        if (buffer == null) {
+            throw failure == null
+                    ? new IllegalStateException(name + " is already committed, aborted or closed")
+                    : new IllegalStateException(name + " was discarded after an earlier failure: " + failure, failure);
+        }
+        return buffer;
+    }
+
+    private void fail(Throwable cause) {
+        failure = cause;
+        try {
+            discard();
+        } catch (IOException | RuntimeException alsoFailed) {
+            if (!alsoFailed.equals(cause)) {
+                cause.addSuppressed(alsoFailed);
+            }
+        }
+    }
+
+    private void discard() throws IOException {
+        if (buffer != null) {
+            buffer = null;
+            try {
+                pipeline.cancel();
+                output.abort();
+            } finally {
+                release();
+            }
+        }
+    }
+
+    private void release() {
+        buffer = null;
+        pipeline.trim();
+        account.close();
+    }
+
+    @Override
+    public long rowCount() {
+        return rowCount;
+    }
+
+    @Override
+    public long writtenBytes() {
+        return output.size();
+    }
+
+    @Override
+    public long bufferedBytes() {
+        return account.held();
+    }
+
+    @Override
+    public boolean hasReached(long fileBytes) throws IOException {
+        RowGroupBuffer group = checkOpen();
+        if (output.size() >= fileBytes - fileBytes / 8) {
+            return true;
+        } else if (fileBytes == watchedSize && group.totalWeight() < nextMeasure) {
+            return false;
+        }
+        try {
+            long room = group.roomBelow(fileBytes - output.size());
+            watchedSize = fileBytes;
+            nextMeasure = group.totalWeight() + Math.min(room, Long.MAX_VALUE / 2);
+            return room == 0;
+        } catch (Throwable e) {
+            fail(e);
+            throw e;
+        }
+    }
+
+    @Override
+    public void endRowGroup() throws IOException {
+        RowGroupBuffer group = checkOpen();
+        try {
+            flush(group, false);
+            output.await();
+            group.trim();
+        } catch (Throwable e) {
+            fail(e);
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean canAppend(RowGroup group) {
+        List<Column> columns = plan.validator.schema().columns();
+        List<ColumnChunk> chunks = group.chunks();
+        boolean fits = chunks.size() == columns.size();
+        for (int i = 0; fits && i < chunks.size(); i++) {
+            fits = chunks.get(i).isCopyable() && chunks.get(i).column().equals(columns.get(i));
+        }
+        return fits;
+    }
+
+    @Override
+    public void append(InputFile source, RowGroup group) throws IOException {
+        if (group.rowCount() == 0) {
+            return;
+        } else if (!canAppend(group)) {
+            throw new IllegalArgumentException(group + " cannot be copied into " + name + " without being decoded");
+        }
+        endRowGroup();
+        try {
+            output.copy(source, group);
+            rowCount += group.rowCount();
+            nextMeasure = 0;
+        } catch (Throwable e) {
+            fail(e);
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.inlay.writer;
+
+import static dev.inlay.metadata.Encoding.BYTE_STREAM_SPLIT;
+import static dev.inlay.metadata.Encoding.DELTA_BINARY_PACKED;
+import static dev.inlay.metadata.Encoding.DELTA_BYTE_ARRAY;
+import static dev.inlay.metadata.Encoding.DELTA_LENGTH_BYTE_ARRAY;
+import static dev.inlay.metadata.Encoding.PLAIN;
+import static dev.inlay.metadata.Encoding.RLE;
+
+import dev.inlay.SchemaException;
+import dev.inlay.codec.Compression;
+import dev.inlay.internal.Workers;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.SortingColumn;
+import dev.inlay.metadata.ValueOrder;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Utf8;
+import dev.inlay.writer.column.ColumnSettings;
+import dev.inlay.writer.internal.BatchValidator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Options applied to a schema. Whatever can be wrong with either shows here, before a file is made. */
+final class FilePlan {
+    final Schema schema;
+    final WriteOptions options;
+    final Workers workers;
+    final BatchValidator validator;
+    final List<ColumnSettings> columns = new ArrayList<>();
+    final List<SortingColumn> sortOrder = new ArrayList<>();
+
+    FilePlan(Schema schema, WriteOptions options) {
+        this.schema = schema;
+        this.options = options;
+        this.workers = new Workers(options.threads(), options.executor());
+        this.validator = new BatchValidator(schema, workers);
+
+        Map<Integer, Compression> compressions = byColumn(options.columnCompressions());
+        Map<Integer, Encoding> encodings = byColumn(options.columnEncodings());
+        Map<Integer, Double> bloomFilters = byColumn(options.bloomFilters());
+        for (Column column : validator.schema().columns()) {
+            columns.add(settings(
+                    column,
+                    compressions.getOrDefault(column.index(), options.compression()),
+                    encodings.get(column.index()),
+                    bloomFilters.getOrDefault(column.index(), 0.0)));
+        }
+        for (SortKey key : options.sortOrder()) {
+            sortOrder.add(sortingColumn(key));
+        }
+        for (Map.Entry<String, @Nullable String> entry : options.metadata().entrySet()) {
+            // Throws now, and not at commit, for text that has no UTF-8 form.
+            Utf8.encode(entry.getKey() + "=" + entry.getValue());
+        }
+    }
+
+    private <T> Map<Integer, T> byColumn(Map<ColumnPath, T> byPath) {
+        Map<Integer, T> byIndex = new HashMap<>();
+        for (Map.Entry<ColumnPath, T> entry : byPath.entrySet()) {
+            for (Column column : schema.columns(entry.getKey())) {
+                byIndex.put(column.index(), entry.getValue());
+            }
+        }
+        return byIndex;
+    }
+
+    private ColumnSettings settings(
+            Column column, Compression compression, @Nullable Encoding byHand, double falsePositives) {
+        PrimitiveType type = column.type();
+        boolean isBoolean = type.physical() == PhysicalType.BOOLEAN;
+        if (isBoolean && falsePositives > 0) {
+            throw new SchemaException("Column '" + column + "' is boolean, for which there are no bloom filters");
+        }
+        List<Encoding> encodings = options.encodingPolicy() == EncodingPolicy.MODERN ? fitting(type) : List.of(PLAIN);
+        boolean dictionary = !isBoolean && (byHand == null || byHand == Encoding.RLE_DICTIONARY);
+        if (byHand != null && !dictionary) {
+            if (!fitting(type).contains(byHand)) {
+                throw new SchemaException("Column '" + column + "' is " + type + ", which cannot be written as "
+                        + byHand + "; use one of " + fitting(type) + (isBoolean ? "" : " or RLE_DICTIONARY"));
+            }
+            encodings = List.of(byHand);
+        }
+        return new ColumnSettings(
+                column,
+                compression,
+                encodings,
+                dictionary ? options.dictionaryBytes() : 0,
+                byHand != null,
+                falsePositives,
+                options.pageVersion() == PageVersion.V2,
+                options.pageBytes());
+    }
+
+    private static List<Encoding> fitting(PrimitiveType type) {
+        return switch (type.physical()) {
+            case BOOLEAN -> List.of(PLAIN, RLE);
+            case INT32, INT64 -> List.of(PLAIN, DELTA_BINARY_PACKED, BYTE_STREAM_SPLIT);
+            case BYTE_ARRAY -> List.of(PLAIN, DELTA_LENGTH_BYTE_ARRAY, DELTA_BYTE_ARRAY);
+            case FLOAT, DOUBLE, INT96 -> List.of(PLAIN, BYTE_STREAM_SPLIT);
+            case FIXED_LEN_BYTE_ARRAY ->
+                type.kind() == Kind.FLOAT16
+                        ? List.of(PLAIN, BYTE_STREAM_SPLIT)
+                        : List.of(PLAIN, DELTA_BYTE_ARRAY, BYTE_STREAM_SPLIT);
+        };
+    }
+
+    private SortingColumn sortingColumn(SortKey key) {
+        List<Column> leaves = schema.columns(key.column());
+        Column column = leaves.get(0);
+        if (leaves.size() > 1 || column.maxRepetitionLevel() > 0) {
+            throw new SchemaException(
+                    "Rows cannot be ordered by '" + key.column() + "', which is not one value for each row");
+        } else if (ValueOrder.of(column.type()) == ValueOrder.UNDEFINED) {
+            throw new SchemaException("Rows cannot be ordered by '" + column + "': " + column.type() + " has no order");
+        }
+        return new SortingColumn(column.index(), key.descending(), key.nullsFirst());
+    }
+}

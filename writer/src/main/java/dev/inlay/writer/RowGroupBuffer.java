@@ -1,0 +1,159 @@
+package dev.inlay.writer;
+
+import dev.inlay.writer.column.ColumnWriter;
+import dev.inlay.writer.column.EncodedChunk;
+import dev.inlay.writer.column.Pipeline;
+import dev.inlay.writer.column.RowRuns;
+import dev.inlay.writer.internal.Leaf;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The row group that is being filled. Its encoded size is known only when the pipeline is drained, so it goes by the
+ * weight of the rows, which is seldom less, and measures whenever that reaches the limit.
+ */
+final class RowGroupBuffer {
+    private final WriteOptions options;
+    private final Pipeline pipeline;
+    private final ColumnWriter[] columns;
+    private final long[] weights;
+
+    private long rows;
+
+    /** The weight that may be added before the size must be measured. */
+    private long room;
+
+    /** The row limit, or the rows of the last row group if its size ended it. */
+    private long expectedRows;
+
+    private long groupWeight;
+    private long totalWeight;
+
+    RowGroupBuffer(FilePlan plan, Pipeline pipeline) {
+        this.options = plan.options;
+        this.pipeline = pipeline;
+        this.columns = new ColumnWriter[plan.columns.size()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = new ColumnWriter(plan.columns.get(i), pipeline);
+        }
+        this.weights = new long[columns.length];
+        this.room = options.rowGroupBytes();
+        this.expectedRows = options.rowGroupRows();
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    /** The weight of all rows ever added. */
+    long totalWeight() {
+        return totalWeight;
+    }
+
+    boolean hasAllRows() {
+        return rows == options.rowGroupRows();
+    }
+
+    /**
+     * Adds some rows from {@code from}, of about {@code maxWeight} at most, and returns where they end. It adds none only
+     * if the row group is full.
+     */
+    int add(Leaf[] leaves, int from, int to, long maxWeight) throws IOException {
+        long toBoundary = Math.min(options.pageRows() - rows % options.pageRows(), options.rowGroupRows() - rows);
+        int end = (int) Math.min(to, from + toBoundary);
+        long weight = weigh(leaves, from, end);
+        if (weight > Math.min(room, maxWeight)) {
+            int limit = end;
+            end = Math.max(from + 1, RowRuns.endWithin(Math.min(room, maxWeight), from, limit, leaves));
+            weight = weigh(leaves, from, end);
+        }
+        if (weight > room && rows > 0) {
+            room = roomBelow(options.rowGroupBytes());
+            if (weight > room) {
+                expectedRows = rows;
+                return from;
+            }
+        }
+        rows += end - from;
+        room -= weight;
+        totalWeight += weight;
+        groupWeight += weight;
+        // A page that ends right after it was filled is still in the cache.
+        boolean endsPages = rows % options.pageRows() == 0 || hasAllRows();
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].write(leaves[i], from, end, weights[i], expectedRows);
+            if (endsPages) {
+                columns[i].endPage(likelyRows());
+            }
+        }
+        return end;
+    }
+
+    /** The rows that this row group will get, if they go on as they began and shrink to a quarter. */
+    private long likelyRows() {
+        return (long) Math.min((double) expectedRows, 4.0 * rows * options.rowGroupBytes() / Math.max(1, groupWeight));
+    }
+
+    private long weigh(Leaf[] leaves, int from, int to) {
+        long total = 0;
+        for (int i = 0; i < leaves.length; i++) {
+            weights[i] = leaves[i].weight(from, to);
+            total += weights[i];
+        }
+        return total;
+    }
+
+    /** How far the row group is from this size; 0 within an eighth of it, which keeps measurements few. */
+    long roomBelow(long limit) throws IOException {
+        long nearly = limit - limit / 8;
+        long size = measure();
+        if (size >= nearly) {
+            endPages(likelyRows());
+            size = measure();
+        }
+        return size >= nearly ? 0 : limit - size;
+    }
+
+    private long measure() throws IOException {
+        pipeline.drain();
+        long size = 0;
+        for (ColumnWriter column : columns) {
+            size += column.encodedBytes() + column.openWeight();
+        }
+        return size;
+    }
+
+    private void endPages(long expected) throws IOException {
+        for (ColumnWriter column : columns) {
+            column.endPage(expected);
+        }
+    }
+
+    /** Encodes what is left, and starts the next row group. */
+    List<EncodedChunk> finish() throws IOException {
+        endPages(rows);
+        pipeline.drain();
+        List<EncodedChunk> chunks = new ArrayList<>(columns.length);
+        for (ColumnWriter column : columns) {
+            chunks.add(column.endChunk());
+        }
+        pipeline.drain();
+        if (hasAllRows()) {
+            expectedRows = rows;
+        }
+        rows = 0;
+        groupWeight = 0;
+        room = options.rowGroupBytes();
+        return chunks;
+    }
+
+    /** Gives up the memory that is held only for speed. */
+    void trim() throws IOException {
+        pipeline.drain();
+        pipeline.trim();
+        for (ColumnWriter column : columns) {
+            column.trim();
+        }
+    }
+}

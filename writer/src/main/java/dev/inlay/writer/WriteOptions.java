@@ -1,0 +1,297 @@
+package dev.inlay.writer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.codec.Compression;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.schema.ColumnPath;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How files are written. Immutable: each {@code with} method returns a copy.
+ *
+ * <p>A column is named as in a filter: {@code a.b} is nested, {@code "a.b"} is one name. A struct, list or map stands for
+ * all its leaves, and a later setting wins over an earlier one. Names are checked when a writer is made.
+ */
+public final class WriteOptions {
+    private static final int MAX_PAGE_BYTES = 1 << 30;
+    private static final double DEFAULT_FALSE_POSITIVES = 0.01;
+    private static final WriteOptions DEFAULTS = new WriteOptions(new Settings());
+
+    private final Settings settings;
+
+    private WriteOptions(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** Files that every engine reads: ZSTD 3, V1 pages, dictionary or PLAIN values, on all cores. */
+    public static WriteOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** A chunk that this shrinks by under 2% is stored uncompressed. */
+    public WriteOptions withCompression(Compression compression) {
+        Settings next = settings.copy();
+        next.compression = requireNonNull(compression, "compression");
+        return new WriteOptions(next);
+    }
+
+    public WriteOptions withCompression(String column, Compression compression) {
+        return withCompression(ColumnPath.parse(column), compression);
+    }
+
+    public WriteOptions withCompression(ColumnPath column, Compression compression) {
+        Settings next = settings.copy();
+        next.columnCompressions = plus(next.columnCompressions, column, compression);
+        return new WriteOptions(next);
+    }
+
+    public WriteOptions withEncodingPolicy(EncodingPolicy policy) {
+        Settings next = settings.copy();
+        next.encodingPolicy = requireNonNull(policy, "policy");
+        return new WriteOptions(next);
+    }
+
+    /** Sets a column's encoding whatever the policy. A dictionary still gives way once it passes its limit. */
+    public WriteOptions withEncoding(String column, Encoding encoding) {
+        return withEncoding(ColumnPath.parse(column), encoding);
+    }
+
+    public WriteOptions withEncoding(ColumnPath column, Encoding encoding) {
+        Settings next = settings.copy();
+        next.columnEncodings = plus(next.columnEncodings, column, encoding);
+        return new WriteOptions(next);
+    }
+
+    public WriteOptions withPageVersion(PageVersion version) {
+        Settings next = settings.copy();
+        next.pageVersion = requireNonNull(version, "version");
+        return new WriteOptions(next);
+    }
+
+    /** The size in the file at which a row group ends; 128 MiB by default. */
+    public WriteOptions withRowGroupBytes(long bytes) {
+        Settings next = settings.copy();
+        next.rowGroupBytes = inRange("Row group bytes", bytes, 1, Long.MAX_VALUE);
+        return new WriteOptions(next);
+    }
+
+    /** The most rows in a row group; 1,000,000 by default. */
+    public WriteOptions withRowGroupRows(long rows) {
+        Settings next = settings.copy();
+        next.rowGroupRows = inRange("Row group rows", rows, 1, Long.MAX_VALUE);
+        return new WriteOptions(next);
+    }
+
+    /** The most bytes in a page before encoding, unless one row needs more; 1 MiB by default. */
+    public WriteOptions withPageBytes(int bytes) {
+        Settings next = settings.copy();
+        next.pageBytes = (int) inRange("Page bytes", bytes, 1, MAX_PAGE_BYTES);
+        return new WriteOptions(next);
+    }
+
+    /** The most rows in a page; 20,000 by default. Every column starts a page at each multiple of it. */
+    public WriteOptions withPageRows(int rows) {
+        Settings next = settings.copy();
+        next.pageRows = (int) inRange("Page rows", rows, 1, Integer.MAX_VALUE);
+        return new WriteOptions(next);
+    }
+
+    /** The most bytes in a chunk's dictionary; 2 MiB by default, and 0 for no dictionaries. */
+    public WriteOptions withDictionaryBytes(int bytes) {
+        Settings next = settings.copy();
+        next.dictionaryBytes = (int) inRange("Dictionary bytes", bytes, 0, MAX_PAGE_BYTES / 4);
+        return new WriteOptions(next);
+    }
+
+    /** Adds a bloom filter with 1% false positives, sized for each chunk's distinct values. */
+    public WriteOptions withBloomFilter(String column) {
+        return withBloomFilter(column, DEFAULT_FALSE_POSITIVES);
+    }
+
+    public WriteOptions withBloomFilter(ColumnPath column) {
+        return withBloomFilter(column, DEFAULT_FALSE_POSITIVES);
+    }
+
+    public WriteOptions withBloomFilter(String column, double falsePositives) {
+        return withBloomFilter(ColumnPath.parse(column), falsePositives);
+    }
+
+    public WriteOptions withBloomFilter(ColumnPath column, double falsePositives) {
+        if (!(falsePositives > 0 && falsePositives < 1)) {
+            throw new IllegalArgumentException(
+                    "The share of false positives must lie between 0 and 1, not " + falsePositives);
+        }
+        Settings next = settings.copy();
+        next.bloomFilters = plus(next.bloomFilters, column, falsePositives);
+        return new WriteOptions(next);
+    }
+
+    /** Adds an entry to the footer's key/value metadata. The format allows a key without a value. */
+    public WriteOptions withMetadata(String key, @Nullable String value) {
+        return withMetadata(Collections.singletonMap(key, value));
+    }
+
+    /** Adds entries to the footer's key/value metadata. */
+    public WriteOptions withMetadata(Map<String, ? extends @Nullable String> entries) {
+        Map<String, @Nullable String> merged = new LinkedHashMap<>(settings.metadata);
+        merged.putAll(entries);
+        if (merged.containsKey(null)) {
+            throw new NullPointerException("key");
+        }
+        Settings next = settings.copy();
+        next.metadata = Collections.unmodifiableMap(merged);
+        return new WriteOptions(next);
+    }
+
+    /** Records that rows arrive in this order. The writer neither sorts them nor checks the claim. */
+    public WriteOptions withSortOrder(SortKey... keys) {
+        return withSortOrder(List.of(keys));
+    }
+
+    public WriteOptions withSortOrder(List<SortKey> keys) {
+        Settings next = settings.copy();
+        next.sortOrder = List.copyOf(keys);
+        return new WriteOptions(next);
+    }
+
+    /** How many threads encode at once, the caller included. It has no effect on the bytes written. */
+    public WriteOptions withThreads(int threads) {
+        Settings next = settings.copy();
+        next.threads = (int) inRange("Threads", threads, 1, Integer.MAX_VALUE);
+        return new WriteOptions(next);
+    }
+
+    /** Where threads other than the caller come from, in place of Inlay's shared pool. */
+    public WriteOptions withExecutor(Executor executor) {
+        Settings next = settings.copy();
+        next.executor = requireNonNull(executor, "executor");
+        return new WriteOptions(next);
+    }
+
+    /** The memory that buffers are booked on, in place of {@link MemoryBudget#shared()}. */
+    public WriteOptions withMemoryBudget(MemoryBudget budget) {
+        Settings next = settings.copy();
+        next.memoryBudget = requireNonNull(budget, "budget");
+        return new WriteOptions(next);
+    }
+
+    public Compression compression() {
+        return settings.compression;
+    }
+
+    public Map<ColumnPath, Compression> columnCompressions() {
+        return settings.columnCompressions;
+    }
+
+    public EncodingPolicy encodingPolicy() {
+        return settings.encodingPolicy;
+    }
+
+    public Map<ColumnPath, Encoding> columnEncodings() {
+        return settings.columnEncodings;
+    }
+
+    public PageVersion pageVersion() {
+        return settings.pageVersion;
+    }
+
+    public long rowGroupBytes() {
+        return settings.rowGroupBytes;
+    }
+
+    public long rowGroupRows() {
+        return settings.rowGroupRows;
+    }
+
+    public int pageBytes() {
+        return settings.pageBytes;
+    }
+
+    public int pageRows() {
+        return settings.pageRows;
+    }
+
+    public int dictionaryBytes() {
+        return settings.dictionaryBytes;
+    }
+
+    /** The columns that get a bloom filter, each with its share of false positives. */
+    public Map<ColumnPath, Double> bloomFilters() {
+        return settings.bloomFilters;
+    }
+
+    public Map<String, @Nullable String> metadata() {
+        return settings.metadata;
+    }
+
+    public List<SortKey> sortOrder() {
+        return settings.sortOrder;
+    }
+
+    public int threads() {
+        return settings.threads;
+    }
+
+    /** Null for Inlay's shared pool. */
+    public @Nullable Executor executor() {
+        return settings.executor;
+    }
+
+    public MemoryBudget memoryBudget() {
+        return settings.memoryBudget;
+    }
+
+    private static long inRange(String what, long value, long min, long max) {
+        if (value < min || value > max) {
+            String bound = value < min ? "least " + min : "most " + max;
+            throw new IllegalArgumentException(what + " must be at " + bound + ", not " + value);
+        }
+        return value;
+    }
+
+    /** The new entry comes last, also when it replaces one. */
+    private static <T> Map<ColumnPath, T> plus(Map<ColumnPath, T> entries, ColumnPath column, T value) {
+        Map<ColumnPath, T> more = new LinkedHashMap<>(entries);
+        more.remove(requireNonNull(column, "column"));
+        more.put(column, requireNonNull(value));
+        return Collections.unmodifiableMap(more);
+    }
+
+    /** Changed only before it is wrapped, and then published safely by a final field. */
+    private static final class Settings implements Cloneable {
+        Compression compression = Compression.ZSTD;
+        Map<ColumnPath, Compression> columnCompressions = Map.of();
+        EncodingPolicy encodingPolicy = EncodingPolicy.COMPATIBLE;
+        Map<ColumnPath, Encoding> columnEncodings = Map.of();
+        PageVersion pageVersion = PageVersion.V1;
+        long rowGroupBytes = 128 << 20;
+        long rowGroupRows = 1_000_000;
+        int pageBytes = 1 << 20;
+        int pageRows = 20_000;
+        int dictionaryBytes = 2 << 20;
+        Map<ColumnPath, Double> bloomFilters = Map.of();
+        Map<String, @Nullable String> metadata = Collections.emptyMap();
+        List<SortKey> sortOrder = List.of();
+        int threads = Runtime.getRuntime().availableProcessors();
+
+        @Nullable
+        Executor executor;
+
+        MemoryBudget memoryBudget = MemoryBudget.shared();
+
+        Settings copy() {
+            try {
+                return (Settings) clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.inlay.writer.column;
+
+import dev.inlay.writer.internal.Leaf;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts one column's rows into pages, and hands each to the pipeline. Only the writer's caller uses it. */
+public final class ColumnWriter {
+    private final ColumnSettings settings;
+    private final Pipeline pipeline;
+
+    /** Pages that tasks have finished with. */
+    private final ArrayDeque<RawPage> spares = new ArrayDeque<>(2);
+
+    private @Nullable RawPage page;
+    private @Nullable ChunkEncoder chunk;
+    private long chunkRows;
+
+    public ColumnWriter(ColumnSettings settings, Pipeline pipeline) {
+        this.settings = settings;
+        this.pipeline = pipeline;
+    }
+
+    /** Copies rows of the given weight into a chunk that is likely to get {@code expectedRows} in all. */
+    public void write(Leaf leaf, int from, int to, long weight, long expectedRows) throws IOException {
+        while (from < to) {
+            RawPage open = openPage();
+            long room = settings.pageBytes() - open.weight();
+            if (weight <= room) {
+                open.append(leaf, from, to, weight);
+                return;
+            }
+            int end = Math.max(RowRuns.endWithin(room, from, to, leaf), open.rows() == 0 ? from + 1 : from);
+            if (end > from) {
+                long taken = leaf.weight(from, end);
+                open.append(leaf, from, end, taken);
+                weight -= taken;
+                from = end;
+            }
+            endPage(expectedRows);
+        }
+    }
+
+    private RawPage openPage() {
+        if (page == null) {
+            synchronized (spares) {
+                page = spares.poll();
+            }
+        }
+        if (page == null) {
+            page = new RawPage(settings.column(), pipeline.account());
+        }
+        return page;
+    }
+
+    public void endPage(long expectedRows) throws IOException {
+        RawPage full = page;
+        if (full == null) {
+            return;
+        }
+        page = null;
+        if (chunk == null) {
+            chunk = new ChunkEncoder(settings, pipeline.account(), this);
+        }
+        full.expectedRows = Math.max(full.rows(), expectedRows - chunkRows);
+        chunkRows += full.rows();
+        chunk.add(full);
+        pipeline.submit(full.weight(), chunk);
+    }
+
+    /** Called by tasks. */
+    void recycle(RawPage done) {
+        if (done.isLarge() || pipeline.account().budget().isTight()) {
+            done.release();
+            return;
+        }
+        done.clear();
+        synchronized (spares) {
+            spares.push(done);
+        }
+    }
+
+    /** Gives up the pages that are kept for reuse. */
+    public void trim() {
+        synchronized (spares) {
+            while (!spares.isEmpty()) {
+                spares.pop().release();
+            }
+        }
+    }
+
+    /** The weight of the rows that are in no finished page yet. */
+    public long openWeight() {
+        return page == null ? 0 : page.weight();
+    }
+
+    /** The size of the chunk's encoded pages and dictionary; exact once the pipeline is drained. */
+    public long encodedBytes() {
+        return chunk == null ? 0 : chunk.encodedBytes();
+    }
+
+    /** Starts to finish the chunk, whose pages are all encoded. The result is ready once the pipeline is drained. */
+    public EncodedChunk endChunk() throws IOException {
+        ChunkEncoder full = chunk;
+        if (full == null) {
+            throw new IllegalStateException("The chunk has no pages");
+        }
+        chunk = null;
+        chunkRows = 0;
+        EncodedChunk encoded = full.finish();
+        pipeline.submit(full.encodedBytes(), encoded);
+        return encoded;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.inlay.writer.column;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.codec.Codecs;
+import dev.inlay.codec.Compression;
+import dev.inlay.encoding.encode.ByteSink;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.PageType;
+import dev.inlay.metadata.internal.PageHeader;
+import java.io.IOException;
+import java.util.zip.CRC32;
+
+/** A page's body, compressed or not: which it must be is known only once the whole chunk is. */
+final class EncodedPage {
+    private static final byte[] NO_BYTES = {};
+    private static final long[] NO_HASHES = {};
+
+    final PageType type;
+    final Encoding encoding;
+    final int rows;
+    final int levels;
+    final int values;
+
+    Bounds bounds = Bounds.NONE;
+
+    /** Those of values that no dictionary holds, if the column has a bloom filter. */
+    long[] hashes = NO_HASHES;
+
+    /** The levels of a V2 page, which are never compressed. */
+    int repetitionBytes;
+
+    int definitionBytes;
+
+    private final Booking booking;
+    private byte[] header = NO_BYTES;
+    private byte[] bytes = NO_BYTES;
+    private int size;
+    private int rawSize;
+    private int triedSize = -1;
+    private boolean compressed;
+    private int crc;
+
+    EncodedPage(PageType type, Encoding encoding, int rows, int levels, int values, MemoryBudget.Account account) {
+        this.type = type;
+        this.encoding = encoding;
+        this.rows = rows;
+        this.levels = levels;
+        this.values = values;
+        this.booking = new Booking(account, "An encoded page");
+    }
+
+    /** Whether compression saves the 2% that make it worth a reader's time. */
+    static boolean pays(double compressedSize, double rawSize) {
+        return compressedSize <= rawSize * 0.98;
+    }
+
+    /** Takes the scratch's body: compressed if that pays, else as it is. */
+    void store(Scratch scratch, Compression compression) {
+        rawSize = scratch.body.size();
+        if (canCompress(compression)) {
+            triedSize = scratch.compress(compression, scratch.body.array(), levelBytes(), rawSize);
+        }
+        compressed = wasTried() && pays(triedSize, rawSize);
+        scratch.releaseIfLarge(compressed ? scratch.body : scratch.compressed);
+        keep(scratch, compressed ? scratch.compressed : scratch.body);
+    }
+
+    /** Brings the page to the form that its chunk takes, and makes its header. */
+    void finish(Scratch scratch, Compression compression, boolean chunkCompressed) {
+        int kept = levelBytes();
+        if (chunkCompressed && !compressed && canCompress(compression)) {
+            scratch.compress(compression, bytes, kept, size);
+            keep(scratch, scratch.compressed);
+            compressed = true;
+        } else if (compressed && !chunkCompressed) {
+            ByteSink body = scratch.body(rawSize);
+            body.put(bytes, 0, kept);
+            Codecs.decompress(compression.codec(), bytes, kept, size - kept, body.array(), kept, rawSize - kept);
+            body.setSize(rawSize);
+            keep(scratch, body);
+            compressed = false;
+        }
+        PageHeader fields = switch (type) {
+            case DATA_PAGE -> PageHeader.dataV1(rawSize, size, levels, encoding);
+            case DATA_PAGE_V2 ->
+                PageHeader.dataV2(
+                        rawSize,
+                        size,
+                        levels,
+                        encoding,
+                        levels - values,
+                        rows,
+                        repetitionBytes,
+                        definitionBytes,
+                        compressed);
+            default -> PageHeader.dictionary(rawSize, size, values);
+        };
+        header = fields.withCrc(crc).toBytes();
+    }
+
+    /** A V2 page without values says that it is not compressed, as readers disagree on how nothing compresses. */
+    private boolean canCompress(Compression compression) {
+        return !compression.equals(Compression.NONE) && (type != PageType.DATA_PAGE_V2 || rawSize > levelBytes());
+    }
+
+    private void keep(Scratch scratch, ByteSink sink) {
+        size = sink.size();
+        bytes = scratch.take(sink);
+        booking.set(bytes.length + 8L * hashes.length);
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes, 0, size);
+        crc = (int) checksum.getValue();
+    }
+
+    private int levelBytes() {
+        return repetitionBytes + definitionBytes;
+    }
+
+    boolean wasTried() {
+        return triedSize >= 0;
+    }
+
+    int triedSize() {
+        return triedSize;
+    }
+
+    int rawSize() {
+        return rawSize;
+    }
+
+    int size() {
+        return size;
+    }
+
+    int headerSize() {
+        return header.length;
+    }
+
+    /** Writes the page and gives up its memory. */
+    void writeTo(FileLayout file) throws IOException {
+        file.write(header, header.length);
+        file.write(bytes, size);
+        bytes = NO_BYTES;
+        hashes = NO_HASHES;
+        booking.set(0);
+    }
+}

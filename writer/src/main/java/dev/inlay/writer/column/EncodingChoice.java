@@ -1,0 +1,120 @@
+package dev.inlay.writer.column;
+
+import dev.inlay.codec.Compression;
+import dev.inlay.encoding.encode.ByteSink;
+import dev.inlay.encoding.encode.HybridEncoder;
+import dev.inlay.metadata.Encoding;
+import java.util.List;
+
+/** Compares encodings by the bytes that a value takes in a compressed sample. */
+final class EncodingChoice {
+    private static final int SAMPLE_VALUES = 8192;
+    private static final int SAMPLE_BYTES = 128 << 10;
+
+    /** Later candidates, and all over a dictionary, are slower to write or to read; they must save this much. */
+    private static final double WORTHWHILE = 0.98;
+
+    private final ColumnSettings settings;
+    private final Scratch scratch;
+    private final Values values;
+    private final List<Encoding> candidates;
+
+    private Encoding best;
+    private double bestCost = Double.NaN;
+
+    /** Judges by a page that has values. */
+    EncodingChoice(ColumnSettings settings, Scratch scratch, Values values) {
+        this.settings = settings;
+        this.scratch = scratch;
+        this.values = values;
+        this.candidates = settings.encodings();
+        this.best = candidates.get(0);
+    }
+
+    /** The best encoding other than a dictionary. */
+    Encoding withoutDictionary() {
+        if (candidates.size() > 1) {
+            measureCandidates();
+        }
+        return best;
+    }
+
+    private void measureCandidates() {
+        if (Double.isNaN(bestCost)) {
+            bestCost = cost(values, best);
+            for (Encoding candidate : candidates.subList(1, candidates.size())) {
+                double cost = cost(values, candidate);
+                if (cost < bestCost * WORTHWHILE) {
+                    best = candidate;
+                    bestCost = cost;
+                }
+            }
+        }
+    }
+
+    /**
+     * Whether a dictionary is likely to be smallest over the rest of the chunk.
+     *
+     * @param entries the dictionary with this page's values in it
+     * @param known how many entries it had before them
+     * @param pages how many pages like this one are expected, this one included
+     */
+    boolean favoursDictionary(Values entries, int known, int[] ids, double pages) {
+        int count = values.count();
+        int distinct = entries.count();
+        int halfway = known;
+        for (int i = 0; i < count / 2; i++) {
+            halfway = Math.max(halfway, ids[i] + 1);
+        }
+        if (distinct - known == count) {
+            return false;
+        } else if (candidates.size() == 1 && distinct <= count / 16 && distinct - halfway <= distinct / 8) {
+            return true;
+        }
+
+        // Each further half page is taken to bring fewer new values, by the ratio between this page's halves.
+        double decay = Math.min(1, (distinct - halfway) / (double) Math.max(1, halfway - known));
+        double room = settings.dictionaryBytes() / (double) entries.plainBytes(distinct) * distinct - known;
+        double added = distinct - known;
+        double horizon = 1;
+        for (decay *= decay; horizon < pages && added < room; decay *= decay) {
+            double share = Math.min(1, pages / horizon - 1);
+            added += added * decay * share;
+            horizon += horizon * share;
+        }
+
+        int sample = Math.min(count, SAMPLE_VALUES);
+        int width = idWidth(distinct);
+        HybridEncoder.encode(ids, sample, width, scratch.body(4L * sample));
+        double idCost = storedSize() / sample * idWidth(known + (int) added) / width;
+        double entryCost = cost(entries, Encoding.PLAIN) * added / (horizon * count);
+        measureCandidates();
+        return (idCost + entryCost) * WORTHWHILE < bestCost;
+    }
+
+    /** Never 0, which not every reader takes. */
+    static int idWidth(int distinct) {
+        return HybridEncoder.width(Math.max(1, distinct - 1));
+    }
+
+    private double cost(Values sampled, Encoding encoding) {
+        int sample = Math.min(sampled.count(), SAMPLE_VALUES);
+        while (sample > 1 && sampled.plainBytes(sample) > SAMPLE_BYTES) {
+            sample /= 2;
+        }
+        long bytes = sampled.plainBytes(sample);
+        if (bytes > Scratch.LARGE) {
+            return (double) bytes;
+        }
+        sampled.encode(encoding, sample, scratch.body(bytes));
+        return storedSize() / sample;
+    }
+
+    private double storedSize() {
+        ByteSink body = scratch.body;
+        if (settings.compression().equals(Compression.NONE)) {
+            return body.size();
+        }
+        return Math.min(body.size(), scratch.compress(settings.compression(), body.array(), 0, body.size()));
+    }
+}

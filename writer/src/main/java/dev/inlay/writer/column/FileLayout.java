@@ -1,0 +1,140 @@
+package dev.inlay.writer.column;
+
+import dev.inlay.io.InputFile;
+import dev.inlay.io.OutputFile;
+import dev.inlay.metadata.BloomFilter;
+import dev.inlay.metadata.ByteRange;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.OffsetIndex;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.metadata.SortingColumn;
+import dev.inlay.metadata.internal.FooterWriter;
+import dev.inlay.metadata.internal.PageIndexWriter;
+import dev.inlay.metadata.internal.WrittenChunk;
+import dev.inlay.metadata.internal.WrittenRowGroup;
+import dev.inlay.schema.Schema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts bytes in their order: each row group's chunks and then its bloom filters, all column indexes, all offset indexes,
+ * the footer. One thread at a time uses it.
+ */
+public final class FileLayout {
+    /** A chunk whose pages are in the file. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Chunk(
+            WrittenChunk written,
+            byte @Nullable [] bloomFilter,
+            @Nullable PageIndexWriter index) {}
+
+    private static final String CREATED_BY = "inlay version 0.1.0 (build release)";
+    private static final int COPY_BYTES = 4 << 20;
+
+    private final OutputFile file;
+    private final List<WrittenRowGroup> rowGroups = new ArrayList<>();
+
+    /** For each chunk so far. Readers fetch indexes together, so they wait for the end of the file. */
+    private final List<byte @Nullable []> columnIndexes = new ArrayList<>();
+
+    private final List<byte @Nullable []> offsetIndexes = new ArrayList<>();
+    private long position;
+
+    public FileLayout(OutputFile file) throws IOException {
+        this.file = file;
+        place(FooterWriter.magic());
+    }
+
+    /** The bytes that {@link #addRowGroup} will write. */
+    public static long size(List<EncodedChunk> chunks) {
+        long size = 0;
+        for (EncodedChunk chunk : chunks) {
+            size += chunk.size();
+        }
+        return size;
+    }
+
+    public long position() {
+        return position;
+    }
+
+    void write(byte[] bytes, int length) throws IOException {
+        file.write(bytes, 0, length);
+        position += length;
+    }
+
+    private @Nullable ByteRange place(byte @Nullable [] bytes) throws IOException {
+        if (bytes == null) {
+            return null;
+        }
+        write(bytes, bytes.length);
+        return new ByteRange(position - bytes.length, bytes.length);
+    }
+
+    public void addRowGroup(long rows, List<EncodedChunk> encoded, List<SortingColumn> order) throws IOException {
+        List<Chunk> chunks = new ArrayList<>(encoded.size());
+        for (EncodedChunk chunk : encoded) {
+            chunks.add(chunk.writeTo(this));
+        }
+        endRowGroup(rows, chunks, order);
+    }
+
+    /** Adds a row group of another file, byte for byte. */
+    public void copyRowGroup(InputFile source, RowGroup group) throws IOException {
+        List<Chunk> chunks = new ArrayList<>();
+        byte[] buffer = new byte[(int) Math.min(COPY_BYTES, group.compressedSize())];
+        for (ColumnChunk chunk : group.chunks()) {
+            WrittenChunk written = WrittenChunk.copyOf(chunk, position);
+            for (long done = 0; done < chunk.compressedSize(); ) {
+                int length = (int) Math.min(buffer.length, chunk.compressedSize() - done);
+                source.read(chunk.offset() + done, buffer, 0, length);
+                write(buffer, length);
+                done += length;
+            }
+            BloomFilter filter = chunk.readBloomFilter(source);
+            OffsetIndex pages = chunk.readOffsetIndex(source);
+            chunks.add(new Chunk(
+                    written,
+                    filter == null ? null : filter.toBytes(),
+                    pages == null ? null : PageIndexWriter.copyOf(chunk, pages, chunk.readColumnIndex(source, pages))));
+        }
+        endRowGroup(group.rowCount(), chunks, group.sortingColumns());
+    }
+
+    private void endRowGroup(long rows, List<Chunk> chunks, List<SortingColumn> order) throws IOException {
+        List<WrittenChunk> written = new ArrayList<>(chunks.size());
+        for (Chunk chunk : chunks) {
+            PageIndexWriter index = chunk.index();
+            columnIndexes.add(index == null ? null : index.columnIndex());
+            offsetIndexes.add(
+                    index == null ? null : index.offsetIndex(chunk.written().offset()));
+            written.add(chunk.written().withRanges(place(chunk.bloomFilter()), null, null));
+        }
+        rowGroups.add(new WrittenRowGroup(rows, written, order));
+    }
+
+    /** Writes the indexes and the footer. */
+    public void finish(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
+        int next = 0;
+        for (WrittenRowGroup group : rowGroups) {
+            List<WrittenChunk> chunks = group.chunks();
+            for (int i = 0; i < chunks.size(); i++) {
+                WrittenChunk chunk = chunks.get(i);
+                chunks.set(i, chunk.withRanges(chunk.bloomFilter(), place(columnIndexes.set(next++, null)), null));
+            }
+        }
+        next = 0;
+        for (WrittenRowGroup group : rowGroups) {
+            List<WrittenChunk> chunks = group.chunks();
+            for (int i = 0; i < chunks.size(); i++) {
+                WrittenChunk chunk = chunks.get(i);
+                ByteRange offsetIndex = place(offsetIndexes.set(next++, null));
+                chunks.set(i, chunk.withRanges(chunk.bloomFilter(), chunk.columnIndex(), offsetIndex));
+            }
+        }
+        place(FooterWriter.write(schema, rowGroups, metadata, CREATED_BY));
+    }
+}

@@ -1,0 +1,271 @@
+package dev.inlay.writer.column;
+
+import dev.inlay.encoding.encode.ByteSink;
+import dev.inlay.encoding.encode.DeltaEncoder;
+import dev.inlay.encoding.encode.HybridEncoder;
+import dev.inlay.encoding.encode.NumberDictionary;
+import dev.inlay.encoding.encode.PlainEncoder;
+import dev.inlay.encoding.encode.StreamSplitEncoder;
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.internal.Float16;
+import dev.inlay.metadata.BloomFilter;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.BooleanVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.FloatVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.LongVector;
+import dev.inlay.writer.internal.Leaf;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Booleans, integers and floats, all as sign-extended longs of their stored bits. */
+final class NumberValues implements Values {
+    /** Slots are copied in blocks and then thinned out, so that nulls take no room. */
+    private static final int BLOCK = 1024;
+
+    private final PrimitiveType type;
+
+    /** 0 for booleans. */
+    private final int width;
+
+    private long[] values;
+    private int count;
+
+    NumberValues(PrimitiveType type) {
+        this(type, new long[0], 0);
+    }
+
+    private NumberValues(PrimitiveType type, long[] values, int count) {
+        this.type = type;
+        this.width = type.byteWidth();
+        this.values = values;
+        this.count = count;
+    }
+
+    @Override
+    public int count() {
+        return count;
+    }
+
+    @Override
+    public long memory() {
+        return 8L * values.length;
+    }
+
+    @Override
+    public void clear() {
+        count = 0;
+    }
+
+    @Override
+    public void append(Leaf leaf, int from, int to) {
+        long[] present = leaf.present();
+        int room = present == null ? to - from : Math.min(to - from, Bitmaps.count(present, from, to) + BLOCK);
+        if (count + room > values.length) {
+            values = Arrays.copyOf(values, RawPage.grown(values.length, count + room));
+        }
+        if (present == null) {
+            widen(leaf.vector(), from, to - from);
+            count += to - from;
+            return;
+        }
+        for (int at = from; at < to; ) {
+            int end = at + Math.min(BLOCK, to - at);
+            widen(leaf.vector(), at, end - at);
+            keep(present, at, end);
+            at = end;
+        }
+    }
+
+    private void widen(ColumnVector vector, int from, int length) {
+        if (vector instanceof LongVector longs) {
+            System.arraycopy(longs.array(), from, values, count, length);
+        } else if (vector instanceof IntVector ints) {
+            widen(ints.array(), from, values, count, length);
+        } else if (vector instanceof DoubleVector doubles) {
+            widen(doubles.array(), from, values, count, length);
+        } else if (vector instanceof BooleanVector booleans) {
+            widen(booleans.array(), from, values, count, length);
+        } else if (width == Float.BYTES) {
+            widen(((FloatVector) vector).array(), from, values, count, length);
+        } else {
+            float[] floats = ((FloatVector) vector).array();
+            for (int i = 0; i < length; i++) {
+                values[count + i] = (short) Float16.toBits(floats[from + i]);
+            }
+        }
+    }
+
+    private static void widen(int[] source, int from, long[] target, int at, int length) {
+        for (int i = 0; i < length; i++) {
+            target[at + i] = source[from + i];
+        }
+    }
+
+    private static void widen(double[] source, int from, long[] target, int at, int length) {
+        for (int i = 0; i < length; i++) {
+            target[at + i] = Double.doubleToRawLongBits(source[from + i]);
+        }
+    }
+
+    private static void widen(float[] source, int from, long[] target, int at, int length) {
+        for (int i = 0; i < length; i++) {
+            target[at + i] = Float.floatToRawIntBits(source[from + i]);
+        }
+    }
+
+    private static void widen(boolean[] source, int from, long[] target, int at, int length) {
+        for (int i = 0; i < length; i++) {
+            target[at + i] = source[from + i] ? 1 : 0;
+        }
+    }
+
+    /** Of the slots just copied behind the values, keeps those that are present. */
+    private void keep(long[] present, int from, int to) {
+        long[] all = values;
+        int shift = count - from;
+        int kept = count;
+        for (int at = from; at < to; at = (at | 63) + 1) {
+            for (long word = Leaf.bits(present, at, to); word != 0; word &= word - 1) {
+                all[kept++] = all[shift + at + Long.numberOfTrailingZeros(word)];
+            }
+        }
+        count = kept;
+    }
+
+    @Override
+    public long plainBytes(int first) {
+        return width == 0 ? (first + 7L) / 8 : (long) first * width;
+    }
+
+    @Override
+    public void encode(Encoding encoding, int first, ByteSink sink) {
+        if (encoding == Encoding.DELTA_BINARY_PACKED) {
+            DeltaEncoder.encode(values, first, width, sink);
+        } else if (encoding == Encoding.BYTE_STREAM_SPLIT) {
+            StreamSplitEncoder.encode(values, first, width, sink);
+        } else if (encoding == Encoding.RLE) {
+            int begin = sink.beginLength();
+            HybridEncoder.encodeBits(toBitmap(first), first, sink);
+            sink.endLength(begin);
+        } else if (width == 0) {
+            PlainEncoder.encodeBits(toBitmap(first), 0, first, sink);
+        } else {
+            PlainEncoder.encode(values, first, width, sink);
+        }
+    }
+
+    private long[] toBitmap(int first) {
+        long[] bitmap = new long[Bitmaps.words(first)];
+        for (int at = 0; at < first; at += 64) {
+            long word = 0;
+            for (int i = Math.min(first, at + 64) - 1; i >= at; i--) {
+                word = (word << 1) | values[i];
+            }
+            bitmap[at >>> 6] = word;
+        }
+        return bitmap;
+    }
+
+    @Override
+    public Bounds bounds(int @Nullable [] ids, int distinct) {
+        long infinity = switch (type.kind()) {
+            case FLOAT16 -> 0x7C00;
+            case FLOAT -> 0x7F80_0000;
+            case DOUBLE -> 0x7FF0_0000_0000_0000L;
+            default -> 0;
+        };
+        if (infinity != 0) {
+            return floatBounds(infinity);
+        }
+        long flip = type.logical() instanceof LogicalType.Int integer && !integer.signed() ? Long.MIN_VALUE : 0;
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            min = Math.min(min, values[i] ^ flip);
+            max = Math.max(max, values[i] ^ flip);
+        }
+        return new Bounds(plain(min ^ flip), plain(max ^ flip), 0);
+    }
+
+    private Bounds floatBounds(long infinity) {
+        long magnitude = -1L >>> (Long.SIZE + 1 - 8 * width);
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            long key = sortable(values[i], magnitude);
+            min = Math.min(min, key);
+            max = Math.max(max, key);
+        }
+        if (max > infinity || min < ~infinity) {
+            int nans = 0;
+            for (int i = 0; i < count; i++) {
+                nans += (values[i] & magnitude) > infinity ? 1 : 0;
+            }
+            return new Bounds(null, null, nans);
+        }
+        // As keys, -0.0 is -1 and +0.0 is 0. A zero bound must cover both.
+        return new Bounds(
+                plain(sortable(min == 0 ? -1 : min, magnitude)), plain(sortable(max == -1 ? 0 : max, magnitude)), 0);
+    }
+
+    /** Turns a float's bits into an integer of the same order, and back. */
+    private static long sortable(long bits, long magnitude) {
+        return bits ^ ((bits >> 63) & magnitude);
+    }
+
+    private byte[] plain(long value) {
+        byte[] bytes = new byte[Math.max(1, width)];
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = (byte) (value >>> (8 * i));
+        }
+        return bytes;
+    }
+
+    @Override
+    public long[] hashes(int first) {
+        long[] hashes = new long[first];
+        for (int i = 0; i < first; i++) {
+            hashes[i] = switch (width) {
+                case Long.BYTES -> BloomFilter.hash(values[i]);
+                case Integer.BYTES -> BloomFilter.hash((int) values[i]);
+                default -> BloomFilter.hash(plain(values[i]), 0, width);
+            };
+        }
+        return hashes;
+    }
+
+    @Override
+    public Dictionary newDictionary() {
+        return new Numbers(type);
+    }
+
+    private static final class Numbers implements Dictionary {
+        private final PrimitiveType type;
+        private final NumberDictionary table = new NumberDictionary();
+
+        Numbers(PrimitiveType type) {
+            this.type = type;
+        }
+
+        @Override
+        public void intern(Values page, int[] ids) {
+            NumberValues numbers = (NumberValues) page;
+            table.intern(numbers.values, numbers.count, ids);
+        }
+
+        @Override
+        public Values entries() {
+            return new NumberValues(type, table.values(), table.size());
+        }
+
+        @Override
+        public long memory() {
+            return table.memory();
+        }
+    }
+}

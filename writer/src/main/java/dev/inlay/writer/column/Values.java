@@ -1,0 +1,54 @@
+package dev.inlay.writer.column;
+
+import dev.inlay.encoding.encode.ByteSink;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.writer.internal.Leaf;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a page or a dictionary, without nulls. All that depends on their type is behind this interface. */
+sealed interface Values permits NumberValues, BinaryValues {
+    /** Gives values ids in order of first appearance. */
+    interface Dictionary {
+        void intern(Values page, int[] ids);
+
+        /** A view of the values by id, valid until the next {@link #intern}. */
+        Values entries();
+
+        long memory();
+    }
+
+    static Values of(PrimitiveType type) {
+        boolean bytes = type.physical() == PhysicalType.BYTE_ARRAY || type.length() > 0;
+        return bytes && type.kind() != Kind.FLOAT16 ? new BinaryValues(type) : new NumberValues(type);
+    }
+
+    int count();
+
+    long memory();
+
+    void clear();
+
+    /** Copies the values that are present in these slots. */
+    void append(Leaf leaf, int from, int to);
+
+    /** The PLAIN size of the {@code first} values. */
+    long plainBytes(int first);
+
+    /** Encodes the {@code first} values, in any encoding that fits the type and needs no dictionary. */
+    void encode(Encoding encoding, int first, ByteSink sink);
+
+    /**
+     * The bounds of the values, of which there is at least one.
+     *
+     * @param ids their ids in a dictionary of {@code distinct} entries, if they have any
+     */
+    Bounds bounds(int @Nullable [] ids, int distinct);
+
+    /** The bloom filter hashes of the {@code first} values. */
+    long[] hashes(int first);
+
+    Dictionary newDictionary();
+}

@@ -1,0 +1,187 @@
+package dev.inlay.writer.internal;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.internal.Workers;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ListVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks whole batches against a schema, and splits them into leaves. Thread-safe. */
+public final class BatchValidator {
+    /** Leaves every codec room to expand a page and stay under 2 GiB. */
+    private static final long MAX_ROW_BYTES = 3L << 29;
+
+    private static final int VALUES_WORTH_THREADS = 1 << 20;
+
+    private final Schema schema;
+    private final Workers workers;
+    private final Node[] fields;
+    private volatile Schema lastAccepted;
+
+    /** @throws dev.inlay.SchemaException if no file can hold the schema */
+    public BatchValidator(Schema schema, Workers workers) {
+        this.schema = WritableSchemas.stored(schema);
+        this.workers = workers;
+        this.lastAccepted = schema;
+        this.fields = nodes(this.schema.fields(), "", 0, this.schema.columns());
+    }
+
+    /** The schema {@linkplain WritableSchemas#stored as stored}. */
+    public Schema schema() {
+        return schema;
+    }
+
+    private static Node[] nodes(List<Field> fields, String parent, int column, List<Column> columns) {
+        Node[] nodes = new Node[fields.size()];
+        for (int i = 0; i < nodes.length; i++) {
+            Field field = fields.get(i);
+            String path = WritableSchemas.path(parent, field);
+            Node[] children = nodes(field.type().children(), path, column, columns);
+            ValueCheck check =
+                    children.length == 0 ? new ValueCheck(columns.get(column).type()) : null;
+            nodes[i] = new Node(path, field.nullable(), children, column, check);
+            column += field.leafCount();
+        }
+        return nodes;
+    }
+
+    /**
+     * Returns one leaf for each column of the schema.
+     *
+     * @throws InvalidValueException naming the column, the row within the batch and the value
+     * @throws dev.inlay.SchemaException if the batch has other fields
+     */
+    public Leaf[] validate(Batch batch) {
+        if (!batch.schema().equals(lastAccepted)) {
+            WritableSchemas.checkSameMeaning(schema.fields(), batch.schema().fields(), "");
+        }
+        // The same object, as most batches bring, is recognised without comparing its fields.
+        lastAccepted = batch.schema();
+        List<ColumnVector> vectors = batch.columns();
+        Tier top = Tier.top(batch.rowCount());
+        Leaf[] leaves = new Leaf[schema.columns().size()];
+        if ((long) batch.rowCount() * leaves.length < VALUES_WORTH_THREADS) {
+            for (int i = 0; i < fields.length; i++) {
+                fields[i].visit(vectors.get(i), top, leaves);
+            }
+            return leaves;
+        }
+        try {
+            workers.forEach(fields.length, i -> fields[i].visit(vectors.get(i), top, leaves));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return leaves;
+    }
+
+    /** A field of the schema. */
+    private static final class Node {
+        private final String path;
+        private final boolean nullable;
+        private final Node[] children;
+        private final int column;
+        private final @Nullable ValueCheck check;
+
+        Node(String path, boolean nullable, Node[] children, int column, @Nullable ValueCheck check) {
+            this.path = path;
+            this.nullable = nullable;
+            this.children = children;
+            this.column = column;
+            this.check = check;
+        }
+
+        void visit(ColumnVector vector, Tier tier, Leaf[] leaves) {
+            if (nullable) {
+                tier = tier.optional(vector.validity());
+            } else {
+                checkNoNulls(vector.validity(), tier);
+            }
+            if (check != null) {
+                leaves[column] = leaf(vector, tier, check);
+            } else if (vector instanceof StructVector struct) {
+                visitChildren(struct.fields(), tier, leaves);
+            } else if (vector instanceof MapVector map) {
+                visitChildren(List.of(map.keys(), map.values()), elements(map.entries(), tier), leaves);
+            } else {
+                ListVector list = (ListVector) vector;
+                children[0].visit(list.elements(), elements(list, tier), leaves);
+            }
+        }
+
+        private void visitChildren(List<ColumnVector> vectors, Tier tier, Leaf[] leaves) {
+            for (int i = 0; i < children.length; i++) {
+                children[i].visit(vectors.get(i), tier, leaves);
+            }
+        }
+
+        private void checkNoNulls(long @Nullable [] validity, Tier tier) {
+            if (validity == null || Tier.count(validity, tier.from, tier.to) == tier.to - tier.from) {
+                return;
+            }
+            for (int at = tier.from; at < tier.to; at = (at | 63) + 1) {
+                long expected = tier.present == null ? -1L : tier.present[at >>> 6];
+                long nulls = (expected & ~validity[at >>> 6]) >>> at;
+                int slot = at + Long.numberOfTrailingZeros(nulls);
+                if (nulls != 0 && slot < tier.to) {
+                    throw invalid(tier, slot, "null in a required field");
+                }
+            }
+        }
+
+        private Tier elements(ListVector list, Tier tier) {
+            int[] offsets = list.offsets();
+            int size = list.elements().size();
+            if (tier.from == tier.to) {
+                return tier.elements(new int[tier.to + 1]);
+            }
+            for (int i = tier.from; i < tier.to; i++) {
+                if (offsets[i] < 0 || offsets[i] > offsets[i + 1] || offsets[i + 1] > size) {
+                    String problem = "offsets " + offsets[i] + " and " + offsets[i + 1];
+                    throw invalid(tier, i, problem + " are not an ascending range within " + size + " elements");
+                }
+            }
+            return tier.elements(offsets);
+        }
+
+        private Leaf leaf(ColumnVector vector, Tier tier, ValueCheck values) {
+            ValueCheck.Fault fault = values.firstFault(vector, tier);
+            if (fault != null) {
+                throw invalid(tier, fault.slot(), fault.problem());
+            }
+            Leaf leaf = new Leaf(vector, tier, values.width());
+            Tier top = tier;
+            while (top.parent != null) {
+                top = top.parent;
+            }
+            if (values.mayBeHuge(vector, tier)) {
+                checkRowSizes(leaf, top, 0, top.to);
+            }
+            return leaf;
+        }
+
+        private void checkRowSizes(Leaf leaf, Tier top, int from, int to) {
+            long weight = leaf.weight(from, to);
+            if (weight <= MAX_ROW_BYTES) {
+                return;
+            } else if (to - from == 1) {
+                throw invalid(top, from, weight + " bytes do not fit in a page; split them into rows of under 1.5 GiB");
+            }
+            checkRowSizes(leaf, top, from, (from + to) >>> 1);
+            checkRowSizes(leaf, top, (from + to) >>> 1, to);
+        }
+
+        private InvalidValueException invalid(Tier tier, int slot, String problem) {
+            return new InvalidValueException(
+                    "Column '" + path + "', row " + tier.rowOf(slot) + " of the batch: " + problem);
+        }
+    }
+}

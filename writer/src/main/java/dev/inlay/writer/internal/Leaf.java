@@ -1,0 +1,159 @@
+package dev.inlay.writer.internal;
+
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.schema.Layout;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One column's part of a valid batch: a view that weighs any run of its rows, and turns it into levels. */
+public final class Leaf {
+    private final ColumnVector vector;
+    private final Tier tier;
+    private final int width;
+    private final boolean hasLevels;
+
+    Leaf(ColumnVector vector, Tier tier, int width) {
+        this.vector = vector;
+        this.tier = tier;
+        this.width = width;
+        this.hasLevels = tier.baseLevel + tier.optional.length > 0;
+    }
+
+    /** What each value of a type weighs, or 0 if that depends on its length. */
+    static int width(PrimitiveType type) {
+        if (type.physical() != PhysicalType.BYTE_ARRAY) {
+            return Math.max(1, type.byteWidth());
+        }
+        return type.layout() == Layout.BINARIES && type.precision() == 0 ? 0 : Integer.BYTES + type.precision() / 2 + 1;
+    }
+
+    public ColumnVector vector() {
+        return vector;
+    }
+
+    /** The slots of {@link #vector()} that hold a value to store; null if all do. */
+    public long @Nullable [] present() {
+        return tier.present;
+    }
+
+    /** The first slot of a row, or the end if {@code row} is the row count. */
+    public int slotOf(int row) {
+        return tier.slotOf(row);
+    }
+
+    /**
+     * The PLAIN bytes of these rows' values plus their {@link #maxLevels}. It adds up over rows and ignores whatever lies
+     * under nulls, so limits on it cut in the same places however the rows were batched.
+     */
+    public long weight(int fromRow, int toRow) {
+        int from = slotOf(fromRow);
+        int to = slotOf(toRow);
+        long values = Tier.count(tier.present, from, to);
+        long bytes = width > 0 ? values * width : values * Integer.BYTES + totalLength(from, to, values == to - from);
+        return bytes + maxLevels(fromRow, toRow);
+    }
+
+    private long totalLength(int from, int to, boolean dense) {
+        BinaryVector binaries = (BinaryVector) vector;
+        int[] lengths = binaries.lengths();
+        int[] ids = binaries.ids();
+        long[] present = tier.present;
+        long total = 0;
+        if (!dense) {
+            for (int at = from; at < to; at = (at | 63) + 1) {
+                for (long word = bits(present, at, to); word != 0; word &= word - 1) {
+                    int slot = at + Long.numberOfTrailingZeros(word);
+                    total += lengths[ids == null ? slot : ids[slot]];
+                }
+            }
+        } else if (ids == null) {
+            for (int i = from; i < to; i++) {
+                total += lengths[i];
+            }
+        } else {
+            for (int i = from; i < to; i++) {
+                total += lengths[ids[i]];
+            }
+        }
+        return total;
+    }
+
+    /** The bits from {@code at} to the end of its word or to {@code to}, shifted down to bit 0. Null has all set. */
+    public static long bits(long @Nullable [] bitmap, int at, int to) {
+        long word = (bitmap == null ? -1L : bitmap[at >>> 6]) >>> at;
+        return to - at >= 64 ? word : word & ~(-1L << (to - at));
+    }
+
+    /** At least the number of levels that these rows have; 0 for a column without levels. */
+    public long maxLevels(int fromRow, int toRow) {
+        long levels = 0;
+        for (Tier at = hasLevels ? tier : null; at != null; at = at.parent) {
+            levels += Tier.count(at.live, at.slotOf(fromRow), at.slotOf(toRow));
+        }
+        return levels;
+    }
+
+    /** Stores the levels of these rows from {@code at}, and returns where they end. */
+    public int shred(int fromRow, int toRow, int[] repetitions, int[] definitions, int at) {
+        int depth = 0;
+        for (Tier above = tier.parent; above != null; above = above.parent) {
+            depth++;
+        }
+        if (depth == 0) {
+            define(fromRow, toRow, definitions, at);
+            return at + toRow - fromRow;
+        }
+        Tier[] tiers = new Tier[depth + 1];
+        Tier next = tier;
+        for (int i = depth; next != null; next = next.parent) {
+            tiers[i--] = next;
+        }
+        // Most entries continue the innermost list, and most elements are defined alike; lists then mend the rest.
+        int end = at + (int) maxLevels(fromRow, toRow);
+        Arrays.fill(repetitions, at, end, depth);
+        Arrays.fill(definitions, at, end, tier.baseLevel);
+        return shredLists(tiers, 0, fromRow, toRow, repetitions, definitions, at);
+    }
+
+    private int shredLists(Tier[] tiers, int depth, int from, int to, int[] repetitions, int[] definitions, int at) {
+        Tier lists = tiers[depth];
+        int[] offsets = tiers[depth + 1].offsets;
+        boolean innermost = depth + 2 == tiers.length;
+        for (int i = from; i < to; i++) {
+            int first = at;
+            int start = offsets[i];
+            int end = offsets[i + 1];
+            if (start == end || !lists.isPresent(i)) {
+                definitions[at++] = lists.definitionLevel(i);
+            } else if (innermost) {
+                if (tier.optional.length > 0) {
+                    define(start, end, definitions, at);
+                }
+                at += end - start;
+            } else {
+                at = shredLists(tiers, depth + 1, start, end, repetitions, definitions, at);
+            }
+            repetitions[first] = depth;
+        }
+        return at;
+    }
+
+    private void define(int from, int to, int[] definitions, int at) {
+        for (int i = from; i < to; i++) {
+            definitions[at + i - from] = tier.definitionLevel(i);
+        }
+    }
+
+    /** Stores the definition levels of a column that has only 0 and 1 as bits from {@code at}. */
+    public void shred(int fromRow, int toRow, long[] definitions, int at) {
+        if (tier.present == null) {
+            Bitmaps.fill(definitions, at, at + toRow - fromRow, true);
+        } else {
+            Bitmaps.copy(tier.present, fromRow, definitions, at, toRow - fromRow);
+        }
+    }
+}

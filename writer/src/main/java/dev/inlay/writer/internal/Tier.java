@@ -1,0 +1,139 @@
+package dev.inlay.writer.internal;
+
+import dev.inlay.internal.Bitmaps;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields on the way to a leaf whose vectors share their slots: those at the top level, or those under the same list
+ * or map. A null bitmap has every bit set. Immutable.
+ */
+final class Tier {
+    private static final long[][] NO_BITMAPS = {};
+
+    /** The tier of the enclosing list or map. */
+    final @Nullable Tier parent;
+
+    /** For each slot of the parent, where its elements start here; empty at the top level. */
+    final int[] offsets;
+
+    /** The slots that the batch's rows span. */
+    final int from;
+
+    final int to;
+
+    /** The slots that are not under a null of the parent. */
+    final long @Nullable [] live;
+
+    /** The live slots at which no field so far is null. */
+    final long @Nullable [] present;
+
+    /** A live slot's definition level is this, plus one for each of {@link #optional} that has its bit set. */
+    final int baseLevel;
+
+    final long[][] optional;
+
+    private Tier(
+            @Nullable Tier parent,
+            int[] offsets,
+            int from,
+            int to,
+            long @Nullable [] live,
+            long @Nullable [] present,
+            int baseLevel,
+            long[][] optional) {
+        this.parent = parent;
+        this.offsets = offsets;
+        this.from = from;
+        this.to = to;
+        this.live = live;
+        this.present = present;
+        this.baseLevel = baseLevel;
+        this.optional = optional;
+    }
+
+    static Tier top(int rows) {
+        return new Tier(null, new int[0], 0, rows, null, null, 0, NO_BITMAPS);
+    }
+
+    /** This tier with one more nullable field. */
+    Tier optional(long @Nullable [] validity) {
+        long[] both = present;
+        if (validity != null && Bitmaps.count(validity, from, to) < to - from) {
+            both = present == null ? validity : intersection(present, validity);
+        }
+        if (both == null) {
+            return new Tier(parent, offsets, from, to, live, null, baseLevel + 1, optional);
+        }
+        long[][] more = Arrays.copyOf(optional, optional.length + 1);
+        more[optional.length] = both;
+        return new Tier(parent, offsets, from, to, live, both, baseLevel, more);
+    }
+
+    private long[] intersection(long[] a, long[] b) {
+        long[] both = new long[Bitmaps.words(to)];
+        for (int i = from >>> 6; i < both.length; i++) {
+            both[i] = a[i] & b[i];
+        }
+        return both;
+    }
+
+    /** The tier of the elements, given offsets that never decrease. */
+    Tier elements(int[] starts) {
+        long[] reached = null;
+        for (int i = nextAbsent(from); i < to; i = nextAbsent(i + 1)) {
+            if (starts[i] < starts[i + 1]) {
+                if (reached == null) {
+                    reached = new long[Bitmaps.words(starts[to])];
+                    Arrays.fill(reached, -1L);
+                }
+                Bitmaps.fill(reached, starts[i], starts[i + 1], false);
+            }
+        }
+        int level = baseLevel + optional.length + 1;
+        return new Tier(this, starts, starts[from], starts[to], reached, reached, level, NO_BITMAPS);
+    }
+
+    private int nextAbsent(int slot) {
+        for (; present != null && slot < to; slot = (slot | 63) + 1) {
+            long absent = ~present[slot >>> 6] >>> slot;
+            if (absent != 0) {
+                return slot + Long.numberOfTrailingZeros(absent);
+            }
+        }
+        return to;
+    }
+
+    boolean isPresent(int slot) {
+        return present == null || Bitmaps.get(present, slot);
+    }
+
+    int definitionLevel(int slot) {
+        int level = baseLevel;
+        for (long[] bitmap : optional) {
+            level += (int) (bitmap[slot >>> 6] >>> slot) & 1;
+        }
+        return level;
+    }
+
+    /** The first slot of a row, or the end if {@code row} is the row count. */
+    int slotOf(int row) {
+        return parent == null ? row : offsets[parent.slotOf(row)];
+    }
+
+    /** The row that holds a slot. */
+    int rowOf(int slot) {
+        if (parent == null) {
+            return slot;
+        }
+        int owner = parent.from;
+        while (offsets[owner + 1] <= slot) {
+            owner++;
+        }
+        return parent.rowOf(owner);
+    }
+
+    static int count(long @Nullable [] bitmap, int from, int to) {
+        return bitmap == null ? to - from : Bitmaps.count(bitmap, from, to);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.inlay.writer.internal;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Tells well-formed UTF-8 from other bytes, without decoding. */
+final class Utf8Check {
+    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
+
+    private Utf8Check() {}
+
+    /** The position of the first byte that is not ASCII, or {@code to}. */
+    static int skipAscii(byte[] bytes, int at, int to) {
+        for (; at < to - 31; at += 32) {
+            long first = (long) LONG.get(bytes, at) | (long) LONG.get(bytes, at + 8);
+            long second = (long) LONG.get(bytes, at + 16) | (long) LONG.get(bytes, at + 24);
+            if (((first | second) & HIGH_BITS) != 0) {
+                break;
+            }
+        }
+        while (at < to - 7 && ((long) LONG.get(bytes, at) & HIGH_BITS) == 0) {
+            at += 8;
+        }
+        while (at < to && bytes[at] >= 0) {
+            at++;
+        }
+        return at;
+    }
+
+    /** The position of the first malformed character, or -1. Overlong forms and surrogates are malformed. */
+    static int firstError(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to) {
+            int lead = bytes[at] & 0xFF;
+            if (lead < 0x80) {
+                at = skipAscii(bytes, at, to);
+                continue;
+            }
+            int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+            if (lead < 0xC2 || lead > 0xF4 || length > to - at) {
+                return at;
+            }
+            int second = bytes[at + 1] & 0xFF;
+            int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+            int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+            if (second < least
+                    || second > most
+                    || (length > 2 && (bytes[at + 2] & 0xC0) != 0x80)
+                    || (length > 3 && (bytes[at + 3] & 0xC0) != 0x80)) {
+                return at;
+            }
+            at += length;
+        }
+        return -1;
+    }
+}

@@ -1,0 +1,215 @@
+package dev.inlay.writer.internal;
+
+import dev.inlay.internal.Float16;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.FloatVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.LongVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether values fit a primitive type. A branch-free pass over all slots, null ones too, clears most vectors; only if it
+ * cannot are the present values looked at one by one.
+ */
+final class ValueCheck {
+    record Fault(int slot, String problem) {}
+
+    private static final int SECONDS_PER_DAY = 86_400;
+    private static final int SHOWN_BYTES = 16;
+
+    private final PrimitiveType type;
+    private final Kind kind;
+    private final int width;
+
+    /** The range of integers, or both 0 if every one fits. */
+    private final long min;
+
+    private final long max;
+
+    /** The range of a wide decimal, in two's complement. */
+    private final byte[] wideMin;
+
+    private final byte[] wideMax;
+
+    ValueCheck(PrimitiveType type) {
+        this.type = type;
+        this.kind = type.kind();
+        this.width = Leaf.width(type);
+        BigInteger largest = BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
+        this.wideMax = largest.toByteArray();
+        this.wideMin = largest.negate().toByteArray();
+        if (type.logical() instanceof LogicalType.Int integer && integer.bits() < Integer.SIZE) {
+            this.min = integer.signed() ? -(1 << (integer.bits() - 1)) : 0;
+            this.max = min + (1 << integer.bits()) - 1;
+        } else if (kind == Kind.TIME) {
+            this.min = 0;
+            this.max = (long) SECONDS_PER_DAY * type.unit().perSecond() - 1;
+        } else {
+            this.max = type.precision() > LogicalType.Decimal.MAX_LONG_PRECISION ? 0 : largest.longValue();
+            this.min = -max;
+        }
+    }
+
+    int width() {
+        return width;
+    }
+
+    /** False if no row of this vector can come near the limit of a page. */
+    boolean mayBeHuge(ColumnVector vector, Tier tier) {
+        long longest = width > 0 ? width : ((BinaryVector) vector).array().length;
+        return tier.parent != null || longest >= 1 << 30;
+    }
+
+    @Nullable
+    Fault firstFault(ColumnVector vector, Tier tier) {
+        if (!isClear(vector, tier.from, tier.to)) {
+            for (int slot = tier.from; slot < tier.to; slot++) {
+                String problem = tier.isPresent(slot) ? problem(vector, slot) : null;
+                if (problem != null) {
+                    return new Fault(slot, problem);
+                }
+            }
+        }
+        return null;
+    }
+
+    private boolean isClear(ColumnVector vector, int from, int to) {
+        if (type.logical() == LogicalType.Simple.UNKNOWN || kind == Kind.FLOAT16) {
+            return false;
+        } else if (vector instanceof BinaryVector binaries) {
+            return isClear(binaries, from, to);
+        } else if (max == 0) {
+            return true;
+        }
+        return vector instanceof IntVector ints
+                ? inRange(ints.array(), from, to, (int) min, (int) max)
+                : inRange(((LongVector) vector).array(), from, to, min, max);
+    }
+
+    /** Out of a range that spans under half of all integers, one of the differences is negative even if it wraps. */
+    private static boolean inRange(int[] values, int from, int to, int min, int max) {
+        int signs = 0;
+        for (int i = from; i < to; i++) {
+            signs |= (values[i] - min) | (max - values[i]);
+        }
+        return signs >= 0;
+    }
+
+    private static boolean inRange(long[] values, int from, int to, long min, long max) {
+        long signs = 0;
+        for (int i = from; i < to; i++) {
+            signs |= (values[i] - min) | (max - values[i]);
+        }
+        return signs >= 0;
+    }
+
+    private boolean isClear(BinaryVector vector, int from, int to) {
+        BinaryVector dictionary = vector.dictionary();
+        int[] ids = vector.ids();
+        if (dictionary != null && ids != null) {
+            int size = dictionary.size();
+            return size > 0 && size <= to - from && inRange(ids, from, to, 0, size - 1) && isClear(dictionary, 0, size);
+        }
+        int[] starts = vector.starts();
+        int[] lengths = vector.lengths();
+        int signs = 0;
+        int first = Integer.MAX_VALUE;
+        int last = 0;
+        for (int i = from; i < to; i++) {
+            int end = starts[i] + lengths[i];
+            signs |= starts[i] | lengths[i] | end;
+            first = Math.min(first, starts[i]);
+            last = Math.max(last, end);
+        }
+        if (signs < 0 || last > vector.array().length) {
+            return false;
+        } else if (kind == Kind.DECIMAL) {
+            return inRange(lengths, from, to, 0, wideMax.length - 1);
+        } else if (type.length() > 0 && !inRange(lengths, from, to, type.length(), type.length())) {
+            return false;
+        }
+        return kind != Kind.STRING
+                || (isWorthScanning(last - first, lengths, from, to)
+                        && Utf8Check.skipAscii(vector.array(), first, last) >= last);
+    }
+
+    /** A few values scattered over a large array must not cost a scan of all of it. */
+    private static boolean isWorthScanning(int span, int[] lengths, int from, int to) {
+        long worth = 64L * (to - from);
+        for (int i = from; i < to && worth < span; i++) {
+            worth += 2L * lengths[i];
+        }
+        return span <= worth;
+    }
+
+    private @Nullable String problem(ColumnVector vector, int slot) {
+        if (type.logical() == LogicalType.Simple.UNKNOWN) {
+            return "a value in a column of type UNKNOWN, which is always null";
+        } else if (vector instanceof BinaryVector binaries) {
+            return problem(binaries, slot);
+        } else if (vector instanceof FloatVector floats) {
+            float value = floats.array()[slot];
+            return Float.isNaN(value) || Float16.toFloat(Float16.toBits(value)) == value
+                    ? null
+                    : value + " is not exact as a float16; round it first, or use float32";
+        }
+        long value = vector instanceof IntVector ints ? ints.array()[slot] : ((LongVector) vector).array()[slot];
+        if (value >= min && value <= max) {
+            return null;
+        }
+        return kind == Kind.DECIMAL
+                ? tooManyDigits(BigDecimal.valueOf(value, type.scale()))
+                : value + " is outside the range of " + type + ", " + min + " to " + max;
+    }
+
+    private @Nullable String problem(BinaryVector vector, int slot) {
+        BinaryVector dictionary = vector.dictionary();
+        int[] ids = vector.ids();
+        int entry = ids == null ? slot : ids[slot];
+        if (dictionary != null && (entry < 0 || entry >= dictionary.size())) {
+            return "id " + entry + " is outside the dictionary of " + dictionary.size() + " values";
+        }
+        byte[] data = vector.array();
+        int start = vector.starts()[entry];
+        int length = vector.lengths()[entry];
+        if (start < 0 || length < 0 || length > data.length - start) {
+            return length + " bytes at " + start + " are outside the array of " + data.length;
+        } else if (kind == Kind.DECIMAL) {
+            return fits(data, start, start + length) ? null : tooManyDigits(vector.decimal(slot, type.scale()));
+        } else if (type.length() > 0 && length != type.length()) {
+            return hex(data, start, length) + " has " + length + " bytes, but " + type + " has " + type.length();
+        }
+        int error = kind == Kind.STRING ? Utf8Check.firstError(data, start, start + length) : -1;
+        return error < 0
+                ? null
+                : hex(data, error, start + length - error) + " at byte " + (error - start)
+                        + " of the text is not UTF-8; use a binary column for other bytes";
+    }
+
+    private boolean fits(byte[] data, int from, int to) {
+        from = Decimals.firstSignificant(data, from, to);
+        if (to - from != wideMax.length) {
+            return to - from < wideMax.length;
+        }
+        return data[from] < 0
+                ? Arrays.compareUnsigned(data, from, to, wideMin, 0, wideMin.length) >= 0
+                : Arrays.compareUnsigned(data, from, to, wideMax, 0, wideMax.length) <= 0;
+    }
+
+    private String tooManyDigits(BigDecimal value) {
+        return value.toPlainString() + " has more digits than " + type + " holds";
+    }
+
+    private static String hex(byte[] data, int from, int length) {
+        String shown = HexFormat.of().formatHex(data, from, from + Math.min(length, SHOWN_BYTES));
+        return "0x" + shown + (length > SHOWN_BYTES ? "..." : "");
+    }
+}

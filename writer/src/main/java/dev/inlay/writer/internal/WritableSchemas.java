@@ -1,0 +1,101 @@
+package dev.inlay.writer.internal;
+
+import dev.inlay.SchemaException;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.MapType;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.Type;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Which schemas a Parquet file can hold, and which batches fit them. */
+public final class WritableSchemas {
+    private WritableSchemas() {}
+
+    /**
+     * The schema as a file stores it, which is the same but for map keys: the format wants them required.
+     *
+     * @throws SchemaException if no file can hold it
+     */
+    public static Schema stored(Schema schema) {
+        List<Field> fields = stored(schema.fields(), "");
+        return fields.equals(schema.fields()) ? schema : Schema.of(fields).withName(schema.name());
+    }
+
+    private static List<Field> stored(List<Field> fields, String parent) {
+        if (fields.isEmpty()) {
+            String what = parent.isEmpty() ? "The schema" : "Struct '" + parent + "'";
+            throw new SchemaException(what + " has no fields, which Parquet cannot store; add one, or leave it out");
+        }
+        Set<String> names = new HashSet<>();
+        List<Field> stored = new ArrayList<>(fields.size());
+        for (Field field : fields) {
+            String path = path(parent, field);
+            if (!names.add(field.name())) {
+                throw new SchemaException("Several columns are named '" + path + "'; rename all but one");
+            }
+            stored.add(field.withType(stored(field.type(), path)));
+        }
+        return stored;
+    }
+
+    private static Type stored(Type type, String path) {
+        if (type instanceof PrimitiveType primitive) {
+            check(primitive, path);
+            return type;
+        }
+        List<Field> children = stored(type.children(), path);
+        return type instanceof MapType
+                ? new MapType(children.get(0).withNullable(false), children.get(1))
+                : type.withChildren(children);
+    }
+
+    private static void check(PrimitiveType type, String path) {
+        if (type.physical() == PhysicalType.INT96) {
+            throw new SchemaException("Column '" + path
+                    + "' is INT96, which is deprecated and only read; write it as Type.timestamp(MICROS) or NANOS");
+        }
+        if (type.logical() instanceof LogicalType.Decimal
+                && type.byteWidth() > 0
+                && type.precision() > (8.0 * type.byteWidth() - 1) * Math.log10(2)) {
+            throw new SchemaException("Column '" + path + "' is " + type + ", too many digits for " + type.byteWidth()
+                    + " bytes; Type.decimal picks a width that fits");
+        }
+    }
+
+    /**
+     * Checks that vectors made for {@code given} mean the same under {@code expected}. Nullability, field ids and the
+     * physical type of a decimal may differ, since the values are checked anyway.
+     */
+    static void checkSameMeaning(List<Field> expected, List<Field> given, String parent) {
+        for (int i = 0; i < Math.max(expected.size(), given.size()); i++) {
+            Field wanted = i < expected.size() ? expected.get(i) : null;
+            Field found = i < given.size() ? given.get(i) : null;
+            if (wanted == null || found == null || !isAlike(wanted, found)) {
+                throw new SchemaException("The batch has " + (found == null ? "no field" : "'" + found + "'")
+                        + " at position " + i + (parent.isEmpty() ? "" : " of '" + parent + "'")
+                        + ", where the writer's schema has " + (wanted == null ? "none" : "'" + wanted + "'"));
+            }
+            checkSameMeaning(wanted.type().children(), found.type().children(), path(parent, wanted));
+        }
+    }
+
+    private static boolean isAlike(Field a, Field b) {
+        if (!a.name().equals(b.name()) || a.type().layout() != b.type().layout()) {
+            return false;
+        }
+        // A primitive's short name says what its values mean and leaves out how they are stored.
+        return !(a.type() instanceof PrimitiveType)
+                || a.type().equals(b.type())
+                || a.type().toString().equals(b.type().toString());
+    }
+
+    static String path(String parent, Field field) {
+        return parent.isEmpty() ? field.name() : parent + "." + field.name();
+    }
+}

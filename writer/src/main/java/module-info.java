@@ -1,0 +1,10 @@
+/** Writes Parquet files. */
+module dev.inlay.writer {
+    requires transitive dev.inlay.codec;
+    requires transitive dev.inlay.core;
+    requires dev.inlay.encoding;
+
+    exports dev.inlay.writer;
+    exports dev.inlay.writer.internal to
+            dev.inlay.dataset;
+}

@@ -18,7 +18,6 @@
       <artifactId>inlay</artifactId>
     </dependency>
     <dependency>
-<<<<<<< HEAD
       <groupId>dev.inlay</groupId>
       <artifactId>inlay-s3</artifactId>
       <version>${project.version}</version>
@@ -31,8 +30,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-=======
->>>>>>> f9acfdf (Write Parquet files from batches)
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

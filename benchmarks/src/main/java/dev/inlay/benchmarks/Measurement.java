@@ -94,11 +94,7 @@ final class Measurement {
     }
 
     private Result sample(Operation operation, double estimate) throws Exception {
-<<<<<<< HEAD
         // JMH finishes the run that it is in, so this is about three runs or more, unless they are very slow.
-=======
-        // JMH finishes the run that it is in, so this is three runs or more unless they are very slow.
->>>>>>> f9acfdf (Write Parquet files from batches)
         double duration = stretch * Math.max(SHORTEST_MEASUREMENT, Math.min(2.5 * estimate, LONGEST_MEASUREMENT));
         ChainedOptionsBuilder jmh = new OptionsBuilder()
                 .include(Timed.class.getName())

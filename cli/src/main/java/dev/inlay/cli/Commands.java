@@ -2,10 +2,7 @@ package dev.inlay.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-<<<<<<< HEAD
 import dev.inlay.cli.inspect.InspectCommand;
-=======
->>>>>>> f9acfdf (Write Parquet files from batches)
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -33,11 +30,7 @@ import picocli.CommandLine.ScopeType;
         })
 final class Commands {
     /** In the order of the help. */
-<<<<<<< HEAD
     private static final List<String> NAMES = List.of("inspect", "completion");
-=======
-    private static final List<String> NAMES = List.of("completion");
->>>>>>> f9acfdf (Write Parquet files from batches)
 
     @Option(
             names = {"-h", "--help"},
@@ -54,10 +47,7 @@ final class Commands {
 
     private static Object subcommand(String name) {
         return switch (name) {
-<<<<<<< HEAD
             case "inspect" -> new InspectCommand();
-=======
->>>>>>> f9acfdf (Write Parquet files from batches)
             case "completion" -> new CompletionCommand();
             default -> throw new IllegalArgumentException(name);
         };

@@ -96,12 +96,8 @@ public final class DuckDb {
     private static String sum(Field field) {
         return switch (((PrimitiveType) field.type()).kind()) {
             case STRING -> "sum(strlen(" + field.name() + "))";
-<<<<<<< HEAD
             // Half the cost of subtracting a date, and exact: the sum is a double, but of multiples of 128.
             case DATE -> "(sum(epoch(" + field.name() + ")) / 86400)::BIGINT";
-=======
-            case DATE -> "sum(" + field.name() + " - DATE '1970-01-01')";
->>>>>>> f9acfdf (Write Parquet files from batches)
             case TIMESTAMP -> "sum(epoch_us(" + field.name() + "))";
             default -> "sum(" + field.name() + ")";
         };

@@ -35,11 +35,7 @@ final class Events implements Generator {
     private final SplittableRandom random = new SplittableRandom(3);
 
     @Override
-<<<<<<< HEAD
     public void addRow(long index, RowFiller row) {
-=======
-    public void addRow(long index, BatchBuilder row) {
->>>>>>> f9acfdf (Write Parquet files from batches)
         row.integer(index)
                 .real(random.nextDouble())
                 .integer(FIRST_DAY + index / 30_000)

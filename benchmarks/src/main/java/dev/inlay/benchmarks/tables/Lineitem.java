@@ -46,11 +46,7 @@ final class Lineitem implements Generator {
     }
 
     @Override
-<<<<<<< HEAD
     public void addRow(long index, RowFiller row) {
-=======
-    public void addRow(long index, BatchBuilder row) {
->>>>>>> f9acfdf (Write Parquet files from batches)
         LineItem item = items.next();
         row.integer(item.getOrderKey())
                 .integer(item.getPartKey())

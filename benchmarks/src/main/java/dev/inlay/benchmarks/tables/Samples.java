@@ -24,11 +24,7 @@ final class Samples implements Generator {
     }
 
     @Override
-<<<<<<< HEAD
     public void addRow(long index, RowFiller row) {
-=======
-    public void addRow(long index, BatchBuilder row) {
->>>>>>> f9acfdf (Write Parquet files from batches)
         row.integer(random.nextLong() << 1)
                 .integer(index * RANGE / rows)
                 .integer(random.nextInt(RANGE))

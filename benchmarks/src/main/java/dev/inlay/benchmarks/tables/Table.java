@@ -2,22 +2,15 @@ package dev.inlay.benchmarks.tables;
 
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
-<<<<<<< HEAD
 import dev.inlay.vector.BatchBuilder;
-=======
->>>>>>> f9acfdf (Write Parquet files from batches)
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.LongFunction;
 
-<<<<<<< HEAD
 /** A generated table. Every iteration makes the same batches anew, each in memory of its own, with
  * strings end to end and without a dictionary. */
-=======
-/** A generated table. Every iteration makes the same batches anew, each in memory of its own. */
->>>>>>> f9acfdf (Write Parquet files from batches)
 public final class Table implements Iterable<Batch> {
     /** TPC-H lineitem in the order of its key, with decimals and dates. */
     public static final Table LINEITEM = new Table("lineitem", Lineitem.SCHEMA, 3_000_000, Lineitem::new);
@@ -76,11 +69,8 @@ public final class Table implements Iterable<Batch> {
     @Override
     public Iterator<Batch> iterator() {
         Generator source = generator.apply(rows);
-<<<<<<< HEAD
         BatchBuilder batch = new BatchBuilder(schema);
         RowFiller row = new RowFiller(batch);
-=======
->>>>>>> f9acfdf (Write Parquet files from batches)
         return new Iterator<>() {
             private long made;
 
@@ -94,21 +84,12 @@ public final class Table implements Iterable<Batch> {
                 if (!hasNext()) {
                     throw new NoSuchElementException();
                 }
-<<<<<<< HEAD
                 batch.clear();
                 while (made < rows && batch.rowCount() < BATCH_ROWS) {
                     source.addRow(made++, row);
                     row.endRow();
                 }
                 return batch.build().copy();
-=======
-                int count = (int) Math.min(BATCH_ROWS, rows - made);
-                BatchBuilder batch = new BatchBuilder(schema, count);
-                for (int i = 0; i < count; i++) {
-                    source.addRow(made++, batch);
-                }
-                return batch.build();
->>>>>>> f9acfdf (Write Parquet files from batches)
             }
         };
     }

@@ -38,11 +38,7 @@ final class Trips implements Generator {
     private final SplittableRandom random = new SplittableRandom(2);
 
     @Override
-<<<<<<< HEAD
     public void addRow(long index, RowFiller row) {
-=======
-    public void addRow(long index, BatchBuilder row) {
->>>>>>> f9acfdf (Write Parquet files from batches)
         boolean unreported = chance(0.05);
         boolean cash = chance(0.2);
         boolean airport = chance(0.08);

@@ -5,12 +5,9 @@ public final class UsageException extends RuntimeException {
     public UsageException(String message) {
         super(message);
     }
-<<<<<<< HEAD
 
     /** An argument that the library refused. */
     public UsageException(IllegalArgumentException cause) {
         super(cause.getMessage(), cause);
     }
-=======
->>>>>>> f9acfdf (Write Parquet files from batches)
 }

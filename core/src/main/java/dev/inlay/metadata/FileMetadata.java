@@ -4,7 +4,6 @@ import static dev.inlay.metadata.thrift.CompactReader.END;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.metadata.thrift.CompactReader;
-import dev.inlay.metadata.thrift.WireType;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StoredSchema;
@@ -19,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A file's footer. Column chunks are parsed only when asked for. Immutable, and usable after the file is closed. */
 public final class FileMetadata {
+    // About what the objects for each take on the heap.
+    private static final int ROW_GROUP_BYTES = 64;
+    private static final int KEY_VALUE_BYTES = 128;
+
     final FooterBytes bytes;
     final WriterFaults faults;
 
@@ -41,14 +44,15 @@ public final class FileMetadata {
         String foundCreatedBy = null;
         int[] foundOrders = {};
         CompactReader in = bytes.at(bytes.start);
+        Allowance allowance = new Allowance(bytes.maxBytes);
         try {
             for (int id = in.firstField(); id != END; id = in.nextField(id)) {
                 switch (id) {
-                    case 2 -> foundElements = new SchemaElements(in, maxDepth);
-                    case 4 -> foundRowGroups = readRowGroups(in);
-                    case 5 -> foundKeyValues = readKeyValues(in);
+                    case 2 -> foundElements = new SchemaElements(in, maxDepth, allowance);
+                    case 4 -> foundRowGroups = readRowGroups(in, allowance);
+                    case 5 -> foundKeyValues = readKeyValues(in, allowance);
                     case 6 -> foundCreatedBy = in.string();
-                    case 7 -> foundOrders = readColumnOrders(in);
+                    case 7 -> foundOrders = readColumnOrders(in, allowance);
                     default -> in.skip();
                 }
             }
@@ -128,11 +132,11 @@ public final class FileMetadata {
         return new StatisticsTrust(column, columnOrders[position], elements.isUnderstood(position), faults);
     }
 
-    private @Nullable List<RowGroup> readRowGroups(CompactReader in) {
-        int count = in.list(WireType.STRUCT);
+    private @Nullable List<RowGroup> readRowGroups(CompactReader in, Allowance allowance) {
+        int count = allowance.list(in, ROW_GROUP_BYTES);
         List<RowGroup> groups = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            groups.add(new RowGroup(this, i, in));
+            groups.add(new RowGroup(this, i, in, allowance));
         }
         return count < 0 ? null : List.copyOf(groups);
     }
@@ -151,9 +155,9 @@ public final class FileMetadata {
         return sum;
     }
 
-    private static Map<String, @Nullable String> readKeyValues(CompactReader in) {
+    private static Map<String, @Nullable String> readKeyValues(CompactReader in, Allowance allowance) {
         Map<String, @Nullable String> pairs = new LinkedHashMap<>();
-        for (int left = in.list(WireType.STRUCT); left > 0; left--) {
+        for (int left = allowance.list(in, KEY_VALUE_BYTES); left > 0; left--) {
             String key = null;
             String value = null;
             for (int id = in.firstField(); id != END; id = in.nextField(id)) {
@@ -171,8 +175,8 @@ public final class FileMetadata {
         return Collections.unmodifiableMap(pairs);
     }
 
-    private static int[] readColumnOrders(CompactReader in) {
-        int[] orders = new int[Math.max(0, in.list(WireType.STRUCT))];
+    private static int[] readColumnOrders(CompactReader in, Allowance allowance) {
+        int[] orders = new int[Math.max(0, allowance.list(in, Integer.BYTES))];
         for (int i = 0; i < orders.length; i++) {
             orders[i] = in.choice();
         }

@@ -9,8 +9,9 @@ import java.io.IOException;
 
 /** Finds and reads the metadata at the end of a file. */
 public final class Footer {
-    /** The largest footer that is read unless another limit is given. */
-    public static final int DEFAULT_MAX_BYTES = 256 << 20;
+    /** The largest footer that is read unless another limit is given: a quarter of the heap, and at most 256 MiB. */
+    public static final int DEFAULT_MAX_BYTES =
+            (int) Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4);
 
     /** The deepest nesting of groups that is read unless another limit is given. A list or a map counts as two. */
     public static final int DEFAULT_MAX_DEPTH = 256;
@@ -38,7 +39,7 @@ public final class Footer {
     /**
      * Reads a footer, in one request if it is small and else in two. The file stays open.
      *
-     * @param maxFooterBytes the limit on the footer, and on each page index that is read through it
+     * @param maxFooterBytes the limit on the footer, on the objects made from it, and on each page index
      * @throws CorruptFileException if the file is not Parquet, is cut short or has a damaged footer
      * @throws UnsupportedFeatureException if the footer is encrypted
      * @throws LimitExceededException if the footer is larger or its schema deeper than allowed

@@ -5,7 +5,6 @@ import static dev.inlay.metadata.thrift.CompactReader.END;
 import dev.inlay.CorruptFileException;
 import dev.inlay.ParquetException;
 import dev.inlay.metadata.thrift.CompactReader;
-import dev.inlay.metadata.thrift.WireType;
 import dev.inlay.schema.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A run of a file's rows, stored as one chunk for each column. Immutable. */
 public final class RowGroup {
+    private static final int SORTING_COLUMN_BYTES = 32;
+
     final FileMetadata file;
 
     private final int index;
@@ -22,7 +23,7 @@ public final class RowGroup {
     /** Where each chunk's metadata begins in the footer's bytes. */
     private final int[] chunkStarts;
 
-    RowGroup(FileMetadata file, int index, CompactReader in) {
+    RowGroup(FileMetadata file, int index, CompactReader in, Allowance allowance) {
         this.file = file;
         this.index = index;
         int[] starts = {};
@@ -30,9 +31,9 @@ public final class RowGroup {
         List<SortingColumn> sorting = List.of();
         for (int id = in.firstField(); id != END; id = in.nextField(id)) {
             switch (id) {
-                case 1 -> starts = passChunks(in);
+                case 1 -> starts = passChunks(in, allowance);
                 case 3 -> rows = in.i64(-1);
-                case 4 -> sorting = readSortingColumns(in);
+                case 4 -> sorting = readSortingColumns(in, allowance);
                 default -> in.skip();
             }
         }
@@ -124,17 +125,17 @@ public final class RowGroup {
         return this + ", column " + column;
     }
 
-    private static int[] passChunks(CompactReader in) {
-        int[] starts = new int[Math.max(0, in.list(WireType.STRUCT))];
+    private static int[] passChunks(CompactReader in, Allowance allowance) {
+        int[] starts = new int[Math.max(0, allowance.list(in, Integer.BYTES))];
         for (int i = 0; i < starts.length; i++) {
             starts[i] = in.passStruct();
         }
         return starts;
     }
 
-    private static List<SortingColumn> readSortingColumns(CompactReader in) {
+    private static List<SortingColumn> readSortingColumns(CompactReader in, Allowance allowance) {
         List<SortingColumn> keys = new ArrayList<>();
-        for (int left = in.list(WireType.STRUCT); left > 0; left--) {
+        for (int left = allowance.list(in, SORTING_COLUMN_BYTES); left > 0; left--) {
             int chunk = -1;
             boolean descending = false;
             boolean nullsFirst = false;

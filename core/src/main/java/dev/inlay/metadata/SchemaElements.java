@@ -7,7 +7,6 @@ import dev.inlay.LimitExceededException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.metadata.thrift.Annotation;
 import dev.inlay.metadata.thrift.CompactReader;
-import dev.inlay.metadata.thrift.WireType;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.LogicalType.Simple;
 import dev.inlay.schema.PhysicalType;
@@ -27,15 +26,20 @@ final class SchemaElements {
     /** Beyond any database's decimals. A value takes as many digits to print, however few bytes store it. */
     private static final int MAX_SCALE = 16_383;
 
+    /** About what an element takes on the heap: stored, resolved and as a column, which also lists its ancestors. */
+    private static final int ELEMENT_BYTES = 256;
+
     private final int maxDepth;
+    private final Allowance allowance;
     private final StoredSchema schema;
     private final BitSet misunderstood = new BitSet();
     private int elementsLeft;
     private int leafCount;
 
-    SchemaElements(CompactReader in, int maxDepth) {
+    SchemaElements(CompactReader in, int maxDepth, Allowance allowance) {
+        this.allowance = allowance;
         this.maxDepth = maxDepth;
-        elementsLeft = in.list(WireType.STRUCT);
+        elementsLeft = allowance.list(in, ELEMENT_BYTES);
         StoredField.Group root = (StoredField.Group) readElement(in, 0);
         if (elementsLeft > 0) {
             throw new CorruptFileException(elementsLeft + " elements of the schema belong to no group");
@@ -103,6 +107,7 @@ final class SchemaElements {
             if (annotated && (type.logical() == Simple.NONE || (logical != null && !known))) {
                 misunderstood.set(leafCount);
             }
+            allowance.take((long) depth * Long.BYTES);
             leafCount++;
             return new StoredField.Leaf(name, repeats, fieldId, type);
         }

@@ -36,6 +36,8 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <!-- A module sets this to add JVM flags to its tests. -->
     <test.jvm.flags/>
+    <!-- False lists every warning, where true stops at the first file that has one. -->
+    <warnings.fail>true</warnings.fail>
   </properties>
 
   <dependencyManagement>
@@ -199,7 +201,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${warnings.fail}</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-module,-requires-automatic,-processing,-classfile,-path,-options,-serial,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>

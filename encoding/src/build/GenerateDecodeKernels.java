@@ -61,7 +61,7 @@ final class GenerateDecodeKernels {
                 }
 
                 @Override
-                void clear($type[] values, int count) {
+                public void clear($type[] values, int count) {
                     java.util.Arrays.fill(values, 0, count, $zero);
                 }
 

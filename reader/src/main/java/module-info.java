@@ -4,6 +4,6 @@ module dev.inlay.reader {
     requires dev.inlay.codec;
     requires dev.inlay.encoding;
 
-    exports dev.inlay.reader.internal to
-            dev.inlay.dataset;
+    exports dev.inlay.reader;
+    exports dev.inlay.reader.source;
 }

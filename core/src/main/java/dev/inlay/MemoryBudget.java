@@ -2,6 +2,7 @@ package dev.inlay;
 
 import java.lang.ref.Cleaner;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Heap memory that scans and writers share. Each holds an {@link Account} and books its large buffers before it
@@ -47,7 +48,7 @@ public final class MemoryBudget {
     }
 
     public Account open() {
-        return new Account(this);
+        return new Account(this, null);
     }
 
     /** What one scan or writer holds. Thread-safe. Closing it, or losing it to the collector, returns everything. */
@@ -55,13 +56,21 @@ public final class MemoryBudget {
         private static final Cleaner CLEANER = Cleaner.create();
 
         private final MemoryBudget budget;
+        private final @Nullable Account whole;
         private final AtomicLong held = new AtomicLong();
-        private final Cleaner.Cleanable refund;
+        private final Cleaner.@Nullable Cleanable refund;
 
-        private Account(MemoryBudget budget) {
+        private Account(MemoryBudget budget, @Nullable Account whole) {
             this.budget = budget;
+            this.whole = whole;
             AtomicLong balance = held;
-            this.refund = CLEANER.register(this, () -> budget.used.addAndGet(-balance.getAndSet(0)));
+            this.refund =
+                    whole != null ? null : CLEANER.register(this, () -> budget.used.addAndGet(-balance.getAndSet(0)));
+        }
+
+        /** An account within this one, for memory that is let go of together. */
+        public Account part() {
+            return new Account(budget, this);
         }
 
         public MemoryBudget budget() {
@@ -78,23 +87,33 @@ public final class MemoryBudget {
          * @throws LimitExceededException if this account alone would pass the limit
          */
         public void reserve(long bytes, String purpose) {
-            if (bytes > budget.limit - held.get()) {
+            if (whole != null) {
+                whole.reserve(bytes, purpose);
+            } else if (bytes > budget.limit - held.get()) {
                 throw new LimitExceededException(purpose + " needs " + bytes + " bytes on top of " + held.get()
                         + " in use, but the memory budget is " + budget.limit
                         + "; raise it with withMemoryBudget in the options, or with a larger heap");
+            } else {
+                budget.used.addAndGet(bytes);
             }
             held.addAndGet(bytes);
-            budget.used.addAndGet(bytes);
         }
 
         public void release(long bytes) {
-            long before = held.getAndUpdate(balance -> Math.max(0, balance - bytes));
-            budget.used.addAndGet(-Math.min(before, bytes));
+            long released = Math.min(bytes, held.getAndUpdate(balance -> Math.max(0, balance - bytes)));
+            if (whole != null) {
+                whole.release(released);
+            } else {
+                budget.used.addAndGet(-released);
+            }
         }
 
         @Override
         public void close() {
-            refund.clean();
+            release(held.get());
+            if (refund != null) {
+                refund.clean();
+            }
         }
     }
 }

@@ -79,6 +79,16 @@ public final class FileMetadata {
         return schema;
     }
 
+    /** How messages refer to the file. */
+    public String fileName() {
+        return bytes.fileName;
+    }
+
+    /** Whether row groups have a chunk for this column; all do but the value of a map that stores only keys. */
+    public boolean isStored(Column column) {
+        return chunkPosition(column.index()) >= 0;
+    }
+
     /** The schema as the footer spells it, legacy forms included. */
     public StoredSchema storedSchema() {
         return elements.schema();

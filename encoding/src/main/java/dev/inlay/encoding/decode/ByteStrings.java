@@ -151,7 +151,7 @@ public final class ByteStrings {
         }
 
         @Override
-        void clear(ByteStrings values, int count) {
+        public void clear(ByteStrings values, int count) {
             INTS.clear(values.starts, count);
             INTS.clear(values.lengths, count);
         }

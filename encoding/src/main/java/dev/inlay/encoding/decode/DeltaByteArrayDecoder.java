@@ -16,7 +16,7 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
     private byte[] previous = new byte[64];
     private int previousLength;
 
-    /** @param fixedLength what every value's length must be, or 0 */
+    /** Every value must have {@code fixedLength} bytes, unless that is 0. */
     DeltaByteArrayDecoder(int fixedLength, boolean continuesAcrossPages) {
         super(Lane.BINARIES);
         this.fixedLength = fixedLength;

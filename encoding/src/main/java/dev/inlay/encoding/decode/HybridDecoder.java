@@ -23,7 +23,7 @@ public final class HybridDecoder extends Decoder<int[]> {
     private int repeated;
     private long bit;
 
-    /** @param subject what a value is called in messages */
+    /** Messages call a value a {@code subject}. */
     public HybridDecoder(String subject) {
         super(Lane.INTS);
         this.subject = subject;

@@ -9,6 +9,7 @@ import dev.inlay.schema.Layout;
  *
  * @param <A> a primitive array, or {@link ByteStrings}
  */
+@SuppressWarnings("ClassInitializationDeadlock") // Nothing but these constants refers to a subclass.
 public abstract class Lane<A> {
     public static final Lane<boolean[]> BOOLEANS = new BooleanLane();
     public static final Lane<int[]> INTS = new IntLane();
@@ -44,7 +45,7 @@ public abstract class Lane<A> {
     /** Sets {@code out[offset + i]} to {@code source[positions[i]]}. In place, positions must ascend. */
     public abstract void gather(A source, int[] positions, int count, A out, int offset);
 
-    abstract void clear(A values, int count);
+    public abstract void clear(A values, int count);
 
     /** Moves values from {@code dense[from]} on to {@code out[offset + bit]}, for each bit set in {@code word}. */
     abstract void scatterWord(A dense, int from, long word, A out, int offset);

@@ -3,12 +3,11 @@ package dev.inlay.encoding.decode;
 import dev.inlay.MemoryBudget;
 import dev.inlay.internal.Bitmaps;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Arrays for one thread's passing results. All columns share them, so they stay in cache. */
 public final class Scratch {
     private final MemoryBudget.Account memory;
-    private final Map<Lane<?>, Buffer<?>> values = new IdentityHashMap<>(8);
+    private final IdentityHashMap<Lane<?>, Buffer<?>> values = new IdentityHashMap<>(8);
     private final Buffer<int[]> positions;
     private final Buffer<long[]> bits;
 

@@ -149,8 +149,8 @@ public final class FieldMatch {
     }
 
     private static void checkTypes(Field stored, Field wanted) {
-        boolean fits = stored.type() instanceof PrimitiveType from && wanted.type() instanceof PrimitiveType to
-                ? from.equals(to) || Widening.isLossless(from, to)
+        boolean fits = (stored.type() instanceof PrimitiveType from && wanted.type() instanceof PrimitiveType to)
+                ? (from.equals(to) || Widening.isLossless(from, to))
                 : stored.type().getClass() == wanted.type().getClass();
         if (!fits) {
             throw new SchemaException("Column '" + stored.name() + "' is " + stored.type()

@@ -1,6 +1,5 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.ColumnIndex;
 import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.RowGroup;
@@ -15,19 +14,8 @@ import org.jspecify.annotations.Nullable;
 public interface Evidence {
     RowGroup rowGroup();
 
-    @Nullable
-    BloomFilter bloomFilter(Column column);
-
-    /** False only if the chunk's bloom filter has none of the hashes. A few need only their blocks, not all of it. */
-    default boolean mightContainAny(Column column, long[] hashes) {
-        BloomFilter filter = bloomFilter(column);
-        for (long hash : hashes) {
-            if (filter == null || filter.mightContain(hash)) {
-                return true;
-            }
-        }
-        return false;
-    }
+    /** False only if the chunk has a bloom filter, and that has none of the hashes. */
+    boolean mightContainAny(Column column, long[] hashes);
 
     /** The chunk's dictionary in the column's layout, but only if all its data pages use it. */
     @Nullable

@@ -9,6 +9,18 @@ import java.util.List;
 /** A filter on one file's columns. NOT has been pushed into the leaves, so each part is simply true or false of a row. */
 public sealed interface Predicate
         permits Predicate.Constant, Predicate.And, Predicate.Or, Predicate.NullTest, ValueTest {
+    /** The AND of any number of parts. */
+    static Predicate allOf(List<Predicate> parts) {
+        Fold all = new Fold(true);
+        parts.forEach(all::add);
+        return all.result();
+    }
+
+    /** The parts of an AND or an OR; the others have none. */
+    default List<Predicate> parts() {
+        return List.of();
+    }
+
     /** Every row matches, or none. */
     enum Constant implements Predicate {
         TRUE,

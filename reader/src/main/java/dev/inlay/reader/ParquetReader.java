@@ -1,0 +1,72 @@
+package dev.inlay.reader;
+
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.schema.Schema;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+
+/** An open Parquet file. Any number of threads may scan it at once. */
+public final class ParquetReader implements Closeable {
+    private final SingleFile file;
+    private final ReadOptions options;
+
+    private ParquetReader(SingleFile file, ReadOptions options) {
+        this.file = file;
+        this.options = options;
+    }
+
+    public static ParquetReader open(Path path) throws IOException {
+        return open(path, ReadOptions.defaults());
+    }
+
+    public static ParquetReader open(Path path, ReadOptions options) throws IOException {
+        return open(InputFile.open(path), options);
+    }
+
+    /** Reads the buffer's remaining bytes, without moving its position. */
+    public static ParquetReader open(ByteBuffer bytes) throws IOException {
+        return open(bytes, ReadOptions.defaults());
+    }
+
+    public static ParquetReader open(ByteBuffer bytes, ReadOptions options) throws IOException {
+        return open(InputFile.of(bytes), options);
+    }
+
+    public static ParquetReader open(InputFile input) throws IOException {
+        return open(input, ReadOptions.defaults());
+    }
+
+    /** Reads the footer. The reader takes over {@code input}: it closes it in the end, or now if opening fails. */
+    public static ParquetReader open(InputFile input, ReadOptions options) throws IOException {
+        try {
+            return new ParquetReader(new SingleFile(input, options.settings().readFooter(input)), options);
+        } catch (Throwable failure) {
+            try (input) {
+                throw failure;
+            }
+        }
+    }
+
+    public Schema schema() {
+        return file.schema();
+    }
+
+    /** Row groups, column chunks, statistics and key/value metadata. It stays usable after {@link #close()}. */
+    public FileMetadata metadata() {
+        return file.metadata();
+    }
+
+    /** A scan of all rows and columns, to be narrowed. */
+    public Scan scan() {
+        return Scan.of(file, options);
+    }
+
+    /** Closes the file. Scans that are still running fail at their next read. */
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

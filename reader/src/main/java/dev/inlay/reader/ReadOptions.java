@@ -1,0 +1,91 @@
+package dev.inlay.reader;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.internal.Workers;
+import dev.inlay.reader.engine.Settings;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** How files are read. Immutable. No option changes which rows a scan returns. */
+public final class ReadOptions {
+    private final Settings settings;
+
+    private ReadOptions(Settings settings) {
+        this.settings = settings;
+    }
+
+    public static ReadOptions defaults() {
+        return new ReadOptions(new Settings());
+    }
+
+    /** How many threads a scan may use, the caller's included. The default is one for each core. */
+    public ReadOptions withThreads(int threads) {
+        return with(copy -> copy.workers = new Workers(threads, settings.workers.executor()));
+    }
+
+    /** Where the other threads come from, in place of Inlay's shared daemon threads. Any executor is safe. */
+    public ReadOptions withExecutor(Executor executor) {
+        return with(copy -> copy.workers = new Workers(settings.workers.threads(), executor));
+    }
+
+    /** The default is {@link MemoryBudget#shared()}. */
+    public ReadOptions withMemoryBudget(MemoryBudget budget) {
+        return with(copy -> copy.budget = budget);
+    }
+
+    /** The most rows in a batch, by default 4,096. Wide rows and filters make batches smaller. */
+    public ReadOptions withBatchRows(int rows) {
+        return with(copy -> copy.batchRows = positive(rows, "batchRows"));
+    }
+
+    /** False makes filters test every row, and trust no statistics, bloom filter, dictionary or page index. */
+    public ReadOptions withPruning(boolean pruning) {
+        return with(copy -> copy.pruning = pruning);
+    }
+
+    /** False leaves page checksums unverified, to salvage a damaged file. */
+    public ReadOptions withChecksums(boolean verify) {
+        return with(copy -> copy.checksums = verify);
+    }
+
+    /** The largest footer that is read, by default 256 MiB. */
+    public ReadOptions withMaxFooterBytes(int bytes) {
+        return with(copy -> copy.maxFooterBytes = positive(bytes, "maxFooterBytes"));
+    }
+
+    /** How deeply a file's schema may nest, by default 256 groups. */
+    public ReadOptions withMaxDepth(int depth) {
+        return with(copy -> copy.maxDepth = positive(depth, "maxDepth"));
+    }
+
+    public int threads() {
+        return settings.workers.threads();
+    }
+
+    /** The executor given to {@link #withExecutor}, if any. */
+    public Optional<Executor> executor() {
+        return Optional.ofNullable(settings.workers.executor());
+    }
+
+    public MemoryBudget memoryBudget() {
+        return settings.budget;
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    private ReadOptions with(Consumer<Settings> change) {
+        Settings copy = new Settings(settings);
+        change.accept(copy);
+        return new ReadOptions(copy);
+    }
+
+    private static int positive(int value, String option) {
+        if (value < 1) {
+            throw new IllegalArgumentException(option + " must be positive, not " + value);
+        }
+        return value;
+    }
+}

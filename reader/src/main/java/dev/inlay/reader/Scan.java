@@ -1,0 +1,105 @@
+package dev.inlay.reader;
+
+import dev.inlay.filter.Filter;
+import dev.inlay.reader.engine.Query;
+import dev.inlay.reader.engine.ScanRun;
+import dev.inlay.reader.source.ScanSource;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Which rows and columns to read. Immutable and reusable: each method that narrows it returns a new scan, and checks its
+ * names and literals at once. Rows come in file order.
+ */
+public final class Scan {
+    private final Query query;
+
+    private Scan(Query query) {
+        this.query = query;
+    }
+
+    /** A scan of everything in a source. {@link ParquetReader#scan()} is the usual way to get one. */
+    public static Scan of(ScanSource source, ReadOptions options) {
+        return new Scan(Query.of(source, options.settings()));
+    }
+
+    /** Keeps these columns, in this order. {@code a.b} is a field of a struct, or of a list's structs; {@code "a.b"} is one name. */
+    public Scan select(String... columns) {
+        return select(Arrays.stream(columns).map(ColumnPath::parse).toList());
+    }
+
+    public Scan select(ColumnPath column, ColumnPath... more) {
+        return select(Stream.concat(Stream.of(column), Arrays.stream(more)).toList());
+    }
+
+    public Scan select(List<ColumnPath> columns) {
+        return new Scan(query.select(columns));
+    }
+
+    /**
+     * Reads the rows as {@code schema}, in place of any selection so far. Fields match by id where both have one, and
+     * else by name; values widen without loss, and columns that a file lacks are null. Filters given after this call
+     * name the fields of {@code schema}.
+     */
+    public Scan as(Schema schema) {
+        return new Scan(query.as(schema));
+    }
+
+    /** Keeps the rows that match, and match all earlier filters. The filter's columns need not be selected. */
+    public Scan where(Filter filter) {
+        return new Scan(query.where(filter));
+    }
+
+    /** As {@link #where(Filter)}, in SQL: {@code country = 'IT' AND amount > 1000}. */
+    public Scan where(String filter) {
+        return where(Filter.parse(filter));
+    }
+
+    /** Leaves out the first matching rows. As in SQL, this applies after the filter and before the limit. */
+    public Scan offset(long rows) {
+        return new Scan(query.rows(notNegative(rows), query.limit()));
+    }
+
+    /** Returns at most this many rows. */
+    public Scan limit(long rows) {
+        return new Scan(query.rows(query.offset(), notNegative(rows)));
+    }
+
+    /** The fields of the rows that this scan returns. */
+    public Schema schema() {
+        return query.selected();
+    }
+
+    /** How many rows the scan returns. It reads only what metadata leaves in doubt, and only the filter's columns. */
+    public long count() throws IOException {
+        try (ScanRun run = new ScanRun(query.select(List.of()))) {
+            long count = 0;
+            for (Batch batch = run.next(); batch != null; batch = run.next()) {
+                count += batch.rowCount();
+            }
+            return count;
+        }
+    }
+
+    /** What the scan would read, and what rules out the rest. This reads indexes and dictionaries, but no data page. */
+    public ScanPlan explain() throws IOException {
+        return ScanPlan.of(query);
+    }
+
+    /** Starts the scan. Close the result, or read it to its end. */
+    public BatchReader batches() throws IOException {
+        return new BatchReader(new ScanRun(query), schema());
+    }
+
+    private static long notNegative(long rows) {
+        if (rows < 0) {
+            throw new IllegalArgumentException("A number of rows cannot be " + rows);
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.inlay.reader;
+
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.reader.source.ScanSource;
+import dev.inlay.reader.source.SourceFile;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** A reader's file as the source of its scans, which borrow it and cannot close it. */
+final class SingleFile implements ScanSource, SourceFile {
+    private final InputFile input;
+    private final FileMetadata metadata;
+    private volatile boolean closed;
+
+    SingleFile(InputFile input, FileMetadata metadata) {
+        this.input = input;
+        this.metadata = metadata;
+    }
+
+    @Override
+    public Schema schema() {
+        return metadata.schema();
+    }
+
+    @Override
+    public FileMetadata metadata() {
+        return metadata;
+    }
+
+    @Override
+    public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) throws IOException {
+        checkOpen();
+        return new Listing(List.of(this), 0);
+    }
+
+    @Override
+    public InputFile open() {
+        return new InputFile() {
+            @Override
+            public String name() {
+                return input.name();
+            }
+
+            @Override
+            public long length() throws IOException {
+                return input.length();
+            }
+
+            @Override
+            public void read(long position, byte[] buffer, int offset, int length) throws IOException {
+                checkOpen();
+                input.read(position, buffer, offset, length);
+            }
+
+            @Override
+            public int requestCostInBytes() {
+                return input.requestCostInBytes();
+            }
+        };
+    }
+
+    private void checkOpen() throws IOException {
+        if (closed) {
+            throw new IOException(input.name() + ": its ParquetReader has been closed");
+        }
+    }
+
+    void close() throws IOException {
+        closed = true;
+        input.close();
+    }
+}

@@ -1,0 +1,189 @@
+package dev.inlay.reader.column;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.MemoryBudget;
+import dev.inlay.ParquetException;
+import dev.inlay.encoding.decode.Buffer;
+import dev.inlay.encoding.decode.Decoder;
+import dev.inlay.encoding.decode.Decoders;
+import dev.inlay.encoding.decode.Lane;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.EncodingStat;
+import dev.inlay.metadata.OffsetIndex;
+import dev.inlay.metadata.PageType;
+import dev.inlay.schema.PhysicalType;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pages of one column chunk, for all the threads that read it. Each thing is read when first asked for, and once:
+ * the directory, the dictionary, and a page whose rows fall to more than one reader.
+ */
+public final class ChunkPages {
+    /** A chunk this small is read in one piece, unless an index could spare some of its pages. */
+    private static final int SMALL = 16 << 10;
+
+    private final ColumnChunk chunk;
+    private final MemoryBudget.Account memory;
+    private final Map<Integer, SharedPage> shared = new HashMap<>(0);
+
+    // Guarded by this, and never changed once the directory is set.
+    private PageLoader loader;
+    private boolean indexRead;
+    private @Nullable OffsetIndex index;
+    private volatile @Nullable PageDirectory directory;
+    private volatile @Nullable Dictionary<?> dictionary;
+
+    private static final class SharedPage {
+        @Nullable
+        Page page;
+    }
+
+    /** The caller closes {@code memory} when the last reader is done. */
+    public ChunkPages(ColumnChunk chunk, PageLoader loader, MemoryBudget.Account memory) {
+        this.chunk = chunk;
+        this.loader = loader;
+        this.memory = memory;
+    }
+
+    public ColumnChunk metadata() {
+        return chunk;
+    }
+
+    /** Null also if the index is damaged, since the pages can be found without it. */
+    public synchronized @Nullable OffsetIndex offsetIndex() throws IOException {
+        if (!indexRead) {
+            try {
+                index = chunk.readOffsetIndex(loader.input());
+            } catch (CorruptFileException e) {
+                index = null;
+            }
+            indexRead = true;
+        }
+        return index;
+    }
+
+    /** How many data pages the footer says there are, or 0 if it does not. */
+    public int statedPageCount() {
+        int count = 0;
+        for (EncodingStat stat : chunk.encodingStats()) {
+            count += stat.pageType().isData() ? stat.pageCount() : 0;
+        }
+        return Math.max(0, count);
+    }
+
+    public PageDirectory directory() throws IOException {
+        PageDirectory known = directory;
+        return known != null ? known : findPages();
+    }
+
+    private synchronized PageDirectory findPages() throws IOException {
+        PageDirectory pages = directory;
+        if (pages == null) {
+            OffsetIndex offsets = statedPageCount() == 1 ? null : offsetIndex();
+            if (offsets == null && chunk.compressedSize() <= SMALL) {
+                memory.reserve(chunk.compressedSize(), "A column chunk");
+                loader = loader.withInput(
+                        LoadedRange.read(loader.input(), chunk.offset(), (int) chunk.compressedSize()));
+            }
+            try {
+                pages = offsets != null
+                        ? PageDirectory.of(offsets, chunk, memory)
+                        : PageDirectory.walk(chunk, loader, memory);
+            } catch (ParquetException e) {
+                throw e.at("column " + chunk.column());
+            }
+            directory = pages;
+        }
+        return pages;
+    }
+
+    /** Whether a reader may start at any page. */
+    public boolean isSeekable() throws IOException {
+        return !chunk.carriesPrefixAcrossPages() && directory().knowsRows();
+    }
+
+    /** The dictionary, or null if the chunk has none. */
+    public @Nullable Dictionary<?> dictionary() throws IOException {
+        Dictionary<?> known = dictionary;
+        return known != null ? known : loadDictionary();
+    }
+
+    private synchronized @Nullable Dictionary<?> loadDictionary() throws IOException {
+        PageDirectory pages = directory();
+        if (dictionary == null && pages.dictionarySize() > 0) {
+            try {
+                Page page = loader.load(pages.dictionaryOffset(), pages.dictionarySize(), chunk.codec());
+                dictionary = decodeDictionary(page, Decoders.of(chunk.column().type(), false, memory));
+            } catch (ParquetException e) {
+                throw e.at("dictionary at offset " + pages.dictionaryOffset());
+            }
+        }
+        return dictionary;
+    }
+
+    private <A> Dictionary<A> decodeDictionary(Page page, Decoders<A> decoders) {
+        int size = page.header.valueCount();
+        PhysicalType physical = decoders.type().physical();
+        long leastBits = physical == PhysicalType.BOOLEAN
+                ? 1
+                : physical == PhysicalType.BYTE_ARRAY
+                        ? 32
+                        : 8L * decoders.type().byteWidth();
+        if (page.header.type() != PageType.DICTIONARY_PAGE) {
+            throw new CorruptFileException("It is a " + page.header.type());
+        } else if (size > 8L * (page.end - page.start) / leastBits) {
+            throw new CorruptFileException(size + " entries cannot fit its " + (page.end - page.start) + " bytes");
+        }
+        Encoding encoding = page.header.encoding();
+        Decoder<A> decoder = decoders.create(encoding.usesDictionary() ? Encoding.PLAIN : encoding);
+        A values = new Buffer<>(decoders.lane(), memory).reserve(size + 1L);
+        decoder.open(page.data, page.start, page.end);
+        decoder.read(values, 0, size);
+        if (decoders.lane() == Lane.BINARIES) {
+            loader.pool().handOver(page.data, memory); // The entries point into it for as long as any batch lives.
+        } else {
+            page.release();
+        }
+        return new Dictionary<>(values, size);
+    }
+
+    /** A data page, for a reader of the rows from {@code start} up to {@code end}, who must release it. */
+    Page page(int page, long start, long end) throws IOException {
+        PageDirectory pages = directory();
+        if (!pages.knowsRows() || (pages.firstRow(page) >= start && pages.firstRow(page + 1) <= end)) {
+            return loader.load(pages.offset(page), pages.size(page), chunk.codec());
+        }
+        SharedPage slot;
+        synchronized (shared) {
+            slot = shared.computeIfAbsent(page, key -> new SharedPage());
+        }
+        synchronized (slot) {
+            if (slot.page == null) {
+                slot.page = loader.load(pages.offset(page), pages.size(page), chunk.codec());
+            }
+            return slot.page.retain();
+        }
+    }
+
+    /** Lets go of the shared pages that no reader is left for; {@code wanted} gets a page's first row and its end. */
+    public void evict(BiPredicate<Long, Long> wanted) {
+        PageDirectory pages = directory;
+        synchronized (shared) {
+            if (pages != null && !shared.isEmpty()) {
+                shared.entrySet().removeIf(entry -> {
+                    boolean spent = !wanted.test(pages.firstRow(entry.getKey()), pages.firstRow(entry.getKey() + 1));
+                    Page page = entry.getValue().page;
+                    if (spent && page != null) {
+                        page.release();
+                    }
+                    return spent;
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.inlay.reader.column;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.ParquetException;
+import dev.inlay.encoding.decode.Decoders;
+import dev.inlay.encoding.decode.Lane;
+import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.schema.Column;
+import java.io.IOException;
+
+/**
+ * Reads selected rows of one column chunk, always forwards. Rows that are passed over cost nothing until a later row is
+ * asked for, and then only if it lies in the same page: other pages are never read.
+ */
+public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
+    final ChunkPages chunk;
+    final FieldLevels leaf;
+    final PageCursor<A> cursor;
+    private final Lane<A> lane;
+    private final long start;
+    private final long end;
+    private long pageOffset = -1;
+
+    /** The page that the cursor is in, or was in last. */
+    int page = -1;
+
+    /** The next row to begin. */
+    long row;
+
+    ColumnReader(ChunkPages chunk, FieldLevels leaf, Decoders<A> decoders, long start, long end) {
+        this.chunk = chunk;
+        this.leaf = leaf;
+        this.cursor = new PageCursor<>(chunk, leaf, decoders);
+        this.lane = decoders.lane();
+        this.start = start;
+        this.end = end;
+    }
+
+    /** A reader that will be asked only for rows from {@code start} up to {@code end}. */
+    public static ColumnReader<?> of(ChunkPages chunk, long start, long end, MemoryBudget.Account memory) {
+        ColumnChunk metadata = chunk.metadata();
+        Column column = metadata.column();
+        FieldLevels leaf = FieldLevels.of(column, column.fields().size() - 1);
+        Decoders<?> decoders = Decoders.of(column.type(), metadata.carriesPrefixAcrossPages(), memory);
+        return LeafBuffer.isFlat(leaf)
+                ? new FlatReader<>(chunk, leaf, decoders, start, end)
+                : new NestedReader<>(chunk, leaf, decoders, start, end);
+    }
+
+    public final Lane<A> lane() {
+        return lane;
+    }
+
+    /** Replaces the contents of {@code out} with the selected rows, of which there is at least one. */
+    public final void read(Selection selection, LeafBuffer<A> out, Scratch scratch) throws IOException {
+        PageDirectory pages = chunk.directory();
+        out.reset(leaf);
+        try {
+            int[] rows = selection.rows();
+            if (rows == null) {
+                readRun(pages, selection.first(), selection.count(), out, scratch);
+            } else {
+                readRows(pages, selection.first(), rows, selection.count(), out, scratch);
+            }
+        } catch (ParquetException e) {
+            throw e.at("column " + chunk.metadata().column() + ", page at offset " + pageOffset);
+        }
+    }
+
+    /** Adds {@code count} rows from {@code first} on. */
+    abstract void readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch)
+            throws IOException;
+
+    /** Adds the rows {@code first + rows[i]}. */
+    abstract void readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
+            throws IOException;
+
+    /** Moves the cursor to the start of a page, and returns how many levels that has. */
+    final int open(PageDirectory pages, int index) throws IOException {
+        cursor.release();
+        page = index;
+        pageOffset = pages.offset(index);
+        return cursor.open(chunk.page(index, start, end));
+    }
+
+    public final void close() {
+        cursor.release();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.inlay.reader.column;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.encoding.decode.Decoders;
+import dev.inlay.encoding.decode.Scratch;
+import java.io.IOException;
+import java.util.Arrays;
+
+/** Reads a column whose rows are one value each, or null. Definition levels, if any, are already a bitmap. */
+final class FlatReader<A> extends ColumnReader<A> {
+    private final boolean optional;
+    private long pageEnd;
+
+    FlatReader(ChunkPages chunk, FieldLevels leaf, Decoders<A> decoders, long start, long end) {
+        super(chunk, leaf, decoders, start, end);
+        this.optional = leaf.present() > 0;
+    }
+
+    @Override
+    void readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
+        for (long next = first; next < first + count; next = row) {
+            seek(pages, next);
+            int rows = (int) Math.min(first + count - row, pageEnd - row);
+            int values = rows;
+            if (allPresent(rows)) {
+                out.addPresent(rows);
+            } else {
+                values = out.addRows(cursor.definitions, rows);
+            }
+            cursor.readValues(null, values, out, scratch);
+            row += rows;
+        }
+    }
+
+    @Override
+    void readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
+            throws IOException {
+        for (int from = 0, to; from < count; from = to) {
+            seek(pages, first + rows[from]);
+            to = first + rows[count - 1] < pageEnd ? count : firstNotBelow(rows, from, count, (int) (pageEnd - first));
+            int selected = to - from;
+            int base = rows[from];
+            int span = rows[to - 1] - base + 1;
+            int[] positions = scratch.positions(selected);
+            for (int i = 0; i < selected; i++) {
+                positions[i] = rows[from + i] - base;
+            }
+            if (allPresent(span)) {
+                out.addPresent(selected);
+                cursor.readValues(positions, selected, out, scratch);
+            } else {
+                long[] bits = scratch.bits(span);
+                int stored = cursor.definitions.readBits(bits, 0, span);
+                int values = out.addSelectedRows(bits, positions, selected);
+                cursor.readValues(positions, values, out, scratch);
+                cursor.skipValues(stored - (values == 0 ? 0 : positions[values - 1] + 1));
+            }
+            row += span;
+        }
+    }
+
+    private static int firstNotBelow(int[] rows, int from, int to, int row) {
+        int found = Arrays.binarySearch(rows, from, to, row);
+        return found >= 0 ? found : -found - 1;
+    }
+
+    private boolean allPresent(int rows) {
+        return !optional || cursor.definitions.skipIfAll(1, rows);
+    }
+
+    private void seek(PageDirectory pages, long target) throws IOException {
+        while (target >= pageEnd) {
+            boolean jump = chunk.isSeekable();
+            if (!jump) {
+                skip((int) (pageEnd - row));
+            }
+            int rows = open(pages, jump ? pages.pageOf(target) : page + 1);
+            row = pages.firstRow(page);
+            pageEnd = pages.firstRow(page + 1);
+            if (rows != pageEnd - row) {
+                throw new CorruptFileException("The page has " + rows + " rows, but its index says " + (pageEnd - row));
+            }
+        }
+        skip((int) (target - row));
+    }
+
+    private void skip(int rows) throws IOException {
+        cursor.skipValues(optional ? cursor.definitions.skipBits(rows) : rows);
+        row += rows;
+    }
+}

@@ -1,0 +1,242 @@
+package dev.inlay.reader.column;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.Buffer;
+import dev.inlay.encoding.decode.Decoder;
+import dev.inlay.encoding.decode.HybridDecoder;
+import dev.inlay.encoding.decode.Lane;
+import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.reader.predicate.ValueTest;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One leaf column's part of a batch, in the form of a page: levels, and the values without gaps for nulls. Dictionary
+ * ids stay ids until the last moment, so that filters test and drop rows before any value is looked up.
+ */
+public final class LeafBuffer<A> {
+    private final Lane<A> lane;
+    private final Buffer<A> values;
+    private final Buffer<A> slots;
+    private final Buffer<int[]> ids;
+    private final Buffer<int[]> slotIds;
+    private final Buffer<long[]> validity;
+    private final Levels levels;
+
+    /** The leaf's own levels. With at most one definition level and no repetition, they are kept as a bitmap. */
+    private FieldLevels leaf = new FieldLevels(0, 0, 0);
+
+    private int valueCount;
+    private int bitCount;
+    private boolean hasBitmap;
+
+    /** Set while the values are ids. */
+    private @Nullable Dictionary<A> dictionary;
+
+    /** The page that byte strings may point into. */
+    private @Nullable Page borrowed;
+
+    public LeafBuffer(Lane<A> lane, MemoryBudget.Account memory) {
+        this.lane = lane;
+        this.values = new Buffer<>(lane, memory);
+        this.slots = new Buffer<>(lane, memory);
+        this.ids = new Buffer<>(Lane.INTS, memory);
+        this.slotIds = new Buffer<>(Lane.INTS, memory);
+        this.validity = new Buffer<>(Lane.LONGS, memory);
+        this.levels = new Levels(memory);
+    }
+
+    /** Lets go of the page and dictionary that the vectors of this buffer point into. */
+    public void release() {
+        if (borrowed != null) {
+            borrowed.release();
+            borrowed = null;
+        }
+        dictionary = null;
+    }
+
+    void reset(FieldLevels leaf) {
+        release();
+        this.leaf = leaf;
+        valueCount = 0;
+        bitCount = 0;
+        hasBitmap = false;
+        levels.reset(leaf.present(), leaf.repetition() > 0);
+    }
+
+    static boolean isFlat(FieldLevels leaf) {
+        return leaf.repetition() == 0 && leaf.present() <= 1;
+    }
+
+    Levels levels() {
+        return levels;
+    }
+
+    /** Adds flat rows that are not null. */
+    void addPresent(int rows) {
+        if (hasBitmap) {
+            Bitmaps.fill(extendBitmap(rows), bitCount, bitCount + rows, true);
+        }
+        bitCount += rows;
+    }
+
+    /** Adds flat rows by their definition levels, and returns how many have a value. */
+    int addRows(HybridDecoder definitions, int rows) {
+        int present = definitions.readBits(extendBitmap(rows), bitCount, rows);
+        bitCount += rows;
+        return present;
+    }
+
+    /** Adds the selected of the flat rows in {@code bits}, and turns {@code rows} into the positions of their values. */
+    int addSelectedRows(long[] bits, int[] rows, int count) {
+        int present = Ranks.select(bits, rows, count, extendBitmap(count), bitCount, rows);
+        bitCount += count;
+        return present;
+    }
+
+    private long[] extendBitmap(int rows) {
+        long[] bits = validity.extend(hasBitmap ? Bitmaps.words(bitCount) : 0, Bitmaps.words(bitCount + rows));
+        if (!hasBitmap) {
+            Bitmaps.fill(bits, 0, bitCount, true);
+            hasBitmap = true;
+        }
+        return bits;
+    }
+
+    /** Adds the next {@code count} values of a page, or those at {@code positions}. */
+    void addValues(Page page, Decoder<A> decoder, int @Nullable [] positions, int count, Scratch scratch) {
+        if (dictionary != null) {
+            lane.gather(dictionary.values(), ids.array(), valueCount, values.reserve((long) valueCount + count), 0);
+            dictionary = null;
+        }
+        if (valueCount == 0 && lane == Lane.BINARIES) {
+            borrowed = page.retain();
+        }
+        decode(decoder, positions, count, values.extend(valueCount, count), valueCount, scratch);
+        valueCount += count;
+    }
+
+    /** As {@link #addValues}, from a page of ids. */
+    void addIds(Dictionary<A> from, HybridDecoder decoder, int @Nullable [] positions, int count, Scratch scratch) {
+        if (valueCount == 0 || dictionary != null) {
+            dictionary = from;
+            decode(decoder, positions, count, ids.extend(valueCount, count), valueCount, scratch);
+        } else {
+            decode(decoder, positions, count, ids.reserve(count), 0, scratch);
+            lane.gather(from.values(), ids.array(), count, values.extend(valueCount, count), valueCount);
+        }
+        valueCount += count;
+    }
+
+    private static <T> void decode(
+            Decoder<T> decoder, int @Nullable [] positions, int count, T out, int offset, Scratch scratch) {
+        if (positions == null) {
+            decoder.read(out, offset, count);
+        } else {
+            decoder.select(positions, count, out, offset, scratch);
+        }
+    }
+
+    /** Drops all but the {@code count} rows at ascending positions. */
+    public void keep(int[] rows, int count, Scratch scratch) {
+        int[] positions = rows;
+        if (!isFlat(leaf)) {
+            positions = scratch.positions(levels.size() + 1);
+            valueCount = levels.keep(rows, count, positions);
+        } else if (hasBitmap) {
+            positions = scratch.positions(count);
+            valueCount = Ranks.select(validity.array(), rows, count, validity.array(), 0, positions);
+        } else {
+            valueCount = count;
+        }
+        bitCount = count;
+        if (dictionary != null) {
+            Lane.INTS.gather(ids.array(), positions, valueCount, ids.array(), 0);
+        } else {
+            lane.gather(values.array(), positions, valueCount, values.array(), 0);
+        }
+    }
+
+    /** The bitmap of a field on the column's path, or null if none of its slots is null. May or may not use {@code out}. */
+    public long @Nullable [] validity(FieldLevels field, int size, Buffer<long[]> out) {
+        if (!isFlat(leaf)) {
+            return levels.validity(field, size, out);
+        }
+        return field.present() > 0 && valueCount < bitCount ? validity.array() : null;
+    }
+
+    /** The offsets of a list or map on the column's path. */
+    public int[] offsets(FieldLevels field, int size, Buffer<int[]> out) {
+        return levels.offsets(field, size, out);
+    }
+
+    /** The leaf as a vector of {@code size} slots, valid until this buffer changes. */
+    public ColumnVector vector(int size) {
+        long[] bits = leafValidity(size);
+        if (dictionary == null) {
+            if (bits != null) {
+                lane.spread(values.array(), bits, size, slots.reserve(size));
+            }
+            return Vectors.wrap(bits == null ? values.array() : slots.array(), size, bits);
+        }
+        int[] spread = idsBySlot(dictionary, bits, size);
+        if (dictionary.withNullEntry() instanceof BinaryVector entries) {
+            return BinaryVector.ofIds(entries, spread, size, bits);
+        }
+        lane.gather(dictionary.values(), spread, size, values.reserve(size), 0);
+        return Vectors.wrap(values.array(), size, bits);
+    }
+
+    /** Sets the bit of each of the {@code size} rows that passes the test, and clears the rest of those words. */
+    public void test(ValueTest test, int size, long[] matches) {
+        if (dictionary == null) {
+            test.test(vector(size), matches);
+            return;
+        }
+        byte[] verdicts = dictionary.verdicts(test);
+        int[] spread = idsBySlot(dictionary, leafValidity(size), size);
+        for (int base = 0; base < size; base += 64) {
+            matches[base >>> 6] =
+                    size - base >= 64 ? lookUp(verdicts, spread, base) : lookUp(verdicts, spread, base, size);
+        }
+    }
+
+    private static long lookUp(byte[] verdicts, int[] ids, int from) {
+        long word = 0;
+        for (int i = 0; i < 64; i += 4) {
+            int nibble = verdicts[ids[from + i]]
+                    | verdicts[ids[from + i + 1]] << 1
+                    | verdicts[ids[from + i + 2]] << 2
+                    | verdicts[ids[from + i + 3]] << 3;
+            word |= (long) nibble << i;
+        }
+        return word;
+    }
+
+    private static long lookUp(byte[] verdicts, int[] ids, int from, int to) {
+        long word = 0;
+        for (int i = from; i < to; i++) {
+            word |= (long) verdicts[ids[i]] << i;
+        }
+        return word;
+    }
+
+    private long @Nullable [] leafValidity(int size) {
+        long[] bits = validity(leaf, size, validity);
+        Levels.expect(bits == null ? size : Bitmaps.count(bits, 0, size), valueCount);
+        return bits;
+    }
+
+    private int[] idsBySlot(Dictionary<A> entries, long @Nullable [] bits, int size) {
+        if (bits == null) {
+            return ids.array();
+        }
+        int[] spread = slotIds.reserve(size);
+        Arrays.fill(spread, 0, size, entries.size());
+        Lane.INTS.scatter(ids.array(), bits, size, spread);
+        return spread;
+    }
+}

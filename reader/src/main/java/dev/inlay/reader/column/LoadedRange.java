@@ -1,0 +1,42 @@
+package dev.inlay.reader.column;
+
+import dev.inlay.io.InputFile;
+import java.io.IOException;
+
+/** A file of which one range has been read already. */
+final class LoadedRange implements InputFile {
+    private final InputFile file;
+    private final long start;
+    private final byte[] bytes;
+
+    private LoadedRange(InputFile file, long start, byte[] bytes) {
+        this.file = file;
+        this.start = start;
+        this.bytes = bytes;
+    }
+
+    static LoadedRange read(InputFile file, long start, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        file.read(start, bytes, 0, length);
+        return new LoadedRange(file, start, bytes);
+    }
+
+    @Override
+    public String name() {
+        return file.name();
+    }
+
+    @Override
+    public long length() throws IOException {
+        return file.length();
+    }
+
+    @Override
+    public void read(long position, byte[] buffer, int offset, int length) throws IOException {
+        if (position >= start && position + length <= start + bytes.length) {
+            System.arraycopy(bytes, (int) (position - start), buffer, offset, length);
+        } else {
+            file.read(position, buffer, offset, length);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.inlay.reader.column;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.Buffer;
+import dev.inlay.encoding.decode.Lane;
+import org.jspecify.annotations.Nullable;
+
+/** The rows to read: a run of a row group's rows, or some of that run. */
+public final class Selection {
+    private final Buffer<int[]> rows;
+    private long first;
+    private int span;
+    private int count;
+
+    public Selection(MemoryBudget.Account memory) {
+        rows = new Buffer<>(Lane.INTS, memory);
+    }
+
+    /** Selects all {@code span} rows from {@code first} on. */
+    public void reset(long first, int span) {
+        this.first = first;
+        this.span = span;
+        this.count = span;
+    }
+
+    /** Keeps the selected rows at {@code kept} ascending positions, which are fewer than all. */
+    public void narrow(int[] positions, int kept) {
+        if (count == span) {
+            System.arraycopy(positions, 0, rows.reserve(span), 0, kept);
+        } else {
+            Lane.INTS.gather(rows.array(), positions, kept, rows.array(), 0);
+        }
+        count = kept;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    long first() {
+        return first;
+    }
+
+    /** The selected rows, ascending and counted from {@link #first()}; null if they are simply the first ones. */
+    int @Nullable [] rows() {
+        return count == span ? null : rows.array();
+    }
+}

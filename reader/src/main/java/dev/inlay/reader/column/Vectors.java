@@ -1,0 +1,46 @@
+package dev.inlay.reader.column;
+
+import dev.inlay.encoding.decode.ByteStrings;
+import dev.inlay.encoding.decode.Lane;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.BooleanVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.FloatVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.LongVector;
+import org.jspecify.annotations.Nullable;
+
+/** From the arrays of a {@link dev.inlay.encoding.decode.Lane} to vectors. */
+public final class Vectors {
+    private Vectors() {}
+
+    public static ColumnVector wrap(Object array, int size, long @Nullable [] validity) {
+        if (array instanceof long[] longs) {
+            return LongVector.of(longs, size, validity);
+        } else if (array instanceof int[] ints) {
+            return IntVector.of(ints, size, validity);
+        } else if (array instanceof double[] doubles) {
+            return DoubleVector.of(doubles, size, validity);
+        } else if (array instanceof float[] floats) {
+            return FloatVector.of(floats, size, validity);
+        } else if (array instanceof ByteStrings strings) {
+            return BinaryVector.of(strings.data(), strings.starts(), strings.lengths(), size, validity);
+        }
+        return BooleanVector.of((boolean[]) array, size, validity);
+    }
+
+    /** The first number or boolean of a vector {@code size} times over, given that many {@code zeros}. */
+    @SuppressWarnings("unchecked") // The lane is that of the vector's layout.
+    public static <A> ColumnVector repeat(ColumnVector value, int[] zeros, int size, Lane<A> lane, A out) {
+        Object array = switch (value.layout()) {
+            case BOOLEANS -> ((BooleanVector) value).array();
+            case INTS -> ((IntVector) value).array();
+            case LONGS -> ((LongVector) value).array();
+            case FLOATS -> ((FloatVector) value).array();
+            default -> ((DoubleVector) value).array();
+        };
+        lane.gather((A) array, zeros, size, out, 0);
+        return wrap(out, size, null);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.ParquetException;
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.column.PageLoader;
+import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.predicate.Pruning;
+import dev.inlay.reader.predicate.ValueTest;
+import dev.inlay.reader.source.SourceFile;
+import dev.inlay.schema.Column;
+import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A query fitted to one file. The file stays open until the last of its row groups has released it. */
+final class FileScan {
+    final FileMetadata metadata;
+    final PageLoader loader;
+    final Map<String, ColumnVector> constants;
+    final Projection projection;
+
+    /** The scan's leaves: the projection's columns, and then those that only the filter needs. */
+    final List<Column> columns;
+
+    private final boolean pruning;
+    private final Predicate predicate;
+    private final Map<Integer, Integer> testedLeaves = new HashMap<>();
+    private final Map<Predicate, Conjunct> conjuncts = new ConcurrentHashMap<>(0);
+    private final AtomicInteger users = new AtomicInteger(1);
+
+    private FileScan(ScanRun run, SourceFile source, FileMetadata metadata, @Nullable InputFile opened) {
+        this.metadata = metadata;
+        this.pruning = run.settings.pruning;
+        InputFile input = new CountedInput(source, opened, metadata.fileName(), run.counters().bytes);
+        loader =
+                new PageLoader(input, metadata.footerOffset(), run.pages, run.settings.checksums, run.counters().pages);
+        try {
+            constants = run.query.view.constants(source.constants());
+            projection = run.projection(metadata, constants.keySet());
+            predicate = run.query.predicate(metadata.schema(), source.constants());
+        } catch (ParquetException e) {
+            throw e.at(metadata.fileName());
+        }
+        columns = new ArrayList<>(projection.columns());
+        forEachTest(predicate, test -> {
+            Column column = columnOf(test);
+            int returned = projection.leafOf(column);
+            if (testedLeaves.putIfAbsent(column.index(), returned < 0 ? columns.size() : returned) == null
+                    && returned < 0) {
+                columns.add(column);
+            }
+        });
+    }
+
+    static FileScan open(ScanRun run, SourceFile source) throws IOException {
+        FileMetadata known = source.metadata();
+        if (known != null) {
+            return new FileScan(run, source, known, null);
+        }
+        InputFile input = source.open();
+        try {
+            return new FileScan(run, source, run.settings.readFooter(input), input);
+        } catch (Throwable failure) {
+            try (input) {
+                throw failure;
+            }
+        }
+    }
+
+    /** What is left of the filter once a row group's statistics have had their say. */
+    Predicate byStatistics(RowGroup rowGroup) {
+        if (rowGroup.rowCount() == 0) {
+            return Predicate.Constant.FALSE;
+        }
+        return pruning && !(predicate instanceof Predicate.Constant)
+                ? Pruning.byStatistics(predicate, rowGroup)
+                : predicate;
+    }
+
+    /** The position among {@link #columns} of one that the filter tests. */
+    int leafOf(Column column) {
+        return Objects.requireNonNull(testedLeaves.get(column.index()));
+    }
+
+    /** A part of the filter, with what earlier row groups have shown of it. */
+    Conjunct conjunct(Predicate part, IntToDoubleFunction costOfLeaf) {
+        return conjuncts.computeIfAbsent(part, unseen -> {
+            TreeSet<Integer> leaves = new TreeSet<>();
+            double[] cost = {0};
+            forEachTest(part, test -> {
+                int leaf = leafOf(columnOf(test));
+                cost[0] += (leaves.add(leaf) ? costOfLeaf.applyAsDouble(leaf) : 0)
+                        + (test instanceof ValueTest value ? value.cost() : 0);
+            });
+            return new Conjunct(
+                    part, leaves.stream().mapToInt(Integer::intValue).toArray(), cost[0]);
+        });
+    }
+
+    private static void forEachTest(Predicate predicate, Consumer<Predicate> action) {
+        if (predicate instanceof ValueTest || predicate instanceof Predicate.NullTest) {
+            action.accept(predicate);
+        }
+        for (Predicate part : predicate.parts()) {
+            forEachTest(part, action);
+        }
+    }
+
+    private static Column columnOf(Predicate test) {
+        return test instanceof ValueTest value ? value.column() : ((Predicate.NullTest) test).column();
+    }
+
+    void retain(int rowGroups) {
+        users.addAndGet(rowGroups);
+    }
+
+    void release() throws IOException {
+        if (users.decrementAndGet() == 0) {
+            loader.input().close();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.SchemaException;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.reader.column.FieldLevels;
+import dev.inlay.reader.internal.FieldMatch;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.internal.Widening;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Which of a file's leaf columns a scan returns, and how they become its vectors. Files of one schema share it. */
+final class Projection {
+    private final Schema file;
+    private final Set<String> constants;
+    private final List<Column> columns = new ArrayList<>();
+    private final Map<Integer, Integer> leaves = new HashMap<>();
+    private final List<VectorPlan> fields = new ArrayList<>();
+
+    Projection(Query query, FileMetadata metadata, Set<String> constants) {
+        this.file = metadata.schema();
+        this.constants = constants;
+        Schema view = query.view.schema();
+        FieldMatch root = query.view.match(file);
+        boolean everything = query.selected().equals(view);
+        for (Field field : query.selected().fields()) {
+            int position = everything ? fields.size() : view.indexOf(field.name());
+            fields.add(
+                    constants.contains(field.name())
+                            ? new VectorPlan.Constant(field.name(), VectorPlan.Missing.of(field.type()))
+                            : plan(field, root.child(position), field.name(), metadata));
+        }
+    }
+
+    boolean fits(FileMetadata other, Set<String> otherConstants) {
+        return file.equals(other.schema()) && constants.equals(otherConstants);
+    }
+
+    /** The columns to decode. A leaf's position here is its position in {@link VectorPlan.Parts#leaves()}. */
+    List<Column> columns() {
+        return columns;
+    }
+
+    /** The position of a column among {@link #columns()}, or -1. */
+    int leafOf(Column column) {
+        return leaves.getOrDefault(column.index(), -1);
+    }
+
+    List<ColumnVector> build(VectorPlan.Parts parts, int rows) {
+        return VectorPlan.buildAll(fields, parts, rows, 0);
+    }
+
+    /** Plans {@code selected}, which is the target of the match, or a part of it. */
+    private VectorPlan plan(Field selected, FieldMatch match, String name, FileMetadata metadata) {
+        Field source = match.source();
+        List<Column> stored =
+                match.columns().stream().filter(metadata::isStored).toList();
+        if (source == null && !selected.nullable()) {
+            throw new SchemaException("The file has no column " + name + "; only an optional one can be read as null");
+        } else if (source == null || stored.isEmpty()) {
+            return VectorPlan.Missing.of(selected.type());
+        }
+        VectorPlan plan;
+        if (source.type() instanceof PrimitiveType from && selected.type() instanceof PrimitiveType to) {
+            boolean same = from.equals(to) || Widening.isIdentity(from, to);
+            plan = new VectorPlan.Leaf(leaf(stored.get(0)), same ? null : new BatchMemory.Conversion(from, to));
+        } else {
+            plan = group(selected, match, name, stored, metadata);
+        }
+        plan = source.nullable() && !selected.nullable() ? new VectorPlan.Required(plan) : plan;
+        return plan instanceof VectorPlan.Group && match.depth() > 0 ? plan : new VectorPlan.Named(name, plan);
+    }
+
+    private VectorPlan group(
+            Field selected, FieldMatch match, String name, List<Column> stored, FileMetadata metadata) {
+        List<Field> all = match.target().type().children();
+        List<Field> wanted = selected.type().children();
+        boolean inOrder = !(selected.type() instanceof StructType) || wanted.equals(all);
+        Schema siblings = Schema.of(all);
+        List<VectorPlan> children = new ArrayList<>();
+        for (Field child : wanted) {
+            int position = inOrder ? children.size() : siblings.indexOf(child.name());
+            children.add(plan(child, match.child(position), name + "." + child.name(), metadata));
+        }
+        // A leaf that is read anyway costs nothing more; if the file has none of the children, one is read for its
+        // levels.
+        Column witness = stored.stream()
+                .filter(column -> leafOf(column) >= 0)
+                .min(Comparator.comparingInt(Column::maxRepetitionLevel))
+                .orElse(stored.get(0));
+        return new VectorPlan.Group(
+                selected.type().layout(), leaf(witness), FieldLevels.of(witness, match.depth()), children);
+    }
+
+    private int leaf(Column column) {
+        if (leaves.putIfAbsent(column.index(), columns.size()) == null) {
+            columns.add(column);
+        }
+        return leafOf(column);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.filter.Filter;
+import dev.inlay.reader.predicate.BoundFilter;
+import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.source.ScanSource;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** All that a scan was asked for. Immutable. */
+public final class Query {
+    /** The filters that were given while one view was current. */
+    private record Where(View view, Filter filter, BoundFilter bound) {}
+
+    final ScanSource source;
+    final Settings settings;
+    final View view;
+    private final Schema selected;
+    private final List<Where> wheres;
+    private final long offset;
+    private final long limit;
+
+    private Query(
+            ScanSource source,
+            Settings settings,
+            View view,
+            Schema selected,
+            List<Where> wheres,
+            long offset,
+            long limit) {
+        this.source = source;
+        this.settings = settings;
+        this.view = view;
+        this.selected = selected;
+        this.wheres = wheres;
+        this.offset = offset;
+        this.limit = limit;
+    }
+
+    public static Query of(ScanSource source, Settings settings) {
+        return new Query(source, settings, View.of(source), source.schema(), List.of(), 0, Long.MAX_VALUE);
+    }
+
+    public Query select(List<ColumnPath> columns) {
+        return new Query(source, settings, view, selected.select(columns), wheres, offset, limit);
+    }
+
+    public Query as(Schema schema) {
+        return new Query(source, settings, View.of(source, schema), schema, wheres, offset, limit);
+    }
+
+    /** Filters on one view are bound together, so that their tests of one column merge. */
+    public Query where(Filter filter) {
+        List<Where> all = new ArrayList<>(wheres);
+        if (!all.isEmpty() && all.get(all.size() - 1).view().equals(view)) {
+            filter = all.remove(all.size() - 1).filter().and(filter);
+        }
+        all.add(new Where(view, filter, BoundFilter.of(filter, view.schema())));
+        return new Query(source, settings, view, selected, List.copyOf(all), offset, limit);
+    }
+
+    public Query rows(long offset, long limit) {
+        return new Query(source, settings, view, selected, wheres, offset, limit);
+    }
+
+    public Schema selected() {
+        return selected;
+    }
+
+    public @Nullable Filter filter() {
+        return wheres.isEmpty()
+                ? null
+                : Filter.allOf(wheres.stream().map(Where::filter).toList());
+    }
+
+    public long offset() {
+        return offset;
+    }
+
+    public long limit() {
+        return limit;
+    }
+
+    ScanSource.Listing list() throws IOException {
+        return source.list(this::mayMatch);
+    }
+
+    private boolean mayMatch(Map<String, ColumnVector> constants) {
+        for (Where where : wheres) {
+            if (settings.pruning && !where.bound().mayMatch(where.view().constants(constants))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The filter in terms of one file's columns. */
+    Predicate predicate(Schema file, Map<String, ColumnVector> constants) {
+        List<Predicate> parts = new ArrayList<>();
+        for (Where where : wheres) {
+            parts.add(
+                    where.bound().forFile(where.view().match(file), where.view().constants(constants)));
+        }
+        return Predicate.allOf(parts);
+    }
+}

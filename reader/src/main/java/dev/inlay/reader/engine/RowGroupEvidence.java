@@ -1,0 +1,84 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.ParquetException;
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.ColumnIndex;
+import dev.inlay.metadata.OffsetIndex;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.column.ChunkPages;
+import dev.inlay.reader.column.Dictionary;
+import dev.inlay.reader.predicate.Evidence;
+import dev.inlay.schema.Column;
+import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what pruning asks for. Dictionaries and offset indexes stay with their chunks, for decoding to use again. */
+final class RowGroupEvidence implements Evidence {
+    private interface Read<T> {
+        @Nullable T from(ChunkPages chunk) throws IOException;
+    }
+
+    private final RowGroupScan scan;
+    private final InputFile input;
+    private final Map<Integer, @Nullable ColumnIndex> columnIndexes = new HashMap<>();
+
+    RowGroupEvidence(RowGroupScan scan) {
+        this.scan = scan;
+        this.input = scan.file.loader.input();
+    }
+
+    @Override
+    public RowGroup rowGroup() {
+        return scan.rowGroup;
+    }
+
+    @Override
+    public boolean mightContainAny(Column column, long[] hashes) {
+        return Objects.requireNonNull(read(column, chunk -> chunk.metadata().mightContainAny(input, hashes)));
+    }
+
+    @Override
+    public @Nullable ColumnVector dictionary(Column column) {
+        return read(column, this::dictionary);
+    }
+
+    private @Nullable ColumnVector dictionary(ChunkPages chunk) throws IOException {
+        try {
+            Dictionary<?> dictionary = chunk.metadata().isFullyDictionaryEncoded() ? chunk.dictionary() : null;
+            return dictionary == null ? null : dictionary.entries();
+        } catch (ParquetException e) {
+            throw e.at(chunk.metadata().toString());
+        }
+    }
+
+    /** The index of a single page would only repeat the chunk's statistics. */
+    @Override
+    public @Nullable ColumnIndex columnIndex(Column column) {
+        return columnIndexes.computeIfAbsent(
+                column.index(),
+                unread -> read(column, chunk -> {
+                    boolean useful =
+                            chunk.statedPageCount() != 1 && chunk.metadata().columnIndexRange() != null;
+                    OffsetIndex pages = useful ? chunk.offsetIndex() : null;
+                    return pages == null ? null : chunk.metadata().readColumnIndex(input, pages);
+                }));
+    }
+
+    @Override
+    public @Nullable OffsetIndex offsetIndex(Column column) {
+        return read(column, ChunkPages::offsetIndex);
+    }
+
+    private <T> @Nullable T read(Column column, Read<T> read) {
+        try {
+            return read.from(scan.chunk(scan.file.leafOf(column)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.ParquetException;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.column.ChunkPages;
+import dev.inlay.reader.pipeline.Task;
+import dev.inlay.reader.predicate.PageVerdicts;
+import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.predicate.Pruning;
+import dev.inlay.reader.predicate.RowRanges;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Prunes one row group and breaks into segments, which then share its chunks until the last of them is closed. */
+final class RowGroupScan implements Task<ScanRun.Output> {
+    /** Before it is planned, a row is taken to have this many bytes in each column. */
+    private static final int NOMINAL_VALUE_BYTES = 8;
+
+    final FileScan file;
+    final RowGroup rowGroup;
+
+    private final ScanRun run;
+    private final MemoryBudget.Account memory;
+    private Predicate predicate;
+    private @Nullable ChunkPages[] chunks = {};
+    private final List<Conjunct> conjuncts = new ArrayList<>();
+    private @Nullable Sizing sizing;
+
+    /** The segments that are not closed, from start to end. Guarded by this. */
+    private final TreeMap<Long, Long> open = new TreeMap<>();
+
+    /** The {@code predicate} is what the statistics have left of the filter. */
+    RowGroupScan(ScanRun run, FileScan file, RowGroup rowGroup, Predicate predicate) {
+        this.run = run;
+        this.file = file;
+        this.rowGroup = rowGroup;
+        this.predicate = predicate;
+        this.memory = run.memory.part();
+    }
+
+    @Override
+    public Progress<ScanRun.Output> step(boolean alone) throws IOException {
+        PageVerdicts rows = prune(left -> {});
+        if (rows.candidates().isEmpty() || (predicate == Predicate.Constant.TRUE && run.skipAll(rowGroup.rowCount()))) {
+            return Progress.into(List.of());
+        }
+        run.counters().rowGroupsRead.incrementAndGet();
+        List<ChunkPages> needed = plan();
+        sizing = new Sizing(needed, rowGroup.rowCount(), run.settings);
+        long[] cuts;
+        try {
+            cuts = sizing.cuts(rows.candidates().rowCount());
+        } catch (ParquetException e) {
+            throw locate(e);
+        }
+        List<Segment> segments = new ArrayList<>();
+        for (int i = 0; i + 1 < cuts.length; i++) {
+            RowRanges between = RowRanges.of(cuts[i], cuts[i + 1]);
+            PageVerdicts part = new PageVerdicts(
+                    rows.candidates().intersect(between), rows.certain().intersect(between));
+            if (!part.candidates().isEmpty()) {
+                segments.add(new Segment(run, this, cuts[i], cuts[i + 1], part));
+                open.put(cuts[i], cuts[i + 1]);
+            }
+        }
+        return Progress.into(segments);
+    }
+
+    /** Asks bloom filters, dictionaries and page indexes in turn, and tells {@code afterEach} which rows may be left. */
+    PageVerdicts prune(Consumer<RowRanges> afterEach) throws IOException {
+        chunks = new ChunkPages[file.columns.size()];
+        RowGroupEvidence evidence = new RowGroupEvidence(this);
+        try {
+            predicate = undecided() ? Pruning.byBloomFilters(predicate, evidence) : predicate;
+            afterEach.accept(wholeRows().candidates());
+            predicate = undecided() ? Pruning.byDictionaries(predicate, evidence) : predicate;
+            afterEach.accept(wholeRows().candidates());
+            PageVerdicts rows = undecided() ? Pruning.byPageIndexes(predicate, evidence) : wholeRows();
+            afterEach.accept(rows.candidates());
+            return rows;
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    private boolean undecided() {
+        return run.settings.pruning && !(predicate instanceof Predicate.Constant);
+    }
+
+    private PageVerdicts wholeRows() {
+        RowRanges all = RowRanges.all(rowGroup.rowCount());
+        return new PageVerdicts(
+                predicate == Predicate.Constant.FALSE ? RowRanges.NONE : all,
+                predicate == Predicate.Constant.TRUE ? all : RowRanges.NONE);
+    }
+
+    /** Splits what is left of the filter, and returns the chunks that it and the projection need. */
+    List<ChunkPages> plan() {
+        boolean[] tested = new boolean[chunks.length];
+        if (!(predicate instanceof Predicate.Constant)) {
+            for (Predicate part : predicate instanceof Predicate.And ? predicate.parts() : List.of(predicate)) {
+                Conjunct conjunct = file.conjunct(
+                        part, leaf -> Sizing.decodingCost(chunk(leaf).metadata()));
+                conjuncts.add(conjunct);
+                for (int leaf : conjunct.leaves) {
+                    tested[leaf] = true;
+                }
+            }
+        }
+        List<ChunkPages> needed = new ArrayList<>();
+        for (int leaf = 0; leaf < chunks.length; leaf++) {
+            if (tested[leaf] || leaf < file.projection.columns().size()) {
+                needed.add(chunk(leaf));
+            }
+        }
+        return needed;
+    }
+
+    /** Segments find every chunk that they need made already, by {@link #plan}. */
+    ChunkPages chunk(int leaf) {
+        ChunkPages chunk = chunks[leaf];
+        if (chunk == null) {
+            chunk = new ChunkPages(Objects.requireNonNull(rowGroup.chunk(file.columns.get(leaf))), file.loader, memory);
+            chunks[leaf] = chunk;
+        }
+        return chunk;
+    }
+
+    List<Conjunct> conjuncts() {
+        return conjuncts;
+    }
+
+    Sizing sizing() {
+        return Objects.requireNonNull(sizing);
+    }
+
+    ParquetException locate(ParquetException failure) {
+        return failure.at(rowGroup.toString());
+    }
+
+    @Override
+    public long cost() {
+        return Math.min(rowGroup.rowCount(), 1 << 24) * file.columns.size() * NOMINAL_VALUE_BYTES;
+    }
+
+    synchronized void segmentClosed(long start) throws IOException {
+        open.remove(start);
+        for (ChunkPages chunk : chunks) {
+            if (chunk != null) {
+                chunk.evict(this::isWanted);
+            }
+        }
+        close();
+    }
+
+    private boolean isWanted(long firstRow, long endRow) {
+        Map.Entry<Long, Long> last = open.lowerEntry(endRow);
+        return last != null && last.getValue() > firstRow;
+    }
+
+    /** The task's own end comes before any segment's, so exactly one call finds none open. */
+    @Override
+    public synchronized void close() throws IOException {
+        if (open.isEmpty()) {
+            chunks = new ChunkPages[0];
+            memory.close();
+            file.release();
+        }
+    }
+}

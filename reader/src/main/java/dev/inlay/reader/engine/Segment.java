@@ -1,0 +1,122 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.ParquetException;
+import dev.inlay.reader.pipeline.Task;
+import dev.inlay.reader.predicate.PageVerdicts;
+import dev.inlay.reader.predicate.RowRanges;
+import dev.inlay.vector.Batch;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A run of a row group's rows, filtered and decoded one batch at a step. Segments are what threads divide. */
+final class Segment implements Task<ScanRun.Output> {
+    /** A step with this much to do gains from sharing its columns out among idle threads. */
+    private static final long WORTH_SHARING = 128 << 10;
+
+    private final ScanRun run;
+    private final RowGroupScan rowGroup;
+    private final long start;
+    private final long end;
+    private final RowRanges candidates;
+    private final RowRanges certain;
+
+    private int candidate;
+    private int nextCertain;
+    private volatile long row;
+    private @Nullable Leaves leaves;
+    private @Nullable RowFilter filter;
+
+    /** The {@code rows} have at least one candidate, and none outside {@code start} up to {@code end}. */
+    Segment(ScanRun run, RowGroupScan rowGroup, long start, long end, PageVerdicts rows) {
+        this.run = run;
+        this.rowGroup = rowGroup;
+        this.start = start;
+        this.end = end;
+        this.candidates = rows.candidates();
+        this.certain = rows.certain();
+        this.row = candidates.start(0);
+    }
+
+    @Override
+    public Progress<ScanRun.Output> step(boolean alone) throws IOException {
+        long first = row;
+        while (nextCertain < certain.size() && certain.end(nextCertain) <= first) {
+            nextCertain++;
+        }
+        long certainFrom = nextCertain < certain.size() ? certain.start(nextCertain) : end;
+        boolean allMatch = certainFrom <= first;
+        long alike = Math.min(candidates.end(candidate), allMatch ? certain.end(nextCertain) : certainFrom) - first;
+
+        long span = allMatch ? run.skip(alike) : 0;
+        ScanRun.Output output = null;
+        if (span == 0) {
+            try {
+                boolean onlyCounts = allMatch && run.schema.fields().isEmpty();
+                span = Math.min(
+                        alike,
+                        onlyCounts ? Integer.MAX_VALUE : rowGroup.sizing().batchRows(first));
+                span = allMatch ? Math.min(span, run.wanted()) : span;
+                output = read(first, (int) span, allMatch, alone);
+            } catch (ParquetException e) {
+                throw rowGroup.locate(e);
+            }
+        }
+        boolean finished = first + span == candidates.end(candidate) && ++candidate == candidates.size();
+        row = finished ? end : Math.max(first + span, candidates.start(candidate));
+        return new Progress<>(
+                output,
+                output == null ? 0 : rowGroup.sizing().bytesOf(Math.min(span, run.settings.batchRows)),
+                List.of(),
+                finished);
+    }
+
+    private ScanRun.@Nullable Output read(long first, int span, boolean allMatch, boolean alone) throws IOException {
+        boolean shareOut =
+                alone && (leaves == null ? workingBytes() : rowGroup.sizing().bytesOf(span)) >= WORTH_SHARING;
+        if (leaves == null || filter == null) {
+            leaves = new Leaves(run, rowGroup, start, end);
+            filter = new RowFilter(rowGroup.file, leaves, rowGroup.conjuncts());
+        }
+        Window window = run.takeWindow();
+        BatchMemory memory = run.takeMemory();
+        leaves.begin(memory);
+        window.selection.reset(first, span);
+        if (!allMatch) {
+            filter.apply(window);
+            int matches = window.selection.count();
+            int skipped = (int) run.skip(matches);
+            int kept = (int) Math.min(matches - skipped, run.wanted());
+            if (kept < matches) {
+                filter.slice(window, skipped, kept);
+            }
+        }
+        int count = window.selection.count();
+        ScanRun.Output output = null;
+        if (count > 0) {
+            output = new ScanRun.Output(Batch.of(run.schema, count, leaves.finish(window, shareOut)), memory);
+        } else {
+            run.give(memory);
+        }
+        run.give(window);
+        return output;
+    }
+
+    @Override
+    public long cost() {
+        return rowGroup.sizing().bytesOf(candidates.end(candidates.size() - 1) - row);
+    }
+
+    @Override
+    public long workingBytes() {
+        return rowGroup.sizing().workingBytes();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (leaves != null) {
+            leaves.close();
+        }
+        rowGroup.segmentClosed(start);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.reader.column.ChunkPages;
+import dev.inlay.reader.column.PageDirectory;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** How many rows of a row group make a batch and a segment, judging by the sizes in its metadata. */
+final class Sizing {
+    /** Wide rows make shorter batches, to stay near this. */
+    private static final long BATCH_BYTES = 16 << 20;
+
+    /** Long enough to repay setting up readers, and short enough for the consumer to find the results in cache. */
+    private static final long SEGMENT_BYTES = 2 << 20;
+
+    /** Each segment that starts inside a page skips to its place, so few may share one. */
+    private static final int MOST_SEGMENTS_IN_A_PAGE = 8;
+
+    private final List<ChunkPages> chunks;
+    private final long rowCount;
+    private final int threads;
+    private final long batchBytes;
+    private final int batchRows;
+    private final double bytesPerRow;
+    private final long workingBytes;
+
+    /** The chunks whose rows differ in size, and may by enough to matter. */
+    private final List<ChunkPages> uneven = new ArrayList<>();
+
+    Sizing(List<ChunkPages> chunks, long rowCount, Settings settings) {
+        this.chunks = chunks;
+        this.rowCount = rowCount;
+        this.threads = settings.workers.threads();
+        this.batchBytes = Math.min(BATCH_BYTES, settings.budget.limit() / 16);
+        double bytes = 0;
+        double working = 0;
+        for (ChunkPages pages : chunks) {
+            ColumnChunk chunk = pages.metadata();
+            boolean repeated = chunk.column().maxRepetitionLevel() > 0;
+            bytes += Math.max((double) chunk.uncompressedSize(), repeated ? 16.0 * chunk.valueCount() : 8.0 * rowCount);
+            working += 2.0 * chunk.uncompressedSize() / Math.max(1, pages.statedPageCount());
+            if (chunk.uncompressedSize() > batchBytes
+                    && (repeated || chunk.column().type().byteWidth() == 0)) {
+                uneven.add(pages);
+            }
+        }
+        this.bytesPerRow = bytes / rowCount;
+        this.workingBytes = (long) Math.min(working, 1L << 50);
+        this.batchRows = (int) Math.max(1, Math.min(settings.batchRows, batchBytes / Math.max(1, bytesPerRow)));
+    }
+
+    /** Roughly the work of decoding one row, where comparing an integer takes 1. */
+    static double decodingCost(ColumnChunk chunk) {
+        double perByte = chunk.codec() == CompressionCodec.UNCOMPRESSED ? 0.5 : 2;
+        return 1 + perByte * chunk.uncompressedSize() / chunk.rowGroup().rowCount();
+    }
+
+    /** The most rows for a batch that starts at {@code first}. */
+    long batchRows(long first) throws IOException {
+        long rows = batchRows;
+        for (ChunkPages chunk : uneven) {
+            rows = chunk.directory().knowsRows() ? rowsWithinBatchBytes(chunk, first, rows) : rows;
+        }
+        return rows;
+    }
+
+    /** Goes page by page, and takes the rows within one to be alike. */
+    private long rowsWithinBatchBytes(ChunkPages chunk, long first, long most) throws IOException {
+        PageDirectory pages = chunk.directory();
+        double expansion = (double) chunk.metadata().uncompressedSize()
+                / Math.max(1, chunk.metadata().compressedSize());
+        double left = batchBytes;
+        long row = first;
+        for (int page = pages.pageOf(first); page < pages.count() && row < first + most; page++) {
+            double perRow = expansion * pages.size(page) / (pages.firstRow(page + 1) - pages.firstRow(page));
+            long rows = pages.firstRow(page + 1) - row;
+            if (rows * perRow > left) {
+                return Math.max(1, Math.min(most, row - first + (long) (left / perRow)));
+            }
+            left -= rows * perRow;
+            row += rows;
+        }
+        return most;
+    }
+
+    /** Roughly the memory that {@code rows} decoded rows take. */
+    long bytesOf(long rows) {
+        return (long) Math.min(rows * bytesPerRow, 1L << 50);
+    }
+
+    /** Roughly the memory of the pages that a segment has open. */
+    long workingBytes() {
+        return workingBytes;
+    }
+
+    /** The rows at which segments start, and then the row count. They follow the pages of the largest chunk. */
+    long[] cuts(long candidateRows) throws IOException {
+        LongStream.Builder cuts = LongStream.builder().add(0);
+        if (threads > 1 && bytesOf(candidateRows) > SEGMENT_BYTES) {
+            double least = SEGMENT_BYTES / bytesPerRow;
+            ChunkPages largest = chunks.get(0);
+            for (ChunkPages chunk : chunks) {
+                largest =
+                        chunk.metadata().uncompressedSize() > largest.metadata().uncompressedSize() ? chunk : largest;
+            }
+            for (int i = 0; i < chunks.size() && least < rowCount; i++) {
+                boolean divisible =
+                        largest.statedPageCount() != 1 && chunks.get(i).isSeekable();
+                least = divisible
+                        ? Math.max(least, longestPage(chunks.get(i).directory()) / MOST_SEGMENTS_IN_A_PAGE)
+                        : rowCount;
+            }
+            long last = 0;
+            for (int page = 1; least < rowCount && page < largest.directory().count(); page++) {
+                long row = largest.directory().firstRow(page);
+                if (row - last >= least) {
+                    cuts.add(row);
+                    last = row;
+                }
+            }
+        }
+        return cuts.add(rowCount).build().toArray();
+    }
+
+    private static double longestPage(PageDirectory pages) {
+        long rows = 0;
+        for (int page = 0; page < pages.count(); page++) {
+            rows = Math.max(rows, pages.firstRow(page + 1) - pages.firstRow(page));
+        }
+        return (double) rows;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.ParquetException;
+import dev.inlay.encoding.decode.Lane;
+import dev.inlay.reader.column.FieldLevels;
+import dev.inlay.reader.column.LeafBuffer;
+import dev.inlay.reader.column.Vectors;
+import dev.inlay.schema.Layout;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ListVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How one field's vector is put together from a file's decoded leaves. */
+sealed interface VectorPlan {
+    /** What a batch is made of. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Parts(LeafBuffer<?>[] leaves, Map<String, ColumnVector> constants, BatchMemory memory) {}
+
+    /** The vector of {@code size} slots, of which {@code inheritedNulls} are null because their struct is. */
+    ColumnVector build(Parts parts, int size, int inheritedNulls);
+
+    static List<ColumnVector> buildAll(List<VectorPlan> plans, Parts parts, int size, int inheritedNulls) {
+        List<ColumnVector> vectors = new ArrayList<>(plans.size());
+        for (VectorPlan plan : plans) {
+            vectors.add(plan.build(parts, size, inheritedNulls));
+        }
+        return vectors;
+    }
+
+    /** A stored column, widened if the scan's type is not the file's. */
+    record Leaf(int leaf, BatchMemory.@Nullable Conversion conversion) implements VectorPlan {
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            ColumnVector stored = parts.leaves()[leaf].vector(size);
+            return conversion == null
+                    ? stored
+                    : parts.memory().widening(conversion).apply(stored);
+        }
+    }
+
+    /** A struct, list or map. Any one leaf under it, the witness, has the levels that give its shape. */
+    record Group(Layout layout, int witness, FieldLevels levels, List<VectorPlan> children) implements VectorPlan {
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            LeafBuffer<?> leaf = parts.leaves()[witness];
+            long[] validity = leaf.validity(levels, size, parts.memory().buffer(Lane.LONGS));
+            if (layout == Layout.STRUCTS) {
+                int nulls = StructVector.of(List.of(), size, validity).nullCount();
+                return StructVector.of(buildAll(children, parts, size, nulls), size, validity);
+            }
+            int[] offsets = leaf.offsets(levels, size, parts.memory().buffer(Lane.INTS));
+            return repeated(layout, offsets, buildAll(children, parts, offsets[size], 0), size, validity);
+        }
+    }
+
+    /** A field that the file lacks. */
+    record Missing(Type type, List<VectorPlan> children) implements VectorPlan {
+        static Missing of(Type type) {
+            return new Missing(
+                    type,
+                    type.children().stream()
+                            .<VectorPlan>map(child -> of(child.type()))
+                            .toList());
+        }
+
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            long[] validity = zeros(Lane.LONGS, size / 64 + 1, parts);
+            return switch (type.layout()) {
+                case STRUCTS -> StructVector.of(buildAll(children, parts, size, size), size, validity);
+                case LISTS, MAPS ->
+                    repeated(
+                            type.layout(),
+                            zeros(Lane.INTS, size + 1, parts),
+                            buildAll(children, parts, 0, 0),
+                            size,
+                            validity);
+                default -> Vectors.wrap(zeros(Lane.of(type.layout()), size, parts), size, validity);
+            };
+        }
+    }
+
+    /** A top-level column with one value for the whole file. */
+    record Constant(String name, Missing ifNull) implements VectorPlan {
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            ColumnVector value = Objects.requireNonNull(parts.constants().get(name));
+            return value.isNull(0) ? ifNull.build(parts, size, 0) : repeat(value, Lane.of(value.layout()), size, parts);
+        }
+
+        private static <A> ColumnVector repeat(ColumnVector value, Lane<A> lane, int size, Parts parts) {
+            int[] first = zeros(Lane.INTS, size, parts);
+            if (value instanceof BinaryVector bytes) {
+                BinaryVector entries =
+                        bytes.dictionary() == null ? bytes : BinaryVector.of(new byte[][] {bytes.bytes(0)});
+                return BinaryVector.ofIds(entries, first, size, null);
+            }
+            return Vectors.repeat(
+                    value, first, size, lane, parts.memory().buffer(lane).reserve(size));
+        }
+    }
+
+    /** A field that the scan's schema requires, while the file allows nulls in it. */
+    record Required(VectorPlan field) implements VectorPlan {
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            ColumnVector vector = field.build(parts, size, inheritedNulls);
+            if (vector.nullCount() > inheritedNulls) {
+                throw new InvalidValueException("It holds a null, but is required in the schema that it is read with");
+            }
+            return vector;
+        }
+    }
+
+    /** Names the field in what goes wrong under it. */
+    record Named(String name, VectorPlan field) implements VectorPlan {
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            try {
+                return field.build(parts, size, inheritedNulls);
+            } catch (ParquetException e) {
+                throw e.at("column " + name);
+            }
+        }
+    }
+
+    private static ColumnVector repeated(
+            Layout layout, int[] offsets, List<ColumnVector> children, int size, long @Nullable [] validity) {
+        return layout == Layout.LISTS
+                ? ListVector.of(offsets, children.get(0), size, validity)
+                : MapVector.of(offsets, children.get(0), children.get(1), size, validity);
+    }
+
+    private static <A> A zeros(Lane<A> lane, int size, Parts parts) {
+        A array = parts.memory().buffer(lane).reserve(size);
+        lane.clear(array, size);
+        return array;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.reader.internal.FieldMatch;
+import dev.inlay.reader.internal.FieldMatch.Rule;
+import dev.inlay.reader.source.ScanSource;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.internal.Widening;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The schema in which a scan names its columns: the source's own, or one that the caller gave.
+ *
+ * @param topLevel how the top-level fields of a caller's schema match the source's; empty for the source's own
+ */
+record View(Schema schema, Rule rule, List<FieldMatch> topLevel) {
+    static View of(ScanSource source) {
+        return new View(source.schema(), source.isSchemaExplicit() ? Rule.IDS_THEN_NAMES : Rule.EXACT_NAMES, List.of());
+    }
+
+    static View of(ScanSource source, Schema schema) {
+        return new View(
+                schema, Rule.IDS_THEN_NAMES, children(FieldMatch.of(schema, source.schema(), Rule.IDS_THEN_NAMES)));
+    }
+
+    /** Matching every descendant now makes a type that does not fit fail before anything is read. */
+    private static List<FieldMatch> children(FieldMatch parent) {
+        FieldMatch[] children = new FieldMatch[parent.target().type().children().size()];
+        for (int i = 0; i < children.length; i++) {
+            children[i] = parent.child(i);
+            children(children[i]);
+        }
+        return List.of(children);
+    }
+
+    FieldMatch match(Schema file) {
+        return FieldMatch.of(schema, file, rule);
+    }
+
+    /** A file's constants under this schema's names, and in its types. */
+    Map<String, ColumnVector> constants(Map<String, ColumnVector> ofSource) {
+        if (topLevel.isEmpty() || ofSource.isEmpty()) {
+            return ofSource;
+        }
+        Map<String, ColumnVector> constants = new HashMap<>();
+        for (FieldMatch match : topLevel) {
+            Field source = match.source();
+            ColumnVector value = source == null ? null : ofSource.get(source.name());
+            if (source != null && value != null) {
+                Widening widening = new Widening((PrimitiveType) source.type(), (PrimitiveType)
+                        match.target().type());
+                constants.put(match.target().name(), widening.apply(value));
+            }
+        }
+        return constants;
+    }
+}

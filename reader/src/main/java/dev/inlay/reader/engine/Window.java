@@ -1,0 +1,44 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.Buffer;
+import dev.inlay.encoding.decode.Lane;
+import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.reader.column.Selection;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a thread needs while it makes one batch, and no longer: the rows still in play, and passing buffers. */
+final class Window {
+    final Scratch scratch;
+    final Selection selection;
+
+    /** For the columns that are tested but not returned. */
+    final BatchMemory filterMemory;
+
+    private final MemoryBudget.Account memory;
+    private final Buffer<int[]> survivors;
+    private final List<Buffer<long[]>> bitmaps = new ArrayList<>();
+
+    Window(MemoryBudget.Account memory) {
+        this.memory = memory;
+        this.scratch = new Scratch(memory);
+        this.selection = new Selection(memory);
+        this.filterMemory = new BatchMemory(memory);
+        this.survivors = new Buffer<>(Lane.INTS, memory);
+    }
+
+    /** Room for a list of positions in the selection. */
+    int[] survivors() {
+        return survivors.reserve(selection.count());
+    }
+
+    /** A bitmap over the selection; each depth of a filter's tree has its own. */
+    long[] bitmap(int depth) {
+        while (bitmaps.size() <= depth) {
+            bitmaps.add(new Buffer<>(Lane.LONGS, memory));
+        }
+        return bitmaps.get(depth).reserve(Bitmaps.words(selection.count()));
+    }
+}

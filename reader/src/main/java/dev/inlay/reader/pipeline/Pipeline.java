@@ -1,0 +1,290 @@
+package dev.inlay.reader.pipeline;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.internal.Workers;
+import dev.inlay.reader.pipeline.Task.Progress;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue of tasks whose results, and failures, reach one consumer in queue order.
+ *
+ * <p>The consumer steps the first task itself, so its results are still in cache when they are used. Helpers step later
+ * tasks and buffer what they make, within bounds. When a helper has the first task, the consumer works further down
+ * rather than wait. Helpers never wait: with nothing to do they give their thread back, and the consumer calls for new
+ * ones as it moves on. So a slow or vanished consumer ties up no thread, and a helper that never starts is not missed.
+ */
+public final class Pipeline<T> implements Closeable {
+    /** Less work than this is done before another thread has woken. */
+    private static final long WORTH_A_THREAD = 256 << 10;
+
+    private static final long BUFFERED_PER_HELPER = 32 << 20;
+
+    private final Workers workers;
+    private final MemoryBudget budget;
+    private final int window;
+    private final long maxBuffered;
+
+    // All guarded by this.
+    private @Nullable Node<T> head;
+    private long buffered;
+    private long working;
+    private int helpers;
+    private int running;
+    private boolean consumerWaits;
+    private boolean lookAhead;
+
+    private static final class Node<T> {
+        final Task<T> task;
+        final ArrayDeque<Progress<T>> ready = new ArrayDeque<>(0);
+
+        @Nullable
+        Node<T> next;
+
+        @Nullable
+        Throwable failure;
+
+        long workingBytes;
+        boolean started;
+        boolean running;
+        boolean alone;
+        boolean finished;
+
+        Node(Task<T> task, @Nullable Node<T> next) {
+            this.task = task;
+            this.next = next;
+        }
+
+        boolean idle() {
+            return !running && !finished;
+        }
+    }
+
+    public Pipeline(List<? extends Task<T>> tasks, Workers workers, MemoryBudget budget) {
+        this.workers = workers;
+        this.budget = budget;
+        this.window = Math.min(8 * Math.min(workers.threads(), 256), 256);
+        this.maxBuffered = Math.min(BUFFERED_PER_HELPER * (workers.threads() - 1), budget.limit() / 8);
+        this.head = link(tasks, null);
+    }
+
+    private static <T> @Nullable Node<T> link(List<? extends Task<T>> tasks, @Nullable Node<T> rest) {
+        for (int i = tasks.size() - 1; i >= 0; i--) {
+            rest = new Node<>(tasks.get(i), rest);
+        }
+        return rest;
+    }
+
+    /** Lets tasks run before their turn from now on. Until then, every step is taken in order, by the consumer. */
+    public synchronized void allowLookAhead() {
+        lookAhead = workers.threads() > 1;
+    }
+
+    /** Whether every result has been taken. */
+    public synchronized boolean isDrained() {
+        return head == null;
+    }
+
+    /** Takes the next result if it is ready, and else works towards it for one step and returns null. */
+    public @Nullable T poll() throws IOException {
+        Node<T> node = null;
+        T result = null;
+        boolean recruit;
+        synchronized (this) {
+            while (node == null && result == null) {
+                Node<T> first = head;
+                if (first == null) {
+                    return null;
+                } else if (!first.ready.isEmpty()) {
+                    Progress<T> progress = first.ready.remove();
+                    buffered -= progress.bytes();
+                    result = progress.result();
+                } else if (first.finished) {
+                    Workers.rethrow(first.failure);
+                    head = first.next;
+                } else {
+                    node = claim(first.running ? findAhead() : first);
+                    if (node == null) {
+                        awaitStep();
+                    }
+                }
+            }
+            recruit = needsHelper();
+            helpers += recruit ? 1 : 0;
+        }
+        if (recruit) {
+            recruit();
+        }
+        if (node != null) {
+            step(node);
+        }
+        return result;
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // The caller loops.
+    private void awaitStep() throws InterruptedIOException {
+        consumerWaits = true;
+        try {
+            wait();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("The scan was interrupted");
+        } finally {
+            consumerWaits = false;
+        }
+    }
+
+    private boolean needsHelper() {
+        if (!lookAhead || helpers >= workers.threads() - 1 || buffered > maxBuffered / 2) {
+            return false;
+        }
+        long cost = 0;
+        int seen = 0;
+        for (Node<T> node = head; node != null && seen++ < window && cost < WORTH_A_THREAD; node = node.next) {
+            cost += mayRunAhead(node) ? node.task.cost() : 0;
+        }
+        return cost >= WORTH_A_THREAD;
+    }
+
+    /** An executor that refuses is not asked again for this helper's place. */
+    private void recruit() {
+        workers.offer(this::help);
+    }
+
+    private void help() {
+        Node<T> node = null;
+        while (true) {
+            boolean recruit;
+            synchronized (this) {
+                node = claim(node != null && mayRunAhead(node) ? node : findAhead());
+                if (node == null) {
+                    helpers--;
+                    return;
+                }
+                recruit = needsHelper();
+                helpers += recruit ? 1 : 0;
+            }
+            if (recruit) {
+                recruit();
+            }
+            step(node);
+        }
+    }
+
+    /** The earliest task that may run before its turn. The first of all comes last, being the consumer's. */
+    private @Nullable Node<T> findAhead() {
+        Node<T> first = head;
+        if (first == null) {
+            return null;
+        }
+        int seen = 1;
+        for (Node<T> node = first.next; node != null && seen++ < window; node = node.next) {
+            if (mayRunAhead(node)) {
+                return node;
+            }
+        }
+        return mayRunAhead(first) ? first : null;
+    }
+
+    private boolean mayRunAhead(Node<T> node) {
+        return lookAhead
+                && node.idle()
+                && buffered < maxBuffered
+                && !budget.isTight()
+                && (node.started || working + node.task.workingBytes() <= budget.limit() / 4);
+    }
+
+    private @Nullable Node<T> claim(@Nullable Node<T> node) {
+        if (node != null) {
+            node.running = true;
+            if (!node.started) {
+                node.started = true;
+                node.workingBytes = node.task.workingBytes();
+                working += node.workingBytes;
+            }
+            node.alone = running++ == 0 && workers.threads() > 1 && findAhead() == null;
+        }
+        return node;
+    }
+
+    private void step(Node<T> node) {
+        Progress<T> progress = null;
+        Throwable failure = null;
+        try {
+            progress = node.task.step(node.alone);
+        } catch (Throwable e) {
+            failure = e;
+        }
+        boolean finished = progress == null || progress.finished();
+        if (finished) {
+            failure = close(node.task, failure);
+        }
+        synchronized (this) {
+            node.running = false;
+            node.finished = finished;
+            node.failure = failure;
+            running--;
+            working -= finished ? node.workingBytes : 0;
+            if (consumerWaits) {
+                notifyAll();
+            }
+            try {
+                record(node, progress);
+            } catch (OutOfMemoryError e) {
+                node.failure = e; // A lost result must not pass for the end of the task.
+                node.finished = true;
+            }
+        }
+    }
+
+    private void record(Node<T> node, @Nullable Progress<T> progress) {
+        if (progress != null) {
+            node.next = link(progress.successors(), node.next);
+            if (progress.result() != null) {
+                node.ready.add(progress);
+                buffered += progress.bytes();
+            }
+        }
+    }
+
+    private static @Nullable Throwable close(Task<?> task, @Nullable Throwable earlier) {
+        try {
+            task.close();
+            return earlier;
+        } catch (Throwable e) {
+            return earlier == null ? e : earlier;
+        }
+    }
+
+    /** Waits for the steps under way, through interrupts, and closes the tasks that are left. */
+    @Override
+    public void close() throws IOException {
+        Node<T> left;
+        synchronized (this) {
+            lookAhead = false;
+            boolean interrupted = false;
+            while (running > 0) {
+                consumerWaits = true;
+                try {
+                    wait();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+            left = head;
+            head = null;
+        }
+        Throwable failure = null;
+        for (; left != null; left = left.next) {
+            failure = left.finished ? failure : close(left.task, failure);
+        }
+        Workers.rethrow(failure);
+    }
+}

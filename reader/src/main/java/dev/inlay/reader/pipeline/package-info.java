@@ -1,0 +1,5 @@
+/** Runs tasks on several threads and hands out their results in order. Knows nothing of Parquet. */
+@NullMarked
+package dev.inlay.reader.pipeline;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package dev.inlay.reader.source;
+
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Files that are read as one table. Thread-safe. */
+public interface ScanSource {
+    /**
+     * The files that a scan must read, in the order of their rows.
+     *
+     * @param pruned how many more were ruled out by their constants, as far as that is known
+     */
+    record Listing(List<? extends SourceFile> files, int pruned) {}
+
+    /** The table's fields. Each file's fields match them by name and widen to them; those that it lacks are null. */
+    Schema schema();
+
+    /** Whether the {@link #schema()} is the caller's own, so that field ids and similar spellings match too. */
+    default boolean isSchemaExplicit() {
+        return false;
+    }
+
+    /**
+     * Lists the files.
+     *
+     * @param mayMatch false if the filter rules out all rows with these {@linkplain SourceFile#constants() constants};
+     *     it may be given just some of a file's, such as those of a folder
+     */
+    Listing list(Predicate<Map<String, ColumnVector>> mayMatch) throws IOException;
+}

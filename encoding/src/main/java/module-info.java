@@ -2,6 +2,8 @@
 module dev.inlay.encoding {
     requires transitive dev.inlay.core;
 
+    exports dev.inlay.encoding.decode to
+            dev.inlay.reader;
     exports dev.inlay.encoding.simd to
             dev.inlay.reader,
             dev.inlay.writer;

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads what pruning asks for. Dictionaries and offset indexes stay with their chunks, for decoding to use again. */
 final class RowGroupEvidence implements Evidence {
     private interface Read<T> {
-        @Nullable T from(ChunkPages chunk) throws IOException;
+        @Nullable
+        T from(ChunkPages chunk) throws IOException;
     }
 
     private final RowGroupScan scan;

@@ -5,6 +5,7 @@ import dev.inlay.schema.MapType;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,10 @@ final class ListBuilder extends VectorBuilder {
     ListBuilder(Field field, String path, BatchBuilder batch) {
         super(field, path, batch);
         map = field.type() instanceof MapType;
-        children = StructBuilder.builders(field.type().children(), path + ".", batch);
+        List<Field> fields = field.type().children();
+        // Some files declare optional keys, but none may be written.
+        fields = map ? List.of(fields.get(0).withNullable(false), fields.get(1)) : fields;
+        children = StructBuilder.builders(fields, path + ".", batch);
         entryBytes = StructBuilder.slotBytes(children);
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  */
-public final class ParquetWriter {
+public final class ParquetWriter extends WriteTarget {
     private final @Nullable Path path;
     private final @Nullable OutputFile file;
     private final WriteOptions options;
@@ -70,6 +70,7 @@ public final class ParquetWriter {
      * @throws dev.inlay.SchemaException if Parquet cannot hold the schema, or the options do not fit it
      * @throws java.nio.file.FileAlreadyExistsException if the path exists and {@link #overwrite()} was not asked
      */
+    @Override
     public BatchWriter batches(Schema schema) throws IOException {
         OutputFile target = file;
         try {
@@ -84,5 +85,16 @@ public final class ParquetWriter {
                 throw e;
             }
         }
+    }
+
+    @Override
+    protected WriteOptions options() {
+        return options;
+    }
+
+    @Override
+    @Nullable
+    OutputFile openOutput() {
+        return file;
     }
 }

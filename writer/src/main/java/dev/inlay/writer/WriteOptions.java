@@ -161,6 +161,16 @@ public final class WriteOptions {
         return new WriteOptions(next);
     }
 
+    /**
+     * Whether row and record writers cut off a time that is finer than its column, such as {@code Instant.now()}, instead
+     * of rejecting it. Off by default.
+     */
+    public WriteOptions withTimeTruncation(boolean truncate) {
+        Settings next = settings.copy();
+        next.timeTruncation = truncate;
+        return new WriteOptions(next);
+    }
+
     /** How many threads encode at once, the caller included. It has no effect on the bytes written. */
     public WriteOptions withThreads(int threads) {
         Settings next = settings.copy();
@@ -235,6 +245,10 @@ public final class WriteOptions {
         return settings.sortOrder;
     }
 
+    public boolean timeTruncation() {
+        return settings.timeTruncation;
+    }
+
     public int threads() {
         return settings.threads;
     }
@@ -279,6 +293,7 @@ public final class WriteOptions {
         Map<ColumnPath, Double> bloomFilters = Map.of();
         Map<String, @Nullable String> metadata = Collections.emptyMap();
         List<SortKey> sortOrder = List.of();
+        boolean timeTruncation;
         int threads = Runtime.getRuntime().availableProcessors();
 
         @Nullable

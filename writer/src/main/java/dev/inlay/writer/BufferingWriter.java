@@ -1,0 +1,97 @@
+package dev.inlay.writer;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchBuilder;
+import java.io.Closeable;
+import java.io.IOException;
+
+/**
+ * What row and record writers share: they gather rows into batches for a {@link BatchWriter}, and end as it does. One
+ * thread at a time may use one.
+ */
+public abstract sealed class BufferingWriter implements Closeable permits RowWriter, RecordWriter {
+    private final BatchWriter batches;
+    private final BatchBuilder rows;
+    private boolean ended;
+
+    BufferingWriter(BatchWriter batches, Schema schema, WriteOptions options) {
+        this.batches = batches;
+        this.rows = new BatchBuilder(schema);
+        rows.truncateTimes(options.timeTruncation());
+    }
+
+    public final Schema schema() {
+        return rows.schema();
+    }
+
+    /** Finishes the output and publishes it atomically. */
+    public final void commit() throws IOException {
+        checkBetweenRows();
+        if (rows().rowCount() > 0) {
+            flush(false);
+        }
+        ended = true;
+        batches.commit();
+    }
+
+    /** Discards the output; a stream gets no footer. Does nothing after a commit, an abort or a failure. */
+    public final void abort() throws IOException {
+        ended = true;
+        batches.abort();
+    }
+
+    /**
+     * Does nothing after a commit, an abort or a failure that was thrown.
+     *
+     * @throws IllegalStateException otherwise, having discarded the output, so that no rows are lost silently
+     */
+    @Override
+    public final void close() throws IOException {
+        ended = true;
+        batches.close();
+    }
+
+    /** Throws if a row is half written. */
+    void checkBetweenRows() {}
+
+    final BatchBuilder rows() {
+        if (ended) {
+            throw new IllegalStateException("The writer was committed, aborted or closed, or has failed");
+        }
+        return rows;
+    }
+
+    final void rowAdded() throws IOException {
+        if (rows.isFull()) {
+            flush(true);
+        }
+    }
+
+    /** Rows that were accepted must not go missing, so failing to pass them on ends the writer. */
+    private void flush(boolean mayRefuseLastRow) throws IOException {
+        InvalidValueException refusal = null;
+        try {
+            Batch batch = rows.build();
+            try {
+                batches.write(batch);
+            } catch (InvalidValueException e) {
+                if (!mayRefuseLastRow) {
+                    throw e;
+                }
+                // A row too large for a page fills the batch by itself, so it is the one that this call passed.
+                batches.write(batch.head(batch.rowCount() - 1));
+                refusal = e;
+            }
+        } catch (Throwable failure) {
+            try (Closeable discarding = this::abort) {
+                throw failure;
+            }
+        }
+        rows.clear();
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+}

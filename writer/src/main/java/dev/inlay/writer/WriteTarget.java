@@ -1,0 +1,109 @@
+package dev.inlay.writer;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.record.RecordType;
+import dev.inlay.schema.Schema;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Somewhere to write: a file or a dataset. Given a writer of batches, it offers rows and records too. */
+public abstract class WriteTarget {
+    protected WriteTarget() {}
+
+    /** Starts writing batches. */
+    public abstract BatchWriter batches(Schema schema) throws IOException;
+
+    protected abstract WriteOptions options();
+
+    /** Starts writing rows. */
+    public final RowWriter rows(Schema schema) throws IOException {
+        return new RowWriter(batches(schema), schema, options());
+    }
+
+    /** Starts writing records, with a column for each component. */
+    public final <T> RecordWriter<T> records(Class<T> type) throws IOException {
+        return records(compiled(type));
+    }
+
+    /** As {@link #records(Class)}, for a mapping that was made with a {@code Lookup}. */
+    public final <T> RecordWriter<T> records(RecordType<T> type) throws IOException {
+        return new RecordWriter<>(batches(orAbort(type::schema)), type, options());
+    }
+
+    /** Writes all the records and commits, or on any failure publishes nothing. */
+    public final <T> void writeAll(Class<T> type, Iterable<? extends T> records) throws IOException {
+        writeAll(compiled(type), records);
+    }
+
+    /** As for an {@code Iterable}, in the stream's order even if it is parallel. The caller closes the stream. */
+    public final <T> void writeAll(Class<T> type, Stream<? extends T> records) throws IOException {
+        writeAll(compiled(type), records);
+    }
+
+    public final <T> void writeAll(RecordType<T> type, Iterable<? extends T> records) throws IOException {
+        this.<T>writeEach(type, records::forEach);
+    }
+
+    public final <T> void writeAll(RecordType<T> type, Stream<? extends T> records) throws IOException {
+        // Not its iterator, which buffers all that a flatMap yields; and in parallel, ordered results pile up
+        // unbounded.
+        this.<T>writeEach(type, action -> records.sequential().forEachOrdered(action));
+    }
+
+    /** An output that was opened before any writer, and has to be closed if none can be made. */
+    @Nullable
+    Closeable openOutput() {
+        return null;
+    }
+
+    private <T> RecordType<T> compiled(Class<T> type) throws IOException {
+        return orAbort(() -> RecordType.of(type));
+    }
+
+    private <R> R orAbort(Supplier<R> step) throws IOException {
+        try {
+            return step.get();
+        } catch (RuntimeException e) {
+            try (Closeable unused = openOutput()) {
+                throw e;
+            }
+        }
+    }
+
+    private <T> void writeEach(RecordType<T> type, Consumer<Consumer<T>> source) throws IOException {
+        RecordWriter<T> out = records(type);
+        try (Closeable unlessCommitted = out::abort) {
+            source.accept(new Counting<>(out));
+            out.commit();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** Writes records, and says which one was rejected. */
+    private static final class Counting<T> implements Consumer<T> {
+        private final RecordWriter<T> out;
+        private long written;
+
+        Counting(RecordWriter<T> out) {
+            this.out = out;
+        }
+
+        @Override
+        public void accept(T record) {
+            try {
+                out.write(record);
+                written++;
+            } catch (InvalidValueException e) {
+                throw e.at("Record " + written);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}

@@ -3,6 +3,7 @@ package dev.inlay.benchmarks.jobs;
 import dev.inlay.benchmarks.cases.Case;
 import dev.inlay.benchmarks.cases.Contender;
 import dev.inlay.benchmarks.engines.DuckDb;
+import dev.inlay.benchmarks.engines.InlayWriter;
 import dev.inlay.benchmarks.engines.ParquetJavaWriter;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Table;
@@ -32,6 +33,7 @@ final class WriteJob {
                 cores,
                 () -> inputs.checksum(table, FileLayout.ZSTD, Query.all(schema)),
                 List.of(
+                        Contender.inlay(() -> InlayWriter.write(schema, table.toList(), file)),
                         Peers.jdk25Writer("trino", "TrinoWriter", table, file),
                         Contender.peer("duckdb", () -> DuckDb.write(schema, inputs.path(table, FileLayout.ZSTD), file)),
                         Contender.peer(

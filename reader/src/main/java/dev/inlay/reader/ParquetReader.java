@@ -2,11 +2,15 @@ package dev.inlay.reader;
 
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** An open Parquet file. Any number of threads may scan it at once. */
 public final class ParquetReader implements Closeable {
@@ -47,6 +51,21 @@ public final class ParquetReader implements Closeable {
             try (input) {
                 throw failure;
             }
+        }
+    }
+
+    /** Reads all rows of a file as records, into an unmodifiable list. */
+    public static <T> List<T> readAll(Path path, Class<T> type) throws IOException {
+        return readAll(path, RecordType.of(type));
+    }
+
+    /** As {@link #readAll(Path, Class)}, for a mapping that was made with a {@code Lookup}. */
+    public static <T> List<T> readAll(Path path, RecordType<T> type) throws IOException {
+        try (ParquetReader reader = open(path);
+                Stream<T> records = reader.scan().records(type)) {
+            return records.toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
     }
 

@@ -4,6 +4,7 @@ import dev.inlay.filter.Filter;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.ScanRun;
 import dev.inlay.reader.source.ScanSource;
+import dev.inlay.record.RecordType;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
@@ -94,6 +95,25 @@ public final class Scan {
     /** Starts the scan. Close the result, or read it to its end. */
     public BatchReader batches() throws IOException {
         return new BatchReader(new ScanRun(query), schema());
+    }
+
+    /** Starts the scan, for one row at a time. Close the result, or read it to its end. */
+    public RowCursor rows() throws IOException {
+        return new RowCursor(batches());
+    }
+
+    /**
+     * Starts the scan, for the columns that the record's components name. Close the result, or read it to its end.
+     *
+     * @throws dev.inlay.SchemaException if a component has no column, or cannot hold its column's type
+     */
+    public <T> Stream<T> records(Class<T> type) throws IOException {
+        return records(RecordType.of(type));
+    }
+
+    /** As {@link #records(Class)}, for a mapping that was made with a {@code Lookup}. */
+    public <T> Stream<T> records(RecordType<T> type) throws IOException {
+        return ScanSpliterator.stream(type, select(type.columnsIn(schema())).batches());
     }
 
     private static long notNegative(long rows) {

@@ -1,0 +1,85 @@
+package dev.inlay.reader;
+
+import dev.inlay.record.RecordMapper;
+import dev.inlay.record.RecordType;
+import dev.inlay.vector.Batch;
+import java.util.List;
+import java.util.Spliterator;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Records from a series of batches, mapped a few at a time so that they are still in the cache when they are used. */
+abstract class RecordSpliterator<T> implements Spliterator<T> {
+    private static final int ROWS_AT_ONCE = 256;
+
+    final RecordType<T> type;
+
+    /** The rows of the scan that come before {@link #batch}, or before the next one. */
+    long firstRow;
+
+    private @Nullable RecordMapper<T> mapper;
+    private @Nullable Batch batch;
+    private int mappedRows;
+    private List<T> records = List.of();
+    private int usedRecords;
+
+    RecordSpliterator(RecordType<T> type, long firstRow) {
+        this.type = type;
+        this.firstRow = firstRow;
+    }
+
+    abstract @Nullable Batch nextBatch();
+
+    @Override
+    public boolean tryAdvance(Consumer<? super T> action) {
+        if (usedRecords == records.size() && !mapMore()) {
+            return false;
+        }
+        action.accept(records.get(usedRecords++));
+        return true;
+    }
+
+    @Override
+    public void forEachRemaining(Consumer<? super T> action) {
+        do {
+            List<T> current = records;
+            int from = usedRecords;
+            usedRecords = current.size();
+            for (int i = from; i < current.size(); i++) {
+                action.accept(current.get(i));
+            }
+        } while (mapMore());
+    }
+
+    /** Whether a batch is partly used, so that a prefix cannot be split off by whole batches. */
+    final boolean isInsideBatch() {
+        return batch != null;
+    }
+
+    private boolean mapMore() {
+        Batch current = batch;
+        if (current == null || mappedRows == current.rowCount()) {
+            firstRow += mappedRows;
+            mappedRows = 0;
+            batch = null;
+            current = nextBatch();
+            if (current == null) {
+                return false;
+            }
+            batch = current;
+        }
+        if (mapper == null) {
+            mapper = type.mapper(current.schema());
+        }
+        int end = Math.min(current.rowCount(), mappedRows + ROWS_AT_ONCE);
+        records = mapper.map(current, mappedRows, end, firstRow);
+        usedRecords = 0;
+        mappedRows = end;
+        return true;
+    }
+
+    @Override
+    public final int characteristics() {
+        return ORDERED | NONNULL;
+    }
+}

@@ -125,7 +125,9 @@ public final class ColumnChunk {
                 && fields.valueCount > 0
                 && dataPageOffset() < offset + fields.compressedSize
                 && codec() != CompressionCodec.UNKNOWN
-                && !fields.encodings.contains(Encoding.UNKNOWN);
+                && !fields.encodings.contains(Encoding.UNKNOWN)
+                && fields.encodingStats.stream()
+                        .noneMatch(stat -> stat.encoding() == Encoding.UNKNOWN || stat.pageType() == PageType.UNKNOWN);
     }
 
     /** What can be trusted of the chunk's statistics, parsed anew by each call. Without any, all is unknown. */

@@ -94,6 +94,14 @@ public final class FileMetadata {
         return elements.schema();
     }
 
+    /**
+     * Whether a field has an annotation that is unknown or does not fit it. The {@link #schema()} leaves such annotations
+     * out, so a file written with it would lose them.
+     */
+    public boolean hasUnknownAnnotations() {
+        return !elements.isFullyUnderstood();
+    }
+
     /** The sum over the row groups. The footer's own count is not used, since some writers leave it 0. */
     public long rowCount() {
         return rowCount;

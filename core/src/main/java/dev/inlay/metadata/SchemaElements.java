@@ -35,6 +35,7 @@ final class SchemaElements {
     private final BitSet misunderstood = new BitSet();
     private int elementsLeft;
     private int leafCount;
+    private boolean groupMisunderstood;
 
     SchemaElements(CompactReader in, int maxDepth, Allowance allowance) {
         this.allowance = allowance;
@@ -58,6 +59,10 @@ final class SchemaElements {
     /** False if a leaf has an annotation that is unknown or does not fit its physical type. */
     boolean isUnderstood(int leaf) {
         return !misunderstood.get(leaf);
+    }
+
+    boolean isFullyUnderstood() {
+        return misunderstood.isEmpty() && !groupMisunderstood;
     }
 
     private StoredField readElement(CompactReader in, int depth) {
@@ -116,6 +121,8 @@ final class SchemaElements {
             children.add(readElement(in, depth + 1));
         }
         LogicalType variant = annotation.logical() instanceof LogicalType.Variant ? annotation.logical() : Simple.NONE;
+        groupMisunderstood |=
+                depth > 0 && annotated && annotation.shape() == StoredField.Shape.STRUCT && variant == Simple.NONE;
         return new StoredField.Group(name, repeats, fieldId, annotation.shape(), variant, children);
     }
 

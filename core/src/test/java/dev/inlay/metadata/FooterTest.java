@@ -173,6 +173,19 @@ class FooterTest {
     }
 
     @Test
+    void aFileTellsWhetherItsSchemaLeavesOutAnAnnotation() throws IOException {
+        assertThat(new OddFile(Type.string()).read().hasUnknownAnnotations()).isFalse();
+        assertThat(new OddFile().leaf(out -> out.choice(10, 2555)).read().hasUnknownAnnotations())
+                .isTrue();
+        OddFile unknownGroup = new OddFile().footer(out -> {
+            out.list(2, WireType.STRUCT, 3).begin().string(4, "root").i32(5, 1).end();
+            out.begin().i32(3, 0).string(4, "group").i32(5, 1).choice(10, 2555).end();
+            out.begin().i32(1, 1).i32(3, 0).string(4, "x").end();
+        });
+        assertThat(unknownGroup.read().hasUnknownAnnotations()).isTrue();
+    }
+
+    @Test
     void aMapOfKeysAloneHasNoChunkForItsValueAndShiftsLaterColumns() throws IOException {
         OddFile odd = new OddFile().footer(out -> {
             out.list(2, WireType.STRUCT, 5).begin().string(4, "root").i32(5, 2).end();

@@ -15,8 +15,13 @@ public enum FileLayout {
     /** parquet-java, ZSTD 3, row groups of half a million rows with a bloom filter on the first column. */
     BLOOM;
 
+    String fileSuffix() {
+        return "-" + name().toLowerCase(Locale.ROOT) + ".parquet";
+    }
+
+    /** The word in a case's name, which must not be a contender's too. */
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return this == DUCKDB ? "by-duckdb" : name().toLowerCase(Locale.ROOT);
     }
 }

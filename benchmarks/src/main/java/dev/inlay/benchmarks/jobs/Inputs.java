@@ -37,7 +37,7 @@ public record Inputs(Path folder) {
 
     /** Where a table lies once {@link #make} or {@link #checksum} has been called for it. */
     public Path path(Table table, FileLayout layout) {
-        return folder.resolve(table + "-" + layout + ".parquet");
+        return folder.resolve(table + layout.fileSuffix());
     }
 
     public Path make(Table table, FileLayout layout) throws Exception {

@@ -14,6 +14,8 @@ public final class Jobs {
         cases.addAll(ScanJob.cases(inputs));
         cases.addAll(WriteJob.cases(inputs));
         cases.addAll(FilterJob.cases(inputs));
+        cases.addAll(SweepJob.cases(inputs));
+        cases.addAll(MemoryJob.cases(inputs));
         return cases;
     }
 }

@@ -3,6 +3,7 @@ package dev.inlay.benchmarks.jobs;
 import dev.inlay.benchmarks.cases.Contender;
 import dev.inlay.benchmarks.cases.Contender.Role;
 import dev.inlay.benchmarks.engines.DuckDb;
+import dev.inlay.benchmarks.engines.InlayReader;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.Reader;
 import dev.inlay.benchmarks.engines.Writer;
@@ -14,9 +15,10 @@ import java.util.List;
 final class Peers {
     private Peers() {}
 
-    /** The peers that take any query. */
+    /** Inlay and the peers that take any query. */
     static List<Contender> reading(Path file, Query query) {
         return List.of(
+                Contender.inlay(() -> () -> InlayReader.read(file, query)),
                 jdk25Reader("trino", "TrinoReader", file, query),
                 jdk25Reader("hardwood", "HardwoodReader", file, query),
                 Contender.peer("duckdb", () -> DuckDb.read(file, query)));

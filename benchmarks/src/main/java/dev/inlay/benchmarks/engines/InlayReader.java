@@ -1,0 +1,81 @@
+package dev.inlay.benchmarks.engines;
+
+import dev.inlay.benchmarks.cases.Checksum;
+import dev.inlay.benchmarks.engines.Condition.Between;
+import dev.inlay.reader.BatchReader;
+import dev.inlay.reader.ParquetReader;
+import dev.inlay.reader.Scan;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.LongVector;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Inlay's batches, through the public API with default options. */
+public final class InlayReader {
+    private InlayReader() {}
+
+    public static Checksum read(Path file, Query query) throws IOException {
+        try (ParquetReader reader = ParquetReader.open(file)) {
+            return read(reader.scan(), query);
+        }
+    }
+
+    /** Answers a query from a scan of anything. */
+    public static Checksum read(Scan scan, Query query) throws IOException {
+        Scan selected = scan.select(Query.names(query.select()));
+        return sum(query.where().isEmpty() ? selected : selected.where(query.filterSql()), query, List.of());
+    }
+
+    /** Gives Inlay no filter, and tests its arrays instead. The conditions must be on columns of ints. */
+    public static Checksum readAndTest(Path file, Query query) throws IOException {
+        try (ParquetReader reader = ParquetReader.open(file)) {
+            return sum(reader.scan().select(Query.names(query.touched())), query, query.where());
+        }
+    }
+
+    private static Checksum sum(Scan scan, Query query, List<Condition> tests) throws IOException {
+        Tally tally = new Tally();
+        int selected = query.select().size();
+        try (BatchReader batches = scan.batches()) {
+            for (Batch batch : batches) {
+                tally.start(batch.rowCount());
+                for (Condition test : tests) {
+                    Between range = (Between) test;
+                    tally.keepBetween(batch.ints(range.field().name()).array(), range.min(), range.max());
+                }
+                if (query.product()) {
+                    tally.addProducts(batch.longs(0).array(), batch.longs(1).array());
+                    continue;
+                }
+                for (int i = 0; i < selected; i++) {
+                    add(tally, batch.column(i));
+                }
+            }
+        }
+        return tally.checksum();
+    }
+
+    /** Adds a vector of any type that the generated tables have. */
+    public static void add(Tally tally, ColumnVector column) {
+        if (column instanceof LongVector longs) {
+            tally.add(longs.array());
+        } else if (column instanceof IntVector ints) {
+            tally.add(ints.array());
+        } else if (column instanceof DoubleVector doubles) {
+            tally.add(doubles.array());
+        } else {
+            BinaryVector strings = (BinaryVector) column;
+            int[] ids = strings.ids();
+            if (ids == null) {
+                tally.add(strings.lengths());
+            } else {
+                tally.addEntries(strings.lengths(), ids);
+            }
+        }
+    }
+}

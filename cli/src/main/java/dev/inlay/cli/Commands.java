@@ -2,7 +2,9 @@ package dev.inlay.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.inlay.cli.demo.DemoCommand;
 import dev.inlay.cli.inspect.InspectCommand;
+import dev.inlay.cli.verify.VerifyCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -30,7 +32,8 @@ import picocli.CommandLine.ScopeType;
         })
 final class Commands {
     /** In the order of the help. */
-    private static final List<String> NAMES = List.of("inspect", "completion");
+    private static final List<String> NAMES =
+            List.of("demo", "cat", "count", "schema", "explain", "inspect", "verify", "completion");
 
     @Option(
             names = {"-h", "--help"},
@@ -47,6 +50,12 @@ final class Commands {
 
     private static Object subcommand(String name) {
         return switch (name) {
+            case "demo" -> new DemoCommand();
+            case "cat" -> new CatCommand();
+            case "count" -> new CountCommand();
+            case "schema" -> new SchemaCommand();
+            case "explain" -> new ExplainCommand();
+            case "verify" -> new VerifyCommand();
             case "inspect" -> new InspectCommand();
             case "completion" -> new CompletionCommand();
             default -> throw new IllegalArgumentException(name);

@@ -22,7 +22,6 @@ abstract class Cells {
     int[] ends = {};
 
     private final byte[] prefix;
-    private long[] combined = {};
 
     Cells(Syntax syntax, byte[] prefix) {
         this.syntax = syntax;
@@ -44,18 +43,13 @@ abstract class Cells {
         return StructCells.jsonObject(type.children(), prefix, "");
     }
 
-    /**
-     * Renders the slots from {@code from} up to {@code to} as the cells from 0 on.
-     *
-     * @param enclosing the validity of the structs around the vector: under a null one, a slot means nothing
-     */
-    final void render(ColumnVector vector, long @Nullable [] enclosing, int from, int to) {
+    /** Renders the slots from {@code from} up to {@code to} as the cells from 0 on. */
+    final void render(ColumnVector vector, int from, int to) {
         if (starts.length < to - from) {
             starts = new int[to - from];
             ends = new int[to - from];
         }
-        long[] validity = vector.validity();
-        fill(vector, validity == null ? enclosing : intersect(validity, enclosing, from, to), from, to);
+        fill(vector, vector.validity(), from, to);
     }
 
     abstract void fill(ColumnVector vector, long @Nullable [] validity, int from, int to);
@@ -81,19 +75,5 @@ abstract class Cells {
 
     final String string(int cell) {
         return new String(text.array, starts[cell], ends[cell] - starts[cell], UTF_8);
-    }
-
-    private long[] intersect(long[] validity, long @Nullable [] enclosing, int from, int to) {
-        if (enclosing == null) {
-            return validity;
-        }
-        int words = (to + 63) >>> 6;
-        if (combined.length < words) {
-            combined = new long[validity.length];
-        }
-        for (int word = from >>> 6; word < words; word++) {
-            combined[word] = validity[word] & enclosing[word];
-        }
-        return combined;
     }
 }

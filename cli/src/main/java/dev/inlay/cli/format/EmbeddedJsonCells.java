@@ -15,7 +15,7 @@ final class EmbeddedJsonCells extends Cells {
 
     @Override
     void fill(ColumnVector vector, long @Nullable [] validity, int from, int to) {
-        json.render(vector, validity, from, to);
+        json.render(vector, from, to);
         text.size = 0;
         for (int cell = 0; cell < to - from; cell++) {
             if (open(cell, validity, from + cell)) {

@@ -134,7 +134,7 @@ final class LinePrinter {
         private boolean print(StructVector rows, StructCells lines) throws IOException {
             for (int from = 0, to; from < rows.size(); from = to) {
                 to = Slices.end(rows, from);
-                lines.render(rows, null, from, to);
+                lines.render(rows, from, to);
                 if (to < rows.size() && lines.text.size < MAX_PENDING_BYTES - pending.size && !isMyTurn()) {
                     pending.add(lines.text.array, 0, lines.text.size);
                 } else if (awaitTurn(ticket)) {

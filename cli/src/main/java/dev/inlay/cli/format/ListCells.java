@@ -19,7 +19,7 @@ final class ListCells extends Cells {
     void fill(ColumnVector vector, long @Nullable [] validity, int from, int to) {
         ListVector lists = vector instanceof MapVector maps ? maps.entries() : (ListVector) vector;
         int[] offsets = lists.offsets();
-        elements.render(lists.elements(), null, offsets[from], offsets[to]);
+        elements.render(lists.elements(), offsets[from], offsets[to]);
         text.size = 0;
         for (int slot = from; slot < to; slot++) {
             if (open(slot - from, validity, slot)) {

@@ -44,7 +44,7 @@ final class StructCells extends Cells {
     @Override
     void fill(ColumnVector vector, long @Nullable [] validity, int from, int to) {
         for (int i = 0; i < fields.length; i++) {
-            fields[i].render(((StructVector) vector).field(i), validity, from, to);
+            fields[i].render(((StructVector) vector).field(i), from, to);
         }
         join(validity, from, to);
     }

@@ -48,7 +48,7 @@ final class TablePrinter {
 
     private void add(StructVector rows, int from, int to) throws IOException {
         for (int i = 0; i < columns.length; i++) {
-            columns[i].render(rows.field(i), null, from, to);
+            columns[i].render(rows.field(i), from, to);
         }
         String[] row = new String[columns.length];
         for (int cell = 0; cell < to - from; cell++) {

@@ -143,8 +143,8 @@ final class HtmlReport {
         }
         add(
                 "</div>\n<p class=\"axis\"><span>%s</span><span>%s</span></p>\n",
-                whole == null ? "" : Text.shorten(Words.bound(whole.min()), BOUND_WIDTH),
-                whole == null ? "" : Text.shorten(Words.bound(whole.max()), BOUND_WIDTH));
+                whole == null ? "" : Text.shorten(Text.value(whole.min()), BOUND_WIDTH),
+                whole == null ? "" : Text.shorten(Text.value(whole.max()), BOUND_WIDTH));
         if (perBar > 1) {
             add("<p>Each bar joins %s row groups.</p>\n", perBar);
         }
@@ -159,8 +159,8 @@ final class HtmlReport {
                 String.format(Locale.ROOT, "%.2f", start),
                 String.format(Locale.ROOT, "%.2f", 1 + 99 * axis.end(range) - start),
                 name,
-                Text.shorten(Words.bound(range.min()), 2 * BOUND_WIDTH),
-                Text.shorten(Words.bound(range.max()), 2 * BOUND_WIDTH));
+                Text.shorten(Text.value(range.min()), 2 * BOUND_WIDTH),
+                Text.shorten(Text.value(range.max()), 2 * BOUND_WIDTH));
     }
 
     private String name(List<ColumnSummary.Chunk> chunks) {

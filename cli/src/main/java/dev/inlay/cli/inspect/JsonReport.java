@@ -1,5 +1,6 @@
 package dev.inlay.cli.inspect;
 
+import dev.inlay.cli.shell.Text;
 import dev.inlay.metadata.Statistics;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -110,9 +111,9 @@ final class JsonReport {
             json.writeNull();
         } else if (value instanceof Boolean
                 || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
-            json.writeRawValue(Words.bound(value));
+            json.writeRawValue(Text.value(value));
         } else {
-            json.writeString(Words.bound(value));
+            json.writeString(Text.value(value));
         }
     }
 

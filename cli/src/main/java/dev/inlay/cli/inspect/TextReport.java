@@ -95,8 +95,8 @@ final class TextReport {
                     Words.names(column.codecs),
                     Words.ratio(column.uncompressedBytes, column.bytes),
                     Words.nulls(column.nulls()),
-                    bounds == null ? "" : Text.shorten(Words.bound(bounds.min()), BOUND_WIDTH),
-                    bounds == null ? "" : Text.shorten(Words.bound(bounds.max()), BOUND_WIDTH));
+                    bounds == null ? "" : Text.shorten(Text.value(bounds.min()), BOUND_WIDTH),
+                    bounds == null ? "" : Text.shorten(Text.value(bounds.max()), BOUND_WIDTH));
         }
         table.flush();
     }

@@ -2,28 +2,16 @@ package dev.inlay.cli.inspect;
 
 import dev.inlay.cli.shell.Text;
 import dev.inlay.metadata.Statistics;
-import java.math.BigDecimal;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** How the reports spell what they have in common. */
 final class Words {
     private static final int MAX_LISTED = 5;
 
     private Words() {}
-
-    static String bound(@Nullable Object value) {
-        if (value instanceof BigDecimal decimal) {
-            return decimal.toPlainString();
-        } else if (value instanceof byte[] bytes) {
-            return Base64.getEncoder().encodeToString(bytes);
-        }
-        return value == null ? "" : value.toString();
-    }
 
     static String share(long part, long whole) {
         return String.format(Locale.ROOT, "%.1f%%", 100.0 * part / Math.max(1, whole));

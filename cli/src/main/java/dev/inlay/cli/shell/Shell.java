@@ -91,6 +91,13 @@ public final class Shell implements AutoCloseable {
         out.write('\n');
     }
 
+    /** Writes lines that may hold text from a file, each made harmless. */
+    public void printHarmless(String lines) throws IOException {
+        for (String line : lines.stripTrailing().split("\n", -1)) {
+            println(Text.harmless(line));
+        }
+    }
+
     /** Writes one line to standard error, made harmless. */
     public void note(String line) {
         err.println(Text.harmless(line));
@@ -99,6 +106,11 @@ public final class Shell implements AutoCloseable {
     /** A bar on standard error that appears if that is a terminal and the work takes long. */
     public Progress progress(String task, long total, Progress.Unit unit) {
         return new Progress(task, total, unit, screen == Screen.NONE ? null : err, cancellation);
+    }
+
+    /** As {@link #progress}, for work that prints as it goes: no bar appears among the output. */
+    public Progress progressOfOutput(String task, long total, Progress.Unit unit) {
+        return new Progress(task, total, unit, screen == Screen.ERRORS ? err : null, cancellation);
     }
 
     /**

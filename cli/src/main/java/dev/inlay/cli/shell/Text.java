@@ -1,8 +1,11 @@
 package dev.inlay.cli.shell;
 
+import java.math.BigDecimal;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
 import org.jline.utils.WCWidth;
+import org.jspecify.annotations.Nullable;
 
 /** Text and numbers for people to read, the same in every locale. */
 public final class Text {
@@ -70,6 +73,16 @@ public final class Text {
             }
         }
         return result.substring(0, end) + "…";
+    }
+
+    /** A plain Java value of a column, with bytes in base64 and nothing for null. */
+    public static String value(@Nullable Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        } else if (value instanceof byte[] bytes) {
+            return Base64.getEncoder().encodeToString(bytes);
+        }
+        return value == null ? "" : value.toString();
     }
 
     /** A size such as {@code 12.3 MiB}. */

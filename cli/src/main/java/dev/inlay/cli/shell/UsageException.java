@@ -7,7 +7,7 @@ public final class UsageException extends RuntimeException {
     }
 
     /** An argument that the library refused. */
-    public UsageException(IllegalArgumentException cause) {
+    public UsageException(RuntimeException cause) {
         super(cause.getMessage(), cause);
     }
 }

@@ -1,6 +1,9 @@
 package dev.inlay.cli.source;
 
 import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.UsageException;
+import dev.inlay.reader.ParquetReader;
+import dev.inlay.reader.Scan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +21,16 @@ public final class Inputs {
     /** The paths as they were given. */
     public String name() {
         return paths.size() <= 3 ? String.join(", ", paths) : paths.get(0) + " and " + (paths.size() - 1) + " more";
+    }
+
+    /** The rows of all the paths. What this opens stays open until the command ends. */
+    public Scan scan(Shell shell) throws IOException {
+        if (paths.size() > 1) {
+            throw new UsageException("Give one file");
+        }
+        ParquetReader file = ParquetReader.open(s3.inputFile(paths.get(0), shell));
+        shell.cancellation().atEnd(file);
+        return file.scan();
     }
 
     /** Every data file, unopened. */

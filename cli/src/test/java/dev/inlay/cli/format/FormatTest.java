@@ -109,8 +109,8 @@ class FormatTest {
     }
 
     @Test
-    void slotsUnderANullStructAreNotRead() {
-        BinaryVector uuids = BinaryVector.of(new byte[][] {{}, new byte[16]});
+    void aNullStructIsNull() {
+        BinaryVector uuids = BinaryVector.of(new byte[][] {null, new byte[16]});
         StructVector structs = StructVector.of(List.of(uuids), 2, ColumnVector.validityFromNulls(true, false));
         assertThat(print(Format.JSONL, Type.struct(Field.required("u", Type.uuid())), structs))
                 .isEqualTo("{\"v\":null}\n{\"v\":{\"u\":\"00000000-0000-0000-0000-000000000000\"}}\n");

@@ -1,0 +1,81 @@
+package dev.inlay.cli;
+
+import dev.inlay.FilterSyntaxException;
+import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.UsageException;
+import dev.inlay.cli.source.Inputs;
+import dev.inlay.filter.Filter;
+import dev.inlay.reader.Scan;
+import dev.inlay.schema.ColumnPath;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A mixin for the options that make a scan. */
+final class Selection {
+    @Mixin
+    Inputs inputs = new Inputs();
+
+    @Option(
+            names = {"-c", "--columns"},
+            paramLabel = "A,B",
+            description = "The columns to read. a.b is a field of a struct; \"a.b\" is one name.")
+    List<String> columns = new ArrayList<>();
+
+    @Option(
+            names = {"-w", "--where"},
+            paramLabel = "FILTER",
+            description = "The rows to read, in SQL. Several filters must all match.")
+    List<String> filters = new ArrayList<>();
+
+    @Option(names = "--offset", paramLabel = "N", description = "Leave out the first N matching rows.")
+    long offset;
+
+    @Option(
+            names = {"-n", "--limit"},
+            paramLabel = "N",
+            description = "Stop after N rows.")
+    @Nullable
+    Long limit;
+
+    Scan scan(Shell shell) throws IOException {
+        if (offset < 0 || (limit != null && limit < 0)) {
+            throw new UsageException("--offset and --limit cannot be negative");
+        }
+        List<ColumnPath> paths = new ArrayList<>();
+        List<Filter> conditions = new ArrayList<>();
+        try {
+            for (String list : columns) {
+                addPaths(list, paths);
+            }
+            for (String filter : filters) {
+                conditions.add(Filter.parse(filter));
+            }
+        } catch (FilterSyntaxException e) {
+            throw new UsageException(e);
+        }
+        Scan scan = inputs.scan(shell);
+        for (Filter condition : conditions) {
+            scan = scan.where(condition);
+        }
+        scan = paths.isEmpty() ? scan.offset(offset) : scan.select(paths).offset(offset);
+        return limit == null ? scan : scan.limit(limit);
+    }
+
+    /** Splits at the commas outside quotes. */
+    private static void addPaths(String list, List<ColumnPath> paths) {
+        int start = 0;
+        boolean quoted = false;
+        for (int i = 0; i < list.length(); i++) {
+            quoted ^= list.charAt(i) == '"';
+            if (list.charAt(i) == ',' && !quoted) {
+                paths.add(ColumnPath.parse(list.substring(start, i).strip()));
+                start = i + 1;
+            }
+        }
+        paths.add(ColumnPath.parse(list.substring(start).strip()));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.inlay.cli.verify;
+
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ListVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The values of a leaf column in a batch.
+ *
+ * @param lists the lists around them, outermost first
+ */
+record Leaf(ColumnVector values, List<ListVector> lists) {
+    /** The leaves in the order of the schema's columns. */
+    static List<Leaf> allOf(Batch batch) {
+        List<Leaf> leaves = new ArrayList<>();
+        for (ColumnVector column : batch.columns()) {
+            collect(column, List.of(), leaves);
+        }
+        return leaves;
+    }
+
+    private static void collect(ColumnVector vector, List<ListVector> lists, List<Leaf> leaves) {
+        if (vector instanceof StructVector structs) {
+            structs.fields().forEach(field -> collect(field, lists, leaves));
+        } else if (vector instanceof MapVector maps) {
+            collect(maps.entries(), lists, leaves);
+        } else if (vector instanceof ListVector list) {
+            List<ListVector> deeper = new ArrayList<>(lists);
+            deeper.add(list);
+            collect(list.elements(), deeper, leaves);
+        } else {
+            leaves.add(new Leaf(vector, lists));
+        }
+    }
+
+    /** Where a row's values begin; for the batch's row count, where the last row's end. */
+    int slot(int row) {
+        int slot = row;
+        for (ListVector list : lists) {
+            slot = list.offsets()[slot];
+        }
+        return slot;
+    }
+}

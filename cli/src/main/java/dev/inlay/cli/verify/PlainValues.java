@@ -1,0 +1,117 @@
+package dev.inlay.cli.verify;
+
+import dev.inlay.metadata.BloomFilter;
+import dev.inlay.metadata.ValueOrder;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.BooleanVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.FloatVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.LongVector;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A column's decoded values in the terms of statistics and bloom filters: ordered, plain-encoded and hashed. */
+final class PlainValues {
+    private final PrimitiveType type;
+    private final boolean unsigned;
+    private final ValueOrder binaryOrder;
+
+    PlainValues(PrimitiveType type) {
+        ValueOrder order = ValueOrder.of(type);
+        this.type = type;
+        this.unsigned = order == ValueOrder.UNSIGNED_32 || order == ValueOrder.UNSIGNED_64;
+        this.binaryOrder = type.kind() == Kind.DECIMAL ? ValueOrder.SIGNED_BYTES : order;
+    }
+
+    static boolean isNaN(ColumnVector values, int slot) {
+        return (values instanceof DoubleVector doubles && Double.isNaN(doubles.array()[slot]))
+                || (values instanceof FloatVector floats && Float.isNaN(floats.array()[slot]));
+    }
+
+    /** Whether one slot's value is less than another's. Neither is null or NaN. */
+    boolean isLess(ColumnVector values, int a, int b) {
+        if (values instanceof BinaryVector bytes) {
+            byte[] data = bytes.array();
+            return binaryOrder != ValueOrder.UNDEFINED
+                    && binaryOrder.compare(data, bytes.start(a), bytes.length(a), data, bytes.start(b), bytes.length(b))
+                            < 0;
+        } else if (values instanceof DoubleVector doubles) {
+            return doubles.array()[a] < doubles.array()[b];
+        } else if (values instanceof FloatVector floats) {
+            return floats.array()[a] < floats.array()[b];
+        }
+        return unsigned
+                ? Long.compareUnsigned(bits(values, a), bits(values, b)) < 0
+                : bits(values, a) < bits(values, b);
+    }
+
+    byte[] encode(ColumnVector values, int slot) {
+        if (type.physical() == PhysicalType.BOOLEAN) {
+            return new byte[] {(byte) bits(values, slot)};
+        } else if (isNumber()) {
+            ByteBuffer littleEndian = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            return Arrays.copyOf(littleEndian.putLong(bits(values, slot)).array(), type.byteWidth());
+        } else if (values instanceof BinaryVector bytes) {
+            return bytes.bytes(slot);
+        }
+        long unscaled = bits(values, slot);
+        byte[] bigEndian = new byte[type.length() > 0 ? type.length() : Long.BYTES];
+        for (int i = bigEndian.length - 1; i >= 0; i--, unscaled >>= 8) {
+            bigEndian[i] = (byte) unscaled;
+        }
+        return bigEndian;
+    }
+
+    /** A decimal of variable length has several encodings, and the vector does not tell which was stored. */
+    boolean canHash() {
+        return type.kind() != Kind.DECIMAL || type.physical() != PhysicalType.BYTE_ARRAY;
+    }
+
+    long hash(ColumnVector values, int slot) {
+        if (isNumber() && type.byteWidth() >= Integer.BYTES) {
+            long bits = bits(values, slot);
+            return type.byteWidth() == Long.BYTES ? BloomFilter.hash(bits) : BloomFilter.hash((int) bits);
+        } else if (values instanceof BinaryVector bytes) {
+            return BloomFilter.hash(bytes.array(), bytes.start(slot), bytes.length(slot));
+        }
+        byte[] plain = encode(values, slot);
+        return BloomFilter.hash(plain, 0, plain.length);
+    }
+
+    /** Whether a value is stored as a little-endian number. */
+    private boolean isNumber() {
+        return switch (type.physical()) {
+            case INT32, INT64, FLOAT, DOUBLE -> true;
+            default -> type.kind() == Kind.FLOAT16;
+        };
+    }
+
+    private long bits(ColumnVector values, int slot) {
+        if (values instanceof LongVector longs) {
+            return longs.array()[slot];
+        } else if (values instanceof IntVector ints) {
+            return ints.array()[slot];
+        } else if (values instanceof DoubleVector doubles) {
+            return Double.doubleToRawLongBits(doubles.array()[slot]);
+        } else if (values instanceof FloatVector floats) {
+            float value = floats.array()[slot];
+            return type.kind() == Kind.FLOAT16 ? halfBits(value) : Float.floatToRawIntBits(value);
+        } else if (values instanceof BinaryVector wideDecimals) {
+            return new BigInteger(wideDecimals.bytes(slot)).longValue();
+        }
+        return ((BooleanVector) values).array()[slot] ? 1 : 0;
+    }
+
+    /** The value came from 16 bits, so scaling it to their exponent's bias lines its bits up without rounding. */
+    private static int halfBits(float value) {
+        int bits = Float.floatToRawIntBits(value * 0x1p-112f);
+        return ((bits >>> 16) & 0x8000) | ((bits >>> 13) & 0x7FFF);
+    }
+}

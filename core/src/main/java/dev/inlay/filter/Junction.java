@@ -35,7 +35,14 @@ public final class Junction implements Filter {
     }
 
     static Filter of(Connective connective, List<Filter> operands) {
-        return operands.size() == 1 ? operands.get(0) : new Junction(connective, operands);
+        List<Filter> kept = new ArrayList<>(operands.size());
+        for (Filter operand : operands) {
+            // TRUE adds nothing to an AND, nor FALSE to an OR.
+            if (!(operand instanceof Junction other && other.connective == connective && other.operands.isEmpty())) {
+                kept.add(operand);
+            }
+        }
+        return kept.size() == 1 ? kept.get(0) : new Junction(connective, kept);
     }
 
     static int depth(Filter filter) {
@@ -101,7 +108,7 @@ public final class Junction implements Filter {
     /** The serial form, since serialization would recurse once for each link of a chain. */
     private record Flat(Connective connective, List<Filter> parts) implements Serializable {
         private Object readResolve() {
-            return new Junction(connective, List.copyOf(parts));
+            return of(connective, List.copyOf(parts));
         }
     }
 }

@@ -51,12 +51,12 @@ enum KeySpace {
 
     static long key(float value) {
         int bits = Float.floatToIntBits(value);
-        return bits < 0 ? Integer.MIN_VALUE - bits : bits;
+        return bits < 0 ? Integer.MIN_VALUE - bits : Math.min(bits, FLOAT.max);
     }
 
     static long key(double value) {
         long bits = Double.doubleToLongBits(value);
-        return bits < 0 ? Long.MIN_VALUE - bits : bits;
+        return bits < 0 ? Long.MIN_VALUE - bits : Math.min(bits, DOUBLE.max);
     }
 
     /** The number that has this key in a floating-point space. */

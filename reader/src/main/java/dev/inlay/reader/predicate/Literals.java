@@ -122,19 +122,17 @@ final class Literals {
         if (value instanceof LocalDate date) {
             return BigDecimal.valueOf(date.toEpochDay() * SECONDS_PER_DAY);
         } else if (value instanceof LocalDateTime time) {
-            return seconds(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+            return seconds(time.toInstant(ZoneOffset.UTC));
         }
-        return value instanceof Instant instant && type.isInstant()
-                ? seconds(instant.getEpochSecond(), instant.getNano())
-                : null;
+        return value instanceof Instant instant && type.isInstant() ? seconds(instant) : null;
     }
 
     private static @Nullable BigDecimal secondsOfDay(@Nullable Object value) {
         return value instanceof LocalTime time ? BigDecimal.valueOf(time.toNanoOfDay(), 9) : null;
     }
 
-    private static BigDecimal seconds(long seconds, int nanos) {
-        return BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9));
+    private static BigDecimal seconds(Instant instant) {
+        return BigDecimal.valueOf(instant.getEpochSecond()).add(BigDecimal.valueOf(instant.getNano(), 9));
     }
 
     private byte @Nullable [] bytes(@Nullable Object value) {

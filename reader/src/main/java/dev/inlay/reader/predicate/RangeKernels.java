@@ -1,5 +1,8 @@
 package dev.inlay.reader.predicate;
 
+import dev.inlay.encoding.simd.Simd;
+import dev.inlay.encoding.simd.VectorRanges;
+
 /**
  * Toggles the bits of the values in one range, without a branch. A range is the {@code span + 1} integers from {@code low}
  * on, wrapping around, so signed and unsigned values are alike. The span is not negative: then {@code offset} lies
@@ -21,7 +24,8 @@ final class RangeKernels {
     }
 
     static void ints(int[] values, int size, int low, int span, long[] matches) {
-        for (int from = 0; from < size; from += 64) {
+        int done = Simd.ENABLED ? VectorRanges.ints(values, size, low, span, matches) : 0;
+        for (int from = done; from < size; from += 64) {
             long outside = 0;
             for (int i = Math.min(from + 64, size) - 1; i >= from; i--) {
                 outside = (outside << 1) | outside(values[i], low, span);
@@ -31,7 +35,8 @@ final class RangeKernels {
     }
 
     static void longs(long[] values, int size, long low, long span, long[] matches) {
-        for (int from = 0; from < size; from += 64) {
+        int done = Simd.ENABLED ? VectorRanges.longs(values, size, low, span, matches) : 0;
+        for (int from = done; from < size; from += 64) {
             long outside = 0;
             for (int i = Math.min(from + 64, size) - 1; i >= from; i--) {
                 outside = (outside << 1) | outside(values[i], low, span);
@@ -41,7 +46,8 @@ final class RangeKernels {
     }
 
     static void floats(float[] values, int size, int low, int span, long[] matches) {
-        for (int from = 0; from < size; from += 64) {
+        int done = Simd.ENABLED ? VectorRanges.floats(values, size, low, span, matches) : 0;
+        for (int from = done; from < size; from += 64) {
             long outside = 0;
             for (int i = Math.min(from + 64, size) - 1; i >= from; i--) {
                 int bits = Float.floatToRawIntBits(values[i]);
@@ -53,7 +59,8 @@ final class RangeKernels {
     }
 
     static void doubles(double[] values, int size, long low, long span, long[] matches) {
-        for (int from = 0; from < size; from += 64) {
+        int done = Simd.ENABLED ? VectorRanges.doubles(values, size, low, span, matches) : 0;
+        for (int from = done; from < size; from += 64) {
             long outside = 0;
             for (int i = Math.min(from + 64, size) - 1; i >= from; i--) {
                 long bits = Double.doubleToRawLongBits(values[i]);
@@ -64,7 +71,7 @@ final class RangeKernels {
         }
     }
 
-    private static long outside(int value, int low, int span) {
+    private static int outside(int value, int low, int span) {
         int offset = value - low;
         return (offset | (span - offset)) >>> 31;
     }

@@ -1,0 +1,117 @@
+package dev.inlay.reader.predicate;
+
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.BloomFilter;
+import dev.inlay.metadata.ByteRange;
+import dev.inlay.metadata.ColumnIndex;
+import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.Footer;
+import dev.inlay.metadata.OffsetIndex;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.metadata.Statistics;
+import dev.inlay.metadata.internal.FooterWriter;
+import dev.inlay.metadata.internal.PageIndexWriter;
+import dev.inlay.metadata.internal.WrittenChunk;
+import dev.inlay.metadata.internal.WrittenRowGroup;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.ColumnVector;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A row group of 60 rows that has metadata and no data, and notes what is asked of it. */
+final class FakeChunks implements Evidence {
+    static final int ROWS = 60;
+
+    final List<String> requests = new ArrayList<>();
+    final Schema schema;
+    BloomFilter bloomFilter;
+    ColumnVector dictionary;
+
+    private final InputFile file;
+    private final RowGroup rowGroup;
+
+    /** A chunk's statistics, and those of its pages, which share the rows evenly. */
+    record Chunk(Statistics statistics, List<Statistics> pages) {}
+
+    FakeChunks(Schema schema, Chunk... chunks) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.writeBytes(FooterWriter.magic());
+        List<WrittenChunk> written = new ArrayList<>();
+        for (Chunk chunk : chunks) {
+            long offset = append(out, new byte[ROWS]).offset();
+            PageIndexWriter index = new PageIndexWriter();
+            for (int page = 0; page < chunk.pages.size(); page++) {
+                index.addPage(page, 1, page * ROWS / chunk.pages.size(), chunk.pages.get(page));
+            }
+            boolean indexed = !chunk.pages.isEmpty();
+            written.add(new WrittenChunk(
+                    CompressionCodec.UNCOMPRESSED,
+                    Set.of(Encoding.PLAIN),
+                    List.of(),
+                    ROWS,
+                    offset,
+                    offset,
+                    ROWS,
+                    ROWS,
+                    chunk.statistics,
+                    null,
+                    indexed ? append(out, index.columnIndex()) : null,
+                    indexed ? append(out, index.offsetIndex(offset)) : null));
+        }
+        List<WrittenRowGroup> rowGroups = List.of(new WrittenRowGroup(ROWS, written, List.of()));
+        out.writeBytes(FooterWriter.write(schema, rowGroups, Map.of(), "test version 1.0.0 (build 0)"));
+        this.file = InputFile.of(out.toByteArray());
+        FileMetadata metadata = Footer.read(file);
+        this.schema = metadata.schema();
+        this.rowGroup = metadata.rowGroups().get(0);
+    }
+
+    private static ByteRange append(ByteArrayOutputStream out, byte[] bytes) {
+        out.writeBytes(bytes);
+        return new ByteRange(out.size() - bytes.length, bytes.length);
+    }
+
+    @Override
+    public RowGroup rowGroup() {
+        return rowGroup;
+    }
+
+    @Override
+    public BloomFilter bloomFilter(Column column) {
+        requests.add("bloom filter " + column);
+        return bloomFilter;
+    }
+
+    @Override
+    public ColumnVector dictionary(Column column) {
+        requests.add("dictionary " + column);
+        return dictionary;
+    }
+
+    @Override
+    public ColumnIndex columnIndex(Column column) {
+        requests.add("column index " + column);
+        try {
+            return rowGroup.chunk(column).readColumnIndex(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public OffsetIndex offsetIndex(Column column) {
+        try {
+            return rowGroup.chunk(column).readOffsetIndex(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

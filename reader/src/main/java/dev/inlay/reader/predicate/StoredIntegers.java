@@ -23,7 +23,7 @@ record StoredIntegers(boolean startsInside, List<BigInteger> boundaries) {
 
     static StoredIntegers of(Intervals values, PrimitiveType type) {
         int scale = switch (type.kind()) {
-            case TIME, TIMESTAMP, INT96 -> 3 + 3 * type.unit().ordinal();
+            case TIME, TIMESTAMP, INT96 -> (int) Math.log10(type.unit().perSecond());
             default -> type.scale();
         };
         long storableDigits = Math.max(type.precision(), 3L * type.length()) + SPARE_DIGITS;

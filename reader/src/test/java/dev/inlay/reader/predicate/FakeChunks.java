@@ -22,6 +22,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -85,9 +86,9 @@ final class FakeChunks implements Evidence {
     }
 
     @Override
-    public BloomFilter bloomFilter(Column column) {
+    public boolean mightContainAny(Column column, long[] hashes) {
         requests.add("bloom filter " + column);
-        return bloomFilter;
+        return bloomFilter == null || Arrays.stream(hashes).anyMatch(bloomFilter::mightContain);
     }
 
     @Override

@@ -1,0 +1,36 @@
+package dev.inlay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+
+class MemoryBudgetTest {
+    private final MemoryBudget budget = MemoryBudget.ofBytes(100);
+
+    @Test
+    void onlyAJobThatAlonePassesTheLimitFails() {
+        try (MemoryBudget.Account first = budget.open();
+                MemoryBudget.Account second = budget.open()) {
+            first.reserve(40, "A page");
+            assertThat(budget.isTight()).isFalse();
+            second.reserve(90, "A page");
+            assertThat(budget.isTight()).isTrue();
+            assertThatThrownBy(() -> second.part().reserve(11, "A page")).isInstanceOf(LimitExceededException.class);
+            assertThat(budget.used()).isEqualTo(130);
+        }
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void closingAPartReturnsJustItsShare() {
+        try (MemoryBudget.Account account = budget.open()) {
+            account.reserve(10, "A page");
+            try (MemoryBudget.Account part = account.part()) {
+                part.reserve(20, "A dictionary");
+                assertThat(account.held()).isEqualTo(30);
+            }
+            assertThat(budget.used()).isEqualTo(10);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.inlay.test.scan;
+
+import dev.inlay.io.InputFile;
+import java.io.IOException;
+import java.util.BitSet;
+
+/** A file in memory that remembers which of its bytes were read, and can fail. */
+final class CountingFile implements InputFile {
+    private final InputFile file;
+    private final BitSet touched = new BitSet();
+    private long bytes;
+    private int reads;
+    private int failingRead = -1;
+
+    CountingFile(byte[] content) {
+        file = InputFile.of(content);
+    }
+
+    @Override
+    public String name() {
+        return "counted.parquet";
+    }
+
+    @Override
+    public long length() throws IOException {
+        return file.length();
+    }
+
+    @Override
+    public synchronized void read(long position, byte[] buffer, int offset, int length) throws IOException {
+        if (reads++ == failingRead) {
+            throw new IOException("injected");
+        }
+        file.read(position, buffer, offset, length);
+        bytes += length;
+        touched.set((int) position, (int) position + length);
+    }
+
+    synchronized void reset() {
+        bytes = 0;
+        reads = 0;
+        touched.clear();
+    }
+
+    /** Fails the read with this number, counted from the last reset. */
+    synchronized void failRead(int number) {
+        failingRead = number;
+    }
+
+    synchronized long bytes() {
+        return bytes;
+    }
+
+    synchronized int reads() {
+        return reads;
+    }
+
+    synchronized BitSet touched() {
+        return (BitSet) touched.clone();
+    }
+}

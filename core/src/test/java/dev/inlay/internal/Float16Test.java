@@ -9,7 +9,8 @@ class Float16Test {
     @Test
     void everyNumberSurvivesTheRoundTrip() {
         assertThat(IntStream.range(0, 1 << 16)
-                        .filter(bits -> !Float.isNaN(Float16.toFloat(bits)) && Float16.toBits(Float16.toFloat(bits)) != bits))
+                        .filter(bits ->
+                                !Float.isNaN(Float16.toFloat(bits)) && Float16.toBits(Float16.toFloat(bits)) != bits))
                 .isEmpty();
     }
 

@@ -26,9 +26,13 @@ class ColumnPathTest {
     @Test
     void exactCaseWinsAndAnAmbiguousNameIsAnError() {
         Schema schema = Schema.of(
-                Field.required("val", Type.int32()), Field.required("VAL", Type.int32()), Field.required("Other", Type.int32()));
+                Field.required("val", Type.int32()),
+                Field.required("VAL", Type.int32()),
+                Field.required("Other", Type.int32()));
         assertThat(schema.indexOf("VAL")).isEqualTo(1);
         assertThat(schema.indexOf("other")).isEqualTo(2);
-        assertThatThrownBy(() -> schema.indexOf("Val")).isInstanceOf(SchemaException.class).hasMessageContaining("[val, VAL]");
+        assertThatThrownBy(() -> schema.indexOf("Val"))
+                .isInstanceOf(SchemaException.class)
+                .hasMessageContaining("[val, VAL]");
     }
 }

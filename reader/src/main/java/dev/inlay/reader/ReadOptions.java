@@ -49,7 +49,7 @@ public final class ReadOptions {
         return with(copy -> copy.checksums = verify);
     }
 
-    /** The largest footer that is read, by default 256 MiB. */
+    /** The largest footer that is read, by default a quarter of the heap and at most 256 MiB. */
     public ReadOptions withMaxFooterBytes(int bytes) {
         return with(copy -> copy.maxFooterBytes = positive(bytes, "maxFooterBytes"));
     }

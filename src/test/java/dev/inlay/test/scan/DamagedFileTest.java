@@ -35,7 +35,9 @@ class DamagedFileTest {
 
     @Test
     void aFileCutShortOrOfAnotherFormatIsCorruptAndNamed() {
-        for (byte[] bytes : new byte[][] {{}, Arrays.copyOf(VISITS, VISITS.length - 9), "id,city\n1,Rome\n2,Oslo\n".getBytes(UTF_8)}) {
+        for (byte[] bytes :
+                new byte[][] {{}, Arrays.copyOf(VISITS, VISITS.length - 9), "id,city\n1,Rome\n2,Oslo\n".getBytes(UTF_8)
+                }) {
             assertThatThrownBy(() -> ParquetReader.open(new CountingFile(bytes)))
                     .isInstanceOf(CorruptFileException.class)
                     .hasMessageContaining("counted.parquet");
@@ -52,20 +54,29 @@ class DamagedFileTest {
 
     @Test
     void aFlippedBitInAPageIsReportedWithItsPlace() throws IOException {
-        ColumnChunk score = ParquetReader.open(InputFile.of(VISITS)).metadata().rowGroups().get(0).chunks().get(3);
+        ColumnChunk score = ParquetReader.open(InputFile.of(VISITS))
+                .metadata()
+                .rowGroups()
+                .get(0)
+                .chunks()
+                .get(3);
         OffsetIndex pages = score.readOffsetIndex(InputFile.of(VISITS));
         byte[] damaged = VISITS.clone();
         damaged[(int) pages.offset(2) - 1] ^= 4;
         Scan scan = ParquetReader.open(new CountingFile(damaged)).scan();
         assertThatThrownBy(() -> Tables.rows(scan))
                 .isInstanceOf(CorruptFileException.class)
-                .hasMessageContainingAll("counted.parquet", "row group 0", "column score", "offset " + pages.offset(1), "checksum");
+                .hasMessageContainingAll(
+                        "counted.parquet", "row group 0", "column score", "offset " + pages.offset(1), "checksum");
         assertThat(Tables.rows(scan.select("id", "token"))).hasSize(300);
     }
 
     static Stream<WriteOptions> layouts() {
         WriteOptions plain = SMALL_PAGES.withCompression(Compression.NONE).withBloomFilter("token");
-        return Stream.of(SMALL_PAGES, plain, plain.withEncodingPolicy(EncodingPolicy.MODERN).withPageVersion(PageVersion.V2));
+        return Stream.of(
+                SMALL_PAGES,
+                plain,
+                plain.withEncodingPolicy(EncodingPolicy.MODERN).withPageVersion(PageVersion.V2));
     }
 
     /** Checksums are off, so that the damage reaches the decoders. */
@@ -80,12 +91,16 @@ class DamagedFileTest {
         for (int round = 0; round < Integer.getInteger("inlay.mutations", 1500); round++) {
             byte[] damaged = sound.clone();
             for (int i = random.nextInt(4); i >= 0; i--) {
-                damaged[random.nextInt(damaged.length)] = (byte) (random.nextBoolean() ? random.nextInt() : random.nextInt(3) - 1);
+                damaged[random.nextInt(damaged.length)] =
+                        (byte) (random.nextBoolean() ? random.nextInt() : random.nextInt(3) - 1);
             }
             boolean filtered = random.nextBoolean();
             Throwable thrown = catchThrowable(() -> {
                 Scan scan = ParquetReader.open(InputFile.of(damaged), options).scan();
-                Tables.rows(filtered ? scan.where("id > 250 AND (city = 'city4' OR stops IS NULL) AND token != 'a'") : scan);
+                Tables.rows(
+                        filtered
+                                ? scan.where("id > 250 AND (city = 'city4' OR stops IS NULL) AND token != 'a'")
+                                : scan);
             });
             if (thrown != null) {
                 assertThat(thrown).as("round %d", round).isInstanceOf(ParquetException.class);

@@ -32,11 +32,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ParallelScanTest {
     private static final int ROWS = 120_000;
     private static final List<Map<String, Object>> EXPECTED = Tables.visits(0, ROWS);
-    private static final byte[] VISITS =
-            Tables.write(Tables.VISITS, ROWS, EXPECTED::get, WriteOptions.defaults().withPageBytes(50_000));
+    private static final byte[] VISITS = Tables.write(
+            Tables.VISITS, ROWS, EXPECTED::get, WriteOptions.defaults().withPageBytes(50_000));
 
     private final MemoryBudget budget = MemoryBudget.ofBytes(256 << 20);
-    private final ReadOptions options = ReadOptions.defaults().withMemoryBudget(budget).withThreads(4);
+    private final ReadOptions options =
+            ReadOptions.defaults().withMemoryBudget(budget).withThreads(4);
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 7})
@@ -46,9 +47,11 @@ class ParallelScanTest {
         input.reset();
         assertThat(Tables.rows(scan)).isEqualTo(EXPECTED);
         assertThat(input.bytes()).isEqualTo(input.touched().cardinality());
-        assertThat(Tables.rows(scan.where("score < 0.02 OR city IS NULL").offset(700).limit(9000)))
+        assertThat(Tables.rows(
+                        scan.where("score < 0.02 OR city IS NULL").offset(700).limit(9000)))
                 .isEqualTo(EXPECTED.stream()
-                        .filter(row -> row.get("city") == null || (row.get("score") instanceof Double score && score < 0.02))
+                        .filter(row ->
+                                row.get("city") == null || (row.get("score") instanceof Double score && score < 0.02))
                         .skip(700)
                         .limit(9000)
                         .toList());
@@ -92,7 +95,9 @@ class ParallelScanTest {
             Batch first = batches.next();
             Batch kept = first.copy();
             batches.forEach(batch -> {});
-            assertThatThrownBy(() -> first.longs("id")).isInstanceOf(IllegalStateException.class).hasMessageContaining("copy()");
+            assertThatThrownBy(() -> first.longs("id"))
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("copy()");
             for (int i = 0; i < kept.rowCount(); i++) {
                 assertThat(Values.row(kept, i)).isEqualTo(EXPECTED.get(i));
             }
@@ -109,7 +114,9 @@ class ParallelScanTest {
             input.reset();
             input.failRead(read);
             BatchReader batches = scan.batches();
-            assertThatThrownBy(() -> batches.forEach(batch -> {})).isInstanceOf(UncheckedIOException.class).hasMessage("injected");
+            assertThatThrownBy(() -> batches.forEach(batch -> {}))
+                    .isInstanceOf(UncheckedIOException.class)
+                    .hasMessage("injected");
             assertThatThrownBy(batches::next).isInstanceOf(IllegalStateException.class);
             assertThat(budget.used()).isZero();
         }
@@ -136,7 +143,8 @@ class ParallelScanTest {
 
     @Test
     void aTightBudgetSlowsAScanAndOneTooSmallNamesTheOption() throws IOException {
-        assertThat(Tables.rows(scan(options.withMemoryBudget(MemoryBudget.ofBytes(2 << 20))))).isEqualTo(EXPECTED);
+        assertThat(Tables.rows(scan(options.withMemoryBudget(MemoryBudget.ofBytes(2 << 20)))))
+                .isEqualTo(EXPECTED);
         assertThatThrownBy(() -> Tables.rows(scan(options.withMemoryBudget(MemoryBudget.ofBytes(40_000)))))
                 .isInstanceOf(LimitExceededException.class)
                 .hasMessageContaining("withMemoryBudget");

@@ -36,7 +36,8 @@ class ProjectionTest {
             "stock", Map.of("x", Map.of("here", 8, "away", 9)));
 
     private static Scan scan() throws IOException {
-        return ParquetReader.open(InputFile.of(Tables.write(SCHEMA, 1, i -> ROW, WriteOptions.defaults()))).scan();
+        return ParquetReader.open(InputFile.of(Tables.write(SCHEMA, 1, i -> ROW, WriteOptions.defaults())))
+                .scan();
     }
 
     @Test
@@ -51,7 +52,8 @@ class ProjectionTest {
         Map<String, Object> prices = Map.of("items", List.of(Map.of("price", 5), Map.of("price", 7)));
         assertThat(Tables.rows(scan().select("items.price"))).containsExactly(prices);
         assertThat(Tables.rows(scan().select("items.list.element.price"))).containsExactly(prices);
-        assertThat(Tables.rows(scan().select("stock.value.away"))).containsExactly(Map.of("stock", Map.of("x", Map.of("away", 9))));
+        assertThat(Tables.rows(scan().select("stock.value.away")))
+                .containsExactly(Map.of("stock", Map.of("x", Map.of("away", 9))));
     }
 
     @Test
@@ -61,20 +63,24 @@ class ProjectionTest {
 
     @Test
     void aQuotedNameMatchesInExactCaseOnly() {
-        assertThatThrownBy(() -> scan().select("\"ITEMS\"")).isInstanceOf(SchemaException.class).hasMessageContaining("did you mean 'items'");
+        assertThatThrownBy(() -> scan().select("\"ITEMS\""))
+                .isInstanceOf(SchemaException.class)
+                .hasMessageContaining("did you mean 'items'");
     }
 
     @Test
     void nullSlotsAreZeroOrEmptyAndDictionaryStringsAreMadeOnce() throws IOException {
         byte[] visits = Tables.write(Tables.VISITS, 10_000, Tables::visit, WriteOptions.defaults());
-        try (BatchReader batches = ParquetReader.open(InputFile.of(visits)).scan().batches()) {
+        try (BatchReader batches =
+                ParquetReader.open(InputFile.of(visits)).scan().batches()) {
             for (Batch batch : batches) {
                 BinaryVector cities = batch.binaries("city");
                 assertThat(cities.dictionary()).isNotNull();
                 assertThat(cities.string(1)).isSameAs(cities.string(1));
                 for (int i = 0; i < batch.rowCount(); i++) {
                     assertThat(cities.length(i) == 0).isEqualTo(cities.isNull(i));
-                    assertThat(batch.doubles("score").get(i) == 0).isEqualTo(batch.doubles("score").isNull(i));
+                    assertThat(batch.doubles("score").get(i) == 0)
+                            .isEqualTo(batch.doubles("score").isNull(i));
                 }
             }
         }

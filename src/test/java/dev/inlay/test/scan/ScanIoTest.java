@@ -49,15 +49,22 @@ class ScanIoTest {
 
     @Test
     void twoOfFiftyLikeColumnsTakeAboutFourPercentOfTheBytes() throws IOException {
-        Schema schema = Schema.of(IntStream.range(0, 50).mapToObj(i -> Field.required("c" + i, Type.int64())).toList());
+        Schema schema = Schema.of(IntStream.range(0, 50)
+                .mapToObj(i -> Field.required("c" + i, Type.int64()))
+                .toList());
         Random random = new Random(1);
         Map<String, Object> row = new HashMap<>();
-        byte[] wide = Tables.write(schema, 30_000, i -> {
-            schema.fields().forEach(field -> row.put(field.name(), random.nextLong()));
-            return row;
-        }, WriteOptions.defaults());
+        byte[] wide = Tables.write(
+                schema,
+                30_000,
+                i -> {
+                    schema.fields().forEach(field -> row.put(field.name(), random.nextLong()));
+                    return row;
+                },
+                WriteOptions.defaults());
         CountingFile counted = new CountingFile(wide);
-        assertThat(Tables.rows(ParquetReader.open(counted).scan().select("c7", "c31"))).hasSize(30_000);
+        assertThat(Tables.rows(ParquetReader.open(counted).scan().select("c7", "c31")))
+                .hasSize(30_000);
         assertThat((double) counted.bytes() / wide.length).isBetween(0.039, 0.042);
     }
 
@@ -76,7 +83,9 @@ class ScanIoTest {
         BitSet needless = input.touched();
         needless.andNot(allowed);
         assertThat(needless.cardinality()).isZero();
-        assertThat(input.bytes()).as("nothing is read twice").isEqualTo(input.touched().cardinality());
+        assertThat(input.bytes())
+                .as("nothing is read twice")
+                .isEqualTo(input.touched().cardinality());
     }
 
     private static void allow(BitSet bytes, ByteRange range) {
@@ -87,7 +96,9 @@ class ScanIoTest {
 
     @Test
     void otherColumnsAreReadOnlyWhereARowSurvives() throws IOException {
-        Scan scan = file.scan().select("id").where(col("score").eq(Tables.visit(5555).get("score")));
+        Scan scan = file.scan()
+                .select("id")
+                .where(col("score").eq(Tables.visit(5555).get("score")));
         assertThat(scan.explain().toRead().rowGroups()).isGreaterThan(1);
         long pagesOfBoth = scan.explain().toRead().pages();
         assertThat(drain(scan).pagesRead()).isEqualTo(pagesOfBoth / 2 + 1);
@@ -127,8 +138,15 @@ class ScanIoTest {
     @Test
     void explainShowsWhatEachKindOfPruningLeaves() throws IOException {
         Object token = Tables.visit(12_345).get("token");
-        assertThat(file.scan().where(col("id").lt(60_000).and(col("token").eq(token)).and(col("id").gt(24_000))).explain().stages())
-                .extracting(ScanPlan.Stage::name, ScanPlan.Stage::rowGroups, ScanPlan.Stage::rows, ScanPlan.Stage::pages)
+        assertThat(file.scan()
+                        .where(col("id")
+                                .lt(60_000)
+                                .and(col("token").eq(token))
+                                .and(col("id").gt(24_000)))
+                        .explain()
+                        .stages())
+                .extracting(
+                        ScanPlan.Stage::name, ScanPlan.Stage::rowGroups, ScanPlan.Stage::rows, ScanPlan.Stage::pages)
                 .containsExactly(
                         tuple("in all", 4L, 40_000L, 240L),
                         tuple("after statistics", 2L, 20_000L, 120L),
@@ -144,18 +162,26 @@ class ScanIoTest {
     void theReportCountsWhatStorageWasAskedFor() throws IOException {
         ScanReport report = drain(file.scan().where("id > 50000"));
         assertThat(report.bytesRead()).isEqualTo(input.bytes());
-        assertThat(List.of(report.rows(), report.rowGroupsRead(), report.rowGroups())).containsExactly(14_999L, 2L, 4L);
+        assertThat(List.of(report.rows(), report.rowGroupsRead(), report.rowGroups()))
+                .containsExactly(14_999L, 2L, 4L);
     }
 
     @Test
     void withoutPruningEveryRowIsTested() throws IOException {
-        Scan scan = ParquetReader.open(input, ReadOptions.defaults().withPruning(false)).scan().select("id").where("id = 10");
-        assertThat(drain(scan)).extracting(ScanReport::rows, ScanReport::pagesRead).containsExactly(1L, 40L);
+        Scan scan = ParquetReader.open(input, ReadOptions.defaults().withPruning(false))
+                .scan()
+                .select("id")
+                .where("id = 10");
+        assertThat(drain(scan))
+                .extracting(ScanReport::rows, ScanReport::pagesRead)
+                .containsExactly(1L, 40L);
     }
 
     @Test
     void aWrongNameOrLiteralFailsBeforeAnythingIsRead() {
-        assertThatThrownBy(() -> file.scan().select("citty")).isInstanceOf(SchemaException.class).hasMessageContaining("did you mean 'city'");
+        assertThatThrownBy(() -> file.scan().select("citty"))
+                .isInstanceOf(SchemaException.class)
+                .hasMessageContaining("did you mean 'city'");
         assertThatThrownBy(() -> file.scan().where("id = 'seven'")).isInstanceOf(SchemaException.class);
         assertThat(input.reads()).isZero();
     }

@@ -28,7 +28,10 @@ final class Tables {
             Field.optional("city", Type.string()),
             Field.required("token", Type.string()),
             Field.optional("score", Type.float64()),
-            Field.optional("stops", Type.list(Type.struct(Field.required("minute", Type.int32()), Field.optional("gate", Type.string())))));
+            Field.optional(
+                    "stops",
+                    Type.list(Type.struct(
+                            Field.required("minute", Type.int32()), Field.optional("gate", Type.string())))));
 
     private Tables() {}
 

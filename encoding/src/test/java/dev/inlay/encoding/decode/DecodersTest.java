@@ -44,7 +44,9 @@ class DecodersTest {
         for (int width = 0; width <= 32; width++) {
             int[] expected = new int[48];
             for (int i = 0; i < expected.length; i++) {
-                expected[i] = bits.shiftRight(i * width).mod(BigInteger.TWO.pow(width)).intValue();
+                expected[i] = bits.shiftRight(i * width)
+                        .mod(BigInteger.TWO.pow(width))
+                        .intValue();
             }
             int[] out = new int[48];
             ScalarUnpack.unpack(width, packed, 0, out, 0, 6);
@@ -76,13 +78,19 @@ class DecodersTest {
     @EnumSource(names = {"PLAIN", "DELTA_BINARY_PACKED", "BYTE_STREAM_SPLIT"})
     void integersAreReadSkippedAndSelectedInAnyMix(Encoding encoding) {
         for (int bits : new int[] {1, 7, 31, 33, 57, 64}) {
-            long[] longs = LongStream.generate(() -> random.nextLong() >> (64 - bits)).limit(2500).toArray();
+            long[] longs = LongStream.generate(() -> random.nextLong() >> (64 - bits))
+                    .limit(2500)
+                    .toArray();
             long[] ints = Arrays.stream(longs).map(value -> (int) value).toArray();
-            checkMixedAccess(open(Type.int64(), encoding, encode(longs, 8, encoding)), Arrays.stream(longs).boxed().toList());
+            checkMixedAccess(
+                    open(Type.int64(), encoding, encode(longs, 8, encoding)),
+                    Arrays.stream(longs).boxed().toList());
             checkMixedAccess(
                     open(Type.int32(), encoding, encode(ints, 4, encoding)),
                     Arrays.stream(ints).mapToObj(value -> (int) value).toList());
-            checkMixedAccess(open(Type.decimal(9, 0), encoding, encode(ints, 4, encoding)), Arrays.stream(ints).boxed().toList());
+            checkMixedAccess(
+                    open(Type.decimal(9, 0), encoding, encode(ints, 4, encoding)),
+                    Arrays.stream(ints).boxed().toList());
         }
     }
 
@@ -122,7 +130,8 @@ class DecodersTest {
     void widthsOfUnusedMiniblocksAndMissingPaddingAreAccepted() {
         // 128 values in 4 miniblocks; 3 values from 7; deltas 1 + {0, 1} in one bit each; junk widths.
         byte[] page = HexFormat.of().parseHex("800104030e" + "02" + "01ffffff" + "fe");
-        assertThat(read(open(Type.int64(), Encoding.DELTA_BINARY_PACKED, page), 3)).containsExactly(7L, 8L, 10L);
+        assertThat(read(open(Type.int64(), Encoding.DELTA_BINARY_PACKED, page), 3))
+                .containsExactly(7L, 8L, 10L);
     }
 
     @Test
@@ -145,7 +154,9 @@ class DecodersTest {
         for (String runs : List.of("1005", "03" + "400b00")) {
             HybridDecoder decoder = new HybridDecoder("dictionary id");
             decoder.open(padded(HexFormat.of().parseHex(runs)), 0, runs.length() / 2, 3, 5);
-            assertThatThrownBy(() -> read(decoder, 8)).isInstanceOf(CorruptFileException.class).hasMessageContaining("below 5");
+            assertThatThrownBy(() -> read(decoder, 8))
+                    .isInstanceOf(CorruptFileException.class)
+                    .hasMessageContaining("below 5");
         }
     }
 
@@ -195,7 +206,9 @@ class DecodersTest {
             step = Math.min(values.size() - at, 1 + random.nextInt(random.nextBoolean() ? 9 : 400));
             int oneIn = 1 + random.nextInt(random.nextBoolean() ? 3 : 90);
             int last = step - 1;
-            int[] positions = IntStream.range(0, step).filter(i -> i == last || random.nextInt(oneIn) == 0).toArray();
+            int[] positions = IntStream.range(0, step)
+                    .filter(i -> i == last || random.nextInt(oneIn) == 0)
+                    .toArray();
             switch (random.nextInt(3)) {
                 case 0 -> decoder.skip(step);
                 case 1 -> {
@@ -203,7 +216,8 @@ class DecodersTest {
                     expected.addAll(values.subList(at, at + step));
                 }
                 default -> {
-                    decoder.select(positions, positions.length, out.extend(expected.size(), step), expected.size(), scratch);
+                    decoder.select(
+                            positions, positions.length, out.extend(expected.size(), step), expected.size(), scratch);
                     for (int position : positions) {
                         expected.add(values.get(at + position));
                     }
@@ -222,7 +236,8 @@ class DecodersTest {
     private static List<Object> boxed(Object array, int count) {
         return IntStream.range(0, count)
                 .mapToObj(i -> array instanceof ByteStrings strings
-                        ? HexFormat.of().formatHex(strings.data(), strings.starts[i], strings.starts[i] + strings.lengths[i])
+                        ? HexFormat.of()
+                                .formatHex(strings.data(), strings.starts[i], strings.starts[i] + strings.lengths[i])
                         : java.lang.reflect.Array.get(array, i))
                 .toList();
     }

@@ -48,8 +48,15 @@ final class RowGroupScan implements Task<ScanRun.Output> {
 
     @Override
     public Progress<ScanRun.Output> step(boolean alone) throws IOException {
+        long counted = run.schema.fields().isEmpty() && run.settings.pruning ? Pruning.count(predicate, rowGroup) : -1;
+        predicate = counted < 0 ? predicate : Predicate.Constant.TRUE;
         PageVerdicts rows = prune(left -> {});
-        if (rows.candidates().isEmpty() || (predicate == Predicate.Constant.TRUE && run.skipAll(rowGroup.rowCount()))) {
+        if (counted >= 0) {
+            // Rows without columns are all alike, so the first ones stand in for those that match.
+            rows = new PageVerdicts(RowRanges.of(0, counted), RowRanges.of(0, counted));
+        }
+        long candidates = rows.candidates().rowCount();
+        if (candidates == 0 || (predicate == Predicate.Constant.TRUE && run.skipAll(candidates))) {
             return Progress.into(List.of());
         }
         run.counters().rowGroupsRead.incrementAndGet();
@@ -57,7 +64,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         sizing = new Sizing(needed, rowGroup.rowCount(), run.settings);
         long[] cuts;
         try {
-            cuts = sizing.cuts(rows.candidates().rowCount());
+            cuts = sizing.cuts(candidates);
         } catch (ParquetException e) {
             throw locate(e);
         }

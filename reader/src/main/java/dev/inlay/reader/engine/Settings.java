@@ -14,8 +14,8 @@ public final class Settings {
     public int batchRows = 4096;
     public boolean pruning = true;
     public boolean checksums = true;
-    public int maxFooterBytes = 256 << 20;
-    public int maxDepth = 256;
+    public int maxFooterBytes = Footer.DEFAULT_MAX_BYTES;
+    public int maxDepth = Footer.DEFAULT_MAX_DEPTH;
 
     public Settings() {}
 

@@ -39,6 +39,19 @@ public final class Pruning {
         return new PagePruning(evidence).verdicts(predicate);
     }
 
+    /** How many rows match, if the predicate tests a leaf for null and the statistics count its nulls; else -1. */
+    public static long count(Predicate predicate, RowGroup rowGroup) {
+        if (predicate instanceof NullTest test
+                && test.depth() == test.column().fields().size() - 1) {
+            ColumnChunk chunk = rowGroup.chunk(test.column());
+            long nulls = chunk == null ? Statistics.UNKNOWN : chunk.statistics().nullCount();
+            if (nulls != Statistics.UNKNOWN && nulls <= rowGroup.rowCount()) {
+                return test.isNull() ? nulls : rowGroup.rowCount() - nulls;
+            }
+        }
+        return -1;
+    }
+
     private abstract static class Simplifier {
         final RowGroup rowGroup;
 

@@ -102,7 +102,8 @@ class PipelineTest {
     }
 
     private Pipeline<Integer> start(Workers workers) {
-        Pipeline<Integer> pipeline = new Pipeline<>(List.of(new Range(0, 5000)), workers, MemoryBudget.ofBytes(64 << 20));
+        Pipeline<Integer> pipeline =
+                new Pipeline<>(List.of(new Range(0, 5000)), workers, MemoryBudget.ofBytes(64 << 20));
         pipeline.allowLookAhead();
         return pipeline;
     }

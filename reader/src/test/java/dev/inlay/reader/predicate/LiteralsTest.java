@@ -77,7 +77,7 @@ class LiteralsTest {
     @Test
     void aDoubleMeansItsShortestTextAgainstADecimal() {
         OneColumn decimals = OneColumn.of(Type.decimal(30, 2), new BigDecimal("0.10"), new BigDecimal("2e23"));
-        assertThat(decimals.where(col("x").in(0.1, 2e23))).hasSize(2);
+        assertThat(decimals.where(col("x").in(0.1, Double.valueOf("2e23")))).hasSize(2);
         assertThat(decimals.where(col("x").eq(0.1f))).hasSize(1);
         assertThat(decimals.where("x <= 0.0999")).isEmpty();
     }

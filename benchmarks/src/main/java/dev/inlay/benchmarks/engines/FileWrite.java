@@ -6,9 +6,9 @@ import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
+import java.util.concurrent.Callable;
 
-/** An operation that makes a new file, and is judged by what DuckDB reads from it. */
+/** An operation that makes a new file, and is judged by what another library, by default DuckDB, reads from it. */
 public class FileWrite implements Operation {
     /** The timed part. */
     public interface Action {
@@ -16,13 +16,17 @@ public class FileWrite implements Operation {
     }
 
     private final Path file;
-    private final Schema schema;
     private final Action action;
+    private final Callable<Checksum> readBack;
 
     public FileWrite(Path file, Schema schema, Action action) {
+        this(file, action, () -> DuckDb.checksum(file, Query.all(schema)));
+    }
+
+    public FileWrite(Path file, Action action, Callable<Checksum> readBack) {
         this.file = file;
-        this.schema = schema;
         this.action = action;
+        this.readBack = readBack;
     }
 
     @Override
@@ -37,8 +41,8 @@ public class FileWrite implements Operation {
     }
 
     @Override
-    public Checksum outcome(Checksum returned) throws SQLException {
-        return DuckDb.checksum(file, Query.all(schema));
+    public Checksum outcome(Checksum returned) throws Exception {
+        return readBack.call();
     }
 
     @Override

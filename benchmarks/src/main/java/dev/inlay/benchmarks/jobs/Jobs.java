@@ -16,6 +16,7 @@ public final class Jobs {
         cases.addAll(FilterJob.cases(inputs));
         cases.addAll(SweepJob.cases(inputs));
         cases.addAll(MemoryJob.cases(inputs));
+        cases.addAll(RecordsJob.cases(inputs));
         return cases;
     }
 }

@@ -34,7 +34,7 @@ final class Peers {
                 name, Role.JDK25_PEER, () -> load(className, Writer.class).write(table, file));
     }
 
-    private static <T> T load(String className, Class<T> type) throws ReflectiveOperationException {
+    static <T> T load(String className, Class<T> type) throws ReflectiveOperationException {
         return Class.forName("dev.inlay.benchmarks.jdk25." + className)
                 .asSubclass(type)
                 .getConstructor()

@@ -47,13 +47,24 @@ public class HardwoodReader implements Reader {
 
     @Override
     public Operation read(Path file, Query query) {
+        return opening(file, reader -> {
+            try (ColumnReaders columns = columns(reader, query)) {
+                return sum(columns, query);
+            }
+        });
+    }
+
+    interface Work {
+        Checksum on(ParquetFileReader reader) throws IOException;
+    }
+
+    static Operation opening(Path file, Work work) {
         HardwoodContext context = HardwoodContext.create(Runtime.getRuntime().availableProcessors());
         return new Operation() {
             @Override
             public Checksum run() throws IOException {
-                try (ParquetFileReader reader = ParquetFileReader.open(InputFile.of(file), context);
-                        ColumnReaders columns = columns(reader, query)) {
-                    return sum(columns, query);
+                try (ParquetFileReader reader = ParquetFileReader.open(InputFile.of(file), context)) {
+                    return work.on(reader);
                 }
             }
 

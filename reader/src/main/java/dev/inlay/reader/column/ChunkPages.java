@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ChunkPages {
     /** A chunk this small is read in one piece, unless an index could spare some of its pages. */
-    private static final int SMALL = 16 << 10;
+    public static final int SMALL = 16 << 10;
 
     private final ColumnChunk chunk;
     private final MemoryBudget.Account memory;

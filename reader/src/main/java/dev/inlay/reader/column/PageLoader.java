@@ -19,7 +19,7 @@ public record PageLoader(InputFile input, long limit, PagePool pool, boolean che
     /** Enough for any header without statistics. */
     private static final int HEADER_GUESS = 128;
 
-    PageLoader withInput(InputFile other) {
+    public PageLoader withInput(InputFile other) {
         return new PageLoader(other, limit, pool, checksums, loaded);
     }
 

@@ -46,7 +46,11 @@ final class CountedInput implements InputFile {
         }
     }
 
-    private InputFile file() throws IOException {
+    boolean isOpen() {
+        return opened != null;
+    }
+
+    InputFile file() throws IOException {
         InputFile file = opened;
         return file != null ? file : open();
     }

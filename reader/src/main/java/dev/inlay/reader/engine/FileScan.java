@@ -1,10 +1,12 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.PageLoader;
+import dev.inlay.reader.fetch.Fetcher;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.Pruning;
 import dev.inlay.reader.predicate.ValueTest;
@@ -27,13 +29,19 @@ import org.jspecify.annotations.Nullable;
 /** A query fitted to one file. The file stays open until the last of its row groups has released it. */
 final class FileScan {
     final FileMetadata metadata;
-    final PageLoader loader;
     final Map<String, ColumnVector> constants;
     final Projection projection;
 
     /** The scan's leaves: the projection's columns, and then those that only the filter needs. */
     final List<Column> columns;
 
+    // Both are settled by planFetching, before any row group takes a step.
+    PageLoader loader;
+
+    @Nullable
+    FetchPlan fetchPlan;
+
+    private final CountedInput input;
     private final boolean pruning;
     private final Predicate predicate;
     private final Map<Integer, Integer> testedLeaves = new HashMap<>();
@@ -43,7 +51,7 @@ final class FileScan {
     private FileScan(ScanRun run, SourceFile source, FileMetadata metadata, @Nullable InputFile opened) {
         this.metadata = metadata;
         this.pruning = run.settings.pruning;
-        InputFile input = new CountedInput(source, opened, metadata.fileName(), run.counters().bytes);
+        input = new CountedInput(source, opened, metadata.fileName(), run.counters().bytes);
         loader =
                 new PageLoader(input, metadata.footerOffset(), run.pages, run.settings.checksums, run.counters().pages);
         try {
@@ -79,6 +87,25 @@ final class FileScan {
         }
     }
 
+    /** Where requests are slow, has the reads of these row groups merged and made ahead of need. */
+    void planFetching(ScanRun run, List<RowGroupScan> rowGroups) throws IOException {
+        boolean reads = false;
+        for (RowGroupScan rowGroup : rowGroups) {
+            reads |= !projection.columns().isEmpty() || rowGroup.predicate() != Predicate.Constant.TRUE;
+        }
+        if (reads && input.file().requestCostInBytes() > 0) {
+            MemoryBudget budget = run.settings.budget;
+            Fetcher fetcher = new Fetcher(input, metadata.footerOffset(), budget, FetchPlan.window(budget));
+            loader = loader.withInput(fetcher);
+            fetchPlan = new FetchPlan(run, fetcher, rowGroups);
+        }
+    }
+
+    /** Whether the file had to be opened, and its requests are slow. */
+    boolean isRemote() {
+        return input.isOpen() && input.requestCostInBytes() > 0;
+    }
+
     /** What is left of the filter once a row group's statistics have had their say. */
     Predicate byStatistics(RowGroup rowGroup) {
         if (rowGroup.rowCount() == 0) {
@@ -109,7 +136,7 @@ final class FileScan {
         });
     }
 
-    private static void forEachTest(Predicate predicate, Consumer<Predicate> action) {
+    static void forEachTest(Predicate predicate, Consumer<Predicate> action) {
         if (predicate instanceof ValueTest || predicate instanceof Predicate.NullTest) {
             action.accept(predicate);
         }
@@ -118,7 +145,7 @@ final class FileScan {
         }
     }
 
-    private static Column columnOf(Predicate test) {
+    static Column columnOf(Predicate test) {
         return test instanceof ValueTest value ? value.column() : ((Predicate.NullTest) test).column();
     }
 

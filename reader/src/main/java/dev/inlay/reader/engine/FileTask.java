@@ -1,5 +1,6 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.internal.IoTask;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.Predicate;
@@ -14,28 +15,77 @@ final class FileTask implements Task<ScanRun.Output> {
     /** What opening a file and reading its footer compares to. */
     private static final long NOMINAL_COST = 64 << 10;
 
+    /** How many files are begun before their turn where requests are slow, so that small ones do not wait in line. */
+    private static final int FILES_STARTED_EARLY = 16;
+
     private final ScanRun run;
     private final SourceFile source;
+    private final int position;
     private @Nullable FileScan file;
 
-    FileTask(ScanRun run, SourceFile source) {
+    /** Those that are made and not yet the pipeline's to close. */
+    private List<RowGroupScan> rowGroups = List.of();
+
+    // Guarded by this.
+    private @Nullable IoTask<FileScan> early;
+    private boolean begun;
+
+    /** The {@code position} is among the run's files. */
+    FileTask(ScanRun run, SourceFile source, int position) {
         this.run = run;
         this.source = source;
+        this.position = position;
     }
 
     @Override
     public Progress<ScanRun.Output> step(boolean alone) throws IOException {
-        file = FileScan.open(run, source);
-        List<RowGroupScan> rowGroups = new ArrayList<>();
-        for (RowGroup rowGroup : file.metadata.rowGroups()) {
-            Predicate left = file.byStatistics(rowGroup);
-            if (left != Predicate.Constant.FALSE) {
-                rowGroups.add(new RowGroupScan(run, file, rowGroup, left));
+        IoTask<FileScan> started = begin();
+        FileScan opened = started != null ? started.get() : open();
+        if (opened.isRemote() && run.readsToTheEnd()) {
+            for (FileTask next : run.filesAfter(position, FILES_STARTED_EARLY)) {
+                next.startEarly();
             }
         }
-        run.counters().rowGroups.addAndGet(file.metadata.rowGroups().size());
-        file.retain(rowGroups.size());
-        return Progress.into(rowGroups);
+        run.counters().rowGroups.addAndGet(opened.metadata.rowGroups().size());
+        Progress<ScanRun.Output> progress = Progress.into(rowGroups);
+        rowGroups = List.of();
+        return progress;
+    }
+
+    private FileScan open() throws IOException {
+        FileScan opened = FileScan.open(run, source);
+        file = opened;
+        List<RowGroupScan> found = new ArrayList<>();
+        for (RowGroup rowGroup : opened.metadata.rowGroups()) {
+            Predicate left = opened.byStatistics(rowGroup);
+            if (left != Predicate.Constant.FALSE) {
+                found.add(new RowGroupScan(run, opened, rowGroup, left).countedByStatistics());
+            }
+        }
+        opened.retain(found.size());
+        rowGroups = found;
+        opened.planFetching(run, found);
+        return opened;
+    }
+
+    private synchronized void startEarly() {
+        if (!begun && !run.settings.budget.isTight()) {
+            begun = true;
+            early = new IoTask<>(() -> {
+                FileScan opened = open();
+                if (opened.fetchPlan != null) {
+                    opened.fetchPlan.startEarly(FILES_STARTED_EARLY);
+                }
+                return opened;
+            });
+            early.start();
+        }
+    }
+
+    /** Rules out an early start from now on, and hands over one that has happened. */
+    private synchronized @Nullable IoTask<FileScan> begin() {
+        begun = true;
+        return early;
     }
 
     @Override
@@ -45,8 +95,20 @@ final class FileTask implements Task<ScanRun.Output> {
 
     @Override
     public void close() throws IOException {
+        IoTask<FileScan> started = begin();
+        if (started != null) {
+            started.cancel();
+        }
+        for (RowGroupScan rowGroup : rowGroups) {
+            rowGroup.close();
+        }
+        synchronized (this) {
+            early = null;
+        }
         if (file != null) {
-            file.release();
+            FileScan opened = file;
+            file = null;
+            opened.release();
         }
     }
 }

@@ -30,6 +30,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
     private final ScanRun run;
     private final MemoryBudget.Account memory;
     private Predicate predicate;
+    private long counted = -1;
     private @Nullable ChunkPages[] chunks = {};
     private final List<Conjunct> conjuncts = new ArrayList<>();
     private @Nullable Sizing sizing;
@@ -46,11 +47,16 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         this.memory = run.memory.part();
     }
 
+    /** A scan without columns needs no read at all if the statistics tell how many rows match. */
+    RowGroupScan countedByStatistics() {
+        counted = run.schema.fields().isEmpty() && run.settings.pruning ? Pruning.count(predicate, rowGroup) : -1;
+        predicate = counted < 0 ? predicate : Predicate.Constant.TRUE;
+        return this;
+    }
+
     @Override
     public Progress<ScanRun.Output> step(boolean alone) throws IOException {
-        long counted = run.schema.fields().isEmpty() && run.settings.pruning ? Pruning.count(predicate, rowGroup) : -1;
-        predicate = counted < 0 ? predicate : Predicate.Constant.TRUE;
-        PageVerdicts rows = prune(left -> {});
+        PageVerdicts rows = file.fetchPlan != null ? file.fetchPlan.verdicts(this) : prune(left -> {});
         if (counted >= 0) {
             // Rows without columns are all alike, so the first ones stand in for those that match.
             rows = new PageVerdicts(RowRanges.of(0, counted), RowRanges.of(0, counted));
@@ -98,7 +104,12 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         }
     }
 
-    private boolean undecided() {
+    /** What pruning has left of the filter so far. */
+    Predicate predicate() {
+        return predicate;
+    }
+
+    boolean undecided() {
         return run.settings.pruning && !(predicate instanceof Predicate.Constant);
     }
 
@@ -111,6 +122,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
 
     /** Splits what is left of the filter, and returns the chunks that it and the projection need. */
     List<ChunkPages> plan() {
+        conjuncts.clear();
         boolean[] tested = new boolean[chunks.length];
         if (!(predicate instanceof Predicate.Constant)) {
             for (Predicate part : predicate instanceof Predicate.And ? predicate.parts() : List.of(predicate)) {
@@ -179,6 +191,9 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         if (open.isEmpty()) {
             chunks = new ChunkPages[0];
             memory.close();
+            if (file.fetchPlan != null) {
+                file.fetchPlan.release(this);
+            }
             file.release();
         }
     }

@@ -4,6 +4,7 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.column.PagePool;
 import dev.inlay.reader.pipeline.Pipeline;
+import dev.inlay.reader.predicate.RowRanges;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Schema;
@@ -33,6 +34,7 @@ public final class ScanRun implements Closeable {
     final ScanSource.Listing listing;
 
     private final Counters counters = new Counters();
+    private final List<FileTask> files;
     private final Pipeline<Output> pipeline;
     private final ArrayDeque<BatchMemory> spareMemory = new ArrayDeque<>();
     private final ArrayDeque<Window> spareWindows = new ArrayDeque<>();
@@ -43,7 +45,7 @@ public final class ScanRun implements Closeable {
 
     private volatile long wanted;
     private int stepsInOrder;
-    private boolean readsAhead;
+    private volatile boolean readsAhead;
     private @Nullable Loan loan;
     private State state = State.RUNNING;
 
@@ -77,9 +79,9 @@ public final class ScanRun implements Closeable {
         this.listing = query.list();
         this.memory = settings.budget.open();
         this.pages = new PagePool(memory);
-        List<FileTask> files = new ArrayList<>(listing.files().size());
+        this.files = new ArrayList<>(listing.files().size());
         for (SourceFile file : listing.files()) {
-            files.add(new FileTask(this, file));
+            files.add(new FileTask(this, file, files.size()));
         }
         this.pipeline = new Pipeline<>(files, settings.workers, settings.budget);
     }
@@ -151,6 +153,24 @@ public final class ScanRun implements Closeable {
     /** No batch needs more rows than this, which is at least 1. */
     long wanted() {
         return Math.max(1, wanted);
+    }
+
+    boolean readsAhead() {
+        return readsAhead;
+    }
+
+    /** Whether the offset is used up and there is no limit. */
+    boolean readsToTheEnd() {
+        return readsAhead && query.limit() == Long.MAX_VALUE;
+    }
+
+    /** Which of the next matching rows the offset and the limit leave. Only while nothing {@link #readsAhead}. */
+    RowRanges rowsStillWanted() {
+        return RowRanges.of(toSkip, toSkip + Math.min(wanted, Long.MAX_VALUE - toSkip));
+    }
+
+    List<FileTask> filesAfter(int position, int count) {
+        return files.subList(position + 1, Math.min(files.size(), position + 1 + count));
     }
 
     Projection projection(FileMetadata file, Set<String> constants) {

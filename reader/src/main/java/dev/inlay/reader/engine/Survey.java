@@ -51,13 +51,9 @@ public final class Survey {
 
         private void add(PageDirectory directory, RowRanges left) {
             bytes += directory.dictionarySize();
-            int page = 0;
-            for (int range = 0; range < left.size(); range++) {
-                page = Math.max(page, directory.pageOf(left.start(range)));
-                for (; directory.firstRow(page) < left.end(range); page++) {
-                    pages++;
-                    bytes += directory.size(page);
-                }
+            for (int page : Claims.pagesOf(directory, left)) {
+                pages++;
+                bytes += directory.size(page);
             }
         }
     }

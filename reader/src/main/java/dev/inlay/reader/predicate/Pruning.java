@@ -31,6 +31,16 @@ public final class Pruning {
         return new ByBloomFilters(evidence).simplify(predicate);
     }
 
+    /** Whether {@link #byBloomFilters} would consult a bloom filter about this test. */
+    public static boolean probes(ValueTest test) {
+        return probesOf(test) != null;
+    }
+
+    private static long @Nullable [] probesOf(ValueTest test) {
+        long[] hashes = test.set().hashes();
+        return hashes != null && hashes.length <= MOST_PROBES ? hashes : null;
+    }
+
     public static Predicate byDictionaries(Predicate predicate, Evidence evidence) {
         return new ByDictionaries(evidence).simplify(predicate);
     }
@@ -118,9 +128,8 @@ public final class Pruning {
 
         @Override
         Verdict onValues(ValueTest test) {
-            long[] hashes = test.set().hashes();
-            boolean absent =
-                    hashes != null && hashes.length <= MOST_PROBES && !evidence.mightContainAny(test.column(), hashes);
+            long[] hashes = probesOf(test);
+            boolean absent = hashes != null && !evidence.mightContainAny(test.column(), hashes);
             return absent ? Verdict.NONE : Verdict.SOME;
         }
     }

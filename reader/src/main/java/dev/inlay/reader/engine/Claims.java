@@ -1,0 +1,126 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.ParquetException;
+import dev.inlay.metadata.ByteRange;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.reader.column.ChunkPages;
+import dev.inlay.reader.column.PageDirectory;
+import dev.inlay.reader.fetch.Claim;
+import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.predicate.Pruning;
+import dev.inlay.reader.predicate.RowRanges;
+import dev.inlay.reader.predicate.ValueTest;
+import dev.inlay.schema.Column;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Foresees which bytes of a row group will be read. A wrong guess costs time and nothing else. */
+final class Claims {
+    private Claims() {}
+
+    /**
+     * All that pruning may ask for, and the offset indexes that then locate the pages. Pruning asks in turn and may stop
+     * early, but one round of requests for everything is quicker than a round for each.
+     */
+    static Claim forPruning(RowGroupScan scan, int requestCost) {
+        Claim claim = new Claim();
+        for (Column column : scan.undecided() ? scan.file.columns : scan.file.projection.columns()) {
+            add(claim, chunk(scan, column)::offsetIndexRange, 0);
+        }
+        if (scan.undecided()) {
+            FileScan.forEachTest(scan.predicate(), test -> addEvidence(claim, scan, test, requestCost));
+        }
+        return claim;
+    }
+
+    private static void addEvidence(Claim claim, RowGroupScan scan, Predicate test, int requestCost) {
+        ColumnChunk chunk = chunk(scan, FileScan.columnOf(test));
+        add(claim, chunk::columnIndexRange, 0);
+        if (test instanceof ValueTest value) {
+            if (Pruning.probes(value)) {
+                add(claim, chunk::bloomFilterRange, requestCost);
+            }
+            if (chunk.isFullyDictionaryEncoded()) {
+                // Without an offset index, finding the dictionary's end visits every page header of the chunk.
+                long front = range(chunk::offsetIndexRange) == null
+                        ? Long.MAX_VALUE
+                        : chunk.dataPageOffset() - chunk.offset() + ChunkPages.SMALL;
+                claim.add(chunk.offset(), Math.min(front, chunk.compressedSize()));
+            }
+        }
+    }
+
+    /** The pages that hold the candidates, and their dictionaries. Rows that are certain to match need no test. */
+    static Claim forRows(RowGroupScan scan, RowRanges candidates, RowRanges certain) throws IOException {
+        RowRanges tested = candidates.intersect(outside(certain, scan.rowGroup.rowCount()));
+        Claim claim = new Claim();
+        for (ChunkPages pages : scan.plan()) {
+            ColumnChunk chunk = pages.metadata();
+            RowRanges rows = scan.file.projection.leafOf(chunk.column()) >= 0 ? candidates : tested;
+            if (rows.isEmpty()) {
+                continue;
+            } else if (rows.rowCount() == chunk.rowGroup().rowCount()
+                    || pages.statedPageCount() == 1
+                    || pages.offsetIndex() == null
+                    || !pages.isSeekable()) {
+                add(claim, chunk::offsetIndexRange, 0);
+                claim.add(chunk.offset(), chunk.compressedSize());
+                continue;
+            }
+            PageDirectory directory = pages.directory();
+            claim.add(directory.dictionaryOffset(), directory.dictionarySize());
+            for (int page : pagesOf(directory, rows)) {
+                claim.addPart(directory.offset(page), directory.size(page), chunk.offset(), chunk.compressedSize());
+            }
+        }
+        return claim;
+    }
+
+    private static RowRanges outside(RowRanges rows, long rowCount) {
+        RowRanges.Builder gaps = new RowRanges.Builder();
+        for (int range = 0; range <= rows.size(); range++) {
+            long start = range == 0 ? 0 : rows.end(range - 1);
+            long end = range == rows.size() ? rowCount : rows.start(range);
+            if (start < end) {
+                gaps.add(start, end);
+            }
+        }
+        return gaps.build();
+    }
+
+    /** The pages that hold any of {@code rows}, in order. */
+    static int[] pagesOf(PageDirectory directory, RowRanges rows) {
+        IntStream.Builder pages = IntStream.builder();
+        int page = 0;
+        for (int range = 0; range < rows.size(); range++) {
+            page = Math.max(page, directory.pageOf(rows.start(range)));
+            for (; directory.firstRow(page) < rows.end(range); page++) {
+                pages.add(page);
+            }
+        }
+        return pages.build().toArray();
+    }
+
+    private static ColumnChunk chunk(RowGroupScan scan, Column column) {
+        return Objects.requireNonNull(scan.rowGroup.chunk(column));
+    }
+
+    private static void add(Claim claim, Supplier<@Nullable ByteRange> stated, int lengthIfUnstated) {
+        ByteRange range = range(stated);
+        if (range != null) {
+            claim.add(range.offset(), range.length() > 0 ? range.length() : lengthIfUnstated);
+        }
+    }
+
+    /** A damaged range is for its reader to report, if it has one. */
+    private static @Nullable ByteRange range(Supplier<@Nullable ByteRange> stated) {
+        try {
+            return stated.get();
+        } catch (ParquetException damaged) {
+            return null;
+        }
+    }
+}

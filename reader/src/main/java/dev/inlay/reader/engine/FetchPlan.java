@@ -1,0 +1,172 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.ParquetException;
+import dev.inlay.internal.Workers;
+import dev.inlay.reader.fetch.Claim;
+import dev.inlay.reader.fetch.Fetcher;
+import dev.inlay.reader.predicate.PageVerdicts;
+import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.predicate.RowRanges;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a file whose requests are slow in two rounds for many row groups at once: first all that prunes them, then the
+ * pages that are left. For that it prunes row groups before their turn, and keeps the outcome until the turn comes.
+ */
+final class FetchPlan {
+    private static final long MAX_WINDOW = 128 << 20;
+
+    /** Bounds the work done before the first rows when row groups are tiny. */
+    private static final int MAX_ROW_GROUPS_IN_ROUND = 1024;
+
+    private static final class Slot {
+        final RowGroupScan scan;
+        final int position;
+        Claim evidence = new Claim();
+        volatile Claim pages = new Claim();
+
+        @Nullable
+        PageVerdicts rows;
+
+        @Nullable
+        Exception failure;
+
+        Slot(RowGroupScan scan, int position) {
+            this.scan = scan;
+            this.position = position;
+        }
+    }
+
+    private final ScanRun run;
+    private final Fetcher fetcher;
+    private final long window;
+    private final List<Slot> slots = new ArrayList<>();
+    private final Map<RowGroupScan, Slot> byScan = new HashMap<>();
+
+    // How many row groups have had their evidence claimed, and their pages. Guarded by this.
+    private int evidenced;
+    private int pruned;
+
+    FetchPlan(ScanRun run, Fetcher fetcher, List<RowGroupScan> rowGroups) {
+        this.run = run;
+        this.fetcher = fetcher;
+        this.window = window(run.settings.budget);
+        for (RowGroupScan scan : rowGroups) {
+            Slot slot = new Slot(scan, slots.size());
+            slots.add(slot);
+            byScan.put(scan, slot);
+        }
+    }
+
+    /** The most memory that one file's fetched bytes take. */
+    static long window(MemoryBudget budget) {
+        return Math.min(MAX_WINDOW, budget.limit() / 4);
+    }
+
+    /** Begins before the file's turn, with a share of the window. */
+    synchronized void startEarly(int filesSharing) {
+        fetcher.resizeWindow(window / filesSharing);
+        claimPages(window / filesSharing);
+    }
+
+    /** What pruning leaves of a row group whose turn has come. Its pages are then on their way. */
+    synchronized PageVerdicts verdicts(RowGroupScan scan) throws IOException {
+        fetcher.resizeWindow(window);
+        Slot slot = Objects.requireNonNull(byScan.get(scan));
+        while (pruned <= slot.position) {
+            claimPages(window / 2);
+        }
+        if (pruned < slots.size() && run.readsToTheEnd() && fetcher.claimedBytes() < window / 2 && hasMemory()) {
+            claimPages(window / 2);
+        }
+        Workers.rethrow(slot.failure);
+        return Objects.requireNonNull(slot.rows);
+    }
+
+    void release(RowGroupScan scan) {
+        fetcher.release(Objects.requireNonNull(byScan.get(scan)).pages);
+    }
+
+    /** Prunes the next row group, and more until their pages come to {@code bytes}. */
+    private void claimPages(long bytes) {
+        if (pruned == evidenced) {
+            claimEvidence(bytes / 2);
+        }
+        int first = pruned;
+        List<Claim> claims = new ArrayList<>();
+        long certainRows = 0;
+        boolean more = true;
+        while (more) {
+            Slot slot = slots.get(pruned++);
+            PageVerdicts rows = prune(slot);
+            claims.add(slot.pages);
+            bytes -= slot.pages.bytes();
+            certainRows += rows == null ? 0 : rows.certain().rowCount();
+            more = rows != null
+                    && pruned < evidenced
+                    && bytes > 0
+                    && hasMemory()
+                    && (run.readsAhead()
+                            ? certainRows < run.wanted()
+                            : rows.candidates().isEmpty());
+        }
+        // Pages that came along with the evidence pass to their new claims before the old ones end.
+        fetcher.submit(claims);
+        for (Slot slot : slots.subList(first, pruned)) {
+            fetcher.release(slot.evidence);
+        }
+    }
+
+    /** A pruned row group holds its decoded dictionaries until its turn. */
+    private boolean hasMemory() {
+        MemoryBudget budget = run.settings.budget;
+        return !budget.isTight() && run.memory.held() < budget.limit() / 4;
+    }
+
+    private void claimEvidence(long bytes) {
+        List<Claim> claims = new ArrayList<>();
+        Claim previous = new Claim();
+        boolean more = true;
+        while (more) {
+            Slot slot = slots.get(evidenced++);
+            try {
+                slot.evidence = Claims.forPruning(slot.scan, fetcher.requestCostInBytes());
+            } catch (ParquetException damaged) {
+                // Its turn will report what it needs of this.
+            }
+            claims.add(slot.evidence);
+            bytes -= slot.evidence.bytes() + slot.evidence.gapTo(previous, fetcher.requestCostInBytes());
+            previous = slot.evidence;
+            more = evidenced < slots.size()
+                    && bytes > 0
+                    && claims.size() < MAX_ROW_GROUPS_IN_ROUND
+                    && (run.readsAhead() || slot.scan.undecided());
+        }
+        fetcher.submit(claims);
+    }
+
+    /** A failure waits for its row group's turn, so that the rows before it are delivered. */
+    private @Nullable PageVerdicts prune(Slot slot) {
+        try {
+            PageVerdicts verdicts = slot.scan.prune(left -> {});
+            RowRanges rows = verdicts.candidates();
+            if (slot.scan.predicate() == Predicate.Constant.TRUE && !run.readsAhead()) {
+                rows = rows.intersect(run.rowsStillWanted());
+            }
+            if (!rows.isEmpty()) {
+                slot.pages = Claims.forRows(slot.scan, rows, verdicts.certain());
+            }
+            slot.rows = verdicts;
+        } catch (IOException | RuntimeException e) {
+            slot.failure = e;
+        }
+        return slot.rows;
+    }
+}

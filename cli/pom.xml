@@ -12,6 +12,11 @@
   <artifactId>inlay-cli</artifactId>
   <description>The inlay command.</description>
 
+  <properties>
+    <!-- The corpus has a value of 1 GiB, which is to be refused rather than printed into a test's buffer. -->
+    <test.jvm.flags>-Xmx1g</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.inlay</groupId>

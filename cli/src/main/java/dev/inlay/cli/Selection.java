@@ -1,6 +1,7 @@
 package dev.inlay.cli;
 
 import dev.inlay.FilterSyntaxException;
+import dev.inlay.cli.shell.ColumnLists;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.Inputs;
@@ -45,12 +46,9 @@ final class Selection {
         if (offset < 0 || (limit != null && limit < 0)) {
             throw new UsageException("--offset and --limit cannot be negative");
         }
-        List<ColumnPath> paths = new ArrayList<>();
+        List<ColumnPath> paths = ColumnLists.paths(columns);
         List<Filter> conditions = new ArrayList<>();
         try {
-            for (String list : columns) {
-                addPaths(list, paths);
-            }
             for (String filter : filters) {
                 conditions.add(Filter.parse(filter));
             }
@@ -63,19 +61,5 @@ final class Selection {
         }
         scan = paths.isEmpty() ? scan.offset(offset) : scan.select(paths).offset(offset);
         return limit == null ? scan : scan.limit(limit);
-    }
-
-    /** Splits at the commas outside quotes. */
-    private static void addPaths(String list, List<ColumnPath> paths) {
-        int start = 0;
-        boolean quoted = false;
-        for (int i = 0; i < list.length(); i++) {
-            quoted ^= list.charAt(i) == '"';
-            if (list.charAt(i) == ',' && !quoted) {
-                paths.add(ColumnPath.parse(list.substring(start, i).strip()));
-                start = i + 1;
-            }
-        }
-        paths.add(ColumnPath.parse(list.substring(start).strip()));
     }
 }

@@ -132,6 +132,25 @@ public interface Storage {
         throw new UnsupportedOperationException(name(from) + ": this storage cannot rename files");
     }
 
+    /**
+     * Copies a file to a new key, as {@link #stage} would write it. An object store does so without sending the bytes.
+     *
+     * @throws java.nio.file.NoSuchFileException if there is no file at {@code from}
+     */
+    default void copy(String from, String to) throws IOException {
+        try (InputFile source = open(from);
+                OutputFile target = stage(to)) {
+            long length = source.length();
+            byte[] buffer = new byte[(int) Math.min(length, 1 << 20)];
+            for (long done = 0; done < length; done += buffer.length) {
+                int count = (int) Math.min(buffer.length, length - done);
+                source.read(done, buffer, 0, count);
+                target.write(buffer, 0, count);
+            }
+            target.commit();
+        }
+    }
+
     /** Removes the folders without files at and below {@code folder}, and the parents that this empties, but the root. */
     default void removeEmptyFolders(String folder) throws IOException {}
 

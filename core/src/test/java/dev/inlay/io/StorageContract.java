@@ -226,6 +226,16 @@ public abstract class StorageContract {
     }
 
     @Test
+    void copiesAFileOnlyToAFreeKey() throws IOException {
+        put("k=a b+%2F/source", "taken");
+        storage.copy("k=a b+%2F/source", "new/copy");
+        assertThat(text(storage.open("new/copy"))).isEqualTo("k=a b+%2F/source");
+        assertThatThrownBy(() -> storage.copy("absent", "other")).isInstanceOf(NoSuchFileException.class);
+        assertThatThrownBy(() -> storage.copy("new/copy", "taken")).isInstanceOf(FileAlreadyExistsException.class);
+        assertThat(text(storage.open("taken"))).isEqualTo("taken");
+    }
+
+    @Test
     void removesOnlyEmptyFolders() throws IOException {
         put("a/b/c/gone", "a/b/d/gone", "e/f/gone", "e/kept");
         storage.delete(List.of("a/b/c/gone", "a/b/d/gone", "e/f/gone"));

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 
 /** One PUT for an object that fits a part. A larger one is uploaded part by part while the caller fills the next. */
@@ -22,23 +21,21 @@ final class S3OutputFile extends AbstractOutputFile {
     static final int FIRST_PART_SIZE = 8 << 20;
     static final int PARTS_IN_FLIGHT = 4;
 
-    private record Upload(IoTask<CompletedPart> task, ByteBuffer bytes) {}
+    private record Part(IoTask<CompletedPart> task, ByteBuffer bytes) {}
 
     private final S3Key object;
-    private final S3Client client;
     private final @Nullable String ifNoneMatch;
     private final String writeId = UUID.randomUUID().toString();
     private final MemoryBudget.Account memory = MemoryBudget.shared().open();
-    private final Deque<Upload> inFlight = new ArrayDeque<>();
+    private final Deque<Part> inFlight = new ArrayDeque<>();
     private final List<CompletedPart> uploaded = new ArrayList<>();
-    private @Nullable String uploadId;
+    private @Nullable MultipartUpload multipart;
     private byte[] buffer = new byte[0];
     private int filled;
 
     S3OutputFile(S3Key object, boolean overwrite) {
         super(object.name());
         this.object = object;
-        this.client = object.client();
         this.ifNoneMatch = overwrite ? null : "*";
     }
 
@@ -64,7 +61,7 @@ final class S3OutputFile extends AbstractOutputFile {
             int partSize = partSize(parts());
             int count = Math.min(length - done, partSize - filled);
             if (filled + count > buffer.length) {
-                int capacity = uploadId != null ? partSize : Math.min(partSize, 2 * (filled + count));
+                int capacity = multipart != null ? partSize : Math.min(partSize, 2 * (filled + count));
                 memory.reserve(capacity - buffer.length, "an upload to " + name());
                 buffer = Arrays.copyOf(buffer, capacity);
             }
@@ -75,16 +72,13 @@ final class S3OutputFile extends AbstractOutputFile {
     }
 
     private void startPart() throws IOException {
-        if (uploadId == null) {
-            uploadId = object.send(() -> client.createMultipartUpload(create ->
-                            create.bucket(object.bucket()).key(object.key()).metadata(Map.of(S3Key.WRITE_ID, writeId))))
-                    .uploadId();
-        }
+        MultipartUpload upload = multipart != null ? multipart : MultipartUpload.begin(object, writeId);
+        multipart = upload;
         int number = parts() + 1;
         byte[] part = buffer;
         int length = filled;
-        IoTask<CompletedPart> task = new IoTask<>(() -> uploadPart(number, part, length));
-        inFlight.add(new Upload(task, ByteBuffer.wrap(part)));
+        IoTask<CompletedPart> task = new IoTask<>(() -> upload.upload(number, part, length));
+        inFlight.add(new Part(task, ByteBuffer.wrap(part)));
         buffer = new byte[0];
         filled = 0;
         if (!task.start()) {
@@ -93,17 +87,6 @@ final class S3OutputFile extends AbstractOutputFile {
         while (inFlight.size() > (memory.budget().isTight() ? 0 : PARTS_IN_FLIGHT)) {
             finishOldestPart();
         }
-    }
-
-    private CompletedPart uploadPart(int number, byte[] part, int length) throws IOException {
-        String eTag = object.send(() -> client.uploadPart(
-                        upload -> upload.bucket(object.bucket())
-                                .key(object.key())
-                                .uploadId(uploadId)
-                                .partNumber(number),
-                        S3Key.body(part, length)))
-                .eTag();
-        return CompletedPart.builder().partNumber(number).eTag(eTag).build();
     }
 
     /** Its buffer becomes the next part's. */
@@ -115,14 +98,15 @@ final class S3OutputFile extends AbstractOutputFile {
 
     @Override
     protected void publish() throws IOException {
-        if (uploadId != null) {
+        MultipartUpload upload = multipart;
+        if (upload != null) {
             startPart();
             while (!inFlight.isEmpty()) {
                 finishOldestPart();
             }
         }
         try {
-            object.write(writeId, uploadId == null ? this::put : this::complete);
+            object.write(writeId, () -> upload == null ? put() : upload.complete(uploaded, ifNoneMatch));
         } catch (IOException e) {
             throw Requests.status(e) == 412 ? alreadyExists(object) : e;
         }
@@ -130,7 +114,8 @@ final class S3OutputFile extends AbstractOutputFile {
     }
 
     private String put() {
-        return client.putObject(
+        return object.client()
+                .putObject(
                         put -> put.bucket(object.bucket())
                                 .key(object.key())
                                 .ifNoneMatch(ifNoneMatch)
@@ -139,34 +124,13 @@ final class S3OutputFile extends AbstractOutputFile {
                 .eTag();
     }
 
-    /** S3 sends status 200 before it knows the outcome. Only an ETag in the body means success. */
-    private String complete() throws IOException {
-        String eTag = client.completeMultipartUpload(complete -> complete.bucket(object.bucket())
-                        .key(object.key())
-                        .uploadId(uploadId)
-                        .ifNoneMatch(ifNoneMatch)
-                        .multipartUpload(upload -> upload.parts(uploaded)))
-                .eTag();
-        if (eTag == null) {
-            throw new Requests.TryAgain("the server did not confirm the upload");
-        }
-        return eTag;
-    }
-
     /** A part that arrived after the abort would stay and be billed, so the abort waits for them. */
     @Override
     protected void discard() throws IOException {
-        inFlight.forEach(upload -> upload.task().cancel());
+        inFlight.forEach(part -> part.task().cancel());
         releaseMemory();
-        try {
-            if (uploadId != null) {
-                Requests.despiteInterrupt(() -> object.send(() -> client.abortMultipartUpload(
-                        abort -> abort.bucket(object.bucket()).key(object.key()).uploadId(uploadId))));
-            }
-        } catch (IOException e) {
-            if (Requests.status(e) != 404) {
-                throw e;
-            }
+        if (multipart != null) {
+            multipart.abort();
         }
     }
 

@@ -194,6 +194,11 @@ public final class S3Storage implements Storage {
     }
 
     @Override
+    public void copy(String from, String to) throws IOException {
+        new ServerCopy(object(from), object(to)).run(ServerCopy.PART_SIZE);
+    }
+
+    @Override
     public void delete(Collection<String> keys) throws IOException {
         List<ObjectIdentifier> objects = keys.stream()
                 .map(key -> ObjectIdentifier.builder().key(object(key).key()).build())

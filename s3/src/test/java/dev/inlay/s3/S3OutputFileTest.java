@@ -18,6 +18,7 @@ import dev.inlay.io.Storage;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -122,6 +123,22 @@ class S3OutputFileTest {
         assertThat(text(storage.open("file"))).isEqualTo("first");
         write(S3Storage.outputFile(s3.client, s3.uri("file"), true), "second").commit();
         assertThat(text(storage.open("file"))).isEqualTo("second");
+    }
+
+    @Test
+    void copiesOnTheServerWholeOrInParts() throws IOException {
+        start(LARGE).commit();
+        S3Key source = S3Key.parse(s3.client, s3.uri("file"));
+        s3.inject(1, method("PUT"), lostAnswer());
+        storage.copy("file", "whole");
+        new ServerCopy(source, source.resolve("-parts")).run(5 << 20);
+        assertThat(s3.count(method("GET"))).isZero();
+        assertThat(s3.count(query("partNumber"))).isEqualTo(2);
+        assertThatThrownBy(() -> new ServerCopy(source, source.resolve("-parts")).run(5 << 20))
+                .isInstanceOf(FileAlreadyExistsException.class);
+        for (String key : List.of("whole", "file-parts")) {
+            assertThat(Arrays.mismatch(bytes(storage.open(key)), LARGE)).isEqualTo(-1);
+        }
     }
 
     @Test

@@ -1,0 +1,84 @@
+package dev.inlay.s3;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+
+/** An upload that has begun, and must be completed or aborted. Parts are numbered from 1, and sent from any thread. */
+record MultipartUpload(S3Key object, String id) {
+    static MultipartUpload begin(S3Key object, String writeId) throws IOException {
+        return new MultipartUpload(
+                object,
+                object.send(() -> object.client()
+                                .createMultipartUpload(create -> create.bucket(object.bucket())
+                                        .key(object.key())
+                                        .metadata(Map.of(S3Key.WRITE_ID, writeId))))
+                        .uploadId());
+    }
+
+    CompletedPart upload(int number, byte[] bytes, int length) throws IOException {
+        return part(
+                number,
+                () -> object.client()
+                        .uploadPart(
+                                part -> part.bucket(object.bucket())
+                                        .key(object.key())
+                                        .uploadId(id)
+                                        .partNumber(number),
+                                S3Key.body(bytes, length))
+                        .eTag());
+    }
+
+    /** Has the server copy the bytes from {@code start} up to {@code end} of one version of {@code source}. */
+    CompletedPart copy(int number, S3Key source, String version, long start, long end) throws IOException {
+        return part(
+                number,
+                () -> object.client()
+                        .uploadPartCopy(part -> part.destinationBucket(object.bucket())
+                                .destinationKey(object.key())
+                                .uploadId(id)
+                                .partNumber(number)
+                                .sourceBucket(source.bucket())
+                                .sourceKey(source.key())
+                                .copySourceIfMatch(version)
+                                .copySourceRange("bytes=" + start + "-" + (end - 1)))
+                        .copyPartResult()
+                        .eTag());
+    }
+
+    private CompletedPart part(int number, Requests.Request<String> request) throws IOException {
+        return CompletedPart.builder()
+                .partNumber(number)
+                .eTag(object.send(request))
+                .build();
+    }
+
+    /** One attempt. S3 sends status 200 before it knows the outcome, so only an ETag in the body means success. */
+    String complete(List<CompletedPart> parts, @Nullable String ifNoneMatch) throws IOException {
+        String eTag = object.client()
+                .completeMultipartUpload(complete -> complete.bucket(object.bucket())
+                        .key(object.key())
+                        .uploadId(id)
+                        .ifNoneMatch(ifNoneMatch)
+                        .multipartUpload(upload -> upload.parts(parts)))
+                .eTag();
+        if (eTag == null) {
+            throw new Requests.TryAgain("the server did not confirm the upload");
+        }
+        return eTag;
+    }
+
+    void abort() throws IOException {
+        try {
+            Requests.despiteInterrupt(() -> object.send(() -> object.client()
+                    .abortMultipartUpload(abort ->
+                            abort.bucket(object.bucket()).key(object.key()).uploadId(id))));
+        } catch (IOException e) {
+            if (Requests.status(e) != 404) {
+                throw e;
+            }
+        }
+    }
+}

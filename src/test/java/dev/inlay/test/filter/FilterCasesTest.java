@@ -1,0 +1,70 @@
+package dev.inlay.test.filter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlay.filter.Filter;
+import dev.inlay.reader.BatchReader;
+import dev.inlay.reader.ParquetReader;
+import dev.inlay.reader.ReadOptions;
+import dev.inlay.reader.Scan;
+import dev.inlay.test.Shared;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** The shared filter cases on single files, many of which have faulty statistics. */
+class FilterCasesTest {
+    @TestFactory
+    Stream<DynamicTest> eachCaseGivesItsRowsWithPruningOnAndOff() throws IOException {
+        Path cases = Shared.path("cases");
+        return Files.readAllLines(cases.resolve("cases.tsv")).stream()
+                .skip(1)
+                .map(line -> line.split("\t", -1))
+                .filter(fields -> !Files.isDirectory(cases.resolve(fields[0])))
+                .map(fields -> DynamicTest.dynamicTest(
+                        fields[0] + ": " + fields[1],
+                        () -> check(cases.resolve(fields[0]), Filter.parse(fields[1]), ids(fields[2]))));
+    }
+
+    private static void check(Path path, Filter filter, List<Long> expected) throws IOException {
+        assertThat(Filter.parse(filter.toString())).isEqualTo(filter);
+        for (boolean pruning : new boolean[] {true, false}) {
+            try (ParquetReader file = ParquetReader.open(path, ReadOptions.defaults().withPruning(pruning))) {
+                Scan scan = file.scan().where(filter);
+                String where = path.getFileName() + ", " + filter + ", pruning " + pruning;
+                assertThat(ids(scan.select("id"))).as(where).isEqualTo(expected);
+                assertThat(ids(scan)).as("%s, all columns", where).isEqualTo(expected);
+                assertThat(scan.count()).as(where).isEqualTo(expected.size());
+            }
+        }
+    }
+
+    private static List<Long> ids(Scan scan) throws IOException {
+        List<Long> ids = new ArrayList<>();
+        try (BatchReader batches = scan.batches()) {
+            for (Batch batch : batches) {
+                for (int i = 0; i < batch.rowCount(); i++) {
+                    ids.add(((Number) Values.row(batch, i).get("id")).longValue());
+                }
+            }
+        }
+        return ids;
+    }
+
+    /** Reads {@code none} or {@code 3,7-9}. */
+    private static List<Long> ids(String ranges) {
+        return Stream.of(ranges.split(",", -1))
+                .filter(range -> !range.equals("none"))
+                .map(range -> range.split("-", -1))
+                .flatMap(ends -> LongStream.rangeClosed(Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1])).boxed())
+                .toList();
+    }
+}

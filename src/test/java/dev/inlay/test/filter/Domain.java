@@ -54,9 +54,14 @@ record Domain(PrimitiveType type, PrimitiveType wider, IntFunction<Object> value
             new Domain(bytesDecimal(PhysicalType.BYTE_ARRAY, 0, 10), n -> BigDecimal.valueOf(n * 3L, 2)),
             new Domain(bytesDecimal(PhysicalType.BYTE_ARRAY, 0, 30), n -> BigDecimal.valueOf(n * 3L, 2)),
             new Domain(Type.date(), LocalDate::ofEpochDay),
-            new Domain(Type.time(TimeUnit.MILLIS), Type.time(TimeUnit.NANOS), n -> LocalTime.NOON.plusNanos(n * 1_000_000L)),
+            new Domain(
+                    Type.time(TimeUnit.MILLIS),
+                    Type.time(TimeUnit.NANOS),
+                    n -> LocalTime.NOON.plusNanos(n * 1_000_000L)),
             new Domain(Type.timestamp(TimeUnit.MILLIS), Type.timestamp(TimeUnit.NANOS), Instant::ofEpochMilli),
-            new Domain(Type.localTimestamp(TimeUnit.MICROS), n -> LocalDate.EPOCH.atStartOfDay().plusYears(n * 19L)),
+            new Domain(
+                    Type.localTimestamp(TimeUnit.MICROS),
+                    n -> LocalDate.EPOCH.atStartOfDay().plusYears(n * 19L)),
             new Domain(Type.string(), n -> STEMS.get((n + 100) / 26) + (n % 5 == 0 ? "" : n + 1000)),
             new Domain(Type.binary(), n -> Arrays.copyOf(new byte[] {(byte) (128 + n), -1, -1}, Math.abs(n) % 5)),
             new Domain(Type.fixed(2), n -> new byte[] {(byte) (128 + n / 2), (byte) n}),
@@ -82,11 +87,14 @@ record Domain(PrimitiveType type, PrimitiveType wider, IntFunction<Object> value
             return value;
         }
         return switch (type.kind()) {
-            case FLOAT, DOUBLE -> random.nextBoolean() ? SPECIALS.get(random.nextInt(6)) : random.nextInt(-100, 100) / 10.0;
+            case FLOAT, DOUBLE ->
+                random.nextBoolean() ? SPECIALS.get(random.nextInt(6)) : random.nextInt(-100, 100) / 10.0;
             case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL ->
-                new BigDecimal(value.toString()).add(BigDecimal.valueOf(nudge, List.of(0, 1, 12, -20).get(random.nextInt(4))));
+                new BigDecimal(value.toString())
+                        .add(BigDecimal.valueOf(nudge, List.of(0, 1, 12, -20).get(random.nextInt(4))));
             case TIME -> ((LocalTime) value).plusNanos(nudge);
-            case TIMESTAMP -> value instanceof Instant at ? at.plusNanos(nudge) : ((LocalDateTime) value).plusNanos(nudge);
+            case TIMESTAMP ->
+                value instanceof Instant at ? at.plusNanos(nudge) : ((LocalDateTime) value).plusNanos(nudge);
             case STRING -> value + "0";
             default -> value;
         };

@@ -37,7 +37,8 @@ class FilterCasesTest {
     private static void check(Path path, Filter filter, List<Long> expected) throws IOException {
         assertThat(Filter.parse(filter.toString())).isEqualTo(filter);
         for (boolean pruning : new boolean[] {true, false}) {
-            try (ParquetReader file = ParquetReader.open(path, ReadOptions.defaults().withPruning(pruning))) {
+            try (ParquetReader file =
+                    ParquetReader.open(path, ReadOptions.defaults().withPruning(pruning))) {
                 Scan scan = file.scan().where(filter);
                 String where = path.getFileName() + ", " + filter + ", pruning " + pruning;
                 assertThat(ids(scan.select("id"))).as(where).isEqualTo(expected);
@@ -64,7 +65,8 @@ class FilterCasesTest {
         return Stream.of(ranges.split(",", -1))
                 .filter(range -> !range.equals("none"))
                 .map(range -> range.split("-", -1))
-                .flatMap(ends -> LongStream.rangeClosed(Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1])).boxed())
+                .flatMap(ends -> LongStream.rangeClosed(Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1]))
+                        .boxed())
                 .toList();
     }
 }

@@ -55,8 +55,11 @@ class FilterPropertyTest {
 
     private static void check(Random random, RandomTable table, Scan all) throws IOException {
         RandomFilter filter = RandomFilter.of(random, table.domains);
-        List<Map<String, Object>> expected = table.rows.stream().filter(filter::matches).toList();
-        Scan scan = random.nextBoolean() ? all.where(filter.filter()) : all.where(filter.filter().toString());
+        List<Map<String, Object>> expected =
+                table.rows.stream().filter(filter::matches).toList();
+        Scan scan = random.nextBoolean()
+                ? all.where(filter.filter())
+                : all.where(filter.filter().toString());
         String where = filter.filter() + " on " + all.schema();
         if (random.nextInt(3) == 0) {
             int offset = random.nextInt(expected.size() + 2);
@@ -82,7 +85,9 @@ class FilterPropertyTest {
                 for (int i = 0; i < batch.rowCount(); i++) {
                     Map<String, Object> wanted = new TreeMap<>(expected.get(row++));
                     wanted.keySet().retainAll(selected);
-                    assertThat(plain(Values.row(batch, i))).as("row %d of %s", row, where).isEqualTo(plain(wanted));
+                    assertThat(plain(Values.row(batch, i)))
+                            .as("row %d of %s", row, where)
+                            .isEqualTo(plain(wanted));
                 }
             }
         }

@@ -22,7 +22,9 @@ record RandomFilter(Filter filter, ToIntFunction<Map<String, Object>> truth) {
     static RandomFilter of(Random random, Map<String, Domain> domains) {
         List<String> paths = List.copyOf(domains.keySet());
         // Few columns, so that tests on the same one often meet.
-        List<String> chosen = random.ints(1 + random.nextInt(3), 0, paths.size()).mapToObj(paths::get).toList();
+        List<String> chosen = random.ints(1 + random.nextInt(3), 0, paths.size())
+                .mapToObj(paths::get)
+                .toList();
         return tree(random, domains, chosen, random.nextInt(4));
     }
 
@@ -39,8 +41,12 @@ record RandomFilter(Filter filter, ToIntFunction<Map<String, Object>> truth) {
         RandomFilter b = tree(random, domains, paths, random.nextInt(depth));
         return switch (random.nextInt(5)) {
             case 0 -> new RandomFilter(a.filter.not(), row -> -a.truth.applyAsInt(row));
-            case 1, 2 -> new RandomFilter(a.filter.and(b.filter), row -> Math.min(a.truth.applyAsInt(row), b.truth.applyAsInt(row)));
-            default -> new RandomFilter(a.filter.or(b.filter), row -> Math.max(a.truth.applyAsInt(row), b.truth.applyAsInt(row)));
+            case 1, 2 ->
+                new RandomFilter(
+                        a.filter.and(b.filter), row -> Math.min(a.truth.applyAsInt(row), b.truth.applyAsInt(row)));
+            default ->
+                new RandomFilter(
+                        a.filter.or(b.filter), row -> Math.max(a.truth.applyAsInt(row), b.truth.applyAsInt(row)));
         };
     }
 
@@ -56,9 +62,12 @@ record RandomFilter(Filter filter, ToIntFunction<Map<String, Object>> truth) {
         FilterColumn column = col(path);
         Object x = domain.literal(random);
         Object y = domain.literal(random);
-        List<Object> list = Stream.generate(() -> domain.literal(random)).limit(random.nextInt(random.nextBoolean() ? 4 : 40)).toList();
+        List<Object> list = Stream.generate(() -> domain.literal(random))
+                .limit(random.nextInt(random.nextBoolean() ? 4 : 40))
+                .toList();
         Predicate<Object> listed = value -> list.stream().anyMatch(item -> domain.compare(value, item) == 0);
-        boolean hasPrefixes = domain.type().kind() == Kind.STRING || domain.type().kind() == Kind.BINARY;
+        boolean hasPrefixes =
+                domain.type().kind() == Kind.STRING || domain.type().kind() == Kind.BINARY;
         return switch (random.nextInt(hasPrefixes ? 12 : 9)) {
             case 0 -> test(column.eq(x), path, value -> domain.compare(value, x) == 0);
             case 1 -> test(column.ne(x), path, value -> domain.compare(value, x) != 0);
@@ -66,7 +75,11 @@ record RandomFilter(Filter filter, ToIntFunction<Map<String, Object>> truth) {
             case 3 -> test(column.le(x), path, value -> domain.compare(value, x) <= 0);
             case 4 -> test(column.gt(x), path, value -> domain.compare(value, x) > 0);
             case 5 -> test(column.ge(x), path, value -> domain.compare(value, x) >= 0);
-            case 6 -> test(column.between(x, y), path, value -> domain.compare(value, x) >= 0 && domain.compare(value, y) <= 0);
+            case 6 ->
+                test(
+                        column.between(x, y),
+                        path,
+                        value -> domain.compare(value, x) >= 0 && domain.compare(value, y) <= 0);
             case 7 -> test(column.in(list), path, listed);
             case 8 -> test(column.notIn(list), path, listed.negate());
             default -> prefixTest(random, path, x);
@@ -75,12 +88,16 @@ record RandomFilter(Filter filter, ToIntFunction<Map<String, Object>> truth) {
 
     private static RandomFilter prefixTest(Random random, String path, Object whole) {
         if (whole instanceof String text) {
-            String prefix = text.substring(0, text.offsetByCodePoints(0, random.nextInt(text.codePointCount(0, text.length()) + 1)));
+            String prefix = text.substring(
+                    0, text.offsetByCodePoints(0, random.nextInt(text.codePointCount(0, text.length()) + 1)));
             return test(col(path).startsWith(prefix), path, value -> ((String) value).startsWith(prefix));
         }
         byte[] prefix = Arrays.copyOf((byte[]) whole, random.nextInt(3));
-        return test(col(path).startsWith(prefix), path, value -> ((byte[]) value).length >= prefix.length
-                && Arrays.equals(Arrays.copyOf((byte[]) value, prefix.length), prefix));
+        return test(
+                col(path).startsWith(prefix),
+                path,
+                value -> ((byte[]) value).length >= prefix.length
+                        && Arrays.equals(Arrays.copyOf((byte[]) value, prefix.length), prefix));
     }
 
     private static RandomFilter test(Filter filter, String path, Predicate<Object> holds) {

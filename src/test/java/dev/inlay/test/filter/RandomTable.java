@@ -47,7 +47,8 @@ final class RandomTable {
             domains.put(path, pick(Domain.ALL));
         }
         IntFunction<Object> inner = sometimesNull(struct(Map.of("y", values("s.t.y"))));
-        IntFunction<Object> tags = sometimesNull(row -> Collections.nCopies(row % 4, row % 7 == 0 ? null : "tag" + row % 50));
+        IntFunction<Object> tags =
+                sometimesNull(row -> Collections.nCopies(row % 4, row % 7 == 0 ? null : "tag" + row % 50));
         IntFunction<Map<String, Object>> root = struct(Map.of(
                 "id", row -> (long) row,
                 "a", firstNullable ? sometimesNull(values("a")) : values("a"),
@@ -66,10 +67,12 @@ final class RandomTable {
                 new Field("a", type.apply("a"), firstNullable, null),
                 optional("b", type.apply("b")),
                 optional("c", type.apply("c")),
-                optional("s", Type.struct(
-                        optional("tags", Type.list(Type.string())),
-                        optional("x", type.apply("s.x")),
-                        optional("t", Type.struct(required("y", type.apply("s.t.y")))))));
+                optional(
+                        "s",
+                        Type.struct(
+                                optional("tags", Type.list(Type.string())),
+                                optional("x", type.apply("s.x")),
+                                optional("t", Type.struct(required("y", type.apply("s.t.y")))))));
     }
 
     /** The rows in a file of a random layout. */

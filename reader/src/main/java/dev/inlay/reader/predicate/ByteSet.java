@@ -23,6 +23,7 @@ final class ByteSet extends ValueSet {
     /** The plain values that differ from those below the first boundary, if all are single ones with one encoding. */
     private final @Nullable List<byte[]> points;
 
+    private final @Nullable Needle needle;
     private final @Nullable ByteTable table;
 
     private ByteSet(
@@ -36,7 +37,10 @@ final class ByteSet extends ValueSet {
         this.startsInside = startsInside;
         this.boundaries = boundaries;
         this.points = points;
-        this.table = points != null && order == ValueOrder.BYTES ? new ByteTable(points) : null;
+        boolean oneRange = order == ValueOrder.BYTES && boundaries.length == 2;
+        boolean isPrefix = oneRange && Arrays.equals(boundaries[1], Intervals.successor(boundaries[0]));
+        this.needle = isPrefix || (oneRange && points != null) ? new Needle(boundaries[0], isPrefix) : null;
+        this.table = needle == null && points != null && order == ValueOrder.BYTES ? new ByteTable(points) : null;
         this.heads = new long[boundaries.length];
         for (int i = 0; i < heads.length; i++) {
             heads[i] = head(boundaries[i], 0, boundaries[i].length);
@@ -85,7 +89,10 @@ final class ByteSet extends ValueSet {
         byte[] data = vector.array();
         int[] starts = vector.starts();
         int[] lengths = vector.lengths();
-        if (table != null) {
+        if (needle != null) {
+            needle.mark(data, starts, lengths, vector.size(), matches);
+            return !startsInside;
+        } else if (table != null) {
             table.mark(data, starts, lengths, vector.size(), matches);
             return !startsInside;
         }
@@ -99,36 +106,36 @@ final class ByteSet extends ValueSet {
         return !startsInside;
     }
 
-    /** How many boundaries are at or below a value. */
+    /** How many boundaries are at or below a value. Only a tie between heads takes a branch. */
     private int passed(byte[] data, int start, int length) {
         long head = head(data, start, length);
-        int low = 0;
-        int high = heads.length;
-        while (low < high) {
+        int below = 0;
+        for (int count = heads.length; count > 0; count >>>= 1) {
+            int half = (count + 1) >>> 1;
+            below += half & (int) ((heads[below + half - 1] - head) >> 63);
+        }
+        return below < heads.length && heads[below] == head ? passedFrom(below, data, start, length) : below;
+    }
+
+    private int passedFrom(int first, byte[] data, int start, int length) {
+        int low = first;
+        for (int high = boundaries.length; low < high; ) {
             int middle = (low + high) >>> 1;
-            long other = heads[middle];
-            boolean reached = head == other
-                    ? order.compare(
-                                    data,
-                                    length == 0 ? 0 : start,
-                                    length,
-                                    boundaries[middle],
-                                    0,
-                                    boundaries[middle].length)
-                            >= 0
-                    : head > other;
-            low = reached ? middle + 1 : low;
-            high = reached ? high : middle;
+            byte[] boundary = boundaries[middle];
+            if (order.compare(data, length == 0 ? 0 : start, length, boundary, 0, boundary.length) >= 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
         return low;
     }
 
-    /** A long that settles most comparisons: values with different heads sort as those do. */
+    /** Values with different heads sort as those do. A head has 63 bits, so that the difference of two has a true sign. */
     private long head(byte[] data, int start, int length) {
-        if (order == ValueOrder.BYTES) {
-            return ByteTable.head(data, start, length) ^ Long.MIN_VALUE;
-        }
-        return Plain.saturated(data, start, length);
+        return order == ValueOrder.BYTES
+                ? ByteTable.head(data, start, length) >>> 1
+                : Plain.saturated(data, start, length) >> 1;
     }
 
     @Override
@@ -157,6 +164,6 @@ final class ByteSet extends ValueSet {
 
     @Override
     int cost() {
-        return table != null ? 8 : 6 + 4 * searchSteps(boundaries.length);
+        return needle != null ? 4 : table != null ? 10 : 6 + 4 * searchSteps(boundaries.length);
     }
 }

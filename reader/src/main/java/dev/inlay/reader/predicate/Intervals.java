@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of exact values, whatever their stored form. Going upwards, membership flips at each cut.
@@ -26,18 +27,24 @@ record Intervals(boolean startsInside, List<Cut> cuts) {
         return between(Cut.below(value), Cut.above(value));
     }
 
-    /** From the prefix up to its successor. Nothing follows an empty or all-0xFF prefix. */
     static Intervals startingWith(byte[] prefix) {
-        int length = prefix.length;
-        while (length > 0 && prefix[length - 1] == (byte) 0xFF) {
-            length--;
+        byte[] successor = successor(prefix);
+        if (successor != null) {
+            return between(Cut.below(prefix), Cut.below(successor));
         }
-        if (length == 0) {
-            return prefix.length == 0 ? EMPTY.complement() : from(Cut.below(prefix));
+        return prefix.length == 0 ? EMPTY.complement() : from(Cut.below(prefix));
+    }
+
+    /** The least byte string above all that start with the prefix. There is none for an empty or all-0xFF prefix. */
+    static byte @Nullable [] successor(byte[] prefix) {
+        for (int last = prefix.length - 1; last >= 0; last--) {
+            if (prefix[last] != (byte) 0xFF) {
+                byte[] successor = Arrays.copyOf(prefix, last + 1);
+                successor[last]++;
+                return successor;
+            }
         }
-        byte[] successor = Arrays.copyOf(prefix, length);
-        successor[length - 1]++;
-        return between(Cut.below(prefix), Cut.below(successor));
+        return null;
     }
 
     Intervals complement() {

@@ -60,6 +60,23 @@ class ValueTestTest {
         check(random, Type.binary(), () -> bytes(random), Arrays::compareUnsigned);
     }
 
+    @RepeatedTest(10)
+    void aPrefixOrAnEqualStringIsFoundWhereverItDiffers(RepetitionInfo repetition) {
+        Random random = new Random(repetition.getCurrentRepetition());
+        List<byte[]> values = Stream.generate(() -> bytes(random)).limit(200).toList();
+        OneColumn column = OneColumn.of(Type.binary(), values.toArray());
+        for (byte[] needle : values.subList(180, 200)) {
+            List<byte[]> starting = values.stream()
+                    .filter(value -> Arrays.equals(Arrays.copyOf(value, Math.min(value.length, needle.length)), needle))
+                    .toList();
+            assertThat(column.where(col("x").startsWith(needle))).isEqualTo(starting);
+            assertThat(column.where(col("x").eq(needle)))
+                    .isEqualTo(starting.stream()
+                            .filter(value -> value.length == needle.length)
+                            .toList());
+        }
+    }
+
     private static byte[] bytes(Random random) {
         byte[] bytes = new byte[random.nextInt(20)];
         for (int i = 0; i < bytes.length; i++) {

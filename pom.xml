@@ -23,6 +23,7 @@
     <module>codec</module>
     <module>reader</module>
     <module>writer</module>
+    <module>dataset</module>
     <module>inlay</module>
     <module>s3</module>
     <module>cli</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>dev.inlay</groupId>
         <artifactId>inlay-writer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.inlay</groupId>
+        <artifactId>inlay-dataset</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -29,5 +29,9 @@
       <groupId>dev.inlay</groupId>
       <artifactId>inlay-writer</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
+      <artifactId>inlay-dataset</artifactId>
+    </dependency>
   </dependencies>
 </project>

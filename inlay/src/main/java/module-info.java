@@ -4,4 +4,5 @@ module dev.inlay {
     requires transitive dev.inlay.codec;
     requires transitive dev.inlay.reader;
     requires transitive dev.inlay.writer;
+    requires transitive dev.inlay.dataset;
 }

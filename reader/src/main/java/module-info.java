@@ -6,4 +6,6 @@ module dev.inlay.reader {
 
     exports dev.inlay.reader;
     exports dev.inlay.reader.source;
+    exports dev.inlay.reader.internal to
+            dev.inlay.dataset;
 }

@@ -60,6 +60,11 @@ public abstract sealed class VectorBuilder
         return size;
     }
 
+    /** The bytes of the last slot of a column of text or other binaries; 0 in any other column. */
+    public int lastLength() {
+        return 0;
+    }
+
     public final void appendNull() {
         if (!field.nullable()) {
             throw invalid("null in a required column");

@@ -4,6 +4,7 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
+import dev.inlay.writer.internal.RowScreen;
 import java.io.Closeable;
 import java.io.IOException;
 
@@ -64,7 +65,7 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     }
 
     final void rowAdded() throws IOException {
-        if (rows.isFull()) {
+        if (rows.isFull() || (batches instanceof RowScreen screen && screen.mayRefuseLast(rows))) {
             flush(true);
         }
     }
@@ -80,7 +81,7 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
                 if (!mayRefuseLastRow) {
                     throw e;
                 }
-                // A row too large for a page fills the batch by itself, so it is the one that this call passed.
+                // A row that is too large for a page, or that was screened, ends its batch: this call passed it.
                 batches.write(batch.head(batch.rowCount() - 1));
                 refusal = e;
             }

@@ -130,7 +130,7 @@ public final class FieldMatch {
     /** Whether the stored field is spelled like {@code wanted} and belongs to none of its siblings. */
     private boolean similar(Field wanted, Field stored) {
         return !byId(wanted, stored)
-                && spelling(stored).equals(spelling(wanted))
+                && spelling(stored.name()).equals(spelling(wanted.name()))
                 && target.type().children().stream().noneMatch(sibling -> sameField(sibling, stored));
     }
 
@@ -144,8 +144,9 @@ public final class FieldMatch {
         return rule == Rule.IDS_THEN_NAMES && wanted.id() != null && stored.id() != null;
     }
 
-    private static String spelling(Field field) {
-        return field.name().replace("_", "").toLowerCase(Locale.ROOT);
+    /** What names that differ only in case and underscores have in common. */
+    public static String spelling(String name) {
+        return name.replace("_", "").toLowerCase(Locale.ROOT);
     }
 
     private static void checkTypes(Field stored, Field wanted) {

@@ -1,0 +1,149 @@
+package dev.inlay.dataset;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.dataset.layout.DeclaredFiles;
+import dev.inlay.dataset.layout.MergedFiles;
+import dev.inlay.dataset.layout.Scope;
+import dev.inlay.dataset.layout.Snapshot;
+import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.io.Storage;
+import dev.inlay.reader.ReadOptions;
+import dev.inlay.reader.Scan;
+import dev.inlay.reader.source.ScanSource;
+import dev.inlay.schema.Schema;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Many Parquet files, read as one table. {@code column=value} folders become typed columns, on which filters prune.
+ * Opening lists the files and merges their schemas by name; scans then read those files, and fail if one has gone. Any
+ * number of threads may scan at once.
+ */
+public final class Dataset implements Closeable {
+    private final ScanSource source;
+    private final ReadOptions options;
+    private final MemoryBudget.Account footers;
+
+    private Dataset(ScanSource source, ReadOptions options, MemoryBudget.Account footers) {
+        this.source = source;
+        this.options = options;
+        this.footers = footers;
+    }
+
+    /** Opens a folder, or a single file. */
+    public static Dataset open(Path folder) throws IOException {
+        return open(folder, ReadOptions.defaults());
+    }
+
+    public static Dataset open(Path folder, ReadOptions options) throws IOException {
+        return open(FileSet.of(folder), options);
+    }
+
+    /** See {@link #open(FileSet, ReadOptions, Schema)}. */
+    public static Dataset open(Path folder, Schema schema) throws IOException {
+        return open(FileSet.of(folder), ReadOptions.defaults(), schema);
+    }
+
+    /** See {@link FileSet#glob(String)}. */
+    public static Dataset open(String glob) throws IOException {
+        return open(glob, ReadOptions.defaults());
+    }
+
+    public static Dataset open(String glob, ReadOptions options) throws IOException {
+        return open(FileSet.glob(glob), options);
+    }
+
+    /** See {@link FileSet#of(List)}. */
+    public static Dataset open(List<Path> files) throws IOException {
+        return open(files, ReadOptions.defaults());
+    }
+
+    public static Dataset open(List<Path> files, ReadOptions options) throws IOException {
+        return open(FileSet.of(files), options);
+    }
+
+    public static Dataset open(Storage storage) throws IOException {
+        return open(storage, ReadOptions.defaults());
+    }
+
+    public static Dataset open(Storage storage, ReadOptions options) throws IOException {
+        return open(FileSet.of(storage), options);
+    }
+
+    /**
+     * Lists the files and reads their footers, in parallel.
+     *
+     * @throws NoSuchFileException if there are no data files
+     * @throws dev.inlay.SchemaException if two files hold a column in types that do not widen to one
+     * @throws dev.inlay.UnsupportedFeatureException for the folder of a Delta Lake, Iceberg or Hudi table
+     */
+    public static Dataset open(FileSet files, ReadOptions options) throws IOException {
+        Scope scope = files.locate();
+        return Snapshot.use(scope, StoredFile.workersOf(options), snapshot -> {
+            if (snapshot.files().isEmpty()) {
+                throw new NoSuchFileException(
+                        scope.name(), null, scope.glob() == null ? "holds no data files" : "no file here matches");
+            }
+            MemoryBudget.Account footers = options.memoryBudget().open();
+            try {
+                return new Dataset(
+                        MergedFiles.of(StoredFile.readFooters(scope, snapshot.files(), options, footers)),
+                        options,
+                        footers);
+            } catch (Throwable e) {
+                footers.close();
+                throw e;
+            }
+        });
+    }
+
+    /**
+     * Reads the files as {@code schema}, which includes the partition columns that are wanted. No footer is read now.
+     * Each scan lists afresh, and neither lists nor opens anything in the folders that its filter rules out.
+     */
+    public static Dataset open(FileSet files, ReadOptions options, Schema schema) throws IOException {
+        return new Dataset(
+                new DeclaredFiles(files.locate(), schema, StoredFile.workersOf(options)),
+                options,
+                options.memoryBudget().open());
+    }
+
+    /** The files' columns, then the partition columns. */
+    public Schema schema() {
+        return source.schema();
+    }
+
+    /** The columns that come from folder names, outermost first. With an explicit schema this lists every folder. */
+    public List<String> partitionColumns() throws IOException {
+        Set<String> names = new LinkedHashSet<>();
+        stored().forEach(file -> names.addAll(file.constants().keySet()));
+        return List.copyOf(names);
+    }
+
+    /** The data files, in the order that scans read them. With an explicit schema this lists every folder. */
+    public List<DataFile> files() throws IOException {
+        return stored().stream()
+                .map(file -> new DataFile(file, schema(), options))
+                .toList();
+    }
+
+    private List<StoredFile> stored() throws IOException {
+        return source instanceof MergedFiles merged ? merged.files() : ((DeclaredFiles) source).files();
+    }
+
+    /** A scan of all rows and columns, to be narrowed. */
+    public Scan scan() {
+        return Scan.of(source, options);
+    }
+
+    /** Returns the footers' memory to the budget. Files are open only while a scan reads them. */
+    @Override
+    public void close() throws IOException {
+        footers.close();
+    }
+}

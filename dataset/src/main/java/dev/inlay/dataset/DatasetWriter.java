@@ -1,0 +1,147 @@
+package dev.inlay.dataset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.dataset.layout.Scope;
+import dev.inlay.dataset.rows.RowOrder;
+import dev.inlay.dataset.write.DatasetBatchWriter;
+import dev.inlay.dataset.write.FileRules;
+import dev.inlay.dataset.write.WritePlan;
+import dev.inlay.io.Storage;
+import dev.inlay.schema.Schema;
+import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.SortKey;
+import dev.inlay.writer.WriteOptions;
+import dev.inlay.writer.WriteTarget;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Where and how a folder of Parquet files will be written. Immutable; nothing is touched until a writer is asked for,
+ * and readers see nothing of it until that writer commits.
+ *
+ * <pre>{@code
+ * DatasetWriter.to(folder).partitionBy("country").sortBy("day").writeAll(Order.class, orders);
+ * }</pre>
+ */
+public final class DatasetWriter extends WriteTarget {
+    private static final int DEFAULT_MAX_PARTITIONS = 10_000;
+
+    private final FileSet folder;
+    private final FileRules rules;
+    private final List<String> partitionBy;
+    private final int maxPartitions;
+    private final SaveMode mode;
+
+    private DatasetWriter(FileSet folder, FileRules rules, List<String> partitionBy, int maxPartitions, SaveMode mode) {
+        this.folder = folder;
+        this.rules = rules;
+        this.partitionBy = partitionBy;
+        this.maxPartitions = maxPartitions;
+        this.mode = mode;
+    }
+
+    /** A folder, which need not exist yet. */
+    public static DatasetWriter to(Path folder) {
+        return to(folder, WriteOptions.defaults());
+    }
+
+    public static DatasetWriter to(Path folder, WriteOptions options) {
+        return to(FileSet.target(folder), options);
+    }
+
+    public static DatasetWriter to(Storage storage) {
+        return to(storage, WriteOptions.defaults());
+    }
+
+    public static DatasetWriter to(Storage storage, WriteOptions options) {
+        return to(FileSet.target(storage), options);
+    }
+
+    private static DatasetWriter to(FileSet folder, WriteOptions options) {
+        FileRules rules = FileRules.of(requireNonNull(options, "options"));
+        return new DatasetWriter(folder, rules, List.of(), DEFAULT_MAX_PARTITIONS, SaveMode.ERROR_IF_EXISTS);
+    }
+
+    /**
+     * Puts rows in {@code column=value} folders, outermost first. A key is a top-level column, which the files then
+     * leave out; or {@code year(c)}, {@code month(c)} or {@code day(c)} of a date or timestamp, which gives {@code
+     * c_year=2024}, {@code c_month=2024-03} or {@code c_day=2024-03-01}. Instants count in UTC.
+     */
+    public DatasetWriter partitionBy(String... keys) {
+        return partitionBy(List.of(keys));
+    }
+
+    public DatasetWriter partitionBy(List<String> keys) {
+        return new DatasetWriter(folder, rules, List.copyOf(keys), maxPartitions, mode);
+    }
+
+    /** How many partitions one write may fill before it fails; 10,000 by default. */
+    public DatasetWriter maxPartitions(int limit) {
+        if (limit < 1) {
+            throw new IllegalArgumentException("maxPartitions must be positive, not " + limit);
+        }
+        return new DatasetWriter(folder, rules, partitionBy, limit, mode);
+    }
+
+    public DatasetWriter mode(SaveMode mode) {
+        return new DatasetWriter(folder, rules, partitionBy, maxPartitions, requireNonNull(mode, "mode"));
+    }
+
+    /** Sorts each partition by these columns, ascending with nulls last, in place of any order given before. */
+    public DatasetWriter sortBy(String... columns) {
+        return sortBy(Arrays.stream(columns).map(SortKey::ascending).toList());
+    }
+
+    /** Sorts each partition. Equal rows stay in the order they were written. */
+    public DatasetWriter sortBy(List<SortKey> keys) {
+        return with(rules.withOrder(RowOrder.of(keys)));
+    }
+
+    /** Clusters each partition by all these columns at once, in place of any order given before. */
+    public DatasetWriter zOrderBy(String... columns) {
+        return with(rules.withOrder(RowOrder.zOrder(List.of(columns))));
+    }
+
+    /** The size at about which a file ends and the next begins; 256 MiB by default. */
+    public DatasetWriter targetFileSize(long bytes) {
+        return with(rules.withTargetBytes(bytes));
+    }
+
+    public DatasetWriter maxRowsPerFile(long rows) {
+        return with(rules.withMaxRows(rows));
+    }
+
+    /** Where rows beyond the memory budget wait, uncompressed; {@code java.io.tmpdir} by default. */
+    public DatasetWriter spillTo(Path temporaryFolder) {
+        return with(rules.withSpillFolder(requireNonNull(temporaryFolder, "temporaryFolder")));
+    }
+
+    private DatasetWriter with(FileRules changed) {
+        return new DatasetWriter(folder, changed, partitionBy, maxPartitions, mode);
+    }
+
+    /**
+     * Clears what crashed writers left, applies the save mode to what the folder holds, and starts the write.
+     *
+     * @throws dev.inlay.SchemaException if the settings do not fit the schema, or the schema not the existing data
+     * @throws java.nio.file.FileAlreadyExistsException if there is data and the mode is ERROR_IF_EXISTS
+     */
+    @Override
+    public BatchWriter batches(Schema schema) throws IOException {
+        if (mode == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "OVERWRITE_PARTITIONS needs partition columns; give partitionBy, or use OVERWRITE to replace all");
+        }
+        WritePlan plan = new WritePlan(schema, partitionBy, maxPartitions, rules);
+        Scope scope = folder.locate();
+        return new DatasetBatchWriter(scope.storage(), plan, new Save(scope, mode, plan, rules.workers()));
+    }
+
+    @Override
+    protected WriteOptions options() {
+        return rules.options();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.inlay.dataset;
+
+import dev.inlay.dataset.layout.Glob;
+import dev.inlay.dataset.layout.Scope;
+import dev.inlay.io.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/**
+ * Which files make a dataset. Each kind has a root: only {@code column=value} folders below it are partitions. Making
+ * one touches no storage.
+ */
+public final class FileSet {
+    private interface Locator {
+        Scope locate() throws IOException;
+    }
+
+    private final Locator locator;
+
+    private FileSet(Locator locator) {
+        this.locator = locator;
+    }
+
+    /** All files below a folder, which is the root; or one file. */
+    public static FileSet of(Path path) {
+        return of(List.of(path));
+    }
+
+    /** Files and folders, in this order. The root is the deepest folder that holds them all. */
+    public static FileSet of(List<Path> paths) {
+        List<Path> given = List.copyOf(paths);
+        if (given.isEmpty()) {
+            throw new IllegalArgumentException("A dataset needs at least one file or folder");
+        }
+        return new FileSet(() -> locate(given));
+    }
+
+    /** All files of a storage. */
+    public static FileSet of(Storage storage) {
+        return of(storage, List.of(""));
+    }
+
+    /** Files and folders of a storage, by key and in this order. The root is the storage's. */
+    public static FileSet of(Storage storage, List<String> keys) {
+        Scope scope = Scope.of(storage).only(keys, null);
+        return new FileSet(() -> {
+            for (String key : scope.starts()) {
+                boolean isFile = !key.isEmpty()
+                        && !key.endsWith("/")
+                        && storage.find(key).isPresent();
+                if (!isFile && storage.list(key).isEmpty()) {
+                    throw absent(storage.name(key));
+                }
+            }
+            return scope;
+        });
+    }
+
+    /**
+     * The local files that match a pattern, or lie below a folder that does. Within a name, {@code *}, {@code ?}, {@code
+     * [a-c]} and <code>{a,b}</code> work as in a shell; {@code **} stands for any number of folders. The root is the last
+     * folder before the first wildcard. A path that exists is taken as it is.
+     */
+    public static FileSet glob(String pattern) {
+        int fixed = Glob.fixedPart(pattern);
+        return new FileSet(() -> {
+            if (fixed < 0 || exists(pattern)) {
+                return locate(List.of(Path.of(pattern)));
+            }
+            return Scope.of(Path.of(pattern.substring(0, fixed))).only(List.of(""), new Glob(pattern.substring(fixed)));
+        });
+    }
+
+    /** The files of a storage whose keys match a pattern, as in {@link #glob(String)}. The root is the storage's. */
+    public static FileSet glob(Storage storage, String pattern) {
+        int fixed = Glob.fixedPart(pattern);
+        if (fixed < 0) {
+            return of(storage, List.of(pattern));
+        }
+        Scope scope = Scope.of(storage).only(List.of(pattern.substring(0, fixed)), new Glob(pattern.substring(fixed)));
+        return new FileSet(() -> scope);
+    }
+
+    /** A folder to write to, which need not exist. */
+    static FileSet target(Path folder) {
+        Objects.requireNonNull(folder, "folder");
+        return new FileSet(() -> Scope.of(folder));
+    }
+
+    static FileSet target(Storage storage) {
+        Scope scope = Scope.of(Objects.requireNonNull(storage, "storage"));
+        return new FileSet(() -> scope);
+    }
+
+    Scope locate() throws IOException {
+        return locator.locate();
+    }
+
+    private static boolean exists(String path) {
+        try {
+            return Files.exists(Path.of(path));
+        } catch (InvalidPathException wildcardsAreNoNamesHere) {
+            return false;
+        }
+    }
+
+    private static Scope locate(List<Path> given) throws IOException {
+        List<Path> paths = new ArrayList<>();
+        for (Path path : given) {
+            if (Files.notExists(path)) {
+                throw absent(path.toString());
+            } else if (given.size() == 1 && Files.isDirectory(path)) {
+                return Scope.of(path);
+            }
+            // After a link, ".." is not the folder that the path names before it.
+            Path absolute = path.toAbsolutePath();
+            paths.add(absolute.toString().contains("..") ? path.toRealPath() : absolute.normalize());
+        }
+        Path root = paths.get(0).getParent();
+        for (Path path : paths) {
+            while (root != null && (!path.startsWith(root) || path.equals(root))) {
+                root = root.getParent();
+            }
+        }
+        if (root == null) {
+            throw new IllegalArgumentException("No one folder holds all of " + given);
+        }
+        List<String> keys = new ArrayList<>();
+        for (Path path : paths) {
+            StringJoiner key = new StringJoiner("/");
+            root.relativize(path).forEach(name -> key.add(name.toString()));
+            keys.add(key.toString());
+        }
+        return Scope.of(root).only(keys, null);
+    }
+
+    private static NoSuchFileException absent(String name) {
+        return new NoSuchFileException(name, null, "no such file or folder");
+    }
+}

@@ -1,0 +1,241 @@
+package dev.inlay.dataset.commit;
+
+import dev.inlay.internal.IoThreads;
+import dev.inlay.internal.Workers;
+import dev.inlay.io.OutputFile;
+import dev.inlay.io.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.text.Normalizer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One write to a folder: files are staged out of sight, the swap is recorded, the files are put in place, and then a
+ * single conditional create commits them. Closing it before that discards everything.
+ */
+public final class Transaction implements Closeable {
+    /** Runs once no other write to the folder can commit, and throws if this one must not. */
+    public interface Check {
+        /** Returns the keys of the folder's data files. */
+        List<String> run() throws IOException;
+    }
+
+    /** Other commits are short, but for the copies of a large one on an object store. */
+    private static final Duration PATIENCE = Duration.ofMinutes(15);
+
+    private static final int COPIES_AT_ONCE = 32;
+
+    private final Storage storage;
+    private final Journal journal;
+    private final String id = WriteId.next();
+    private final Storage.Lock alive;
+
+    /** From final key to staged key. */
+    private final Map<String, String> staged = new TreeMap<>();
+
+    private boolean proposed;
+    private boolean committed;
+
+    public Transaction(Storage storage) throws IOException {
+        this.storage = storage;
+        this.journal = new Journal(storage);
+        // Another writer can hold this lock for a moment, if it finds the file before we have locked it.
+        this.alive = storage.lock(Journal.lockOf(id), PATIENCE);
+    }
+
+    /** Starts a data file of a folder, whose suffix is unique there within this write. Thread-safe. */
+    public OutputFile stage(String folder, String suffix) throws IOException {
+        String key;
+        synchronized (staged) {
+            // Without an extension, no other engine's pattern for Parquet files matches it.
+            key = Journal.stageOf(id) + staged.size();
+            staged.put(folder + WriteId.fileName(id, suffix), key);
+        }
+        return storage.stage(key);
+    }
+
+    /**
+     * Swaps the staged files in and {@code removed} out. If this throws, the folder holds the old data, unless the
+     * message says otherwise.
+     *
+     * @param replaces false for an append
+     */
+    public void commit(List<Storage.Entry> removed, boolean replaces, Check check) throws IOException {
+        Map<String, Long> sizes = new LinkedHashMap<>();
+        removed.forEach(file -> sizes.put(file.key(), file.size()));
+        storage.sync();
+        alive.check();
+        Storage.Lock turn = storage.lock(Journal.TURN, PATIENCE);
+        try (Closeable release = () -> afterwards(turn)) {
+            journal.settle(turn);
+            History history = journal.history().then(new History.Commit(id, replaces));
+            Swap swap = new Swap(history, List.copyOf(staged.keySet()), sizes);
+            Journal.Pending decided = null;
+            Throwable failure = null;
+            try {
+                journal.record(id, swap);
+                // Whoever takes the turn from here on will find the record, and abort it before committing.
+                turn.check();
+                publish(check.run());
+                turn.check();
+                proposed = true;
+                decided = journal.decide(id, true);
+            } catch (Throwable e) {
+                failure = e;
+            }
+            conclude(swap, decided, failure);
+        }
+    }
+
+    private void publish(List<String> existing) throws IOException {
+        List<Map.Entry<String, String>> files = new ArrayList<>(staged.entrySet());
+        IoThreads.upTo(storage.requestCostInBytes() > 0 ? COPIES_AT_ONCE : 1).forEach(files.size(), index -> {
+            String from = files.get(index).getValue();
+            String to = files.get(index).getKey();
+            try {
+                if (storage.canMove()) {
+                    storage.move(from, to);
+                } else {
+                    storage.copy(from, to);
+                }
+            } catch (NoSuchFileException gone) {
+                throw new FileSystemException(
+                        storage.name(from), null, "this staged file has been deleted, so nothing was written");
+            }
+        });
+        checkSpellings(existing);
+        storage.sync();
+    }
+
+    /** Where names ignore case or accents, {@code k=a} and {@code k=A} are one folder and would read as one value. */
+    private void checkSpellings(List<String> existing) throws IOException {
+        Map<String, String> spellings = new HashMap<>();
+        boolean alike = false;
+        String last = null;
+        List<String> keys = new ArrayList<>(existing);
+        keys.addAll(staged.keySet());
+        for (String key : keys) {
+            for (int end = key.indexOf('/'); end >= 0; end = key.indexOf('/', end + 1)) {
+                if (last == null || !last.regionMatches(0, key, 0, end + 1)) {
+                    String folder = key.substring(0, end);
+                    String folded = Normalizer.normalize(folder, Normalizer.Form.NFD);
+                    alike |= !spellings
+                            .computeIfAbsent(folded.toLowerCase(Locale.ROOT), any -> folder)
+                            .equals(folder);
+                }
+            }
+            last = key;
+        }
+        if (alike) {
+            for (Storage.Entry file : storage.listRecursively("", folder -> !folder.equals(Journal.FOLDER))) {
+                if (id.equals(WriteId.ofFile(file.key())) && !staged.containsKey(file.key())) {
+                    throw new FileSystemException(
+                            storage.name(file.key()),
+                            null,
+                            "this file system takes two partition values for one, so nothing was written;"
+                                    + " use one that tells upper from lower case");
+                }
+            }
+        }
+    }
+
+    /** Learns the write's fate, which a failed request can leave open, and acts on it even when interrupted. */
+    private void conclude(Swap swap, Journal.@Nullable Pending known, @Nullable Throwable failure) throws IOException {
+        boolean interrupted = Thread.interrupted();
+        try {
+            Journal.Pending decided = failure == null ? known : journal.decide(id, false);
+            committed = decided == null ? proposed && wasFinishedByAnother(swap) : decided.committed();
+            if (committed) {
+                finishCommitted(decided);
+                return;
+            }
+            proposed = false;
+            journal.finish(id, new Journal.Pending(id, swap, false), false);
+        } catch (IOException e) {
+            if (committed) {
+                throw e;
+            } else if (proposed) {
+                throw new IOException(
+                        storage.name("") + ": it is unknown whether write " + id + " was committed; the dataset holds"
+                                + " all of it or none, so look before writing again: " + e.getMessage(),
+                        e);
+            } else if (failure != null && !failure.equals(e)) {
+                failure.addSuppressed(e);
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        Workers.rethrow(failure);
+        throw new FileSystemException(
+                storage.name(""), null, "this writer stalled and another took it for dead, so nothing was written");
+    }
+
+    private boolean wasFinishedByAnother(Swap swap) throws IOException {
+        History history = journal.history();
+        if (history.has(id)
+                || (!swap.added().isEmpty() && storage.find(swap.added().get(0)).isPresent())) {
+            return true;
+        } else if (history.hasGapSince(swap.history())) {
+            throw new IOException("it stalled while too many others committed");
+        }
+        return false;
+    }
+
+    /** Old files that stay would show as duplicates in other engines, so that alone is worth an exception. */
+    private void finishCommitted(Journal.@Nullable Pending decided) throws IOException {
+        try {
+            journal.finish(id, decided, false);
+        } catch (IOException first) {
+            if (decided == null || decided.swap().removed().isEmpty()) {
+                afterwards(() -> journal.finish(id, decided, true));
+                return;
+            }
+            try {
+                journal.finish(id, decided, true);
+            } catch (IOException again) {
+                throw new IOException(
+                        storage.name("") + ": the write is committed and Inlay reads only the new data, but other"
+                                + " engines may see the old files too until the next write removes them: "
+                                + again.getMessage(),
+                        again);
+            }
+        }
+    }
+
+    /** Throwing for a committed write would make the caller repeat it, and the next writer tidies up anyway. */
+    private void afterwards(Closeable step) throws IOException {
+        try {
+            step.close();
+        } catch (IOException e) {
+            if (!committed) {
+                throw e;
+            }
+            System.getLogger(Transaction.class.getName())
+                    .log(System.Logger.Level.WARNING, storage.name("") + ": committed, but could not tidy up: " + e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        afterwards(() -> {
+            try (alive) {
+                if (!committed) {
+                    journal.clearStage(id);
+                }
+            }
+            storage.removeEmptyFolders(Journal.FOLDER);
+        });
+    }
+}

@@ -1,0 +1,65 @@
+package dev.inlay.dataset.layout;
+
+import dev.inlay.internal.Workers;
+import dev.inlay.io.Storage;
+import dev.inlay.reader.internal.FieldMatch;
+import dev.inlay.reader.source.ScanSource;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Files whose schema the caller gives, so that each scan lists only the folders that its filter leaves. */
+public record DeclaredFiles(Scope scope, Schema schema, Workers workers) implements ScanSource {
+    @Override
+    public boolean isSchemaExplicit() {
+        return true;
+    }
+
+    @Override
+    public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) throws IOException {
+        List<StoredFile> files = new ArrayList<>();
+        int pruned = collect(mayMatch, files);
+        return new Listing(files, pruned);
+    }
+
+    public List<StoredFile> files() throws IOException {
+        List<StoredFile> files = new ArrayList<>();
+        collect(any -> true, files);
+        return files;
+    }
+
+    /** Returns how many folders were ruled out. */
+    private int collect(Predicate<Map<String, ColumnVector>> mayMatch, List<StoredFile> files) throws IOException {
+        Map<String, Map<String, ColumnVector>> known = new HashMap<>();
+        Function<String, Map<String, ColumnVector>> constants = folder -> known.computeIfAbsent(
+                folder,
+                any -> MergedFiles.constants(
+                        folder, this::field, scope.storage().name(folder)));
+        Snapshot snapshot = Snapshot.of(scope, workers, folder -> mayMatch.test(constants.apply(folder)));
+        for (Storage.Entry file : snapshot.files()) {
+            files.add(new StoredFile(scope.storage(), file, null, constants.apply(FolderNames.folderOf(file.key()))));
+        }
+        return snapshot.prunedFolders();
+    }
+
+    /** A folder's column finds its field as a file's column does: by its name, or else by one spelled alike. */
+    private @Nullable Field field(String column) {
+        Field alike = null;
+        for (Field field : schema.fields()) {
+            if (field.name().equals(column)) {
+                return field;
+            } else if (alike == null && FieldMatch.spelling(field.name()).equals(FieldMatch.spelling(column))) {
+                alike = field;
+            }
+        }
+        return alike;
+    }
+}

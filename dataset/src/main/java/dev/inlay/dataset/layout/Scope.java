@@ -1,0 +1,64 @@
+package dev.inlay.dataset.layout;
+
+import dev.inlay.internal.IoThreads;
+import dev.inlay.internal.Workers;
+import dev.inlay.io.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a dataset's files are.
+ *
+ * @param storage its root: only folders below it are partitions, or can be hidden
+ * @param outer the folders of which the root may be a partition, whose commits then govern its files too
+ * @param starts the keys of the files and folders to read; the empty one for all
+ * @param glob what the part of a key after its start must match
+ */
+public record Scope(
+        Storage storage,
+        List<Outer> outer,
+        List<String> starts,
+        @Nullable Glob glob) {
+    /** A folder above the root, and the root's key in it. */
+    public record Outer(Storage storage, String root) {}
+
+    private static final int REQUESTS_AT_ONCE = 32;
+
+    public static Scope of(Storage storage) {
+        return new Scope(storage, List.of(), List.of(""), null);
+    }
+
+    public static Scope of(Path root) throws IOException {
+        List<Outer> outer = new ArrayList<>();
+        Path folder = Files.exists(root) ? root.toRealPath() : root.toAbsolutePath();
+        for (String key = ""; folder.getParent() != null; folder = folder.getParent()) {
+            String name = String.valueOf(folder.getFileName());
+            // Iceberg keeps a table's files in a folder of this name.
+            if (!(FolderNames.isPartition(name) || name.equals("data")) || !Files.isReadable(folder.getParent())) {
+                break;
+            }
+            key = name + "/" + key;
+            outer.add(new Outer(Storage.of(folder.getParent()), key));
+        }
+        return new Scope(Storage.of(root), outer, List.of(""), null);
+    }
+
+    public Scope only(List<String> keys, @Nullable Glob pattern) {
+        return new Scope(storage, outer, List.copyOf(keys), pattern);
+    }
+
+    /** The threads for many small requests: {@code workers}, unless requests mostly wait. */
+    public Workers forRequests(Workers workers) {
+        return storage.requestCostInBytes() > 0 && workers.threads() < REQUESTS_AT_ONCE
+                ? IoThreads.upTo(REQUESTS_AT_ONCE)
+                : workers;
+    }
+
+    public String name() {
+        return storage.name(starts.size() == 1 ? starts.get(0) : "");
+    }
+}

@@ -1,0 +1,128 @@
+package dev.inlay.dataset.layout;
+
+import dev.inlay.dataset.commit.Watch;
+import dev.inlay.internal.Workers;
+import dev.inlay.io.FileChangedException;
+import dev.inlay.io.Storage;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The data files of a scope at one moment: of each write, all files or none. */
+public final class Snapshot {
+    private static final int ATTEMPTS = 100;
+
+    /** A journal above or below the root. A key that starts with {@code inner} has {@code outer} in its place there. */
+    private record Other(Watch watch, String inner, String outer) {
+        @Nullable
+        String translate(String key) {
+            return key.startsWith(inner) ? outer + key.substring(inner.length()) : null;
+        }
+    }
+
+    private final Watch own;
+    private final List<Other> others = new ArrayList<>();
+    private final Walk walk;
+
+    private Snapshot(Scope scope, Set<String> nested, Workers workers, @Nullable Predicate<String> wanted)
+            throws IOException {
+        own = new Watch(scope.storage(), "");
+        for (Scope.Outer outer : scope.outer()) {
+            others.add(new Other(new Watch(outer.storage(), ""), "", outer.root()));
+        }
+        for (String folder : nested) {
+            others.add(new Other(new Watch(scope.storage(), folder), folder, ""));
+        }
+        walk = new Walk(scope, workers, wanted);
+    }
+
+    public static Snapshot of(Scope scope, Workers workers) throws IOException {
+        return of(scope, workers, null);
+    }
+
+    /** Enters only the {@code wanted} folders; all if that is null. */
+    public static Snapshot of(Scope scope, Workers workers, @Nullable Predicate<String> wanted) throws IOException {
+        Set<String> nested = new HashSet<>();
+        if (scope.glob() != null && !scope.starts().get(0).isEmpty()) {
+            nested.add(scope.starts().get(0));
+        }
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Snapshot snapshot = new Snapshot(scope, nested, workers, wanted);
+            if (!nested.addAll(snapshot.walk.journals) && snapshot.finish()) {
+                return snapshot;
+            }
+        }
+        throw new FileSystemException(
+                scope.name(), null, "files were replaced during each of " + ATTEMPTS + " listings; try again");
+    }
+
+    /** Something done with a snapshot's files. */
+    public interface Use<T> {
+        T of(Snapshot snapshot) throws IOException;
+    }
+
+    /** Starts again from a new snapshot if a file has been replaced by the time it is read. */
+    public static <T> T use(Scope scope, Workers workers, Use<T> use) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return use.of(of(scope, workers));
+            } catch (FileChangedException e) {
+                if (attempt == ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private boolean finish() throws IOException {
+        boolean whole = own.finish();
+        for (Other other : others) {
+            whole &= other.watch().finish();
+        }
+        walk.files.removeIf(this::isHidden);
+        return whole;
+    }
+
+    private boolean isHidden(Storage.Entry file) {
+        for (Other other : others) {
+            String key = other.translate(file.key());
+            if (key != null && other.watch().hides(key, file.size())) {
+                return true;
+            }
+        }
+        return own.hides(file.key(), file.size());
+    }
+
+    public List<Storage.Entry> files() {
+        return walk.files;
+    }
+
+    public List<String> keys() {
+        return walk.files.stream().map(Storage.Entry::key).toList();
+    }
+
+    public int prunedFolders() {
+        return walk.prunedFolders;
+    }
+
+    /** Whether the file comes from a recent append to the root. */
+    public boolean isAppended(String key) {
+        return own.isAppended(key);
+    }
+
+    /** Whether a write to a folder above or below the root, which takes its turns apart, means to remove the file. */
+    public boolean isClaimedElsewhere(String key) {
+        for (Other other : others) {
+            String translated = other.translate(key);
+            if (translated != null && other.watch().isClaimed(translated)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

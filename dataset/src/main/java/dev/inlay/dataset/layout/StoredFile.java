@@ -1,0 +1,94 @@
+package dev.inlay.dataset.layout;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.internal.Workers;
+import dev.inlay.io.InputFile;
+import dev.inlay.io.Storage;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.reader.ParquetReader;
+import dev.inlay.reader.ReadOptions;
+import dev.inlay.reader.source.SourceFile;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A data file in the version that was listed.
+ *
+ * @param metadata its footer, if that has been read and there was room to keep it
+ */
+public record StoredFile(
+        Storage storage, Storage.Entry entry, @Nullable FileMetadata metadata, Map<String, ColumnVector> constants)
+        implements SourceFile {
+    /** What is always kept of a footer. Files with equal schemas share the object. */
+    public record Summary(
+            StoredFile file,
+            Schema schema,
+            Map<String, @Nullable String> keyValues,
+            long rowCount,
+            boolean hasUnknownAnnotations) {}
+
+    /** A parsed footer's objects, beside its bytes. */
+    private static final int BYTES_PER_COLUMN = 200;
+
+    private static final int BYTES_PER_FILE = 1024;
+
+    /** Reads footers in parallel, and keeps them on the account while they take a small part of the budget. */
+    public static List<Summary> readFooters(
+            Scope scope, List<Storage.Entry> files, ReadOptions options, MemoryBudget.@Nullable Account account)
+            throws IOException {
+        Summary[] read = new Summary[files.size()];
+        Map<Schema, Schema> schemas = new ConcurrentHashMap<>();
+        scope.forRequests(workersOf(options)).forEach(read.length, i -> {
+            StoredFile file = new StoredFile(scope.storage(), files.get(i), null, Map.of());
+            FileMetadata footer = file.footer(options);
+            Schema schema = schemas.computeIfAbsent(footer.schema(), first -> first);
+            long bytes = BYTES_PER_FILE
+                    + 2L * footer.footerSize()
+                    + (long) BYTES_PER_COLUMN * schema.columns().size();
+            if (account != null
+                    && account.held() + bytes < account.budget().limit() / 8
+                    && !account.budget().isTight()) {
+                account.reserve(bytes, "A footer");
+                file = new StoredFile(scope.storage(), files.get(i), footer, Map.of());
+            }
+            read[i] = new Summary(file, schema, footer.keyValues(), footer.rowCount(), footer.hasUnknownAnnotations());
+        });
+        return Arrays.asList(read);
+    }
+
+    public static Workers workersOf(ReadOptions options) {
+        return new Workers(options.threads(), options.executor().orElse(null));
+    }
+
+    public String name() {
+        return storage.name(entry.key());
+    }
+
+    public String folder() {
+        return FolderNames.folderOf(entry.key());
+    }
+
+    StoredFile with(Map<String, ColumnVector> values) {
+        return new StoredFile(storage, entry, metadata, values);
+    }
+
+    @Override
+    public InputFile open() throws IOException {
+        return storage.open(entry);
+    }
+
+    public FileMetadata footer(ReadOptions options) throws IOException {
+        if (metadata != null) {
+            return metadata;
+        }
+        try (ParquetReader file = ParquetReader.open(open(), options)) {
+            return file.metadata();
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package dev.inlay.dataset.rows;
+
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.internal.Workers;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.BooleanVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.FloatVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.ListVector;
+import dev.inlay.vector.LongVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies rows of several batches, in any order, into a new one. Its arrays have no spare room, and its binaries lie one
+ * after another.
+ */
+public final class Gather {
+    private static final int VALUES_WORTH_THREADS = 1 << 15;
+
+    private final int[] sources;
+    private final int[] rows;
+    private final int count;
+
+    /** Row {@code i} of the result is row {@code rows[i]} of batch {@code sources[i]}. */
+    Gather(int[] sources, int[] rows, int count) {
+        this.sources = sources;
+        this.rows = rows;
+        this.count = count;
+    }
+
+    /** A copy of the rows from {@code from} up to {@code to}. */
+    public static Batch range(Batch batch, int from, int to, Workers workers) throws IOException {
+        int[] rows = new int[to - from];
+        Arrays.setAll(rows, i -> from + i);
+        return new Gather(new int[rows.length], rows, rows.length).from(List.of(batch), workers);
+    }
+
+    Batch from(List<Batch> batches, Workers workers) throws IOException {
+        ColumnVector[] columns = new ColumnVector[batches.get(0).columnCount()];
+        Workers used = (long) count * columns.length < VALUES_WORTH_THREADS ? new Workers(1, null) : workers;
+        used.forEach(columns.length, column -> {
+            List<ColumnVector> vectors = new ArrayList<>(batches.size());
+            for (Batch batch : batches) {
+                vectors.add(batch.column(column));
+            }
+            columns[column] = from(vectors);
+        });
+        return Batch.of(batches.get(0).schema(), count, List.of(columns));
+    }
+
+    private ColumnVector from(List<ColumnVector> vectors) {
+        long[] validity = validity(vectors);
+        return switch (vectors.get(0).layout()) {
+            case BOOLEANS ->
+                BooleanVector.of(
+                        booleans(parts(vectors, boolean[][]::new, v -> ((BooleanVector) v).array())), count, validity);
+            case INTS ->
+                IntVector.of(ints(parts(vectors, int[][]::new, v -> ((IntVector) v).array())), count, validity);
+            case LONGS ->
+                LongVector.of(longs(parts(vectors, long[][]::new, v -> ((LongVector) v).array())), count, validity);
+            case FLOATS ->
+                FloatVector.of(floats(parts(vectors, float[][]::new, v -> ((FloatVector) v).array())), count, validity);
+            case DOUBLES ->
+                DoubleVector.of(
+                        doubles(parts(vectors, double[][]::new, v -> ((DoubleVector) v).array())), count, validity);
+            case BINARIES -> binaries(parts(vectors, BinaryVector[]::new, v -> (BinaryVector) v), validity);
+            case LISTS -> lists(parts(vectors, ListVector[]::new, v -> (ListVector) v), validity);
+            case MAPS -> asMaps(lists(parts(vectors, ListVector[]::new, v -> ((MapVector) v).entries()), validity));
+            case STRUCTS -> structs(vectors, validity);
+        };
+    }
+
+    static MapVector asMaps(ListVector entries) {
+        StructVector pairs = (StructVector) entries.elements();
+        return MapVector.of(entries.offsets(), pairs.field(0), pairs.field(1), entries.size(), entries.validity());
+    }
+
+    private static <T> T[] parts(List<ColumnVector> vectors, IntFunction<T[]> make, Function<ColumnVector, T> part) {
+        T[] parts = make.apply(vectors.size());
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = part.apply(vectors.get(i));
+        }
+        return parts;
+    }
+
+    private long @Nullable [] validity(List<ColumnVector> vectors) {
+        long[][] bitmaps = new long[vectors.size()][];
+        boolean any = false;
+        for (int i = 0; i < bitmaps.length; i++) {
+            bitmaps[i] = vectors.get(i).validity();
+            any |= bitmaps[i] != null;
+        }
+        if (!any) {
+            return null;
+        }
+        long[] validity = new long[Bitmaps.words(count)];
+        for (int start = 0; start < count; start += 64) {
+            long word = 0;
+            for (int i = start, end = Math.min(count, start + 64); i < end; i++) {
+                long[] bitmap = bitmaps[sources[i]];
+                word |= (bitmap == null ? 1 : bitmap[rows[i] >>> 6] >>> rows[i] & 1) << i;
+            }
+            validity[start >>> 6] = word;
+        }
+        return validity;
+    }
+
+    private boolean[] booleans(boolean[][] arrays) {
+        boolean[] values = new boolean[count];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private int[] ints(int[][] arrays) {
+        int[] values = new int[count];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private long[] longs(long[][] arrays) {
+        long[] values = new long[count];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private float[] floats(float[][] arrays) {
+        float[] values = new float[count];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private double[] doubles(double[][] arrays) {
+        double[] values = new double[count];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private BinaryVector binaries(BinaryVector[] vectors, long @Nullable [] validity) {
+        int[] starts = new int[count];
+        int[] lengths = new int[count];
+        long total = 0;
+        for (int i = 0; i < count; i++) {
+            if (validity == null || Bitmaps.get(validity, i)) {
+                BinaryVector vector = vectors[sources[i]];
+                starts[i] = vector.start(rows[i]);
+                lengths[i] = vector.length(rows[i]);
+                total += lengths[i];
+            }
+        }
+        byte[] data = new byte[Math.toIntExact(total)];
+        for (int i = 0, end = 0; i < count; end += lengths[i++]) {
+            System.arraycopy(vectors[sources[i]].array(), starts[i], data, end, lengths[i]);
+            starts[i] = end;
+        }
+        return BinaryVector.of(data, starts, lengths, count, validity);
+    }
+
+    private ListVector lists(ListVector[] vectors, long @Nullable [] validity) {
+        int[] offsets = new int[count + 1];
+        for (int i = 0; i < count; i++) {
+            boolean present = validity == null || Bitmaps.get(validity, i);
+            offsets[i + 1] = Math.addExact(offsets[i], present ? vectors[sources[i]].length(rows[i]) : 0);
+        }
+        Gather elements = new Gather(new int[offsets[count]], new int[offsets[count]], offsets[count]);
+        for (int i = 0; i < count; i++) {
+            int shift = vectors[sources[i]].start(rows[i]) - offsets[i];
+            for (int element = offsets[i]; element < offsets[i + 1]; element++) {
+                elements.sources[element] = sources[i];
+                elements.rows[element] = element + shift;
+            }
+        }
+        return ListVector.of(
+                offsets,
+                elements.from(Arrays.stream(vectors).map(ListVector::elements).toList()),
+                count,
+                validity);
+    }
+
+    private StructVector structs(List<ColumnVector> vectors, long @Nullable [] validity) {
+        List<ColumnVector> fields = new ArrayList<>();
+        while (fields.size() < ((StructVector) vectors.get(0)).fields().size()) {
+            int field = fields.size();
+            fields.add(from(
+                    vectors.stream().map(v -> ((StructVector) v).field(field)).toList()));
+        }
+        return StructVector.of(fields, count, validity);
+    }
+}

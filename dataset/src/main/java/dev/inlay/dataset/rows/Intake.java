@@ -1,0 +1,46 @@
+package dev.inlay.dataset.rows;
+
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchBuilder;
+
+/** Collects the caller's batches, whatever their size, into ones that stay in cache while their rows are reordered. */
+final class Intake {
+    static final int ROW_BITS = 16;
+    static final int MAX_ROWS = 1 << ROW_BITS;
+
+    private final BatchBuilder builder;
+    private final long maxBytes;
+
+    Intake(Schema schema, long maxBytes) {
+        this.builder = new BatchBuilder(schema, MAX_ROWS, maxBytes);
+        this.maxBytes = maxBytes;
+    }
+
+    /** How many rows of this batch to {@link #add} at a time. */
+    int step(Batch batch) {
+        return Footprint.rowsIn(batch, maxBytes / 2);
+    }
+
+    /** Copies up to {@code step} rows from {@code from} on, and returns where it stopped. */
+    int add(Batch batch, int from, int step) {
+        int to = from + Math.min(Math.min(step, batch.rowCount() - from), MAX_ROWS - builder.rowCount());
+        builder.appendRows(batch, from, to);
+        return to;
+    }
+
+    int rowCount() {
+        return builder.rowCount();
+    }
+
+    boolean isFull() {
+        return builder.isFull();
+    }
+
+    /** The rows so far, valid until the next {@link #add}, which starts afresh. */
+    Batch take() {
+        Batch rows = builder.build();
+        builder.clear();
+        return rows;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.inlay.dataset.rows;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** For each row of a batch, bytes whose unsigned order is the rows' order. No key is the beginning of another. */
+final class Keys {
+    static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    /** With room to load a word at the end of the last key. */
+    final byte[] data;
+
+    /** The length of every key, or 0 if they have {@link #offsets}. */
+    private final int width;
+
+    private final int[] offsets;
+
+    Keys(int count, int width) {
+        this.data = new byte[Math.addExact(Math.multiplyExact(count, width), Long.BYTES)];
+        this.width = width;
+        this.offsets = new int[0];
+    }
+
+    Keys(int[] offsets) {
+        this.data = new byte[Math.addExact(offsets[offsets.length - 1], Long.BYTES)];
+        this.width = 0;
+        this.offsets = offsets;
+    }
+
+    int start(int row) {
+        return width > 0 ? row * width : offsets[row];
+    }
+
+    int length(int row) {
+        return width > 0 ? width : offsets[row + 1] - offsets[row];
+    }
+
+    /** Eight bytes of a key from {@code depth} on, which must be inside it, and zeros past its end. */
+    long word(int row, int depth) {
+        long word = (long) LONG.get(data, start(row) + depth);
+        int left = length(row) - depth;
+        return left >= Long.BYTES ? word : word & ~(-1L >>> (8 * left));
+    }
+
+    int compare(int row, Keys other, int otherRow) {
+        return Arrays.compareUnsigned(
+                data, start(row), start(row + 1), other.data, other.start(otherRow), other.start(otherRow + 1));
+    }
+
+    long bytes() {
+        return data.length + 4L * offsets.length;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.inlay.dataset.rows;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.internal.Workers;
+import java.nio.file.Path;
+
+/**
+ * What a job that buffers rows may use.
+ *
+ * @param bytes how much it may hold before it spills
+ */
+public record Workspace(Workers workers, MemoryBudget budget, long bytes, Path spillFolder) {
+    private static final long MIN_BATCH_BYTES = 8 << 10;
+    private static final long MAX_BATCH_BYTES = 4 << 20;
+
+    /** Stays under the half of the budget at which writers begin to end row groups early. */
+    public static Workspace of(Workers workers, MemoryBudget budget, Path spillFolder) {
+        return new Workspace(workers, budget, budget.limit() / 5 * 2, spillFolder);
+    }
+
+    Workspace withBytes(long limit) {
+        return new Workspace(workers, budget, limit, spillFolder);
+    }
+
+    /** The part of one of several jobs that each run on a thread of their own. */
+    public Workspace perThread() {
+        return new Workspace(new Workers(1, workers.executor()), budget, bytes / workers.threads(), spillFolder);
+    }
+
+    /** Gives way to other users of the budget, but never so far that spills become tiny. */
+    boolean isFull(long held) {
+        return held >= bytes || (held >= bytes / 8 && budget.isTight());
+    }
+
+    /** The size of the batches that rows are kept and passed on in. */
+    long batchBytes() {
+        return Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, bytes / 16));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.inlay.dataset.write;
+
+import dev.inlay.dataset.rows.RowOrder;
+import dev.inlay.dataset.rows.Workspace;
+import dev.inlay.internal.Workers;
+import dev.inlay.reader.ReadOptions;
+import dev.inlay.writer.WriteOptions;
+import java.nio.file.Path;
+import java.util.concurrent.Executor;
+
+/** How rows become files, for a write and a compaction alike. */
+public record FileRules(WriteOptions options, RowOrder order, long targetBytes, long maxRows, Path spillFolder) {
+    private static final long DEFAULT_TARGET_BYTES = 256 << 20;
+
+    public FileRules {
+        if (targetBytes < 1 || maxRows < 1) {
+            throw new IllegalArgumentException(
+                    "A file's target size and its most rows must be positive, not " + Math.min(targetBytes, maxRows));
+        }
+    }
+
+    public static FileRules of(WriteOptions options) {
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        return new FileRules(options, RowOrder.ARRIVAL, DEFAULT_TARGET_BYTES, Long.MAX_VALUE, temporary);
+    }
+
+    public FileRules withOptions(WriteOptions options) {
+        return new FileRules(options, order, targetBytes, maxRows, spillFolder);
+    }
+
+    public FileRules withOrder(RowOrder order) {
+        return new FileRules(options, order, targetBytes, maxRows, spillFolder);
+    }
+
+    public FileRules withTargetBytes(long targetBytes) {
+        return new FileRules(options, order, targetBytes, maxRows, spillFolder);
+    }
+
+    public FileRules withMaxRows(long maxRows) {
+        return new FileRules(options, order, targetBytes, maxRows, spillFolder);
+    }
+
+    public FileRules withSpillFolder(Path spillFolder) {
+        return new FileRules(options, order, targetBytes, maxRows, spillFolder);
+    }
+
+    public Workers workers() {
+        return new Workers(options.threads(), options.executor());
+    }
+
+    public Workspace workspace() {
+        return Workspace.of(workers(), options.memoryBudget(), spillFolder);
+    }
+
+    /** For reading with the same threads and memory. */
+    public ReadOptions readOptions() {
+        ReadOptions read =
+                ReadOptions.defaults().withThreads(options.threads()).withMemoryBudget(options.memoryBudget());
+        Executor executor = options.executor();
+        return executor == null ? read : read.withExecutor(executor);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.inlay.dataset.write;
+
+import dev.inlay.dataset.commit.Transaction;
+import dev.inlay.dataset.commit.WriteId;
+import dev.inlay.dataset.rows.BatchSink;
+import dev.inlay.dataset.rows.Footprint;
+import dev.inlay.dataset.rows.Gather;
+import dev.inlay.internal.Workers;
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.ParquetWriter;
+import dev.inlay.writer.internal.FileControl;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The staged files of one folder: the next begins when one is full. Closing it discards only the unfinished one. */
+final class FileSeries implements BatchSink, Closeable {
+    private static final String ZEROS = "000000";
+
+    private final Transaction transaction;
+    private final String folder;
+    private final String label;
+    private final Schema schema;
+    private final FileRules rules;
+    private Workers workers;
+    private @Nullable BatchWriter current;
+    private int files;
+    private long finishedRows;
+
+    /** @param label tells apart the series of one write that may differ in schema */
+    FileSeries(Transaction transaction, String folder, String label, Schema schema, FileRules rules) {
+        this.transaction = transaction;
+        this.folder = folder;
+        this.label = label;
+        this.schema = schema;
+        this.rules = rules;
+        this.workers = rules.workers();
+    }
+
+    /** What the names of all files with this file's schema and metadata begin with, in whichever folder. */
+    static String kindOf(String key) {
+        return WriteId.ofFile(key) == null ? key : key.substring(key.lastIndexOf('/') + 1, key.lastIndexOf('-'));
+    }
+
+    /** The threads of the files that begin from now on. */
+    void use(Workers threads) {
+        workers = threads;
+    }
+
+    /** The file being written, which this begins if there is none. */
+    BatchWriter open() throws IOException {
+        if (current == null) {
+            String number = Integer.toString(files++);
+            String suffix = label + ZEROS.substring(Math.min(ZEROS.length(), number.length())) + number;
+            current = ParquetWriter.to(
+                            transaction.stage(folder, suffix), rules.options().withThreads(workers.threads()))
+                    .batches(schema);
+        }
+        return current;
+    }
+
+    @Override
+    public void accept(Batch batch) throws IOException {
+        int step = Footprint.rowsIn(batch, rules.targetBytes() / 4);
+        for (int from = 0, to; from < batch.rowCount(); from = to) {
+            BatchWriter writer = open();
+            FileControl file = (FileControl) writer;
+            to = from + (int) Math.min(Math.min(step, batch.rowCount() - from), rules.maxRows() - file.rowCount());
+            writer.write(
+                    from > 0 ? Gather.range(batch, from, to, workers) : to < batch.rowCount() ? batch.head(to) : batch);
+            if (file.rowCount() == rules.maxRows() || file.hasReached(rules.targetBytes())) {
+                endFile();
+            }
+        }
+    }
+
+    /** Copies a row group without decoding it. False if its bytes would not mean the same here. */
+    boolean copy(InputFile source, RowGroup group) throws IOException {
+        FileControl file = (FileControl) open();
+        if (!file.canAppend(group)) {
+            return false;
+        } else if (file.rowCount() > 0 && file.writtenBytes() + group.compressedSize() > rules.targetBytes()) {
+            endFile();
+        }
+        ((FileControl) open()).append(source, group);
+        return true;
+    }
+
+    /** Frees the memory of a file that stays open. */
+    void pause() throws IOException {
+        if (current != null) {
+            ((FileControl) current).endRowGroup();
+        }
+    }
+
+    boolean isOpen() {
+        return current != null;
+    }
+
+    void endFile() throws IOException {
+        if (current != null) {
+            current.commit();
+            finishedRows += ((FileControl) current).rowCount();
+            current = null;
+        }
+    }
+
+    int fileCount() {
+        return files;
+    }
+
+    long finishedRows() {
+        return finishedRows;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (current != null) {
+            current.abort();
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package dev.inlay.dataset.write;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.inlay.SchemaException;
+import dev.inlay.dataset.layout.FolderNames;
+import dev.inlay.dataset.layout.PartitionTypes;
+import dev.inlay.dataset.layout.PartitionValues;
+import dev.inlay.dataset.layout.SchemaMerge;
+import dev.inlay.dataset.layout.Scope;
+import dev.inlay.dataset.layout.Snapshot;
+import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.io.InputFile;
+import dev.inlay.io.Storage;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a write must know about the files that a folder holds already, before it keeps or removes them. */
+public final class OldFiles {
+    private static final String NEW_ROWS = "the new rows";
+    private static final Set<String> MAGICS = Set.of("PAR1", "PARE");
+    private static final int MAGIC_BYTES = 4;
+
+    private final Scope scope;
+    private final WritePlan plan;
+
+    public OldFiles(Scope scope, WritePlan plan) {
+        this.scope = scope;
+        this.plan = plan;
+    }
+
+    /** Throws unless the files have the new rows' partition columns, in their order. */
+    public void checkPartitioning(List<Storage.Entry> files) {
+        List<String> wanted = plan.partitionFields().stream().map(Field::name).toList();
+        Set<String> checked = new HashSet<>();
+        for (Storage.Entry file : files) {
+            String folder = FolderNames.folderOf(file.key());
+            List<String> found =
+                    checked.add(folder) ? List.copyOf(FolderNames.parse(folder).keySet()) : wanted;
+            if (!found.equals(wanted)) {
+                throw new SchemaException(scope.storage().name(file.key()) + " is partitioned by " + found + " but "
+                        + NEW_ROWS + " by " + wanted + "; give the same columns to partitionBy, or overwrite it all");
+            }
+        }
+    }
+
+    /** Throws unless these files and the new ones can be read as one dataset. */
+    public void checkCompatible(List<Storage.Entry> files) throws IOException {
+        checkPartitioning(files);
+        Map<String, Storage.Entry> samples = new LinkedHashMap<>();
+        files.forEach(file -> samples.putIfAbsent(FileSeries.kindOf(file.key()), file));
+        Map<String, Map<String, @Nullable String>> keyValues = new HashMap<>();
+        SchemaMerge merge = new SchemaMerge();
+        for (StoredFile.Summary footer :
+                StoredFile.readFooters(scope, List.copyOf(samples.values()), plan.rules.readOptions(), null)) {
+            merge.add(footer.schema(), footer.file().name());
+            keyValues.put(FileSeries.kindOf(footer.file().entry().key()), footer.keyValues());
+        }
+        checkNames(merge.schema());
+        merge.add(plan.fileSchema, NEW_ROWS);
+        PartitionTypes types = new PartitionTypes();
+        for (Storage.Entry file : files) {
+            types.add(
+                    FolderNames.parse(FolderNames.folderOf(file.key())),
+                    keyValues.getOrDefault(FileSeries.kindOf(file.key()), Map.of()),
+                    scope.storage().name(file.key()));
+        }
+        plan.partitionFields().forEach(field -> types.expect(field, NEW_ROWS));
+        types.fields(merge.schema());
+    }
+
+    /** Any two sets of names merge, but these two cases are mistakes. */
+    private void checkNames(Schema old) {
+        Set<String> names = new HashSet<>();
+        old.fields().forEach(field -> names.add(field.name()));
+        boolean overlaps = names.isEmpty();
+        for (Field field : plan.fileSchema.fields()) {
+            overlaps |= names.contains(field.name());
+            if (!names.contains(field.name()) && names.stream().anyMatch(field.name()::equalsIgnoreCase)) {
+                throw new SchemaException(scope.name() + ": column '" + field.name() + "' of " + NEW_ROWS
+                        + " differs only in case from one that is there, and would become a second column; rename it");
+            }
+        }
+        if (!overlaps) {
+            throw new SchemaException(scope.name() + " has the columns " + old.fields() + ", and " + NEW_ROWS
+                    + " have none of them; write to another folder, or overwrite this one");
+        }
+    }
+
+    /** Tells the files that lie in these partitions, however their folders spell the values. */
+    public Predicate<Storage.Entry> inPartitions(Collection<String> folders) {
+        Set<@Nullable List<@Nullable String>> written = new HashSet<>();
+        folders.forEach(folder -> written.add(valuesOf(folder)));
+        Map<String, Boolean> verdicts = new HashMap<>();
+        return file -> verdicts.computeIfAbsent(FolderNames.folderOf(file.key()), folder -> {
+            List<@Nullable String> values = valuesOf(folder);
+            return values != null && written.contains(values);
+        });
+    }
+
+    /** Null if the folder has a value that the new rows could not, which {@link #checkCompatible} then judges. */
+    private @Nullable List<@Nullable String> valuesOf(String folder) {
+        Map<String, @Nullable String> texts = FolderNames.parse(folder);
+        List<@Nullable String> values = new ArrayList<>();
+        for (Field field : plan.partitionFields()) {
+            String text = texts.get(field.name());
+            if (!texts.containsKey(field.name())
+                    || (text != null && !PartitionValues.fits((PrimitiveType) field.type(), List.of(text)))) {
+                return null;
+            }
+            values.add(text == null ? null : PartitionValues.respell(field, text));
+        }
+        return values;
+    }
+
+    /** Throws unless every file is Parquet, and lies in partition folders only. */
+    public void checkRemovable(List<Storage.Entry> files) throws IOException {
+        scope.forRequests(plan.rules.workers()).forEach(files.size(), i -> {
+            Storage.Entry file = files.get(i);
+            for (String name : FolderNames.folderOf(file.key()).split("/", 0)) {
+                if (!name.isEmpty() && !FolderNames.isPartition(name)) {
+                    throw refusal(file, "lies in a folder that is no partition, perhaps another dataset");
+                }
+            }
+            try (InputFile input = scope.storage().open(file)) {
+                if (file.size() < 2 * MAGIC_BYTES
+                        || !hasMagic(input, file.size() - MAGIC_BYTES)
+                        || !hasMagic(input, 0)) {
+                    throw refusal(file, "is not a Parquet file");
+                }
+            }
+        });
+    }
+
+    private static boolean hasMagic(InputFile file, long position) throws IOException {
+        byte[] bytes = new byte[MAGIC_BYTES];
+        file.read(position, bytes, 0, MAGIC_BYTES);
+        return MAGICS.contains(new String(bytes, US_ASCII));
+    }
+
+    private FileSystemException refusal(Storage.Entry file, String problem) {
+        return new FileSystemException(
+                scope.storage().name(file.key()),
+                null,
+                problem + ", so nothing was overwritten; move it away, or write to another folder");
+    }
+
+    /** Throws unless the files are still as they were listed, and no other write is about to remove one. */
+    public static void checkUnchanged(Scope scope, List<Storage.Entry> files, Snapshot now) throws IOException {
+        List<Storage.Entry> changed = new ArrayList<>(files);
+        Set<Storage.Entry> present = new HashSet<>(now.files());
+        changed.removeIf(file -> present.contains(file) && !now.isClaimedElsewhere(file.key()));
+        if (!changed.isEmpty()) {
+            throw lostRace(scope, changed.get(0), "was replaced or removed");
+        }
+    }
+
+    public static FileSystemException lostRace(Scope scope, Storage.Entry file, String change) {
+        return new FileSystemException(
+                scope.storage().name(file.key()),
+                null,
+                change + " by another writer in the meantime, so this one changed nothing; run it again");
+    }
+}

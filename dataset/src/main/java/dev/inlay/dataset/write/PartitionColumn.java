@@ -1,0 +1,147 @@
+package dev.inlay.dataset.write;
+
+import dev.inlay.dataset.layout.FolderNames;
+import dev.inlay.dataset.layout.PartitionValues;
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.schema.Kind;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.BooleanVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.FloatVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.LongVector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the folder names of one partition key as they turn up. Each name is made once. */
+final class PartitionColumn {
+    private static final long SECONDS_PER_DAY = 86_400;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or shared.
+    private record Seen(byte[] bytes, int code) {}
+
+    final PartitionKey key;
+    final List<String> names = new ArrayList<>();
+
+    private final Map<String, Integer> byName = new HashMap<>();
+
+    /** From a number's bits to its code; from the hash of bytes to their place in {@link #seen}. */
+    private final Codes byBits = new Codes();
+
+    private final List<Seen> seen = new ArrayList<>();
+    private final Runnable onNewName;
+    private int nullCode = Codes.NONE;
+
+    PartitionColumn(PartitionKey key, Runnable onNewName) {
+        this.key = key;
+        this.onNewName = onNewName;
+    }
+
+    /** Puts each row's position in {@link #names} into {@code codes}. */
+    void encode(ColumnVector vector, int[] codes) {
+        long[] validity = vector.validity();
+        if (vector.nullCount() > 0 && nullCode == Codes.NONE) {
+            nullCode = code(null);
+        }
+        if (vector instanceof BinaryVector binaries) {
+            encodeBinaries(binaries, codes);
+            return;
+        }
+        long[] bits = bits(vector);
+        for (int row = 0, size = vector.size(); row < size; row++) {
+            int code = validity == null || Bitmaps.get(validity, row) ? byBits.get(bits[row]) : nullCode;
+            codes[row] = code == Codes.NONE ? addNumber(vector, row, bits[row]) : code;
+        }
+    }
+
+    private int addNumber(ColumnVector vector, int row, long bits) {
+        PartitionKey.Period period = key.period();
+        int code = code(period == null ? PartitionValues.text(key.sourceType(), vector, row) : period.text(bits));
+        byBits.put(bits, code);
+        return code;
+    }
+
+    /** A long for each value; for a period, the day. */
+    private long[] bits(ColumnVector vector) {
+        if (vector instanceof LongVector longs && key.period() == null) {
+            return longs.array();
+        }
+        long[] bits = new long[vector.size()];
+        if (vector instanceof IntVector ints) {
+            for (int i = 0; i < bits.length; i++) {
+                bits[i] = ints.get(i);
+            }
+        } else if (key.sourceType().kind() == Kind.TIMESTAMP) {
+            long perDay = SECONDS_PER_DAY * key.sourceType().unit().perSecond();
+            long[] times = ((LongVector) vector).array();
+            for (int i = 0; i < bits.length; i++) {
+                bits[i] = Math.floorDiv(times[i], perDay);
+            }
+        } else if (vector instanceof FloatVector floats) {
+            Arrays.setAll(bits, i -> Float.floatToIntBits(floats.get(i)));
+        } else if (vector instanceof DoubleVector doubles) {
+            Arrays.setAll(bits, i -> Double.doubleToLongBits(doubles.get(i)));
+        } else {
+            Arrays.setAll(bits, i -> ((BooleanVector) vector).get(i) ? 1 : 0);
+        }
+        return bits;
+    }
+
+    private void encodeBinaries(BinaryVector vector, int[] codes) {
+        BinaryVector dictionary = vector.dictionary();
+        int[] ids = vector.ids();
+        int[] byId = new int[dictionary != null && dictionary.size() <= vector.size() ? dictionary.size() : 0];
+        Arrays.fill(byId, Codes.NONE);
+        for (int row = 0; row < vector.size(); row++) {
+            if (vector.isNull(row)) {
+                codes[row] = nullCode;
+            } else if (ids == null || byId.length == 0) {
+                codes[row] = codeOfBytes(vector, row);
+            } else {
+                if (byId[ids[row]] == Codes.NONE) {
+                    byId[ids[row]] = codeOfBytes(vector, row);
+                }
+                codes[row] = byId[ids[row]];
+            }
+        }
+    }
+
+    private int codeOfBytes(BinaryVector vector, int row) {
+        byte[] data = vector.array();
+        int from = vector.start(row);
+        int to = from + vector.length(row);
+        long hash = vector.length(row);
+        for (int i = from; i < to; i++) {
+            hash = hash * 1_000_003 + data[i];
+        }
+        for (; ; hash++) {
+            int place = byBits.get(hash);
+            if (place == Codes.NONE) {
+                int code = code(PartitionValues.text(key.sourceType(), vector, row));
+                byBits.put(hash, seen.size());
+                seen.add(new Seen(vector.bytes(row), code));
+                return code;
+            }
+            Seen candidate = seen.get(place);
+            if (Arrays.equals(data, from, to, candidate.bytes(), 0, candidate.bytes().length)) {
+                return candidate.code();
+            }
+        }
+    }
+
+    private int code(@Nullable String text) {
+        String name = FolderNames.format(key.field().name(), text);
+        Integer known = byName.putIfAbsent(name, names.size());
+        if (known != null) {
+            return known;
+        }
+        names.add(name);
+        onNewName.run();
+        return names.size() - 1;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.inlay.dataset.write;
+
+import dev.inlay.LimitExceededException;
+import dev.inlay.vector.Batch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Finds the partition of each row. Partitions are numbered as they turn up. */
+final class Router {
+    /** The folders at one depth, and from a parent's number and a name's code to a folder's number. */
+    private record Level(PartitionColumn column, List<String> folders, Codes numbers) {}
+
+    private final List<Level> levels = new ArrayList<>();
+    private final int limit;
+    private int[] partitions = {};
+    private int[] codes = {};
+
+    Router(List<PartitionKey> keys, int limit) {
+        this.limit = limit;
+        for (PartitionKey key : keys) {
+            int depth = levels.size();
+            PartitionColumn column =
+                    new PartitionColumn(key, () -> check(levels.get(depth).column().names));
+            levels.add(new Level(column, depth == 0 ? column.names : new ArrayList<>(), new Codes()));
+        }
+    }
+
+    /** The key of each partition's folder. */
+    List<String> folders() {
+        return levels.isEmpty() ? List.of("") : levels.get(levels.size() - 1).folders();
+    }
+
+    /** Each row's position in {@link #folders()}, valid until the next call. */
+    int[] route(Batch batch) {
+        int count = batch.rowCount();
+        if (partitions.length < count) {
+            partitions = new int[count];
+            codes = new int[count];
+        }
+        for (int depth = 0; depth < levels.size(); depth++) {
+            Level level = levels.get(depth);
+            level.column().encode(batch.column(level.column().key.source()), depth == 0 ? partitions : codes);
+            for (int row = 0; depth > 0 && row < count; row++) {
+                long pair = (long) partitions[row] << 32 | codes[row];
+                int number = level.numbers().get(pair);
+                if (number == Codes.NONE) {
+                    number = level.folders().size();
+                    level.numbers().put(pair, number);
+                    String parent = levels.get(depth - 1).folders().get(partitions[row]);
+                    level.folders().add(parent + level.column().names.get(codes[row]));
+                    check(level.folders());
+                }
+                partitions[row] = number;
+            }
+        }
+        return partitions;
+    }
+
+    private void check(List<String> folders) {
+        if (folders.size() > limit) {
+            PartitionColumn finest = levels.stream()
+                    .map(Level::column)
+                    .max(Comparator.comparingInt(column -> column.names.size()))
+                    .orElseThrow();
+            throw new LimitExceededException("The rows fall into more than " + limit + " partitions, as column '"
+                    + finest.key.field().name() + "' has " + finest.names.size()
+                    + " values so far; partition by something coarser, or raise maxPartitions");
+        }
+    }
+}

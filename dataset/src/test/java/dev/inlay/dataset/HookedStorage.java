@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 /** One process's view of a storage, which calls a hook before and after every operation. */
 final class HookedStorage implements Storage {
     interface Hook {
-        /** @param done whether the operation has taken effect */
+        /** Called with {@code done} once an operation that changes something has taken effect. */
         void at(String operation, String key, boolean done) throws IOException;
     }
 

@@ -1,8 +1,11 @@
 package dev.inlay.dataset.rows;
 
+import dev.inlay.internal.Workers;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
+import java.io.IOException;
+import java.util.List;
 
 /** Collects the caller's batches, whatever their size, into ones that stay in cache while their rows are reordered. */
 final class Intake {
@@ -37,9 +40,9 @@ final class Intake {
         return builder.isFull();
     }
 
-    /** The rows so far, valid until the next {@link #add}, which starts afresh. */
-    Batch take() {
-        Batch rows = builder.build();
+    /** Moves the rows out, in this order of their positions. */
+    Batch take(int[] order, Workers workers) throws IOException {
+        Batch rows = new Gather(new int[order.length], order, order.length).from(List.of(builder.build()), workers);
         builder.clear();
         return rows;
     }

@@ -104,7 +104,7 @@ public final class PartitionBuffer implements Closeable {
         for (int row = 0; row < count; row++) {
             order[next[owners[row]]++] = row;
         }
-        Batch rows = new Gather(new int[count], order, count).from(List.of(intake.take()), workspace.workers());
+        Batch rows = intake.take(order, workspace.workers());
         Chunk chunk = new Chunk(rows, Footprint.of(rows));
         long booked = chunk.bytes();
         for (int partition = 0, from = 0; partition < partitions.size(); from = next[partition++]) {

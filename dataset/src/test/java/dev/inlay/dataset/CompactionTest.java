@@ -1,0 +1,194 @@
+package dev.inlay.dataset;
+
+import static dev.inlay.dataset.Fixtures.byK;
+import static dev.inlay.dataset.Fixtures.bytes;
+import static dev.inlay.dataset.Fixtures.files;
+import static dev.inlay.dataset.Fixtures.ids;
+import static dev.inlay.dataset.Fixtures.keys;
+import static dev.inlay.dataset.Fixtures.putFile;
+import static dev.inlay.dataset.Fixtures.range;
+import static dev.inlay.dataset.Fixtures.read;
+import static dev.inlay.dataset.Fixtures.row;
+import static dev.inlay.dataset.Fixtures.rows;
+import static dev.inlay.dataset.Fixtures.schema;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.codec.Compression;
+import dev.inlay.dataset.Fixtures.Row;
+import dev.inlay.io.OutputFile;
+import dev.inlay.io.Storage;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.metadata.SortingColumn;
+import dev.inlay.schema.Schema;
+import dev.inlay.writer.SortKey;
+import dev.inlay.writer.WriteOptions;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class CompactionTest {
+    private static final Schema IDS = schema("required int64 id;");
+
+    private final Storage storage = Storage.inMemory();
+
+    private void put(String key, WriteOptions options, long from, long to) throws IOException {
+        putFile(
+                storage,
+                key,
+                options,
+                IDS,
+                range(from, to).stream().map(List::of).toList());
+    }
+
+    private FileMetadata onlyFooter() throws IOException {
+        assertThat(files(storage)).hasSize(1);
+        return files(storage).get(0).metadata();
+    }
+
+    @Test
+    void aDryRunShowsWhatTheRunThenDoesToEachPartition() throws IOException {
+        byK(storage, SaveMode.APPEND).maxRowsPerFile(2).writeAll(Row.class, rows(0, 12, "007", "8"));
+        byK(storage, SaveMode.APPEND).writeAll(Row.class, rows(12, 13, "9"));
+        List<String> before = keys(storage);
+        List<List<Object>> written = read(storage);
+        AtomicLong progress = new AtomicLong();
+
+        CompactionPlan plan = Compaction.of(storage).plan();
+        assertThat(keys(storage)).isEqualTo(before);
+        assertThat(plan.toString())
+                .contains("k=007/: 3 files into 1 (6 rows")
+                .endsWith("6 files into 2; 1 file untouched");
+        assertThat(Compaction.of(storage).onProgress(progress::addAndGet).run()).isEqualTo(plan);
+
+        assertThat(progress).hasValue(plan.bytes());
+        assertThat(read(storage)).isEqualTo(written);
+        assertThat(keys(storage)).hasSize(4).contains(before.get(before.size() - 1));
+        assertThat(Compaction.of(storage).run().isEmpty()).isTrue();
+    }
+
+    @Test
+    void aRewriteKeepsTypesIdsMetadataIndexesBloomFiltersAndTheCodecButNoSortClaim() throws IOException {
+        Schema schema = schema("required int64 id = 7; optional binary doc (JSON) = 9;");
+        WriteOptions options = WriteOptions.defaults()
+                .withCompression(Compression.SNAPPY)
+                .withDictionaryBytes(0)
+                .withBloomFilter("id")
+                .withMetadata("org.apache.spark.legacyDateTime", "")
+                .withSortOrder(SortKey.ascending("id"));
+        for (String key : List.of("a", "b")) {
+            putFile(
+                    storage,
+                    key,
+                    options,
+                    schema,
+                    range(0, 100).stream().map(id -> row(id, "{}")).toList());
+        }
+        Compaction.of(storage).run();
+        FileMetadata footer = onlyFooter();
+        assertThat(footer.schema()).isEqualTo(schema);
+        assertThat(footer.keyValues()).isEqualTo(options.metadata());
+        assertThat(footer.rowGroups()).hasSize(1);
+        assertThat(footer.rowGroups().get(0).sortingColumns()).isEmpty();
+        ColumnChunk id = footer.rowGroups().get(0).chunks().get(0);
+        assertThat(id.codec()).isEqualTo(CompressionCodec.SNAPPY);
+        assertThat(row(id.bloomFilterRange(), id.columnIndexRange(), id.offsetIndexRange()))
+                .doesNotContainNull();
+    }
+
+    @Test
+    void largeRowGroupsAreCopiedAndTinyOnesEncodedTogether() throws IOException {
+        WriteOptions odd = WriteOptions.defaults()
+                .withRowGroupRows(500)
+                .withEncoding("id", Encoding.DELTA_BINARY_PACKED)
+                .withSortOrder(SortKey.ascending("id"));
+        put("a", odd, 0, 1010);
+        put("b", odd, 1010, 1020);
+        put("c", odd, 1020, 1530);
+        CompactionPlan done = Compaction.of(storage, WriteOptions.defaults().withRowGroupRows(1000))
+                .run();
+        assertThat(done.groups().get(0).copiedBytes()).isPositive();
+        List<RowGroup> groups = onlyFooter().rowGroups();
+        assertThat(groups).extracting(RowGroup::rowCount).containsExactly(500L, 500L, 500L, 30L);
+        assertThat(groups)
+                .extracting(group -> group.chunks().get(0).encodings().contains(Encoding.DELTA_BINARY_PACKED))
+                .containsExactly(true, true, true, false);
+        assertThat(groups).extracting(group -> group.sortingColumns().size()).containsExactly(1, 1, 1, 0);
+        assertThat(ids(storage)).isEqualTo(range(0, 1530));
+    }
+
+    @Test
+    void newFilesKeepToTheTargetAndLargeOnesStay() throws IOException {
+        WriteOptions plain = WriteOptions.defaults().withCompression(Compression.NONE);
+        List<List<Long>> numbers =
+                new Random(4).longs(40_000).boxed().map(List::of).toList();
+        putFile(storage, "large", plain, IDS, numbers.subList(0, 10_000));
+        for (int from = 10_000; from < numbers.size(); from += 500) {
+            putFile(storage, "small" + from, plain, IDS, numbers.subList(from, from + 500));
+        }
+        List<Long> before = ids(storage);
+        Compaction compaction = Compaction.of(storage).targetFileSize(100_000);
+        assertThat(compaction.run().newFiles()).isEqualTo(3);
+        assertThat(files(storage))
+                .allMatch(file -> file.size() < 125_000)
+                .anyMatch(file -> file.key().equals("large"));
+        assertThat(ids(storage)).isEqualTo(before);
+        assertThat(compaction.plan().isEmpty()).isTrue();
+    }
+
+    @Test
+    void sortingAndANewCodecRewriteEveryFile() throws IOException {
+        put("a", WriteOptions.defaults().withMetadata("inlay.zorder", "id,x"), 5000, 10_000);
+        put("b", WriteOptions.defaults(), 0, 5000);
+        Compaction.of(storage).sortBy("id").run();
+        assertThat(ids(Dataset.open(storage).scan())).isEqualTo(range(0, 10_000));
+        assertThat(onlyFooter().keyValues()).isEmpty();
+        assertThat(onlyFooter().rowGroups().get(0).sortingColumns())
+                .containsExactly(new SortingColumn(0, false, false));
+
+        Compaction.of(storage).compression(Compression.GZIP).run();
+        assertThat(onlyFooter().rowGroups().get(0).chunks().get(0).codec()).isEqualTo(CompressionCodec.GZIP);
+    }
+
+    @Test
+    void filesThatDifferInSchemaOrMetadataStayApart() throws IOException {
+        put("a", WriteOptions.defaults().withMetadata("job", "1"), 0, 1);
+        put("b", WriteOptions.defaults().withMetadata("job", "2"), 1, 2);
+        putFile(storage, "c", "required int32 id;", 2);
+        CompactionPlan plan = Compaction.of(storage).run();
+        assertThat(plan.notes()).hasSize(3);
+        assertThat(keys(storage)).containsExactly("a", "b", "c");
+
+        Compaction.of(storage, WriteOptions.defaults().withMetadata("job", "both"))
+                .run();
+        assertThat(files(storage)).hasSize(2);
+        assertThat(ids(storage)).containsExactly(0L, 1L, 2L);
+    }
+
+    @Test
+    void aDamagedPageOrAListenerThatThrowsChangesNothing() throws IOException {
+        put("a", WriteOptions.defaults(), 0, 100);
+        put("b", WriteOptions.defaults(), 100, 200);
+        assertThatThrownBy(() -> Compaction.of(storage)
+                        .onProgress(bytes -> {
+                            throw new IllegalStateException("cancelled");
+                        })
+                        .run())
+                .hasMessage("cancelled");
+        byte[] damaged = bytes(storage, "b");
+        damaged[60] ^= 1;
+        try (OutputFile file = storage.replace("b")) {
+            file.write(damaged, 0, damaged.length);
+            file.commit();
+        }
+        assertThatThrownBy(() -> Compaction.of(storage).run()).isInstanceOf(CorruptFileException.class);
+        assertThat(keys(storage)).containsExactly("a", "b");
+    }
+}

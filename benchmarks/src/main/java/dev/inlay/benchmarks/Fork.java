@@ -11,8 +11,11 @@ import java.util.function.Consumer;
 /** The JVM for {@code first} and the trials that share its {@link Trial#forkKey() key}. */
 record Fork(Trial first, Options options) {
     /** The fork's side: measures its trials in turn. A failed one reports no result. */
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws Exception {
         Options options = new Options(List.of(arguments).subList(1, arguments.length));
+        if (!options.has("check")) {
+            Measurement.rehearse();
+        }
         for (Trial trial : Trial.selected(options)) {
             if (trial.forkKey().equals(arguments[0])) {
                 try {

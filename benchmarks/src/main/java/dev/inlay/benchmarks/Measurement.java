@@ -26,10 +26,13 @@ final class Measurement {
     private static final double WARM_UP_WINDOW = 300;
     private static final double LONGEST_WARM_UP = 3000;
     /** The JIT is quiet when it compiles for less than this share of a window. */
-    private static final double QUIET_SHARE = 0.1;
+    private static final double QUIET_SHARE = 0.05;
 
     private static final double SHORTEST_MEASUREMENT = 900;
     private static final double LONGEST_MEASUREMENT = 2500;
+
+    /** A JVM's first warm-up goes the whole length: the JIT pauses between its tiers, which would pass for quiet. */
+    private static boolean cold = true;
 
     private final Trial trial;
     private final Options options;
@@ -39,6 +42,13 @@ final class Measurement {
         this.trial = trial;
         this.options = options;
         this.stretch = options.has("long") ? 4 : 1;
+    }
+
+    /** Runs the harness once on nothing, or the JIT would compile it during a JVM's first measurement. */
+    static void rehearse() throws Exception {
+        try (Affinity unused = Affinity.confineTo(1)) {
+            new Runner(jmh(1).build()).runSingle();
+        }
     }
 
     Result run() throws Exception {
@@ -87,7 +97,8 @@ final class Measurement {
             } while (window < stretch * WARM_UP_WINDOW);
             total += window;
             boolean quiet = jit.getTotalCompilationTime() - compiledBefore < QUIET_SHARE * window;
-            if (quiet || total >= stretch * LONGEST_WARM_UP) {
+            if ((quiet && !cold) || total >= stretch * LONGEST_WARM_UP) {
+                cold = false;
                 return last;
             }
         }
@@ -96,16 +107,7 @@ final class Measurement {
     private Result sample(Operation operation, double estimate) throws Exception {
         // JMH finishes the run that it is in, so this is about three runs or more, unless they are very slow.
         double duration = stretch * Math.max(SHORTEST_MEASUREMENT, Math.min(2.5 * estimate, LONGEST_MEASUREMENT));
-        ChainedOptionsBuilder jmh = new OptionsBuilder()
-                .include(Timed.class.getName())
-                .mode(Mode.SampleTime)
-                .timeUnit(TimeUnit.MILLISECONDS)
-                .forks(0)
-                .warmupIterations(0)
-                .measurementIterations(1)
-                .measurementTime(TimeValue.milliseconds((long) duration))
-                .shouldFailOnError(true)
-                .verbosity(VerboseMode.SILENT);
+        ChainedOptionsBuilder jmh = jmh(duration);
         boolean async = options.values("profile").contains("async");
         options.values("profile").stream().filter(name -> !name.equals("async")).forEach(jmh::addProfiler);
 
@@ -116,7 +118,8 @@ final class Measurement {
         }
         run.getSecondaryResults().forEach((name, figure) -> {
             if (!name.matches("p\\d.*")) {
-                System.out.println("  " + name + " " + figure + figure.extendedInfo());
+                System.out.println(
+                        "  " + name + " " + (Double.isNaN(figure.getScore()) ? figure.extendedInfo() : figure));
             }
         });
         Statistics times = run.getPrimaryResult().getStatistics();
@@ -127,6 +130,19 @@ final class Measurement {
                 times.getMax(),
                 times.getN(),
                 operation.bytesWritten());
+    }
+
+    private static ChainedOptionsBuilder jmh(double duration) {
+        return new OptionsBuilder()
+                .include(Timed.class.getName())
+                .mode(Mode.SampleTime)
+                .timeUnit(TimeUnit.MILLISECONDS)
+                .forks(0)
+                .warmupIterations(0)
+                .measurementIterations(1)
+                .measurementTime(TimeValue.milliseconds((long) duration))
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT);
     }
 
     private RunResult profile(Runner runner) throws Exception {

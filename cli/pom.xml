@@ -83,6 +83,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/inlay.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

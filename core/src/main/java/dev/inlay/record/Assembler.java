@@ -1,28 +1,35 @@
 package dev.inlay.record;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Calls a record's constructor on one slot of an array per component. That is one method handle: once it is hot, the JVM
- * compiles it as a constant, with every load and the constructor inlined, however many record classes there are.
- */
+/** Calls a record's constructor on each slot of an array per component, through one composed method handle. */
 final class Assembler {
     private final MethodHandle constructor;
 
     /** Made on first use, since a class may only ever be written. A race merely repeats the work. */
-    private @Nullable MethodHandle handle;
+    private @Nullable Loop loop;
 
-    /** The arrays that {@link ColumnMapper#map} returned, and the position in them. */
+    /** Makes records from the arrays that {@link ColumnMapper#map} returned. */
+    interface Loop {
+        /** Throws a {@link Misfit} without a message if the constructor throws. */
+        Object[] assemble(Object[] columns, int from, int to, long @Nullable [] present);
+    }
+
+    /** One argument in place of three, which every load would repeat; the JIT does not allocate it. */
     static final class Cursor {
         final Object[] columns;
-        int slot;
-        int from;
+        final int slot;
+        final int index;
 
-        Cursor(int components) {
-            columns = new Object[components];
+        Cursor(Object[] columns, int slot, int index) {
+            this.columns = columns;
+            this.slot = slot;
+            this.index = index;
         }
     }
 
@@ -30,22 +37,33 @@ final class Assembler {
         this.constructor = constructor;
     }
 
-    /** The handle, of type {@code (Cursor)Object}. */
-    MethodHandle handle() {
-        MethodHandle result = handle;
+    Loop loop() {
+        Loop result = loop;
         if (result == null) {
-            MethodHandle[] loads = new MethodHandle[constructor.type().parameterCount()];
-            for (int i = 0; i < loads.length; i++) {
-                loads[i] = load(constructor.type().parameterType(i), i);
+            try (InputStream template = Assembler.class.getResourceAsStream("AssemblyLoop.class")) {
+                Class<?> copy = MethodHandles.lookup()
+                        .defineHiddenClassWithClassData(template.readAllBytes(), handle(), true)
+                        .lookupClass();
+                result = copy.asSubclass(Loop.class).getDeclaredConstructor().newInstance();
+            } catch (IOException | ReflectiveOperationException e) {
+                throw new LinkageError("Cannot copy AssemblyLoop", e);
             }
-            result = MethodHandles.permuteArguments(
-                    MethodHandles.filterArguments(
-                            constructor.asType(constructor.type().changeReturnType(Object.class)), 0, loads),
-                    MethodType.methodType(Object.class, Cursor.class),
-                    new int[loads.length]);
-            handle = result;
+            loop = result;
         }
         return result;
+    }
+
+    /** The handle, of type {@code (Cursor)Object}. */
+    private MethodHandle handle() {
+        MethodType type = constructor.type();
+        MethodHandle[] loads = new MethodHandle[type.parameterCount()];
+        for (int i = 0; i < loads.length; i++) {
+            loads[i] = load(type.parameterType(i), i);
+        }
+        return MethodHandles.permuteArguments(
+                MethodHandles.filterArguments(constructor.asType(type.changeReturnType(Object.class)), 0, loads),
+                MethodType.methodType(Object.class, Cursor.class),
+                new int[loads.length]);
     }
 
     private static MethodHandle load(Class<?> type, int component) {
@@ -77,6 +95,6 @@ final class Assembler {
     }
 
     static Object objectAt(int component, Cursor cursor) {
-        return ((Object[]) cursor.columns[component])[cursor.slot - cursor.from];
+        return ((Object[]) cursor.columns[component])[cursor.index];
     }
 }

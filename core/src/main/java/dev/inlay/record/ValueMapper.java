@@ -25,6 +25,9 @@ final class ValueMapper extends ColumnMapper {
     /** Eleven years of days: making a date costs several divisions, and real columns repeat few of them. */
     private static final int CACHED_DAYS = 4096;
 
+    /** Unscaled values below this, such as rates, quantities and small prices, share one object each. */
+    private static final int CACHED_DECIMALS = 8192;
+
     private final Class<?> javaClass;
     private final ValueClass valueClass;
     private final PrimitiveType type;
@@ -160,11 +163,24 @@ final class ValueMapper extends ColumnMapper {
         return values;
     }
 
-    private static Object[] decimals(long[] unscaled, int scale, int from, int to, long @Nullable [] present) {
+    private Object[] decimals(long[] unscaled, int scale, int from, int to, long @Nullable [] present) {
+        if (cached.length == 0) {
+            cached = new Object[CACHED_DECIMALS];
+        }
+        Object[] small = cached;
         Object[] values = new Object[to - from];
         for (int slot = from; slot < to; slot++) {
             if (has(present, slot)) {
-                values[slot - from] = BigDecimal.valueOf(unscaled[slot], scale);
+                long number = unscaled[slot];
+                boolean shared = (number & -CACHED_DECIMALS) == 0;
+                Object value = shared ? small[(int) number] : null;
+                if (value == null) {
+                    value = BigDecimal.valueOf(number, scale);
+                    if (shared) {
+                        small[(int) number] = value;
+                    }
+                }
+                values[slot - from] = value;
             }
         }
         return values;

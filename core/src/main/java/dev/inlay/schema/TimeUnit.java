@@ -7,9 +7,11 @@ public enum TimeUnit {
     NANOS(1_000_000_000);
 
     private final int perSecond;
+    private final int nanos;
 
     TimeUnit(int perSecond) {
         this.perSecond = perSecond;
+        this.nanos = 1_000_000_000 / perSecond;
     }
 
     /** How many of this unit make a second. */
@@ -19,6 +21,6 @@ public enum TimeUnit {
 
     /** How many nanoseconds make one of this unit. */
     public int nanos() {
-        return 1_000_000_000 / perSecond;
+        return nanos;
     }
 }

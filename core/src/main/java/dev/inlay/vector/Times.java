@@ -15,13 +15,23 @@ public final class Times {
     private Times() {}
 
     public static Instant instant(long timestamp, TimeUnit unit) {
-        long nanos = (long) Math.floorMod(timestamp, unit.perSecond()) * unit.nanos();
-        return Instant.ofEpochSecond(Math.floorDiv(timestamp, unit.perSecond()), nanos);
+        long seconds = seconds(timestamp, unit);
+        return Instant.ofEpochSecond(seconds, (timestamp - seconds * unit.perSecond()) * unit.nanos());
+    }
+
+    /** A constant divisor for each unit, which the JIT turns into a multiplication. */
+    private static long seconds(long timestamp, TimeUnit unit) {
+        return switch (unit) {
+            case MILLIS -> Math.floorDiv(timestamp, 1_000L);
+            case MICROS -> Math.floorDiv(timestamp, 1_000_000L);
+            case NANOS -> Math.floorDiv(timestamp, 1_000_000_000L);
+        };
     }
 
     public static LocalDateTime localDateTime(long timestamp, TimeUnit unit) {
-        int nanos = Math.floorMod(timestamp, unit.perSecond()) * unit.nanos();
-        return LocalDateTime.ofEpochSecond(Math.floorDiv(timestamp, unit.perSecond()), nanos, ZoneOffset.UTC);
+        long seconds = seconds(timestamp, unit);
+        int nanos = (int) (timestamp - seconds * unit.perSecond()) * unit.nanos();
+        return LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC);
     }
 
     /**

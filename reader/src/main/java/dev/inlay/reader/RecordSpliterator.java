@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Records from a series of batches, mapped a few at a time so that they are still in the cache when they are used. */
 abstract class RecordSpliterator<T> implements Spliterator<T> {
-    private static final int ROWS_AT_ONCE = 256;
+    private static final int ROWS_AT_ONCE = 512;
 
     final RecordType<T> type;
 

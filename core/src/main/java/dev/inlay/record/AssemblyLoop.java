@@ -29,7 +29,8 @@ final class AssemblyLoop implements Assembler.Loop {
         try {
             for (; slot < to; slot++) {
                 if (ColumnMapper.has(present, slot)) {
-                    records[slot - from] = (Object) HANDLE.invokeExact(new Assembler.Cursor(columns, slot, slot - from));
+                    records[slot - from] =
+                            (Object) HANDLE.invokeExact(new Assembler.Cursor(columns, slot, slot - from));
                 }
             }
             return records;

@@ -33,7 +33,7 @@ import picocli.CommandLine.ScopeType;
 final class Commands {
     /** In the order of the help. */
     private static final List<String> NAMES =
-            List.of("demo", "cat", "count", "schema", "explain", "inspect", "verify", "completion");
+            List.of("demo", "cat", "count", "schema", "explain", "inspect", "verify", "compact", "completion");
 
     @Option(
             names = {"-h", "--help"},
@@ -56,6 +56,7 @@ final class Commands {
             case "schema" -> new SchemaCommand();
             case "explain" -> new ExplainCommand();
             case "verify" -> new VerifyCommand();
+            case "compact" -> new CompactCommand();
             case "inspect" -> new InspectCommand();
             case "completion" -> new CompletionCommand();
             default -> throw new IllegalArgumentException(name);

@@ -2,11 +2,9 @@ package dev.inlay.cli;
 
 import static dev.inlay.cli.Run.inlay;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -24,7 +22,6 @@ class FilterCasesTest {
     }
 
     private static void check(Path path, String filter, String ranges) {
-        assumeTrue(Files.isRegularFile(path));
         long[] expected = ranges.equals("none")
                 ? new long[0]
                 : Arrays.stream(ranges.split(",", -1))

@@ -152,12 +152,11 @@ final class HtmlReport {
     }
 
     private void addBar(String name, Statistics range, Axis axis) {
-        // Every bar is at least a hundredth wide, so that a single value shows.
-        double start = 99 * axis.start(range);
+        double start = 100 * axis.start(range);
         add(
                 "<span style=\"margin-left:%s%%;width:%s%%\" title=\"%s: %s to %s\"></span>",
                 String.format(Locale.ROOT, "%.2f", start),
-                String.format(Locale.ROOT, "%.2f", 1 + 99 * axis.end(range) - start),
+                String.format(Locale.ROOT, "%.2f", 100 * axis.end(range) - start),
                 name,
                 Text.shorten(Text.value(range.min()), 2 * BOUND_WIDTH),
                 Text.shorten(Text.value(range.max()), 2 * BOUND_WIDTH));

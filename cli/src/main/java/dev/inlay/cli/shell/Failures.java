@@ -23,8 +23,9 @@ public final class Failures {
         if (cause != null && isWrapper(failure, cause)) {
             return describe(cause);
         } else if (failure instanceof OutOfMemoryError) {
-            return "Out of memory in a heap of "
-                    + Text.bytes(Runtime.getRuntime().maxMemory()) + "; give Java more, as with JAVA_OPTS=-Xmx8g";
+            long heap = Runtime.getRuntime().maxMemory();
+            return "Out of memory in a heap of " + Text.bytes(heap) + "; give Java more, as with JAVA_OPTS=-Xmx"
+                    + 2 * ((heap >> 30) + 1) + "g";
         } else if (failure instanceof FileSystemException file && file.getReason() == null) {
             return message + ": " + reason(file);
         } else if (message != null && isExpected(failure)) {

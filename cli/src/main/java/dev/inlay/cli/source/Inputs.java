@@ -2,43 +2,163 @@ package dev.inlay.cli.source;
 
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.UsageException;
+import dev.inlay.dataset.DataFile;
+import dev.inlay.dataset.Dataset;
+import dev.inlay.dataset.FileSet;
+import dev.inlay.io.InputFile;
 import dev.inlay.reader.ParquetReader;
+import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
+import dev.inlay.schema.Schema;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** A mixin for the Parquet data that a command reads. */
+/** The Parquet data that a command reads: a mixin, or made from paths that a command has parsed itself. */
 public final class Inputs {
     @Parameters(arity = "1..*", paramLabel = "PATH", description = "Files, folders or globs, on disk or at s3://.")
-    List<String> paths = new ArrayList<>();
+    List<String> paths;
 
     @Mixin
-    S3Options s3 = new S3Options();
+    S3Options s3;
+
+    public Inputs() {
+        this(List.of(), new S3Options());
+    }
+
+    public Inputs(List<String> paths, S3Options s3) {
+        this.paths = new ArrayList<>(paths);
+        this.s3 = s3;
+    }
 
     /** The paths as they were given. */
     public String name() {
         return paths.size() <= 3 ? String.join(", ", paths) : paths.get(0) + " and " + (paths.size() - 1) + " more";
     }
 
-    /** The rows of all the paths. What this opens stays open until the command ends. */
+    /** The rows of all the paths, as one table. What this opens stays open until the command ends. */
     public Scan scan(Shell shell) throws IOException {
-        if (paths.size() > 1) {
-            throw new UsageException("Give one file");
+        InputFile single = paths.size() == 1 ? openIfFile(paths.get(0), shell) : null;
+        if (single != null) {
+            ParquetReader file = ParquetReader.open(single);
+            shell.cancellation().atEnd(file);
+            return file.scan();
         }
-        ParquetReader file = ParquetReader.open(s3.inputFile(paths.get(0), shell));
-        shell.cancellation().atEnd(file);
-        return file.scan();
+        Dataset dataset = open(paths.size() == 1 ? matches(paths.get(0), shell) : union(shell), null);
+        shell.cancellation().atEnd(dataset);
+        return dataset.scan();
     }
 
-    /** Every data file, unopened. */
+    /** Every data file, once. No footer is read, so files may be damaged and their schemas may conflict. */
     public List<SourceFile> files(Shell shell) throws IOException {
-        List<SourceFile> files = new ArrayList<>();
+        Map<String, SourceFile> files = new LinkedHashMap<>();
         for (String path : paths) {
-            files.add(() -> s3.inputFile(path, shell));
+            try (InputFile single = openIfFile(path, shell)) {
+                if (single != null) {
+                    files.put(single.name(), () -> s3.inputFile(path, shell));
+                } else {
+                    list(path, shell).forEach(file -> files.put(file.name(), file::open));
+                }
+            }
         }
-        return files;
+        return List.copyOf(files.values());
+    }
+
+    private @Nullable InputFile openIfFile(String path, Shell shell) throws IOException {
+        if (path.isEmpty() || path.equals("-")) {
+            throw new UsageException("Parquet is read from its end, so it needs a path, not '" + path + "'");
+        }
+        boolean folder = S3Options.isS3(path)
+                ? path.endsWith("/") || path.indexOf('/', S3Options.SCHEME.length()) < 0
+                : Files.isDirectory(Path.of(path));
+        try {
+            return folder ? null : s3.inputFile(path, shell);
+        } catch (NoSuchFileException e) {
+            return null;
+        }
+    }
+
+    /** The files of a folder or a glob. */
+    private FileSet matches(String path, Shell shell) throws IOException {
+        if (!S3Options.isS3(path)) {
+            return FileSet.glob(path);
+        }
+        int root = globRoot(path);
+        if (root < 0) {
+            return FileSet.of(s3.folder(path, shell));
+        }
+        try {
+            return FileSet.glob(s3.folder(path.substring(0, root), shell), path.substring(root));
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(e);
+        }
+    }
+
+    /** The length of the folders before the first wildcard, or -1 if there is none. */
+    private static int globRoot(String path) {
+        int wildcard = path.replaceAll("[?\\[{]", "*").indexOf('*');
+        return wildcard < 0 ? -1 : path.lastIndexOf('/', wildcard) + 1;
+    }
+
+    private List<DataFile> list(String path, Shell shell) throws IOException {
+        try (Dataset dataset = open(matches(path, shell), Schema.of())) {
+            List<DataFile> files = dataset.files();
+            if (files.isEmpty()) {
+                throw new NoSuchFileException(path, null, "no data files are there");
+            }
+            return files;
+        }
+    }
+
+    /** Several paths, whose root is the deepest folder that holds them all. */
+    private FileSet union(Shell shell) throws IOException {
+        List<String> names = new ArrayList<>();
+        for (String path : paths) {
+            try (InputFile single = globRoot(path) < 0 ? null : openIfFile(path, shell)) {
+                if (globRoot(path) < 0 || single != null) {
+                    names.add(path);
+                } else {
+                    list(path, shell).forEach(file -> names.add(file.name()));
+                }
+            }
+        }
+        if (names.stream().noneMatch(S3Options::isS3)) {
+            return FileSet.of(names.stream().map(Path::of).toList());
+        }
+        String root = names.get(0);
+        for (String name : names) {
+            while (!root.isEmpty() && !(root.endsWith("/") && name.startsWith(root))) {
+                root = root.substring(0, root.length() - 1);
+            }
+        }
+        int length = root.length();
+        if (length <= S3Options.SCHEME.length()) {
+            throw new UsageException("Paths that are read as one table must all be on disk, or all below one bucket");
+        }
+        try {
+            return FileSet.of(
+                    s3.folder(root, shell),
+                    names.stream().map(name -> name.substring(length)).toList());
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(e);
+        }
+    }
+
+    private static Dataset open(FileSet files, @Nullable Schema schema) throws IOException {
+        try {
+            return schema == null
+                    ? Dataset.open(files, ReadOptions.defaults())
+                    : Dataset.open(files, ReadOptions.defaults(), schema);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(e);
+        }
     }
 }

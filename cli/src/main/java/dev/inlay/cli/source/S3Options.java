@@ -12,6 +12,8 @@ import picocli.CommandLine.Option;
 
 /** A mixin that opens paths which may begin with {@code s3://}. The AWS SDK is loaded only for one that does. */
 public final class S3Options {
+    static final String SCHEME = "s3://";
+
     @Option(
             names = "--endpoint",
             paramLabel = "URL",
@@ -33,7 +35,7 @@ public final class S3Options {
     private @Nullable S3Connection connection;
 
     public static boolean isS3(String path) {
-        return path.startsWith("s3://");
+        return path.startsWith(SCHEME);
     }
 
     /** The files below a folder, which need not exist. */

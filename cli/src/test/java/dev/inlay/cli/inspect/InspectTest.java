@@ -86,7 +86,7 @@ class InspectTest {
         inlay("inspect", people(200, Samples.PLAIN), "--html", page).succeeded();
         assertThat(page)
                 .content()
-                .contains("margin-left:49.75%;width:50.25%\" title=\"people, row group 1: 100 to 199");
+                .contains("margin-left:50.25%;width:49.75%\" title=\"people, row group 1: 100 to 199");
     }
 
     @Test

@@ -1,0 +1,135 @@
+package dev.inlay.cli.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlay.cli.Run;
+import dev.inlay.cli.Samples;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.gaul.s3proxy.S3Proxy;
+import org.gaul.s3proxy.auth.AuthenticationType;
+import org.gaul.s3proxy.nio2blob.TransientNio2BlobStore;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** Every run names the loopback server, a region and a profile of this test's own, so the SDK looks nowhere else. */
+class S3CommandsTest {
+    private static final Properties ORIGINAL_PROPERTIES =
+            (Properties) System.getProperties().clone();
+    private static S3Proxy server;
+    private static URI endpoint;
+
+    @BeforeAll
+    static void startServer(@TempDir Path folder) throws Exception {
+        Path credentials = Files.writeString(folder.resolve("credentials"), """
+                [dummy]
+                aws_access_key_id = dummy
+                aws_secret_access_key = dummy
+                [wrong]
+                aws_access_key_id = dummy
+                aws_secret_access_key = wrong
+                """);
+        System.setProperty("aws.sharedCredentialsFile", credentials.toString());
+        System.setProperty(
+                "aws.configFile", Files.createFile(folder.resolve("config")).toString());
+        System.setProperty("aws.disableEc2Metadata", "true");
+        server = S3Proxy.builder()
+                .blobStore(new TransientNio2BlobStore())
+                .endpoint(URI.create("http://127.0.0.1:0"))
+                .awsAuthentication(AuthenticationType.AWS_V2_OR_V4, "dummy", "dummy")
+                .build();
+        server.start();
+        endpoint = URI.create("http://127.0.0.1:" + server.getPort());
+        upload(folder);
+    }
+
+    /** Two buckets, each with ids 0 to 19 in the team red and 20 to 39 in blue, ten to a file. */
+    private static void upload(Path folder) throws IOException {
+        try (S3Client client = S3Client.builder()
+                .endpointOverride(endpoint)
+                .forcePathStyle(true)
+                .region(Region.US_EAST_1)
+                .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")))
+                .build()) {
+            for (String bucket : new String[] {"read", "compacted"}) {
+                client.createBucket(create -> create.bucket(bucket));
+                for (int i = 0; i < 4; i++) {
+                    String key = "lake/team=" + (i < 2 ? "red" : "blue") + "/" + i + ".parquet";
+                    Path file = Samples.people(folder.resolve(bucket + i), 10L * i, 10L * i + 10, Samples.PLAIN);
+                    client.putObject(put -> put.bucket(bucket).key(key), RequestBody.fromFile(file));
+                }
+            }
+        }
+    }
+
+    @AfterAll
+    static void stopServer() throws Exception {
+        System.setProperties(ORIGINAL_PROPERTIES);
+        server.stop();
+    }
+
+    @Test
+    void readsAnObjectAPrefixABucketAndAGlob() {
+        assertThat(inlay("cat", "s3://read/lake/team=red/1.parquet", "-f", "csv", "-w", "id = 12")
+                        .succeeded())
+                .isEqualTo("id,name\n12,n2\n");
+        assertThat(inlay("count", "s3://read/lake", "-w", "team = 'red'").succeeded())
+                .isEqualTo("20\n");
+        assertThat(inlay("count", "s3://read").succeeded()).isEqualTo("40\n");
+        assertThat(inlay("count", "s3://read/lake/*/[0-2].parquet", "-w", "team = 'blue'")
+                        .succeeded())
+                .isEqualTo("10\n");
+    }
+
+    @Test
+    void severalPathsOfOneBucketAreOneTable() {
+        assertThat(inlay("count", "s3://read/lake/team=red/0*", "s3://read/lake/team=blue", "-w", "team = 'red'")
+                        .succeeded())
+                .isEqualTo("10\n");
+        assertThat(inlay("count", "s3://read/lake", "s3://compacted/lake").misused())
+                .contains("one bucket");
+        assertThat(inlay("count", "s3://read/lake", "/a/local/folder").misused())
+                .contains("one bucket");
+    }
+
+    @Test
+    void inspectsAndVerifies() {
+        assertThat(inlay("inspect", "s3://read/lake/").succeeded()).contains("40 rows", "of 4 files");
+        assertThat(inlay("verify", "s3://read/lake/team=red/0.parquet").succeeded())
+                .startsWith("OK: 1 file");
+    }
+
+    @Test
+    void compacts() {
+        assertThat(inlay("compact", "s3://compacted/lake").succeeded()).contains("4 files into 2");
+        assertThat(inlay("verify", "s3://compacted/lake").succeeded()).startsWith("OK: 2 files, 40 rows");
+    }
+
+    @Test
+    void failuresNameThePath() {
+        assertThat(inlay("count", "s3://read/absent").failed()).contains("s3://read/absent");
+        assertThat(inlay("count", "s3://absent/lake").failed()).contains("s3://absent");
+        assertThat(as("wrong", "count", "s3://read/lake").failed()).contains("s3://read/lake");
+        assertThat(as("undefined", "count", "s3://read/lake").failed()).contains("undefined");
+    }
+
+    private static Run inlay(Object... args) {
+        return as("dummy", args);
+    }
+
+    private static Run as(String profile, Object... args) {
+        Stream<Object> connection = Stream.of("--endpoint", endpoint, "--region", "us-east-1", "--profile", profile);
+        return Run.inlay(Stream.concat(Stream.of(args), connection).toArray());
+    }
+}

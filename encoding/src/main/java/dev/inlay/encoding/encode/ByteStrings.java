@@ -31,6 +31,14 @@ public final class ByteStrings {
         return offsets[count];
     }
 
+    int[] offsets() {
+        return offsets;
+    }
+
+    int prefix() {
+        return prefix;
+    }
+
     public int start(int index) {
         return offsets[index] + prefix;
     }

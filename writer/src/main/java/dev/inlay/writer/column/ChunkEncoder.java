@@ -45,7 +45,11 @@ final class ChunkEncoder implements Pipeline.Task {
 
     private long dictionaryBytes;
     private boolean dictionaryOpen;
-    private boolean dictionaryChosen;
+
+    /** The size at which the dictionary is judged again, since it may have grown faster than foreseen. */
+    private long nextJudgement;
+
+    private int leastIdWidth;
     private @Nullable Encoding withoutDictionary;
     private boolean incompressible;
 
@@ -55,7 +59,7 @@ final class ChunkEncoder implements Pipeline.Task {
         this.owner = owner;
         this.dictionaryBooking = new Booking(account, "A dictionary");
         this.dictionaryOpen = settings.dictionaryBytes() > 0;
-        this.dictionaryChosen = settings.dictionaryForced();
+        this.nextJudgement = settings.dictionaryForced() ? Long.MAX_VALUE : 0;
     }
 
     void add(RawPage page) {
@@ -82,6 +86,7 @@ final class ChunkEncoder implements Pipeline.Task {
                     type, encoding, raw.rows(), raw.levels(), raw.values().count(), account);
             pages.add(page);
             distinct = dictionarySize;
+            page.idWidth = Math.max(leastIdWidth, EncodingChoice.idWidth(distinct));
             if (firstOfItsKind) {
                 encode(raw, page, distinct, true, scratch);
                 incompressible = page.rawSize() > 1024 && page.size() == page.rawSize();
@@ -128,11 +133,12 @@ final class ChunkEncoder implements Pipeline.Task {
             return false;
         }
         boolean telling = wholeChunk || values.count() >= TELLING_VALUES || bytes >= TELLING_BYTES;
-        if (!dictionaryChosen && telling && values.count() > 0) {
+        if (bytes >= nextJudgement && telling && values.count() > 0) {
             if (!choice.favoursDictionary(entries, dictionarySize, ids, (double) raw.expectedRows / raw.rows())) {
                 return false;
             }
-            dictionaryChosen = true;
+            nextJudgement = Math.max(2 * bytes, TELLING_BYTES);
+            leastIdWidth = choice.leastIdWidth();
         }
         encodedBytes.addAndGet(bytes - dictionaryBytes);
         dictionaryBytes = bytes;
@@ -155,9 +161,8 @@ final class ChunkEncoder implements Pipeline.Task {
             page.definitionBytes = definitionBytes;
         }
         if (ids != null) {
-            int width = EncodingChoice.idWidth(distinct);
-            body.putByte(width);
-            HybridEncoder.encode(ids, page.values, width, body);
+            body.putByte(page.idWidth);
+            HybridEncoder.encode(ids, page.values, page.idWidth, body);
         } else {
             values.encode(page.encoding, page.values, body);
             if (settings.falsePositives() > 0) {

@@ -22,6 +22,7 @@ final class EncodedPage {
     final int values;
 
     Bounds bounds = Bounds.NONE;
+    int idWidth;
 
     /** Those of values that no dictionary holds, if the column has a bloom filter. */
     long[] hashes = NO_HASHES;

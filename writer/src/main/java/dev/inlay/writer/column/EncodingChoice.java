@@ -8,19 +8,25 @@ import java.util.List;
 
 /** Compares encodings by the bytes that a value takes in a compressed sample. */
 final class EncodingChoice {
-    private static final int SAMPLE_VALUES = 8192;
-    private static final int SAMPLE_BYTES = 128 << 10;
+    private static final int SAMPLE_BYTES = 256 << 10;
 
     /** Later candidates, and all over a dictionary, are slower to write or to read; they must save this much. */
     private static final double WORTHWHILE = 0.98;
+
+    /** A dictionary that costs this much more for each value is still taken: it is far quicker for near-constants. */
+    private static final double NEGLIGIBLE_BYTES = 0.02;
 
     private final ColumnSettings settings;
     private final Scratch scratch;
     private final Values values;
     private final List<Encoding> candidates;
 
+    /** A short sample tells a dictionary from PLAIN; finer choices need the matches that a whole page offers. */
+    private final int sampleValues;
+
     private Encoding best;
     private double bestCost = Double.NaN;
+    private int leastIdWidth;
 
     /** Judges by a page that has values. */
     EncodingChoice(ColumnSettings settings, Scratch scratch, Values values) {
@@ -28,6 +34,7 @@ final class EncodingChoice {
         this.scratch = scratch;
         this.values = values;
         this.candidates = settings.encodings();
+        this.sampleValues = candidates.size() == 1 ? 8192 : 32_768;
         this.best = candidates.get(0);
     }
 
@@ -83,13 +90,32 @@ final class EncodingChoice {
             horizon += horizon * share;
         }
 
-        int sample = Math.min(count, SAMPLE_VALUES);
         int width = idWidth(distinct);
-        HybridEncoder.encode(ids, sample, width, scratch.body(4L * sample));
-        double idCost = storedSize() / sample * idWidth(known + (int) added) / width;
+        double idCost = idCost(ids, width);
+        int whole = Integer.highestOneBit(2 * width - 1);
+        if (candidates.size() > 1 && whole > width && whole <= 16) {
+            double wholeCost = idCost(ids, whole);
+            leastIdWidth = wholeCost < idCost * WORTHWHILE ? whole : 0;
+            idCost = Math.min(idCost, wholeCost);
+        }
+        idCost *= (double) idWidth(known + (int) added) / width;
         double entryCost = cost(entries, Encoding.PLAIN) * added / (horizon * count);
         measureCandidates();
-        return (idCost + entryCost) * WORTHWHILE < bestCost;
+        return (idCost + entryCost) * WORTHWHILE - NEGLIGIBLE_BYTES < bestCost;
+    }
+
+    private double idCost(int[] ids, int width) {
+        int sample = Math.min(values.count(), sampleValues);
+        HybridEncoder.encode(ids, sample, width, scratch.body(4L * sample));
+        return storedSize() / sample;
+    }
+
+    /**
+     * The width for ids that {@link #favoursDictionary} found to be smallest. A codec sees their skew only if they do not
+     * straddle bytes, which can be worth some unused bits.
+     */
+    int leastIdWidth() {
+        return leastIdWidth;
     }
 
     /** Never 0, which not every reader takes. */
@@ -98,7 +124,7 @@ final class EncodingChoice {
     }
 
     private double cost(Values sampled, Encoding encoding) {
-        int sample = Math.min(sampled.count(), SAMPLE_VALUES);
+        int sample = Math.min(sampled.count(), sampleValues);
         while (sample > 1 && sampled.plainBytes(sample) > SAMPLE_BYTES) {
             sample /= 2;
         }

@@ -25,5 +25,10 @@
       <groupId>dev.inlay</groupId>
       <artifactId>inlay-codec</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
+      <artifactId>inlay-reader</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -3,7 +3,7 @@ package dev.inlay.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.InvalidValueException;
-import java.util.Arrays;
+import dev.inlay.internal.Utf8Check;
 
 /** Text to bytes without loss. */
 public final class Utf8 {
@@ -25,15 +25,6 @@ public final class Utf8 {
 
     /** Whether the bytes are well-formed UTF-8. */
     public static boolean isValid(byte[] bytes, int offset, int length) {
-        int bits = 0;
-        for (int i = offset; i < offset + length; i++) {
-            bits |= bytes[i];
-        }
-        if (bits >= 0) {
-            return true;
-        }
-        // Decoding replaces whatever is malformed, so only well-formed bytes come back the same.
-        byte[] again = new String(bytes, offset, length, UTF_8).getBytes(UTF_8);
-        return Arrays.equals(again, 0, again.length, bytes, offset, offset + length);
+        return Utf8Check.firstError(bytes, offset, offset + length) < 0;
     }
 }

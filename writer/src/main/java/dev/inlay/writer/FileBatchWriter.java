@@ -68,27 +68,22 @@ final class FileBatchWriter implements BatchWriter, FileControl {
         } catch (InvalidValueException e) {
             throw e.at(name);
         }
-        try {
-            pipeline.check();
-            output.check();
-            for (int from = 0; from < batch.rowCount(); ) {
-                int end = group.add(leaves, from, batch.rowCount(), stepWeight());
-                rowCount += end - from;
-                if (end == from || group.hasAllRows()) {
-                    flush(group, true);
-                }
-                if (budget.isTight() && account.held() > fairShare) {
-                    shrink(group);
-                }
-                from = end;
+        orFail(() -> add(group, leaves, batch.rowCount()));
+    }
+
+    private void add(RowGroupBuffer group, Leaf[] leaves, int rows) throws IOException {
+        pipeline.check();
+        output.check();
+        for (int from = 0; from < rows; ) {
+            int end = group.add(leaves, from, rows, stepWeight());
+            rowCount += end - from;
+            if (end == from || group.hasAllRows()) {
+                flush(group, true);
             }
-        } catch (LimitExceededException e) {
-            LimitExceededException placed = e.at(name);
-            fail(placed);
-            throw placed;
-        } catch (Throwable e) {
-            fail(e);
-            throw e;
+            if (budget.isTight() && account.held() > fairShare) {
+                shrink(group);
+            }
+            from = end;
         }
     }
 
@@ -117,13 +112,10 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     public void commit() throws IOException {
         try {
             RowGroupBuffer group = checkOpen();
-            try {
+            orFail(() -> {
                 flush(group, false);
                 output.commit();
-            } catch (Throwable e) {
-                fail(e);
-                throw e;
-            }
+});
             release();
         } finally {
             settled = true;
@@ -152,6 +144,20 @@ final class FileBatchWriter implements BatchWriter, FileControl {
                     : new IllegalStateException(name + " was discarded after an earlier failure: " + failure, failure);
         }
         return buffer;
+    }
+
+    /** Runs a step after which, if it throws, the file can no longer be trusted. */
+    private void orFail(Step step) throws IOException {
+        try {
+            step.run();
+        } catch (LimitExceededException e) {
+            LimitExceededException placed = e.at(name);
+            fail(placed);
+            throw placed;
+        } catch (Throwable e) {
+            fail(e);
+            throw e;
+        }
     }
 
     private void fail(Throwable cause) {
@@ -206,28 +212,22 @@ final class FileBatchWriter implements BatchWriter, FileControl {
         } else if (fileBytes == watchedSize && group.totalWeight() < nextMeasure) {
             return false;
         }
-        try {
+        orFail(() -> {
             long room = group.roomBelow(fileBytes - output.size());
             watchedSize = fileBytes;
             nextMeasure = group.totalWeight() + Math.min(room, Long.MAX_VALUE / 2);
-            return room == 0;
-        } catch (Throwable e) {
-            fail(e);
-            throw e;
-        }
+});
+        return nextMeasure == group.totalWeight();
     }
 
     @Override
     public void endRowGroup() throws IOException {
         RowGroupBuffer group = checkOpen();
-        try {
+        orFail(() -> {
             flush(group, false);
             output.await();
             group.trim();
-        } catch (Throwable e) {
-            fail(e);
-            throw e;
-        }
+});
     }
 
     @Override
@@ -249,13 +249,14 @@ final class FileBatchWriter implements BatchWriter, FileControl {
             throw new IllegalArgumentException(group + " cannot be copied into " + name + " without being decoded");
         }
         endRowGroup();
-        try {
+        orFail(() -> {
             output.copy(source, group);
             rowCount += group.rowCount();
             nextMeasure = 0;
-        } catch (Throwable e) {
-            fail(e);
-            throw e;
-        }
+});
+    }
+
+    private interface Step {
+        void run() throws IOException;
     }
 }

@@ -87,7 +87,7 @@ class RoundTripTest {
         ByteArrayOutputStream stream = new ByteArrayOutputStream();
         try (BatchWriter out = ParquetWriter.to(stream).batches(schema)) {
             for (int round = 0; round < 5; round++) {
-                expected.addAll(Written.rows(batch));
+                expected.addAll(Written.rows(batch.copy()));
                 out.write(batch);
                 Arrays.fill(numbers, round + 1);
                 ids[round] = 1;

@@ -176,14 +176,23 @@ final class BinaryValues implements Values {
     /** The values themselves, one entry each. */
     private ByteStrings flat() {
         if (shared) {
-            ByteStrings each = new ByteStrings(type.length() == 0);
-            for (int i = 0; i < count; i++) {
-                each.add(entries.array(), entries.start(references[i]), entries.length(references[i]));
-            }
-            entries = each;
+            entries = gather(entries, references, count);
             shared = false;
         }
         return entries;
+    }
+
+    private ByteStrings gather(ByteStrings from, int[] positions, int length) {
+        ByteStrings gathered = new ByteStrings(type.length() == 0);
+        for (int i = 0; i < length; i++) {
+            gathered.add(from.array(), from.start(positions[i]), from.length(positions[i]));
+        }
+        return gathered;
+    }
+
+    @Override
+    public Values select(int[] positions) {
+        return new BinaryValues(type, gather(flat(), positions, positions.length));
     }
 
     @Override

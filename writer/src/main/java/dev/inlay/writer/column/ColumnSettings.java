@@ -1,5 +1,6 @@
 package dev.inlay.writer.column;
 
+import dev.inlay.LimitExceededException;
 import dev.inlay.codec.Compression;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.Column;
@@ -21,4 +22,8 @@ public record ColumnSettings(
         boolean dictionaryForced,
         double falsePositives,
         boolean pagesV2,
-        int pageBytes) {}
+        int pageBytes) {
+    LimitExceededException place(LimitExceededException failure) {
+        return failure.at("column '" + column + "'");
+    }
+}

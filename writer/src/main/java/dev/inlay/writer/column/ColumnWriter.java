@@ -1,5 +1,6 @@
 package dev.inlay.writer.column;
 
+import dev.inlay.LimitExceededException;
 import dev.inlay.writer.internal.Leaf;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -28,17 +29,25 @@ public final class ColumnWriter {
             RawPage open = openPage();
             long room = settings.pageBytes() - open.weight();
             if (weight <= room) {
-                open.append(leaf, from, to, weight);
+                append(open, leaf, from, to, weight);
                 return;
             }
             int end = Math.max(RowRuns.endWithin(room, from, to, leaf), open.rows() == 0 ? from + 1 : from);
             if (end > from) {
                 long taken = leaf.weight(from, end);
-                open.append(leaf, from, end, taken);
+                append(open, leaf, from, end, taken);
                 weight -= taken;
                 from = end;
             }
             endPage(expectedRows);
+        }
+    }
+
+    private void append(RawPage open, Leaf leaf, int from, int to, long weight) {
+        try {
+            open.append(leaf, from, to, weight);
+        } catch (LimitExceededException e) {
+            throw settings.place(e);
         }
     }
 

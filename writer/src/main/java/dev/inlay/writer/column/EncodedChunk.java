@@ -26,43 +26,24 @@ public final class EncodedChunk implements Pipeline.Task {
     private static final int PAGE_BOUND_BYTES = 64;
 
     private final ColumnSettings settings;
-    private final MemoryBudget.Account account;
     private final List<EncodedPage> pages;
-    private final int dictionarySize;
+    private final ChunkDictionary dictionary;
     private final Booking booking;
 
-    private @Nullable Values dictionary;
     private boolean compressed;
     private byte @Nullable [] bloomFilter;
 
     EncodedChunk(
-            ColumnSettings settings,
-            MemoryBudget.Account account,
-            List<EncodedPage> pages,
-            @Nullable Values dictionary,
-            int dictionarySize,
-            Booking booking) {
+            ColumnSettings settings, MemoryBudget.Account account, List<EncodedPage> pages, ChunkDictionary dictionary) {
         this.settings = settings;
-        this.account = account;
         this.pages = pages;
         this.dictionary = dictionary;
-        this.dictionarySize = dictionarySize;
-        this.booking = booking;
+        this.booking = new Booking(account, "A bloom filter");
     }
 
     @Override
     public void run(Scratch scratch) {
-        if (dictionary != null) {
-            EncodedPage page = new EncodedPage(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 0, 0, dictionarySize, account);
-            dictionary.encode(Encoding.PLAIN, dictionarySize, scratch.body(dictionary.plainBytes(dictionarySize)));
-            if (settings.falsePositives() > 0) {
-                page.hashes = dictionary.hashes(dictionarySize);
-            }
-            page.store(scratch, settings.compression());
-            pages.add(0, page);
-            dictionary = null;
-        }
-        booking.set(0);
+        dictionary.finish(pages, scratch);
         compressed = compressionPays();
         for (EncodedPage page : pages) {
             page.finish(scratch, settings.compression(), compressed);
@@ -105,7 +86,7 @@ public final class EncodedChunk implements Pipeline.Task {
         for (EncodedPage page : pages) {
             total += page.hashes.length;
         }
-        if (total == dictionarySize || total > 1 << 28) {
+        if (total == dictionary.size() || total > 1 << 28) {
             return total;
         }
         int bits = Integer.highestOneBit((int) total) * 4;

@@ -13,18 +13,18 @@ import java.util.zip.CRC32;
 /** A page's body, compressed or not: which it must be is known only once the whole chunk is. */
 final class EncodedPage {
     private static final byte[] NO_BYTES = {};
+    private static final int[] NO_IDS = {};
     private static final long[] NO_HASHES = {};
 
     final PageType type;
-    final Encoding encoding;
     final int rows;
     final int levels;
     final int values;
 
+    Encoding encoding;
     Bounds bounds = Bounds.NONE;
-    int idWidth;
 
-    /** Those of values that no dictionary holds, if the column has a bloom filter. */
+    /** Hashes for the chunk's bloom filter, if it has one. */
     long[] hashes = NO_HASHES;
 
     /** The levels of a V2 page, which are never compressed. */
@@ -33,6 +33,8 @@ final class EncodedPage {
     int definitionBytes;
 
     private final Booking booking;
+    private byte[] sourceLevels = NO_BYTES;
+    private int[] sourceIds = NO_IDS;
     private byte[] header = NO_BYTES;
     private byte[] bytes = NO_BYTES;
     private int size;
@@ -53,6 +55,28 @@ final class EncodedPage {
     /** Whether compression saves the 2% that make it worth a reader's time. */
     static boolean pays(double compressedSize, double rawSize) {
         return compressedSize <= rawSize * 0.98;
+    }
+
+    /** Keeps what {@link #encodeAnew} needs. */
+    void keepSource(byte[] encodedLevels, int[] ids) {
+        sourceLevels = encodedLevels;
+        sourceIds = ids;
+    }
+
+    /** No fewer than the bytes that the kept levels take in the page. */
+    int levelsAtMost() {
+        return sourceLevels.length;
+    }
+
+    /** Replaces the page's ids by the values that they stand for. */
+    void encodeAnew(Values entries, Encoding without, Scratch scratch, Compression compression) {
+        ByteSink body = scratch.body(sourceLevels.length);
+        body.put(sourceLevels, 0, sourceLevels.length);
+        entries.select(sourceIds).encode(without, values, body);
+        encoding = without;
+        triedSize = -1;
+        keepSource(NO_BYTES, NO_IDS);
+        store(scratch, compression);
     }
 
     /** Takes the scratch's body: compressed if that pays, else as it is. */
@@ -107,7 +131,7 @@ final class EncodedPage {
     private void keep(Scratch scratch, ByteSink sink) {
         size = sink.size();
         bytes = scratch.take(sink);
-        booking.set(bytes.length + 8L * hashes.length);
+        booking.set(bytes.length + 8L * hashes.length + 4L * sourceIds.length + sourceLevels.length);
         CRC32 checksum = new CRC32();
         checksum.update(bytes, 0, size);
         crc = (int) checksum.getValue();
@@ -141,6 +165,11 @@ final class EncodedPage {
     void writeTo(FileLayout file) throws IOException {
         file.write(header, header.length);
         file.write(bytes, size);
+        release();
+    }
+
+    void release() {
+        keepSource(NO_BYTES, NO_IDS);
         bytes = NO_BYTES;
         hashes = NO_HASHES;
         booking.set(0);

@@ -25,7 +25,7 @@ final class EncodingChoice {
     private final int sampleValues;
 
     private Encoding best;
-    private double bestCost = Double.NaN;
+    private double bestCost = Double.POSITIVE_INFINITY;
     private int leastIdWidth;
 
     /** Judges by a page that has values. */
@@ -46,8 +46,13 @@ final class EncodingChoice {
         return best;
     }
 
+    /** The bytes that a value takes in that encoding; infinite if no choice so far needed to know. */
+    double costWithoutDictionary() {
+        return bestCost;
+    }
+
     private void measureCandidates() {
-        if (Double.isNaN(bestCost)) {
+        if (Double.isInfinite(bestCost)) {
             bestCost = cost(values, best);
             for (Encoding candidate : candidates.subList(1, candidates.size())) {
                 double cost = cost(values, candidate);

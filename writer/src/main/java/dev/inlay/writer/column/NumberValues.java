@@ -240,6 +240,15 @@ final class NumberValues implements Values {
     }
 
     @Override
+    public Values select(int[] positions) {
+        long[] selected = new long[positions.length];
+        for (int i = 0; i < positions.length; i++) {
+            selected[i] = values[positions[i]];
+        }
+        return new NumberValues(type, selected, selected.length);
+    }
+
+    @Override
     public Dictionary newDictionary() {
         return new Numbers(type);
     }

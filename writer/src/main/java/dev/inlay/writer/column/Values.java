@@ -50,5 +50,8 @@ sealed interface Values permits NumberValues, BinaryValues {
     /** The bloom filter hashes of the {@code first} values. */
     long[] hashes(int first);
 
+    /** The values at these positions. */
+    Values select(int[] positions);
+
     Dictionary newDictionary();
 }

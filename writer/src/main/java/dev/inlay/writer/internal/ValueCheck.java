@@ -1,6 +1,7 @@
 package dev.inlay.writer.internal;
 
 import dev.inlay.internal.Float16;
+import dev.inlay.internal.Utf8Check;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;

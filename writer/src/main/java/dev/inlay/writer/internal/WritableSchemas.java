@@ -8,6 +8,7 @@ import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Utf8;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -36,6 +37,8 @@ public final class WritableSchemas {
         List<Field> stored = new ArrayList<>(fields.size());
         for (Field field : fields) {
             String path = path(parent, field);
+            // Throws now, and not at commit, for a name that has no UTF-8 form.
+            Utf8.encode(field.name());
             if (!names.add(field.name())) {
                 throw new SchemaException("Several columns are named '" + path + "'; rename all but one");
             }

@@ -1,18 +1,18 @@
-package dev.inlay.writer.internal;
+package dev.inlay.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Tells well-formed UTF-8 from other bytes, without decoding. */
-final class Utf8Check {
+public final class Utf8Check {
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
     private Utf8Check() {}
 
     /** The position of the first byte that is not ASCII, or {@code to}. */
-    static int skipAscii(byte[] bytes, int at, int to) {
+    public static int skipAscii(byte[] bytes, int at, int to) {
         for (; at < to - 31; at += 32) {
             long first = (long) LONG.get(bytes, at) | (long) LONG.get(bytes, at + 8);
             long second = (long) LONG.get(bytes, at + 16) | (long) LONG.get(bytes, at + 24);
@@ -30,7 +30,7 @@ final class Utf8Check {
     }
 
     /** The position of the first malformed character, or -1. Overlong forms and surrogates are malformed. */
-    static int firstError(byte[] bytes, int from, int to) {
+    public static int firstError(byte[] bytes, int from, int to) {
         int at = from;
         while (at < to) {
             int lead = bytes[at] & 0xFF;

@@ -1,0 +1,150 @@
+package dev.inlay.writer.column;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.PageType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A chunk's dictionary, and whether it is worth having. It is judged by a page that says enough, and again each time it
+ * has doubled. Pages reach it one at a time and in order.
+ */
+final class ChunkDictionary {
+    /** Fewer values in fewer bytes than these say too little; the dictionary stays on trial. */
+    private static final int TELLING_VALUES = 512;
+
+    private static final int TELLING_BYTES = 16 << 10;
+
+    /** Once entries are used this often on average, the dictionary has repaid itself. */
+    private static final int SAFE_USES = 4;
+
+    private final ColumnSettings settings;
+    private final MemoryBudget.Account account;
+    private final Booking booking;
+    private Values.@Nullable Dictionary table;
+    private boolean open;
+    private boolean used;
+
+    /** The entries that pages use. The page that closed the dictionary may have added more. */
+    private int size;
+
+    private long bytes;
+    private long uses;
+    private long nextJudgement;
+    private int leastIdWidth;
+
+    /** Whether it only wins if the rows that were expected do come. Until then, pages keep what undoing it takes. */
+    private boolean speculative;
+
+    private Encoding alternative = Encoding.PLAIN;
+    private double alternativeCost = Double.POSITIVE_INFINITY;
+
+    ChunkDictionary(ColumnSettings settings, MemoryBudget.Account account) {
+        this.settings = settings;
+        this.account = account;
+        this.booking = new Booking(account, "A dictionary");
+        this.open = settings.dictionaryBytes() > 0;
+        this.speculative = !settings.dictionaryForced();
+        this.nextJudgement = settings.dictionaryForced() ? Long.MAX_VALUE : 0;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    int idWidth() {
+        return Math.max(leastIdWidth, EncodingChoice.idWidth(size));
+    }
+
+    boolean isSpeculative() {
+        return speculative;
+    }
+
+    /** Whether the page is to use the dictionary, which leaves its ids in the scratch. After one refusal none does. */
+    boolean accepts(RawPage page, Scratch scratch, EncodingChoice choice) {
+        open = open && intern(page, scratch, choice);
+        used |= open;
+        if (!used) {
+            release();
+        }
+        return open;
+    }
+
+    private boolean intern(RawPage page, Scratch scratch, EncodingChoice choice) {
+        Values values = page.values();
+        int count = values.count();
+        boolean wholeChunk = !used && page.expectedRows == page.rows();
+        boolean hugeValues = page.weight() > (long) count * settings.dictionaryBytes() + 8L * page.levels();
+        if (count == 0 ? wholeChunk : hugeValues) {
+            return false;
+        }
+        if (table == null) {
+            table = values.newDictionary();
+        }
+        int[] ids = scratch.ids(count);
+        table.intern(values, ids);
+        booking.set(table.memory());
+        Values entries = table.entries();
+        long newBytes = entries.plainBytes(entries.count());
+        if (newBytes > settings.dictionaryBytes()) {
+            return false;
+        }
+        boolean telling = wholeChunk || count >= TELLING_VALUES || newBytes >= TELLING_BYTES;
+        if (newBytes >= nextJudgement && telling && count > 0) {
+            if (!choice.favoursDictionary(entries, size, ids, (double) page.expectedRows / page.rows())) {
+                return false;
+            }
+            nextJudgement = Math.max(2 * newBytes, TELLING_BYTES);
+            leastIdWidth = choice.leastIdWidth();
+            alternative = choice.withoutDictionary();
+            alternativeCost = choice.costWithoutDictionary();
+        }
+        bytes = newBytes;
+        size = entries.count();
+        uses += count;
+        speculative &= !wholeChunk && uses <= (long) SAFE_USES * size;
+        return true;
+    }
+
+    /** Puts the dictionary page before the pages that use it or, if it has not repaid itself, encodes those anew. */
+    void finish(List<EncodedPage> pages, Scratch scratch) {
+        if (table == null) {
+            return;
+        }
+        Values entries = table.entries();
+        EncodedPage own = new EncodedPage(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 0, 0, size, account);
+        if (settings.falsePositives() > 0) {
+            // They count for the whole chunk, so any page can carry them.
+            pages.get(0).hashes = entries.hashes(size);
+        }
+        entries.encode(Encoding.PLAIN, size, scratch.body(bytes));
+        own.store(scratch, settings.compression());
+
+        long cost = own.size();
+        for (EncodedPage page : pages) {
+            cost += page.encoding.usesDictionary() ? page.size() - page.levelsAtMost() : 0;
+        }
+        boolean undone = speculative && cost > alternativeCost * (double) uses;
+        for (EncodedPage page : pages) {
+            if (undone && page.encoding.usesDictionary()) {
+                page.encodeAnew(entries, alternative, scratch, settings.compression());
+            }
+        }
+        if (undone) {
+            own.release();
+        } else {
+            pages.add(0, own);
+        }
+        release();
+    }
+
+    private void release() {
+        table = null;
+        booking.set(0);
+    }
+}

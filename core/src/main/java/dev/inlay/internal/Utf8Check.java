@@ -35,7 +35,10 @@ public final class Utf8Check {
         while (at < to) {
             int lead = bytes[at] & 0xFF;
             if (lead < 0x80) {
-                at = skipAscii(bytes, at, to);
+                at = at + 1 < to && bytes[at + 1] < 0 ? at + 1 : skipAscii(bytes, at, to);
+                continue;
+            } else if (lead >= 0xC2 && lead < 0xE0 && at + 1 < to && (bytes[at + 1] & 0xC0) == 0x80) {
+                at += 2;
                 continue;
             }
             int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;

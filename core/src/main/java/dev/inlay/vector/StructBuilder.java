@@ -124,8 +124,21 @@ final class StructBuilder extends VectorBuilder {
         if (sources.size() != children.length) {
             throw invalid("there are " + sources.size() + " vectors for " + children.length + " fields");
         }
-        for (int i = 0; i < children.length; i++) {
-            children[i].copy(sources.get(i), rows, from, to);
+        // The fields of a null struct may hold anything, bad ranges too, so they are not read.
+        for (int start = from; start < to; ) {
+            int end = vector.validity() == null ? to : start;
+            while (end < to && !vector.isNull(rows == null ? end : rows[end])) {
+                end++;
+            }
+            for (int i = 0; i < children.length; i++) {
+                if (end > start) {
+                    children[i].copy(sources.get(i), rows, start, end);
+                }
+                if (end < to) {
+                    children[i].appendAbsent();
+                }
+            }
+            start = end + 1;
         }
         size += to - from;
     }

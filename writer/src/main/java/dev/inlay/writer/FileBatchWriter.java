@@ -26,9 +26,6 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     private final MemoryBudget.Account account;
     private final Pipeline pipeline;
 
-    /** What this writer may hold however tight the budget is, so that others cannot force tiny row groups on it. */
-    private final long fairShare;
-
     /** Null once the writer has ended, in whatever way. */
     private @Nullable RowGroupBuffer buffer;
 
@@ -50,7 +47,6 @@ final class FileBatchWriter implements BatchWriter, FileControl {
         this.budget = plan.options.memoryBudget();
         this.account = budget.open();
         this.pipeline = new Pipeline(plan.workers, account);
-        this.fairShare = Math.min(budget.limit() / 4, Math.max(budget.limit() / 256, 1024L * plan.columns.size()));
         this.buffer = new RowGroupBuffer(plan, pipeline);
     }
 
@@ -80,22 +76,32 @@ final class FileBatchWriter implements BatchWriter, FileControl {
             if (end == from || group.hasAllRows()) {
                 flush(group, true);
             }
-            if (budget.isTight() && account.held() > fairShare) {
+            if (budget.isTight() && account.held() > fairShare()) {
                 shrink(group);
             }
             from = end;
         }
     }
 
+    /**
+     * What this writer may hold although the budget is tight, so that others cannot force tiny row groups on it. It is
+     * less once the budget runs low, so that a few hundred such shares fit in what is left.
+     */
+    private long fairShare() {
+        long limit = budget.limit();
+        long share = limit / (budget.used() > limit / 4 * 3 ? 1024 : 256);
+        return Math.min(limit / 4, Math.max(share, 1024L * plan.columns.size()));
+    }
+
     /** How much is copied between two looks at the budget. A copy takes up to eight times its weight. */
     private long stepWeight() {
-        return budget.isTight() ? fairShare / 8 : Math.max(fairShare / 8, (budget.limit() - budget.used()) / 32);
+        return budget.isTight() ? fairShare() / 8 : Math.max(fairShare() / 8, (budget.limit() - budget.used()) / 32);
     }
 
     private void shrink(RowGroupBuffer group) throws IOException {
         output.await();
         group.trim();
-        if (budget.isTight() && account.held() > fairShare / 2) {
+        if (budget.isTight() && account.held() > fairShare() / 2) {
             flush(group, false);
             group.trim();
         }
@@ -115,7 +121,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
             orFail(() -> {
                 flush(group, false);
                 output.commit();
-});
+            });
             release();
         } finally {
             settled = true;
@@ -216,7 +222,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
             long room = group.roomBelow(fileBytes - output.size());
             watchedSize = fileBytes;
             nextMeasure = group.totalWeight() + Math.min(room, Long.MAX_VALUE / 2);
-});
+        });
         return nextMeasure == group.totalWeight();
     }
 
@@ -227,7 +233,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
             flush(group, false);
             output.await();
             group.trim();
-});
+        });
     }
 
     @Override
@@ -253,7 +259,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
             output.copy(source, group);
             rowCount += group.rowCount();
             nextMeasure = 0;
-});
+        });
     }
 
     private interface Step {

@@ -93,7 +93,8 @@ class LayoutTest {
     @ParameterizedTest
     @EnumSource
     void theWholeChunkDecidesWhetherItIsCompressed(PageVersion version) throws IOException {
-        WriteOptions options = DEFAULTS.withPageVersion(version).withPageRows(500).withDictionaryBytes(0);
+        WriteOptions options =
+                DEFAULTS.withPageVersion(version).withPageRows(500).withDictionaryBytes(0);
         Batch noise = longs(random.longs(50_000));
         Batch[] noiseFirst = {noise.head(500), longs(LongStream.range(0, 20_000))};
         Batch[] mostlyNoise = {longs(LongStream.range(0, 500)), noise};
@@ -141,9 +142,8 @@ class LayoutTest {
         assertThat(Written.of(DEFAULTS.withRowGroupRows(130_000), batch).rowGroupRows())
                 .containsExactly(130_000L, 130_000L, 40_000L);
 
-        List<RowGroup> groups = Written.of(DEFAULTS.withRowGroupBytes(80_000), batch)
-                .metadata
-                .rowGroups();
+        List<RowGroup> groups =
+                Written.of(DEFAULTS.withRowGroupBytes(80_000), batch).metadata.rowGroups();
         assertThat(groups).hasSizeGreaterThan(3);
         assertThat(groups.subList(0, groups.size() - 1))
                 .allSatisfy(group -> assertThat(group.compressedSize()).isBetween(65_000L, 80_000L));

@@ -45,7 +45,7 @@ class MemoryTest {
     void memoryThatOthersHoldDoesNotForceTinyRowGroups() throws IOException {
         MemoryBudget budget = MemoryBudget.ofBytes(256 << 20);
         try (MemoryBudget.Account other = budget.open()) {
-            other.reserve(250 << 20, "a scan");
+            other.reserve(180 << 20, "a scan");
             Written written = Written.of(DEFAULTS.withMemoryBudget(budget), longs(random.longs(400_000)));
             assertThat(written.rowGroupRows()).hasSizeBetween(2, 10);
         }
@@ -115,7 +115,8 @@ class MemoryTest {
         try {
             Callable<byte[]> job = () -> {
                 ByteArrayOutputStream stream = new ByteArrayOutputStream();
-                BatchWriter out = ParquetWriter.to(stream, DEFAULTS.withThreads(4).withExecutor(pool))
+                BatchWriter out = ParquetWriter.to(
+                                stream, DEFAULTS.withThreads(4).withExecutor(pool))
                         .batches(batch.schema());
                 out.write(batch);
                 out.commit();

@@ -172,8 +172,7 @@ class RefusalTest {
     }
 
     private void assertRefused(Type type, WriteOptions options, String message) {
-        assertThatThrownBy(() ->
-                        ParquetWriter.to(folder.resolve("f"), options).batches(Schema.of(optional("c", type))))
+        assertThatThrownBy(() -> ParquetWriter.to(folder.resolve("f"), options).batches(Schema.of(optional("c", type))))
                 .isInstanceOf(SchemaException.class)
                 .hasMessageContaining(message);
         assertThat(folder).isEmptyDirectory();

@@ -91,14 +91,20 @@ class RoundTripTest {
                 out.write(batch);
                 Arrays.fill(numbers, round + 1);
                 ids[round] = 1;
-                dictionary.array()[0] += 2;
+                dictionary.array()[0] = (byte) ('c' + round);
             }
             out.commit();
         }
 
         Written written = new Written(stream.toByteArray());
         assertThat(written.rows()).isEqualTo(expected);
-        assertThat(written.metadata.rowGroups().get(0).chunks().get(1).statistics().min())
+        assertThat(written.metadata
+                        .rowGroups()
+                        .get(0)
+                        .chunks()
+                        .get(1)
+                        .statistics()
+                        .min())
                 .isEqualTo("a");
     }
 
@@ -134,8 +140,8 @@ class RoundTripTest {
 
     private static WriteOptions options(Schema schema, Random random) {
         WriteOptions options = DEFAULTS.withCompression(COMPRESSIONS.get(random.nextInt(COMPRESSIONS.size())))
-                .withEncodingPolicy(EncodingPolicy.values()[random.nextInt(2)])
-                .withPageVersion(PageVersion.values()[random.nextInt(2)])
+                .withEncodingPolicy(random.nextBoolean() ? EncodingPolicy.MODERN : EncodingPolicy.COMPATIBLE)
+                .withPageVersion(random.nextBoolean() ? PageVersion.V2 : PageVersion.V1)
                 .withPageRows(1 + random.nextInt(1 << random.nextInt(4, 13)))
                 .withPageBytes(1 << random.nextInt(4, 20))
                 .withRowGroupRows(1 + random.nextInt(3000))

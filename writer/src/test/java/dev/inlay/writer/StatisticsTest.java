@@ -37,10 +37,7 @@ class StatisticsTest {
         assertBounds(Type.int32(), IntVector.of(3, -7, 5), -7, 5);
         assertBounds(Type.integer(32, false), IntVector.of(3, -1, 1), 1L, 0xFFFF_FFFFL);
         assertBounds(
-                Type.integer(64, false),
-                LongVector.of(Long.MIN_VALUE, 0, 9),
-                BigInteger.ZERO,
-                BigInteger.TWO.pow(63));
+                Type.integer(64, false), LongVector.of(Long.MIN_VALUE, 0, 9), BigInteger.ZERO, BigInteger.TWO.pow(63));
         assertBounds(Type.float16(), FloatVector.of(-1, -2, 0.5f), -2f, 0.5f);
         assertBounds(Type.float32(), FloatVector.of(-1, Float.NEGATIVE_INFINITY, -3), Float.NEGATIVE_INFINITY, -1f);
         assertBounds(Type.string(), BinaryVector.ofStrings("\uFFFD", "😀", "a", ""), "", "😀");
@@ -64,7 +61,8 @@ class StatisticsTest {
         for (double zero : new double[] {0.0, -0.0}) {
             Statistics statistics = statistics(Type.float64(), DoubleVector.of(zero));
             assertThat(statistics.nanCount()).isZero();
-            assertThat(HexFormat.of().formatHex(Written.of(DEFAULTS, column(Type.float64(), DoubleVector.of(zero))).bytes))
+            assertThat(HexFormat.of()
+                            .formatHex(Written.of(DEFAULTS, column(Type.float64(), DoubleVector.of(zero))).bytes))
                     .contains("2808" + "0000000000000000" + "1808" + "0000000000000080");
         }
     }

@@ -77,13 +77,12 @@ final class UntidyVectors {
     }
 
     private Field field(String name, int depth) {
-        Type type =
-                switch (depth == 0 ? 3 : random.nextInt(6)) {
-                    case 0 -> new StructType(fields(depth - 1));
-                    case 1 -> new ListType(field("element", depth - 1));
-                    case 2 -> new MapType(Field.required("key", Type.int64()), field("value", depth - 1));
-                    default -> PRIMITIVES.get(random.nextInt(PRIMITIVES.size()));
-                };
+        Type type = switch (depth == 0 ? 3 : random.nextInt(6)) {
+            case 0 -> new StructType(fields(depth - 1));
+            case 1 -> new ListType(field("element", depth - 1));
+            case 2 -> new MapType(Field.required("key", Type.int64()), field("value", depth - 1));
+            default -> PRIMITIVES.get(random.nextInt(PRIMITIVES.size()));
+        };
         return new Field(name, type, random.nextBoolean(), null);
     }
 
@@ -99,8 +98,9 @@ final class UntidyVectors {
 
     private ColumnVector vector(Field field, boolean[] live) {
         int size = live.length;
-        long[] validity =
-                random.nextInt(3) == 0 ? null : random.longs(Bitmaps.words(size)).toArray();
+        long[] validity = random.nextInt(3) == 0
+                ? null
+                : random.longs(Bitmaps.words(size)).toArray();
         double nulls = validity != null && field.nullable() ? random.nextInt(5) / 4.0 : 0;
         boolean[] present = new boolean[size];
         for (int i = 0; i < size; i++) {

@@ -35,7 +35,9 @@ class DictionariesTest {
             dictionary.intern(keys, keys.length, ids);
             assertThat(ids).isEqualTo(wanted);
         }
-        assertThat(Arrays.stream(dictionary.values(), 0, dictionary.size()).boxed().toList())
+        assertThat(Arrays.stream(dictionary.values(), 0, dictionary.size())
+                        .boxed()
+                        .toList())
                 .isEqualTo(List.copyOf(expected.keySet()));
     }
 

@@ -76,7 +76,8 @@ final class ChunkEncoder implements Pipeline.Task {
             boolean firstOfItsKind = pages.isEmpty() || pages.get(pages.size() - 1).encoding != encoding;
             tries = !incompressible || pages.size() % RETRY_INTERVAL == 0;
             PageType type = settings.pagesV2() ? PageType.DATA_PAGE_V2 : PageType.DATA_PAGE;
-            page = new EncodedPage(type, encoding, raw.rows(), raw.levels(), raw.values().count(), account);
+            page = new EncodedPage(
+                    type, encoding, raw.rows(), raw.levels(), raw.values().count(), account);
             pages.add(page);
             if (firstOfItsKind) {
                 encode(raw, page, ids, true, scratch);

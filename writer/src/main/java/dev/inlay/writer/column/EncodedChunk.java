@@ -34,7 +34,10 @@ public final class EncodedChunk implements Pipeline.Task {
     private byte @Nullable [] bloomFilter;
 
     EncodedChunk(
-            ColumnSettings settings, MemoryBudget.Account account, List<EncodedPage> pages, ChunkDictionary dictionary) {
+            ColumnSettings settings,
+            MemoryBudget.Account account,
+            List<EncodedPage> pages,
+            ChunkDictionary dictionary) {
         this.settings = settings;
         this.pages = pages;
         this.dictionary = dictionary;

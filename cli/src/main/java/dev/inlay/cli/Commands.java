@@ -2,6 +2,7 @@ package dev.inlay.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.inlay.cli.convert.ConvertCommand;
 import dev.inlay.cli.demo.DemoCommand;
 import dev.inlay.cli.inspect.InspectCommand;
 import dev.inlay.cli.verify.VerifyCommand;
@@ -32,8 +33,8 @@ import picocli.CommandLine.ScopeType;
         })
 final class Commands {
     /** In the order of the help. */
-    private static final List<String> NAMES =
-            List.of("demo", "cat", "count", "schema", "explain", "inspect", "verify", "compact", "completion");
+    private static final List<String> NAMES = List.of(
+            "demo", "convert", "cat", "count", "schema", "explain", "inspect", "verify", "compact", "completion");
 
     @Option(
             names = {"-h", "--help"},
@@ -51,6 +52,7 @@ final class Commands {
     private static Object subcommand(String name) {
         return switch (name) {
             case "demo" -> new DemoCommand();
+            case "convert" -> new ConvertCommand();
             case "cat" -> new CatCommand();
             case "count" -> new CountCommand();
             case "schema" -> new SchemaCommand();

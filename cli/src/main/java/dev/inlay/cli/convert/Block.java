@@ -1,0 +1,39 @@
+package dev.inlay.cli.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlay.cli.shell.CommandException;
+import dev.inlay.vector.Utf8;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.util.HexFormat;
+
+/** Whole records of a text, in UTF-8. The array is reused. */
+final class Block {
+    byte[] bytes = {};
+    int length;
+    String file = "";
+    long firstLine;
+
+    /** Whether a CSV field has spaces outside its quotes. */
+    boolean spacedQuotes;
+
+    /** Names a line for a message; the block's first is 1. */
+    String place(long line) {
+        return file + ", line " + (firstLine + line - 1);
+    }
+
+    String placeOfByte(int offset) {
+        return place(1 + Ascii.countLines(bytes, offset));
+    }
+
+    void checkUtf8() {
+        if (!Utf8.isValid(bytes, 0, length)) {
+            ByteBuffer text = ByteBuffer.wrap(bytes, 0, length);
+            UTF_8.newDecoder().decode(text, CharBuffer.allocate(length), true);
+            throw new CommandException(placeOfByte(text.position()) + ": the byte 0x"
+                    + HexFormat.of().withUpperCase().toHexDigits(bytes[text.position()])
+                    + " is not UTF-8; name the file's encoding, as in --encoding windows-1252 or --encoding UTF-16");
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.inlay.cli.convert;
+
+import dev.inlay.cli.shell.Action;
+import dev.inlay.cli.shell.CommandException;
+import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.Text;
+import dev.inlay.cli.shell.UsageException;
+import dev.inlay.cli.source.Inputs;
+import dev.inlay.cli.source.S3Options;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code inlay convert}. */
+@Command(
+        name = "convert",
+        description = "Convert CSV, TSV, JSON, Avro or Parquet to a Parquet file or dataset, and print its schema.",
+        customSynopsis = "inlay convert [OPTIONS] IN... OUT",
+        sortOptions = false,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  inlay convert orders.csv orders.parquet",
+            "  inlay convert 'logs/*.jsonl.gz' lake/logs --partition-by 'day(at)'",
+            "  inlay convert export.csv out.parquet --encoding windows-1252 --date-order dmy",
+            "  psql -c 'COPY t TO STDOUT CSV HEADER' | inlay convert - t.parquet --bloom id"
+        })
+public final class ConvertCommand implements Action {
+    @Parameters(
+            arity = "2..*",
+            paramLabel = "IN... OUT",
+            hideParamSyntax = true,
+            description = {
+                "IN: files, folders, globs, s3:// paths, or - for standard input. Text may be gzipped.",
+                "OUT: a file such as out.parquet, or a folder for a dataset."
+            })
+    List<String> paths = new ArrayList<>();
+
+    @Mixin
+    Destination destination = new Destination();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            converter = InputFormat.Converter.class,
+            description = "csv, tsv, json, jsonl, avro or parquet. Default: what the name or the first bytes show.")
+    @Nullable
+    InputFormat format;
+
+    @Mixin
+    Declarations declarations = new Declarations();
+
+    @Mixin
+    TextOptions text = new TextOptions();
+
+    @Mixin
+    S3Options s3 = new S3Options();
+
+    @Override
+    public void run(Shell shell) throws IOException {
+        String out = paths.get(paths.size() - 1);
+        destination.aimAt(out);
+        declarations.load();
+        if (destination.isIgnored(s3, shell)) {
+            shell.note(out + " exists already, so nothing was written");
+            return;
+        }
+        Source source = open(paths.subList(0, paths.size() - 1), shell);
+        declarations.checkAllUsed(source.schema());
+        long rows = write(source, shell);
+        shell.println(source.schema().toString().lines().map(Text::harmless).collect(Collectors.joining("\n")));
+        shell.out().flush();
+        source.notes().forEach(shell::note);
+        shell.note("Wrote " + Text.count(rows, "row") + " to " + out);
+    }
+
+    private long write(Source source, Shell shell) throws IOException {
+        while (true) {
+            try {
+                return destination.write(source, s3, shell);
+            } catch (Misfit misfit) {
+                source.widen(misfit);
+            }
+        }
+    }
+
+    private Source open(List<String> in, Shell shell) throws IOException {
+        List<Input> inputs = new ArrayList<>();
+        for (String path : in) {
+            inputs.addAll(InputPaths.find(path, s3, shell));
+        }
+        Input first = inputs.get(0).withFormat(format, text.encoding);
+        if (inputs.size() > 1 && inputs.stream().anyMatch(Input::isStream)) {
+            throw new UsageException("Standard input or a pipe must be the only input");
+        } else if (first.format() == InputFormat.PARQUET) {
+            if (first.isStream()) {
+                throw new CommandException(
+                        "Parquet is read from its end, so it cannot come from a pipe; name the file");
+            }
+            return new Recast(
+                    new ParquetSource(new Inputs(in, s3), declarations.schema() != null, shell), declarations);
+        }
+        for (Input input : inputs.subList(1, inputs.size())) {
+            InputFormat other = input.withFormat(format, text.encoding).format();
+            if (other != first.format()) {
+                throw new CommandException(first.name() + " is " + first.format() + " but " + input.name() + " is "
+                        + other + "; choose one kind with a glob, or name it with --format");
+            }
+        }
+        if (inputs.stream()
+                .anyMatch(input -> !in.contains(input.name()) && input.name().matches(".*=[^/]*/.*"))) {
+            shell.note("Folders named column=value become columns only for Parquet input");
+        }
+        return first.format() == InputFormat.AVRO
+                ? new Recast(new AvroSource(inputs, shell), declarations)
+                : new TextSource(inputs, text, declarations, shell);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.inlay.cli.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlay.cli.shell.CommandException;
+import dev.inlay.cli.shell.Text;
+import dev.inlay.cli.shell.UsageException;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Schema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A CSV file whose delimiter and header have been found. */
+final class CsvFile implements TextFile {
+    private static final int HEAD_BYTES = 64 << 10;
+
+    /** In order of preference: a comma is the likeliest to be part of the values. */
+    private static final List<Character> DELIMITERS = List.of('\t', ';', ',', '|');
+
+    final TextOptions options;
+    final char delimiter;
+
+    /** The columns' names, without those that are missing at the header's end. */
+    final List<String> names = new ArrayList<>();
+
+    /** How many fields the header has. */
+    final int width;
+
+    final boolean trims;
+    final LongAdder emptyRows = new LongAdder();
+    private final Set<String> taken = new HashSet<>();
+    private final List<String> notes = new ArrayList<>();
+    private final Blocks blocks;
+    private final Block block = new Block();
+    private boolean isWhole;
+
+    /** @param usual the delimiter that the file's name suggests */
+    CsvFile(Blocks blocks, String file, char usual, TextOptions options, @Nullable Schema schema) throws IOException {
+        this.blocks = blocks;
+        this.options = options;
+        CsvHead head = readHead(file, usual);
+        delimiter = head.delimiter;
+        List<String> header = head.names();
+        width = header.size();
+        trims = options.trim || head.isSpaced(block);
+        if (!options.noHeader) {
+            nameColumns(header, file);
+            notes.addAll(head.notes());
+        } else if (schema != null) {
+            nameColumns(schema.fields().stream().map(Field::name).toList(), file);
+        } else {
+            IntStream.range(0, width).mapToObj(this::nameOf).toList().forEach(names::add);
+        }
+        blocks.skip(block, head.offsetOfRows(block, !options.noHeader));
+    }
+
+    private CsvHead readHead(String file, char usual) throws IOException {
+        for (int left = options.skip == null ? 0 : options.skip; left > 0 && peekLines(HEAD_BYTES); ) {
+            int end = CsvHead.offsetOfLine(block, left + 1);
+            left -= Ascii.countLines(block.bytes, end);
+            blocks.skip(block, end);
+        }
+        Character given = options.delimiter;
+        for (int size = HEAD_BYTES; peekLines(size); ) {
+            block.checkUtf8();
+            int secondLine = CsvHead.offsetOfLine(block, 2);
+            String firstLine = new String(block.bytes, 0, secondLine, UTF_8);
+            if (firstLine.indexOf('\0') >= 0) {
+                throw new CommandException(block.place(1) + " has NUL bytes; if it is text, try --encoding UTF-16LE");
+            } else if (firstLine.matches("(?i)sep=\\p{ASCII}[\r\n]+")) {
+                // A line for Excel.
+                given = given != null ? given : (Character) firstLine.charAt(4);
+                blocks.skip(block, secondLine);
+                continue;
+            }
+            CsvHead best = bestHead(given, usual);
+            best.checkQuotes();
+            if (!best.isEmpty()) {
+                return best;
+            }
+            blocks.skip(block, isWhole ? block.length : 0);
+            size = Blocks.larger(size, block);
+        }
+        throw new CommandException(file + " is empty: it has no header and no rows");
+    }
+
+    private CsvHead bestHead(@Nullable Character given, char usual) {
+        if (given != null && given == options.quote && given != TextOptions.NO_QUOTE) {
+            throw new UsageException("--delimiter and --quote must differ");
+        }
+        CsvHead best = new CsvHead(block, isWhole, given != null ? given : usual, options);
+        if (given != null || (usual == '\t' && best.score() > 0)) {
+            return best;
+        }
+        for (char candidate : DELIMITERS) {
+            if (candidate != usual
+                    && candidate != options.quote
+                    && Ascii.indexOf(block.bytes, 0, block.length, candidate) < block.length) {
+                CsvHead head = new CsvHead(block, isWhole, candidate, options);
+                boolean preferred = DELIMITERS.indexOf(candidate) < DELIMITERS.indexOf(best.delimiter);
+                if (head.score() > best.score() || (head.score() > 0 && head.score() == best.score() && preferred)) {
+                    best = head;
+                }
+            }
+        }
+        return best;
+    }
+
+    private boolean peekLines(int size) throws IOException {
+        return blocks.peek(block, size, (lines, last) -> {
+            isWhole = last;
+            return last ? lines.length : CsvCutter.afterLastLineEnd(lines.bytes, 0, lines.length, lines.length);
+        });
+    }
+
+    private void nameColumns(List<String> header, String file) {
+        int named = header.size();
+        while (named > 0 && header.get(named - 1).isEmpty()) {
+            named--;
+        }
+        taken.addAll(header);
+        Map<String, Integer> uses = new HashMap<>();
+        for (int i = 0; i < named; i++) {
+            String name = header.get(i);
+            int use = uses.merge(name, 1, Integer::sum);
+            String unique = name.isEmpty() ? nameOf(i) : use == 1 ? name : unused(name + "_" + use);
+            if (!unique.equals(name)) {
+                notes.add(file + ": column " + (i + 1) + (name.isEmpty() ? " has no name" : " repeats a name")
+                        + " and is called '" + unique + "'");
+            }
+            taken.add(unique);
+            names.add(unique);
+        }
+    }
+
+    /** The name of the column at a position, which may lie beyond the header. */
+    String nameOf(int position) {
+        return position < names.size() ? names.get(position) : unused("column_" + (position + 1));
+    }
+
+    private String unused(String name) {
+        return taken.contains(name) ? unused(name + "_") : name;
+    }
+
+    @Override
+    public boolean next(Block into, int columns) throws IOException {
+        // A row takes a byte for each of its fields, and memory for each column.
+        int spread = Math.max(1, columns / (4 * (options.ragged || options.keepEmptyRows ? 1 : width)));
+        return blocks.next(into, Math.max(256, Blocks.BYTES / spread), new CsvCutter(delimiter, options.quote));
+    }
+
+    @Override
+    public Parser newParser() {
+        return new CsvParser(this);
+    }
+
+    @Override
+    public List<String> notes() {
+        List<String> all = new ArrayList<>(notes);
+        if (emptyRows.sum() > 0) {
+            all.add(block.file + ": left out " + Text.count(emptyRows.sum(), "row")
+                    + " without any value; --keep-empty-rows keeps such rows");
+        }
+        return all;
+    }
+}

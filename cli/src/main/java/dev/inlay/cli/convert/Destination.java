@@ -1,0 +1,223 @@
+package dev.inlay.cli.convert;
+
+import dev.inlay.cli.shell.ColumnLists;
+import dev.inlay.cli.shell.CommandException;
+import dev.inlay.cli.shell.CompressionConverter;
+import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.SizeConverter;
+import dev.inlay.cli.shell.UsageException;
+import dev.inlay.cli.source.S3Options;
+import dev.inlay.codec.Compression;
+import dev.inlay.dataset.Dataset;
+import dev.inlay.dataset.DatasetWriter;
+import dev.inlay.dataset.SaveMode;
+import dev.inlay.io.OutputFile;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.Type;
+import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.EncodingPolicy;
+import dev.inlay.writer.ParquetWriter;
+import dev.inlay.writer.WriteOptions;
+import dev.inlay.writer.WriteTarget;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** A mixin for how the rows are written: to one file, or to a dataset. */
+final class Destination {
+    @Option(
+            names = "--partition-by",
+            paramLabel = "COLUMNS",
+            description = "Make column=value folders. Also year(c), month(c) and day(c).")
+    List<String> partitionBy = new ArrayList<>();
+
+    @Option(
+            names = "--mode",
+            paramLabel = "MODE",
+            converter = ModeConverter.class,
+            description = "If OUT exists: error (the default), append, overwrite, overwrite-partitions or ignore.")
+    SaveMode mode = SaveMode.ERROR_IF_EXISTS;
+
+    @Option(names = "--sort-by", paramLabel = "COLUMNS", description = "Sort the rows, as in 'day desc, id'.")
+    List<String> sortBy = new ArrayList<>();
+
+    @Option(
+            names = "--z-order-by",
+            paramLabel = "COLUMNS",
+            description = "Cluster the rows by several columns at once.")
+    List<String> zOrderBy = new ArrayList<>();
+
+    @Option(
+            names = "--compression",
+            paramLabel = "CODEC",
+            converter = CompressionConverter.class,
+            description = "zstd (the default), zstd:LEVEL, snappy, gzip, lz4_raw or none.")
+    Compression compression = Compression.ZSTD;
+
+    @Option(
+            names = "--encodings",
+            paramLabel = "POLICY",
+            description = "compatible (the default) or modern, which is smaller but not read by every engine.")
+    EncodingPolicy encodings = WriteOptions.defaults().encodingPolicy();
+
+    @Option(names = "--bloom", paramLabel = "COLUMNS", description = "Write bloom filters.")
+    List<String> bloom = new ArrayList<>();
+
+    @Option(names = "--row-group-rows", paramLabel = "ROWS", description = "The most rows in a row group.")
+    long rowGroupRows = WriteOptions.defaults().rowGroupRows();
+
+    @Option(
+            names = "--target-file-size",
+            paramLabel = "SIZE",
+            converter = SizeConverter.class,
+            description = "The size of a dataset's files. Default: 256MiB.")
+    @Nullable
+    Long targetFileSize;
+
+    private String path = "";
+    private boolean isDataset;
+
+    static final class ModeConverter implements ITypeConverter<SaveMode> {
+        @Override
+        public SaveMode convert(String name) {
+            return switch (name.toLowerCase(Locale.ROOT)) {
+                case "error" -> SaveMode.ERROR_IF_EXISTS;
+                case "append" -> SaveMode.APPEND;
+                case "overwrite" -> SaveMode.OVERWRITE;
+                case "overwrite-partitions" -> SaveMode.OVERWRITE_PARTITIONS;
+                case "ignore" -> SaveMode.IGNORE;
+                default ->
+                    throw new TypeConversionException("give error, append, overwrite, overwrite-partitions or ignore");
+            };
+        }
+    }
+
+    /** Decides what the path is, and refuses options that contradict it. */
+    void aimAt(String out) {
+        path = out;
+        boolean local = !S3Options.isS3(out);
+        String name = out.substring(out.lastIndexOf('/') + 1);
+        InputFormat named = name.contains(".") ? InputFormat.ofName(name) : null;
+        boolean isFile = local && Files.isRegularFile(Path.of(out));
+        boolean isFolder = local && Files.isDirectory(Path.of(out));
+        boolean adds = mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS;
+        boolean needsFolder = adds || !partitionBy.isEmpty() || targetFileSize != null;
+        if (out.isEmpty() || out.equals("-") || (named != null && named != InputFormat.PARQUET && !isFolder)) {
+            throw new UsageException(
+                    "OUT must be a Parquet file or a folder, not '" + out + "'; 'inlay cat' writes text");
+        } else if (isFile && needsFolder) {
+            throw new UsageException(out + " is one file, but appending, partitions and file sizes need a folder");
+        } else if (!sortBy.isEmpty() && !zOrderBy.isEmpty()) {
+            throw new UsageException("--sort-by and --z-order-by exclude each other");
+        } else if (mode == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
+            throw new UsageException("--mode overwrite-partitions needs --partition-by");
+        } else if (rowGroupRows < 1) {
+            throw new UsageException("--row-group-rows must be at least 1");
+        }
+        isDataset = !isFile && (isFolder || needsFolder || !name.contains("."));
+    }
+
+    /** Whether the mode says to leave what is there. */
+    boolean isIgnored(S3Options s3, Shell shell) throws IOException {
+        if (mode != SaveMode.IGNORE) {
+            return false;
+        }
+        Schema any = Schema.of(Field.optional("any", Type.int32()));
+        try (BatchWriter probe = isDataset
+                ? DatasetWriter.to(s3.folder(path, shell)).batches(any)
+                : ParquetWriter.to(s3.outputFile(path, false, shell)).batches(any)) {
+            probe.abort();
+            return false;
+        } catch (FileAlreadyExistsException e) {
+            return true;
+        }
+    }
+
+    /** Writes and publishes all rows or none, and returns how many. */
+    long write(Source source, S3Options s3, Shell shell) throws IOException {
+        WriteOptions options = source.inherit(WriteOptions.defaults())
+                .withCompression(compression)
+                .withEncodingPolicy(encodings)
+                .withRowGroupRows(rowGroupRows);
+        for (ColumnPath column : ColumnLists.paths(bloom)) {
+            options = options.withBloomFilter(column);
+        }
+        try {
+            if (isDataset) {
+                DatasetWriter dataset = ordered(DatasetWriter.to(s3.folder(path, shell), options))
+                        .partitionBy(ColumnLists.names(partitionBy))
+                        .mode(mode);
+                return write(source, targetFileSize == null ? dataset : dataset.targetFileSize(targetFileSize), shell);
+            }
+            try (OutputFile file = s3.outputFile(path, mode == SaveMode.OVERWRITE, shell)) {
+                return sortBy.isEmpty() && zOrderBy.isEmpty()
+                        ? write(source, ParquetWriter.to(file, options), shell)
+                        : writeSorted(source, file, options, shell);
+            }
+        } catch (FileAlreadyExistsException e) {
+            String modes = isDataset ? "append, overwrite, overwrite-partitions or ignore" : "overwrite or ignore";
+            throw new CommandException(path + " exists already; pass --mode " + modes, e);
+        }
+    }
+
+    private DatasetWriter ordered(DatasetWriter writer) {
+        if (!zOrderBy.isEmpty()) {
+            return writer.zOrderBy(ColumnLists.names(zOrderBy).toArray(String[]::new));
+        }
+        return sortBy.isEmpty() ? writer : writer.sortBy(ColumnLists.sortKeys(sortBy));
+    }
+
+    private static long write(Source source, WriteTarget target, Shell shell) throws IOException {
+        long[] rows = {0};
+        try (BatchWriter out = target.batches(source.schema())) {
+            source.writeTo(batch -> {
+                shell.cancellation().check();
+                out.write(batch);
+                rows[0] += batch.rowCount();
+            });
+            shell.cancellation().publish(out::commit);
+        }
+        return rows[0];
+    }
+
+    /** Sorting is the dataset writer's skill, so the file is first made as a dataset of one. */
+    private long writeSorted(Source source, OutputFile file, WriteOptions options, Shell shell) throws IOException {
+        Path folder = Files.createTempDirectory("inlay-convert");
+        shell.cancellation().atEnd(() -> {
+            try (Stream<Path> paths = Files.walk(folder)) {
+                for (Path each : paths.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(each);
+                }
+            }
+        });
+        long rows = write(source, ordered(DatasetWriter.to(folder, options)).targetFileSize(Long.MAX_VALUE), shell);
+        try (Dataset sorted = Dataset.open(folder)) {
+            if (sorted.files().size() != 1) {
+                throw new CommandException("The sorted rows take more memory than one file allows; write to a folder");
+            }
+            try (InputStream in =
+                    Files.newInputStream(folder.resolve(sorted.files().get(0).key()))) {
+                byte[] buffer = new byte[1 << 20];
+                for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                    shell.cancellation().check();
+                    file.write(buffer, 0, count);
+                }
+            }
+        }
+        shell.cancellation().publish(file::commit);
+        return rows;
+    }
+}

@@ -1,0 +1,276 @@
+package dev.inlay.cli.convert;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.cli.shell.CommandException;
+import dev.inlay.cli.shell.Text;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.ListType;
+import dev.inlay.schema.MapType;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.Utf8;
+import dev.inlay.vector.VectorBuilder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+
+/** Surveys or converts blocks of JSON. */
+final class JsonRecords implements TextFile.Parser {
+    /** An array takes two levels of a Parquet schema, whose depth readers limit. */
+    private static final int MAX_DEPTH = 100;
+
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private final ValueParser values;
+    private final boolean anyDateSpelling;
+    private @Nullable BatchBuilder builder;
+    private Block block = new Block();
+
+    /** The current token in UTF-8. */
+    private byte[] text = new byte[64];
+
+    JsonRecords(TextOptions options) {
+        values = new ValueParser(options);
+        anyDateSpelling = options.dateOrder != null;
+    }
+
+    @Override
+    public Shape survey(Block input) {
+        Shape records = Shape.ofRecords();
+        forEachRecord(input, json -> survey(json, records, 0));
+        return records;
+    }
+
+    @Override
+    public Batch convert(Block input, Target records) {
+        BatchBuilder rows = builder == null ? new BatchBuilder(records.schema()) : builder;
+        builder = rows;
+        rows.clear();
+        forEachRecord(input, json -> {
+            readFields(json, records, rows::column, rows.rowCount());
+            rows.endRow();
+        });
+        return rows.build();
+    }
+
+    private void forEachRecord(Block input, Consumer<JsonParser> action) {
+        block = input;
+        try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), block.bytes, 0, block.length)) {
+            try {
+                for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                    if (token == JsonToken.START_OBJECT) {
+                        action.accept(json);
+                    } else if (token.isScalarValue() || json.streamReadContext().getNestingDepth() > 1) {
+                        throw new CommandException(place(json) + ": a row must be a JSON object, not '"
+                                + Text.shorten(json.getString(), 40) + "'");
+                    }
+                }
+            } catch (JacksonException e) {
+                // Jackson counts lines from the block's start, and advises programmers.
+                String problem = e.getOriginalMessage()
+                        .replaceAll(
+                                "(?s) \\((for \\w+ starting|start marker) at .*| \\(not recognized as one.*|, from `.*`",
+                                "");
+                throw new CommandException(
+                        block.place(json.currentLocation().getLineNr()) + " is not JSON: " + problem, e);
+            } catch (InvalidValueException e) {
+                throw new CommandException(place(json) + ": " + e.getMessage(), e);
+            }
+        }
+    }
+
+    private void survey(JsonParser json, Shape shape, int depth) {
+        shape.fromJson = true;
+        JsonToken token = json.currentToken();
+        if (token.isStructStart() && depth == MAX_DEPTH) {
+            // Two forms make it JSON text.
+            shape.isObject = true;
+            shape.elements();
+            json.skipChildren();
+            return;
+        }
+        switch (token) {
+            case START_OBJECT -> {
+                shape.isObject = true;
+                for (String name = json.nextName(); name != null; name = json.nextName()) {
+                    json.nextToken();
+                    survey(json, shape.field(name), depth + 1);
+                }
+            }
+            case START_ARRAY -> {
+                Shape elements = shape.elements();
+                while (json.nextToken() != JsonToken.END_ARRAY) {
+                    survey(json, elements, depth + 1);
+                }
+            }
+            case VALUE_STRING -> {
+                int length = encode(json);
+                long line = shape.values.text != null
+                        ? 0
+                        : block.firstLine + json.currentTokenLocation().getLineNr() - 1;
+                shape.values.addJsonString(values, anyDateSpelling, text, length, line);
+            }
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
+                int length = encode(json);
+                shape.values.addJsonNumber(values, text, length);
+            }
+            case VALUE_TRUE, VALUE_FALSE -> shape.values.addJsonBoolean();
+            default -> {}
+        }
+    }
+
+    /** Reads an object into the builders of a struct's fields, which have {@code size} values so far. */
+    private void readFields(JsonParser json, Target struct, IntFunction<VectorBuilder> builders, int size) {
+        for (String name = json.nextName(); name != null; name = json.nextName()) {
+            int position = struct.position(name);
+            if (position < 0) {
+                throw Misfit.ofName(place(json), path(json));
+            }
+            VectorBuilder out = builders.apply(position);
+            if (out.size() > size) {
+                throw repeatedKey(json);
+            }
+            json.nextToken();
+            read(json, struct.children.get(position), out);
+        }
+    }
+
+    private void read(JsonParser json, Target target, VectorBuilder out) {
+        JsonToken token = json.currentToken();
+        Type type = target.field.type();
+        if (token == JsonToken.VALUE_NULL) {
+            out.appendNull();
+        } else if (target.json || (token.isStructStart() && target.kind == Kind.STRING && target.spelling.declared())) {
+            readRaw(json, target, out);
+        } else if (token == JsonToken.START_OBJECT && type instanceof StructType) {
+            readFields(json, target, out::child, out.size());
+            out.endValue();
+        } else if (token == JsonToken.START_OBJECT && type instanceof MapType) {
+            readEntries(json, target, out);
+        } else if (token == JsonToken.START_ARRAY && type instanceof ListType) {
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                read(json, target.children.get(0), out.child(0));
+            }
+            out.endValue();
+        } else if (token.isStructStart() || target.vacant || !readSingle(json, target, out)) {
+            throw misfit(json, target);
+        }
+    }
+
+    private boolean readSingle(JsonParser json, Target target, VectorBuilder out) {
+        JsonToken token = json.currentToken();
+        boolean isMoment = target.kind == Kind.DATE || target.kind == Kind.TIMESTAMP;
+        boolean wantsString = isMoment || target.kind == Kind.STRING;
+        boolean declared = target.spelling.declared();
+        if (target.kind == Kind.BINARY && token == JsonToken.VALUE_STRING) {
+            byte[] bytes = json.getBinaryValue();
+            return values.append(target, out, bytes, 0, bytes.length);
+        }
+        int length = encode(json);
+        return (declared || wantsString == (token == JsonToken.VALUE_STRING))
+                && values.append(target, out, text, 0, length)
+                && (!isMoment || declared || anyDateSpelling || values.time.standard);
+    }
+
+    private void readEntries(JsonParser json, Target map, VectorBuilder out) {
+        Set<String> keys = new HashSet<>();
+        for (String key = json.nextName(); key != null; key = json.nextName()) {
+            byte[] bytes = Utf8.encode(key);
+            if (!keys.add(key)) {
+                throw repeatedKey(json);
+            } else if (!values.append(map.children.get(0), out.child(0), bytes, 0, bytes.length)) {
+                throw misfit(json, map.children.get(0));
+            }
+            json.nextToken();
+            read(json, map.children.get(1), out.child(1));
+        }
+        out.endValue();
+    }
+
+    /** Copies a value as it is written. */
+    private void readRaw(JsonParser json, Target target, VectorBuilder out) {
+        JsonToken token = json.currentToken();
+        int start = (int) json.currentTokenLocation().getByteOffset();
+        if (target.vacant && (token != JsonToken.START_OBJECT || json.nextToken() != JsonToken.END_OBJECT)) {
+            throw misfit(json, target);
+        }
+        json.skipChildren().finishToken();
+        int end = token.isStructStart() || token == JsonToken.VALUE_STRING
+                ? (int) json.currentLocation().getByteOffset()
+                : start + json.getStringLength();
+        out.appendBytes(block.bytes, start, end - start);
+    }
+
+    /** Puts the current token into {@link #text}, and returns its length. */
+    private int encode(JsonParser json) {
+        char[] chars = json.getStringCharacters();
+        int offset = json.getStringOffset();
+        int length = json.getStringLength();
+        if (text.length < length) {
+            text = new byte[length + length / 2];
+        }
+        int bits = 0;
+        for (int i = 0; i < length; i++) {
+            bits |= chars[offset + i];
+            text[i] = (byte) chars[offset + i];
+        }
+        if (bits < 0x80) {
+            return length;
+        }
+        byte[] encoded = Utf8.encode(json.getString());
+        text = encoded.length > text.length ? encoded : text;
+        System.arraycopy(encoded, 0, text, 0, encoded.length);
+        return encoded.length;
+    }
+
+    private Misfit misfit(JsonParser json, Target target) {
+        String value = Text.shorten(json.getString(), 48);
+        String shown = switch (json.currentToken()) {
+            case START_OBJECT -> "an object";
+            case START_ARRAY -> "an array";
+            case VALUE_STRING, PROPERTY_NAME -> '"' + value + '"';
+            default -> value;
+        };
+        return Misfit.ofValue(place(json), shown, path(json), target);
+    }
+
+    private CommandException repeatedKey(JsonParser json) {
+        return new CommandException(place(json) + ": an object has the key '" + path(json)
+                + "' twice, and a row can keep only one of the values; rename or remove the other");
+    }
+
+    private String place(JsonParser json) {
+        return block.place(json.currentTokenLocation().getLineNr());
+    }
+
+    private static String path(JsonParser json) {
+        Deque<String> names = new ArrayDeque<>();
+        for (var context = json.streamReadContext(); context != null; context = context.getParent()) {
+            if (context.currentName() != null) {
+                names.push(context.currentName());
+            }
+        }
+        return String.join(".", names);
+    }
+}

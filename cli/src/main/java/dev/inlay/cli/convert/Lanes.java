@@ -1,0 +1,94 @@
+package dev.inlay.cli.convert;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Works on the blocks of a file on several threads, and hands the results to the calling thread in order. */
+final class Lanes implements Closeable {
+    private static final int THREADS = Runtime.getRuntime().availableProcessors();
+
+    /** A block with what is made of it takes up to about 30 times its size. */
+    private static final long MAX_BYTES_AHEAD =
+            Math.min((2L * THREADS + 2) * Blocks.BYTES, Runtime.getRuntime().maxMemory() / 100);
+
+    interface Work<T> {
+        T on(TextFile.Parser parser, Block block);
+    }
+
+    interface Results<T> {
+        /** False if no more are wanted. */
+        boolean accept(T result, Block block) throws IOException;
+    }
+
+    private record Lane(TextFile.Parser parser, Block block) {}
+
+    private record Job<T>(Lane lane, Future<T> result) {}
+
+    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, task -> {
+        Thread thread = new Thread(task, "inlay-convert");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** False if {@code results} had enough. */
+    <T> boolean run(TextFile file, int columns, Work<T> work, Results<T> results) throws IOException {
+        Deque<Lane> idle = new ArrayDeque<>();
+        Deque<Job<T>> jobs = new ArrayDeque<>();
+        long bytesAhead = 0;
+        boolean more = true;
+        while (more || !jobs.isEmpty()) {
+            if (more && bytesAhead < MAX_BYTES_AHEAD) {
+                Lane lane = idle.isEmpty() ? new Lane(file.newParser(), new Block()) : idle.pop();
+                more = file.next(lane.block, columns);
+                if (more) {
+                    bytesAhead += weight(lane.block);
+                    jobs.add(new Job<>(lane, threads.submit(() -> {
+                        lane.block.checkUtf8();
+                        return work.on(lane.parser, lane.block);
+                    })));
+                }
+            } else {
+                Job<T> job = jobs.remove();
+                if (!results.accept(await(job.result), job.lane.block)) {
+                    return false;
+                }
+                bytesAhead -= weight(job.lane.block);
+                if (job.lane.block.length <= Blocks.BYTES) {
+                    idle.push(job.lane);
+                }
+            }
+        }
+        return true;
+    }
+
+    private static int weight(Block block) {
+        return Math.max(Blocks.BYTES, block.length);
+    }
+
+    private static <T> T await(Future<T> result) throws IOException {
+        try {
+            return result.get();
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) requireNonNull(e.getCause());
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.inlay.cli.convert;
+
+import dev.inlay.schema.Type;
+import org.jspecify.annotations.Nullable;
+
+/** What the numbers of a column have in common, when read with one decimal mark. */
+final class NumberEvidence {
+    private static final int LONG_DIGITS = 18;
+
+    /** The most that other engines read. */
+    private static final int MAX_DIGITS = 38;
+
+    /** More places than this come from measuring or computing, not from a price list. */
+    private static final int MAX_FIXED_SCALE = 9;
+
+    final byte mark;
+    long count;
+    long finiteCount;
+    boolean commaGroups;
+    boolean otherGroups;
+    int maxScale;
+    private int minScale = Integer.MAX_VALUE;
+    private int maxWholeDigits;
+    private boolean padded;
+    private boolean exponents;
+    private boolean needsFloat;
+    private boolean exceedsLong;
+    private boolean exceedsDouble;
+
+    NumberEvidence(char mark) {
+        this.mark = (byte) mark;
+    }
+
+    void add(NumberText number) {
+        count++;
+        needsFloat |= number.needsFloat();
+        if (number.finite) {
+            finiteCount++;
+            commaGroups |= number.grouping == NumberText.Grouping.COMMAS;
+            otherGroups |= number.grouping == NumberText.Grouping.OTHER;
+            maxScale = Math.max(maxScale, number.scale);
+            minScale = Math.min(minScale, number.scale);
+            maxWholeDigits = Math.max(maxWholeDigits, number.precision - number.scale);
+            padded |= number.isPadded();
+            exponents |= number.hasExponent;
+            exceedsLong |= !number.fitsLong(0);
+            exceedsDouble = exceedsDouble || !number.toDouble();
+        }
+    }
+
+    void merge(NumberEvidence other) {
+        count += other.count;
+        finiteCount += other.finiteCount;
+        commaGroups |= other.commaGroups;
+        otherGroups |= other.otherGroups;
+        maxScale = Math.max(maxScale, other.maxScale);
+        minScale = Math.min(minScale, other.minScale);
+        maxWholeDigits = Math.max(maxWholeDigits, other.maxWholeDigits);
+        padded |= other.padded;
+        exponents |= other.exponents;
+        needsFloat |= other.needsFloat;
+        exceedsLong |= other.exceedsLong;
+        exceedsDouble |= other.exceedsDouble;
+    }
+
+    boolean isGrouped() {
+        return commaGroups || otherGroups;
+    }
+
+    /** The type that gives every number back, or null if there is none. */
+    @Nullable
+    Type type() {
+        int digits = maxWholeDigits + maxScale;
+        Type decimal = needsFloat || digits > MAX_DIGITS
+                ? null
+                : Type.decimal(digits <= LONG_DIGITS ? LONG_DIGITS : MAX_DIGITS, maxScale);
+        if (!needsFloat && !exponents && maxScale == 0) {
+            return exceedsLong ? decimal : Type.int64();
+        }
+        boolean fixed = !exponents && maxScale <= MAX_FIXED_SCALE && (padded || (minScale == maxScale && maxScale > 1));
+        return exceedsDouble || (fixed && decimal != null) ? decimal : Type.float64();
+    }
+}

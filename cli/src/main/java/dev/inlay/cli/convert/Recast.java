@@ -1,0 +1,266 @@
+package dev.inlay.cli.convert;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.cli.shell.CommandException;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.TimeUnit;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ListVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
+import dev.inlay.vector.Values;
+import dev.inlay.vector.VectorBuilder;
+import dev.inlay.writer.WriteOptions;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a typed source in the types that the user chose, and with INT96 as timestamps: in microseconds, or if a
+ * value needs them in nanoseconds. Values are kept exactly or refused.
+ */
+final class Recast implements Source {
+    /** Metadata in which other engines repeat the schema, and which they trust over the file's. */
+    private static final Set<String> SCHEMA_KEYS = Set.of(
+            "ARROW:schema",
+            "org.apache.spark.sql.parquet.row.metadata",
+            "parquet.avro.schema",
+            "avro.schema",
+            "pandas");
+
+    private final Source source;
+    private final Declarations declarations;
+    private final boolean retyped;
+
+    /** The columns of INT96, and those among them that need nanoseconds. */
+    private final Set<String> int96 = new HashSet<>();
+
+    private final Set<String> nanos = new HashSet<>();
+    private Schema schema;
+    private boolean surveyed;
+
+    Recast(Source source, Declarations declarations) {
+        this.source = source;
+        this.declarations = declarations;
+        retyped = declarations.schema() != null || !declarations.typeTexts.isEmpty();
+        schema = choose();
+    }
+
+    private Schema choose() {
+        Schema given = declarations.schema();
+        if (given != null) {
+            checkFields(source.schema().fields(), given.fields(), "");
+            return given;
+        }
+        Type root = choose(new StructType(source.schema().fields()), "");
+        checkFields(source.schema().fields(), root.children(), "");
+        return Schema.of(root.children()).withName(source.schema().name());
+    }
+
+    private Type choose(Type type, String path) {
+        Type chosen = path.isEmpty() ? null : declarations.typeOf(path);
+        if (chosen != null) {
+            return chosen;
+        } else if (type instanceof PrimitiveType primitive && primitive.kind() == Kind.INT96) {
+            int96.add(path);
+            return Type.timestamp(nanos.contains(path) ? TimeUnit.NANOS : TimeUnit.MICROS);
+        }
+        return type.withChildren(type.children().stream()
+                .map(child -> child.withType(choose(child.type(), Declarations.path(path, child.name()))))
+                .toList());
+    }
+
+    private static void checkFields(List<Field> found, List<Field> wanted, String parent) {
+        Map<String, Field> byName = new HashMap<>();
+        wanted.forEach(field -> byName.put(field.name(), field));
+        for (Field field : found) {
+            String path = Declarations.path(parent, field.name());
+            Field match = byName.get(field.name());
+            if (match == null) {
+                throw new CommandException("The input has the column '" + path + "'; add it to --schema");
+            } else if (match.type().getClass() != field.type().getClass()) {
+                throw new CommandException(
+                        "Column '" + path + "' is " + field.type() + " and cannot become " + match.type());
+            }
+            checkFields(field.type().children(), match.type().children(), path);
+        }
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public void writeTo(Sink sink) throws IOException {
+        if (schema.equals(source.schema())) {
+            source.writeTo(sink);
+            return;
+        }
+        List<String> names = source.schema().fields().stream().map(Field::name).toList();
+        int[] positions = schema.fields().stream()
+                .mapToInt(field -> names.indexOf(field.name()))
+                .toArray();
+        List<BatchBuilder> builders = schema.fields().stream()
+                .map(field -> new BatchBuilder(Schema.of(field)))
+                .toList();
+        long[] rowsBefore = {0};
+        source.writeTo(batch -> {
+            List<ColumnVector> vectors = new ArrayList<>();
+            for (int i = 0; i < positions.length; i++) {
+                vectors.add(recast(batch, positions[i], builders.get(i), rowsBefore[0]));
+            }
+            sink.write(Batch.of(schema, batch.rowCount(), vectors));
+            rowsBefore[0] += batch.rowCount();
+        });
+    }
+
+    private ColumnVector recast(Batch batch, int position, BatchBuilder out, long rowsBefore) {
+        Field wanted = out.schema().field(0);
+        if (position >= 0 && batch.schema().field(position).type().equals(wanted.type())) {
+            return batch.column(position);
+        }
+        out.clear();
+        try {
+            for (int row = 0; row < batch.rowCount(); row++) {
+                if (position >= 0) {
+                    copy(
+                            batch.schema().field(position).type(),
+                            batch.column(position),
+                            row,
+                            wanted.type(),
+                            out.column(0));
+                }
+                out.endRow();
+            }
+        } catch (InvalidValueException e) {
+            String problem = requireNonNull(e.getMessage()).replaceFirst("\\. Drop the extra.*|; a coarser unit.*", "");
+            throw new Misfit("Row " + (rowsBefore + out.rowCount() + 1) + ": " + problem, wanted.name(), retyped);
+        }
+        return out.build().column(0);
+    }
+
+    private static void copy(Type from, ColumnVector vector, int row, Type to, VectorBuilder out) {
+        if (vector.isNull(row)) {
+            out.appendNull();
+        } else if (from.equals(to)) {
+            out.appendRows(vector, row, row + 1);
+        } else if (vector instanceof StructVector struct) {
+            for (int i = 0; i < from.children().size(); i++) {
+                Field field = from.children().get(i);
+                int position = 0;
+                while (!to.children().get(position).name().equals(field.name())) {
+                    position++;
+                }
+                copy(
+                        field.type(),
+                        struct.field(i),
+                        row,
+                        to.children().get(position).type(),
+                        out.child(position));
+            }
+            out.endValue();
+        } else if (from instanceof PrimitiveType) {
+            Object value = requireNonNull(Values.get(from, vector, row));
+            if (!(to instanceof PrimitiveType type && type.kind() == Kind.STRING)) {
+                out.append(value);
+            } else if (value instanceof byte[] bytes) {
+                out.appendBytes(bytes, 0, bytes.length);
+            } else {
+                out.appendString(value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString());
+            }
+        } else {
+            ListVector lists = lists(vector);
+            for (int child = 0; child < from.children().size(); child++) {
+                for (int i = lists.start(row); i < lists.end(row); i++) {
+                    copy(
+                            from.children().get(child).type(),
+                            child(vector, child),
+                            i,
+                            to.children().get(child).type(),
+                            out.child(child));
+                }
+            }
+            out.endValue();
+        }
+    }
+
+    private static ListVector lists(ColumnVector vector) {
+        return vector instanceof MapVector maps ? maps.entries() : (ListVector) vector;
+    }
+
+    private static ColumnVector child(ColumnVector vector, int index) {
+        if (vector instanceof ListVector lists) {
+            return lists.elements();
+        }
+        return ((StructVector)
+                        (vector instanceof MapVector maps ? maps.entries().elements() : vector))
+                .field(index);
+    }
+
+    @Override
+    public void widen(Misfit misfit) throws IOException {
+        if (!surveyed && !int96.isEmpty()) {
+            surveyed = true;
+            Type root = new StructType(source.schema().fields());
+            source.writeTo(batch -> findNanos(root, StructVector.of(batch.columns(), batch.rowCount(), null), ""));
+            schema = choose();
+            return;
+        }
+        throw new CommandException(misfit.getMessage() + "; --type " + misfit.column + "=string keeps every value");
+    }
+
+    @SuppressWarnings("JavaInstantGetSecondsGetNano") // Only the fraction matters.
+    private void findNanos(Type type, ColumnVector vector, String path) {
+        if (int96.contains(path) && vector instanceof BinaryVector times) {
+            for (int i = 0; i < times.size(); i++) {
+                if (times.length(i) > 0 && !times.isNull(i) && times.instant(i).getNano() % 1000 != 0) {
+                    nanos.add(path);
+                    return;
+                }
+            }
+        }
+        for (int i = 0; i < type.children().size(); i++) {
+            Field field = type.children().get(i);
+            findNanos(field.type(), child(vector, i), Declarations.path(path, field.name()));
+        }
+    }
+
+    @Override
+    public WriteOptions inherit(WriteOptions options) {
+        WriteOptions inherited = source.inherit(options);
+        if (!retyped) {
+            return inherited;
+        }
+        Map<String, @Nullable String> kept = new LinkedHashMap<>(inherited.metadata());
+        kept.keySet().removeAll(SCHEMA_KEYS);
+        WriteOptions result = options.withMetadata(kept);
+        for (ColumnPath column : inherited.bloomFilters().keySet()) {
+            result = result.withBloomFilter(column);
+        }
+        return result;
+    }
+
+    @Override
+    public List<String> notes() {
+        return source.notes();
+    }
+}

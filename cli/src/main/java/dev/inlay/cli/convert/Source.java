@@ -1,0 +1,42 @@
+package dev.inlay.cli.convert;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.cli.shell.CommandException;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.writer.WriteOptions;
+import java.io.IOException;
+import java.util.List;
+
+/** Rows to convert. */
+interface Source {
+    /** The schema as far as it is known. */
+    Schema schema();
+
+    /**
+     * Writes all rows, from the first.
+     *
+     * @throws Misfit if one needs a wider schema
+     */
+    void writeTo(Sink sink) throws IOException;
+
+    /** Changes the schema so that the rows can be written again, or throws a {@code CommandException}. */
+    default void widen(Misfit misfit) throws IOException {
+        throw new CommandException(requireNonNull(misfit.getMessage()));
+    }
+
+    /** Adds what the input says about how to write it. */
+    default WriteOptions inherit(WriteOptions options) {
+        return options;
+    }
+
+    /** What the user should know, once the rows are written. */
+    default List<String> notes() {
+        return List.of();
+    }
+
+    interface Sink {
+        void write(Batch batch) throws IOException;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.inlay.cli.convert;
+
+import dev.inlay.vector.Batch;
+import java.io.IOException;
+import java.util.List;
+
+/** An open file of CSV or JSON. One thread takes its blocks, and several parse them. */
+interface TextFile {
+    /**
+     * Fills the block, or returns false at the end.
+     *
+     * @param columns the output's, which limit how many rows fit in memory
+     */
+    boolean next(Block block, int columns) throws IOException;
+
+    Parser newParser();
+
+    /** What the user should know about how the file was read, once all blocks are converted. */
+    List<String> notes();
+
+    /** Parses a block at a time, and may change its bytes. */
+    interface Parser {
+        Shape survey(Block block);
+
+        /**
+         * The rows, valid until the parser or the block is used again.
+         *
+         * @param records the same in every call
+         * @throws Misfit if they do not fit
+         */
+        Batch convert(Block block, Target records);
+    }
+}

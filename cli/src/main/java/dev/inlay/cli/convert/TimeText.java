@@ -1,0 +1,288 @@
+package dev.inlay.cli.convert;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.text.ParsePosition;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.Year;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a written date or timestamp apart. The fields describe the last one parsed, so an instance belongs to one thread. */
+final class TimeText {
+    static final int NO_DAY = Integer.MIN_VALUE;
+
+    private static final int[] DAYS_BEFORE_MONTH = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    private static final int DAYS_BEFORE_1970 = 719_162;
+
+    /** How to read a date such as 03/04/2024. */
+    enum Order {
+        DMY,
+        MDY
+    }
+
+    /** Days since 1970 in each order, or {@link #NO_DAY}. They are equal if the spelling leaves no doubt. */
+    int dayFirst;
+
+    int monthFirst;
+
+    /** Whether it is spelled as ISO 8601 or the user's pattern says. */
+    boolean standard;
+
+    boolean hasTime;
+    boolean hasOffset;
+
+    /** Seconds from the day's start, less the offset. */
+    int seconds;
+
+    int nanos;
+    int offsetSeconds;
+
+    private final @Nullable DateTimeFormatter pattern;
+    private byte[] text = {};
+    private int at;
+    private int end;
+
+    TimeText(@Nullable DateTimeFormatter pattern) {
+        this.pattern = pattern;
+    }
+
+    /** The day in this order or, for none, in both. */
+    int day(@Nullable Order order) {
+        if (order == null) {
+            return dayFirst == monthFirst ? dayFirst : NO_DAY;
+        }
+        return order == Order.DMY ? dayFirst : monthFirst;
+    }
+
+    boolean parse(byte[] bytes, int from, int to) {
+        if (parsePattern(bytes, from, to)) {
+            return true;
+        }
+        begin(bytes, from, to);
+        if (!parseIsoDate() && !parseOtherDate()) {
+            return false;
+        }
+        return at == end || (skipDateEnd() && parseClock() && parseOffset());
+    }
+
+    /** A time of day alone. */
+    boolean parseTime(byte[] bytes, int from, int to) {
+        begin(bytes, from, to);
+        return parseClock() && at == end;
+    }
+
+    private void begin(byte[] bytes, int from, int to) {
+        if (text != bytes) {
+            text = bytes;
+        }
+        at = from;
+        end = to;
+        standard = true;
+        hasTime = false;
+        hasOffset = false;
+        seconds = 0;
+        nanos = 0;
+        offsetSeconds = 0;
+    }
+
+    private boolean parseIsoDate() {
+        byte[] b = text;
+        int i = at;
+        if (end - i < 10 || b[i + 4] != '-' || b[i + 7] != '-') {
+            return false;
+        }
+        int century = twoDigits(b, i);
+        int year = twoDigits(b, i + 2);
+        int month = twoDigits(b, i + 5);
+        int day = twoDigits(b, i + 8);
+        if ((century | year | month | day) < 0 || !setDay(100 * century + year, month, day)) {
+            return false;
+        }
+        at += 10;
+        return true;
+    }
+
+    /** Negative unless both are digits. */
+    private static int twoDigits(byte[] bytes, int at) {
+        int tens = bytes[at] - '0';
+        int ones = bytes[at + 1] - '0';
+        return (10 * tens + ones) | ((tens | ones | (9 - tens) | (9 - ones)) >> 31);
+    }
+
+    private boolean parseOtherDate() {
+        standard = false;
+        int start = at;
+        int first = number(1, 4);
+        if (first < 0) {
+            int month = monthName();
+            int day = skip(' ') ? number(1, 2) : -1;
+            skip(',');
+            return skip(' ') && setDay(number(4, 4), month, day);
+        }
+        boolean yearFirst = at - start == 4;
+        char separator = at < end ? (char) text[at++] : '?';
+        if ("-/. ".indexOf(separator) < 0) {
+            return false;
+        }
+        // 2024.1.5 is more often a version.
+        int least = yearFirst && separator == '.' ? 2 : 1;
+        boolean named = separator == ' ' || (at < end && text[at] > '9');
+        int second = named ? monthName() : number(least, 2);
+        if (!skip(separator)) {
+            return false;
+        } else if (yearFirst) {
+            return setDay(first, second, number(least, 2));
+        }
+        int year = number(4, 4);
+        dayFirst = epochDay(year, second, first);
+        monthFirst = named ? dayFirst : epochDay(year, first, second);
+        return dayFirst != NO_DAY || monthFirst != NO_DAY;
+    }
+
+    /** The number of an English month, or 0. */
+    private int monthName() {
+        int start = at;
+        while (at < end && at - start < 10 && text[at] > '9') {
+            at++;
+        }
+        String word = new String(text, start, at - start, ISO_8859_1).toUpperCase(Locale.ROOT);
+        for (Month month : Month.values()) {
+            if (word.length() >= 3 && month.name().startsWith(word)) {
+                return month.getValue();
+            }
+        }
+        return 0;
+    }
+
+    private boolean setDay(int year, int month, int day) {
+        dayFirst = epochDay(year, month, day);
+        monthFirst = dayFirst;
+        return dayFirst != NO_DAY;
+    }
+
+    private static int epochDay(int year, int month, int day) {
+        if (year < 1 || month < 1 || month > 12 || day < 1) {
+            return NO_DAY;
+        }
+        int before = DAYS_BEFORE_MONTH[month - 1];
+        if (day > DAYS_BEFORE_MONTH[month] - before && !(month == 2 && day == 29 && Year.isLeap(year))) {
+            return NO_DAY;
+        }
+        // The years whose leap day, if any, has passed.
+        int years = year + ((month - 3) >> 31);
+        return 365 * (year - 1) + years / 4 - years / 100 + years / 400 + before + day - 1 - DAYS_BEFORE_1970;
+    }
+
+    private boolean skipDateEnd() {
+        standard &= !skip(',');
+        return skip('T') || skip(' ');
+    }
+
+    private boolean parseClock() {
+        hasTime = true;
+        int hour = number(1, 2);
+        int minute = skip(':') ? number(2, 2) : -1;
+        int second = 0;
+        if (skip(':')) {
+            second = number(2, 2);
+            if (skip('.') || skip(',')) {
+                int start = at;
+                nanos = number(1, 9);
+                for (int digits = at - start; digits < 9; digits++) {
+                    nanos *= 10;
+                }
+            }
+        }
+        if (at < end && text[at] != 'Z') {
+            skip(' ');
+            boolean afternoon = skipWord("PM");
+            if (afternoon || skipWord("AM")) {
+                standard = false;
+                hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
+            }
+        }
+        seconds = 3600 * hour + 60 * minute + second;
+        return (hour | minute | second | nanos) >= 0 && hour < 24 && minute < 60 && second < 60;
+    }
+
+    private boolean parseOffset() {
+        skip(' ');
+        if (at == end) {
+            return true;
+        }
+        hasOffset = true;
+        if (skip('Z') || skipWord("UTC") || skipWord("GMT")) {
+            return at == end;
+        }
+        boolean west = skip('-');
+        int hours = west || skip('+') ? number(2, 2) : -1;
+        int minutes = skip(':') || at < end ? number(2, 2) : 0;
+        offsetSeconds = (west ? -60 : 60) * (60 * hours + minutes);
+        seconds -= offsetSeconds;
+        return at == end && (hours | minutes) >= 0 && hours <= 18 && minutes < 60;
+    }
+
+    /** Accepts only the user's pattern. */
+    boolean parsePattern(byte[] bytes, int from, int to) {
+        if (pattern == null) {
+            return false;
+        }
+        begin(bytes, from, to);
+        String value = new String(bytes, from, to - from, UTF_8);
+        try {
+            // Most values of other columns are turned away here, without the cost of an exception.
+            if (pattern.parseUnresolved(value, new ParsePosition(0)) == null) {
+                return false;
+            }
+            TemporalAccessor parsed = pattern.parse(value);
+            LocalDate date = LocalDate.from(parsed);
+            LocalTime time = parsed.query(TemporalQueries.localTime());
+            if (time != null) {
+                hasTime = true;
+                hasOffset = parsed.query(TemporalQueries.zone()) != null;
+                offsetSeconds =
+                        hasOffset ? ZonedDateTime.from(parsed).getOffset().getTotalSeconds() : 0;
+                seconds = time.toSecondOfDay() - offsetSeconds;
+                nanos = time.get(ChronoField.NANO_OF_SECOND);
+            } else if (parsed.isSupported(ChronoField.HOUR_OF_AMPM) || parsed.isSupported(ChronoField.MINUTE_OF_HOUR)) {
+                // Part of a time, as from 'hh' without 'a', must not be dropped.
+                return false;
+            }
+            return setDay(date.getYear(), date.getMonthValue(), date.getDayOfMonth());
+        } catch (DateTimeException e) {
+            return false;
+        }
+    }
+
+    /** The number in the next digits, or -1 if there are too few. */
+    private int number(int least, int most) {
+        int start = at;
+        int value = 0;
+        for (; at < end && at - start < most && NumberText.isDigit(text[at]); at++) {
+            value = 10 * value + (text[at] - '0');
+        }
+        return at - start < least ? -1 : value;
+    }
+
+    private boolean skip(char expected) {
+        boolean found = at < end && text[at] == expected;
+        at += found ? 1 : 0;
+        return found;
+    }
+
+    private boolean skipWord(String word) {
+        boolean found = Ascii.equalsIgnoreCase(text, at, Math.min(end, at + word.length()), word);
+        at += found ? word.length() : 0;
+        return found;
+    }
+}

@@ -1,0 +1,217 @@
+package dev.inlay.cli.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.inlay.cli.shell.CommandException;
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.Footer;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.Values;
+import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.ParquetWriter;
+import dev.inlay.writer.WriteOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DestinationTest {
+    @TempDir
+    Path folder;
+
+    private Path csv(String text) {
+        return Converted.save(folder, "in.csv", text.getBytes(UTF_8));
+    }
+
+    private Converted convert(Object in, Path out, Object... options) {
+        return Converted.of(Converted.run(in, out, options), out);
+    }
+
+    private static FileMetadata footer(Path path) throws IOException {
+        try (InputFile file = InputFile.open(path)) {
+            return Footer.read(file);
+        }
+    }
+
+    @Test
+    void anExistingFileIsReplacedOnlyOnRequestAndOnlyByASuccess() {
+        Path out = folder.resolve("out.parquet");
+        convert(csv("n\n1\n"), out);
+        assertThat(Converted.run(csv("n\n2\n"), out).failed()).contains("--mode overwrite");
+        assertThat(Converted.run(csv("n\n2\n"), out, "--mode", "append").misused())
+                .contains("folder");
+        Converted.run(csv("n\nx\n"), out, "--mode", "overwrite", "--type", "n=int8")
+                .failed();
+        assertThat(convert(csv("n\n2\n"), out, "--mode", "ignore").column("n")).containsExactly(1L);
+        assertThat(convert(csv("n\n3\n"), out, "--mode", "overwrite").column("n"))
+                .containsExactly(3L);
+    }
+
+    @Test
+    void aFolderFollowsItsMode() {
+        Path lake = folder.resolve("lake");
+        convert(csv("c,n\na,1\nb,2\n"), lake, "--partition-by", "c", "--mode", "ignore");
+        assertThat(lake.resolve("c=a")).isDirectory();
+        Path more = csv("c,n\nb,3\n");
+        assertThat(Converted.run(more, lake, "--partition-by", "c").failed()).contains("--mode append");
+        assertThat(convert(more, lake, "--partition-by", "c", "--mode", "ignore")
+                        .column("n"))
+                .containsExactly(1L, 2L);
+        assertThat(convert(more, lake, "--partition-by", "c", "--mode", "append")
+                        .column("n"))
+                .containsExactlyInAnyOrder(1L, 2L, 3L);
+        assertThat(convert(more, lake, "--partition-by", "c", "--mode", "overwrite-partitions")
+                        .column("n"))
+                .containsExactly(1L, 3L);
+        assertThat(convert(lake, lake, "--sort-by", "n desc", "--mode", "overwrite")
+                        .rows()
+                        .toString())
+                .isEqualTo("[{n=3, c=b}, {n=1, c=a}]");
+    }
+
+    @Test
+    void oneFileCanBeSortedOrClustered() throws IOException {
+        Path out = folder.resolve("out.parquet");
+        Path in = csv("x,y\n1,1\n0,0\n1,0\n0,1\n");
+        assertThat(convert(in, out, "--sort-by", "x desc,y").rows().toString())
+                .isEqualTo("[{x=1, y=0}, {x=1, y=1}, {x=0, y=0}, {x=0, y=1}]");
+        assertThat(footer(out).rowGroups().get(0).sortingColumns()).hasSize(2);
+        assertThat(convert(in, out, "--z-order-by", "x,y", "--mode", "overwrite")
+                        .rows())
+                .hasSize(4)
+                .startsWith(Map.of("x", 0L, "y", 0L))
+                .endsWith(Map.of("x", 1L, "y", 1L));
+        assertThat(convert(csv("x,y\n"), out, "--sort-by", "x", "--mode", "overwrite")
+                        .rows())
+                .isEmpty();
+    }
+
+    @Test
+    void optionsReachTheWriter() throws IOException {
+        Path out = folder.resolve("out.parquet");
+        String rows = IntStream.range(0, 20_000).mapToObj(i -> i + "\n").collect(Collectors.joining());
+        convert(
+                csv("n\n" + rows),
+                out,
+                "--compression",
+                "gzip",
+                "--encodings",
+                "modern",
+                "--bloom",
+                "n",
+                "--row-group-rows",
+                10_000);
+        assertThat(footer(out).rowGroups()).hasSize(2);
+        ColumnChunk chunk = footer(out).rowGroups().get(0).chunks().get(0);
+        assertThat(chunk.codec()).isEqualTo(CompressionCodec.GZIP);
+        assertThat(chunk.encodings()).contains(Encoding.DELTA_BINARY_PACKED);
+        assertThat(chunk.bloomFilterRange()).isNotNull();
+    }
+
+    @Test
+    void textFilesOfAFolderOrGlobMergeByName() throws IOException {
+        Path in = Files.createDirectories(folder.resolve("in/sub")).getParent();
+        Files.writeString(in.resolve("a.csv"), "x,y\n1,a\n");
+        Files.writeString(in.resolve("_SUCCESS"), "");
+        Files.writeString(in.resolve("sub/b.csv"), "z;x\ntrue;2.5\n");
+        String expected = "[{x=1.0, y=a, z=null}, {x=2.5, y=null, z=true}]";
+        assertThat(convert(in, folder.resolve("1.parquet")).rows().toString()).isEqualTo(expected);
+        assertThat(convert(in + "/**/*.csv", folder.resolve("2.parquet")).rows().toString())
+                .isEqualTo(expected);
+        assertThat(convert(in + "/*.csv", folder.resolve("3.parquet")).rows()).hasSize(1);
+        assertThat(Converted.run(in + "/*.tsv", folder.resolve("4.parquet")).failed())
+                .contains("no such file");
+    }
+
+    @Test
+    void textIsNeverOverwrittenByItsConversion() {
+        Path in = csv("n\n1\n");
+        Converted.run(in, in, "--mode", "overwrite").misused();
+        Converted.run(in, in.getParent(), "--mode", "overwrite").failed();
+        assertThat(in).hasContent("n\n1\n");
+    }
+
+    @Test
+    void parquetOntoItselfKeepsTypesIdsMetadataAndBloomFilters() throws IOException {
+        Path file = folder.resolve("in.parquet");
+        Schema schema = Schema.of(
+                Field.required("id", Type.uuid()).withId(4),
+                Field.optional("e", Type.list(Type.enumeration())).withId(9));
+        Map<String, Object> row = Map.of("id", new UUID(1, 2), "e", List.of("A"));
+        BatchBuilder rows = new BatchBuilder(schema);
+        rows.appendRow(row);
+        try (BatchWriter out = ParquetWriter.to(
+                        file, WriteOptions.defaults().withMetadata("k", "v").withBloomFilter("id"))
+                .batches(schema)) {
+            out.write(rows.build());
+            out.commit();
+        }
+        assertThat(convert(file, file, "--mode", "overwrite").rows()).containsExactly(row);
+        assertThat(footer(file).schema()).isEqualTo(schema);
+        assertThat(footer(file).keyValues()).containsEntry("k", "v");
+        assertThat(footer(file).rowGroups().get(0).chunks().get(0).bloomFilterRange())
+                .isNotNull();
+    }
+
+    private static List<Object> recastInt96(String... instants) throws IOException {
+        Schema schema = Schema.of(
+                Field.optional("t", Type.list(PrimitiveType.of(PhysicalType.INT96, LogicalType.Simple.NONE))));
+        BatchBuilder rows = new BatchBuilder(schema);
+        rows.appendRow(List.of(Stream.of(instants).map(Instant::parse).toList()));
+        Source recast = new Recast(
+                new Source() {
+                    @Override
+                    public Schema schema() {
+                        return schema;
+                    }
+
+                    @Override
+                    public void writeTo(Sink sink) throws IOException {
+                        sink.write(rows.build());
+                    }
+                },
+                new Declarations());
+        List<Object> result = new ArrayList<>();
+        while (result.isEmpty()) {
+            try {
+                recast.writeTo(
+                        batch -> result.addAll(List.of(batch.schema().field(0).type(), Values.row(batch, 0))));
+            } catch (Misfit misfit) {
+                recast.widen(misfit);
+            }
+        }
+        return result;
+    }
+
+    @Test
+    void int96BecomesTheTimestampThatHoldsItOrAnError() throws IOException {
+        String early = "0001-01-01T00:00:00Z";
+        String fine = "2024-01-01T00:00:00.000000001Z";
+        assertThat(recastInt96(early)).hasToString("[list<timestamp(micros)>, {t=[" + early + "]}]");
+        assertThat(recastInt96(fine)).hasToString("[list<timestamp(nanos)>, {t=[" + fine + "]}]");
+        assertThatThrownBy(() -> recastInt96(fine, early))
+                .isInstanceOf(CommandException.class)
+                .hasMessageContaining(early);
+    }
+}

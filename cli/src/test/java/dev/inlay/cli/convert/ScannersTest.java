@@ -1,0 +1,107 @@
+package dev.inlay.cli.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.core.io.NumberOutput;
+
+class ScannersTest {
+    @Test
+    void aNumberIsADoubleExactlyIfItIsTheShortestTextOfOne() {
+        Random random = new Random(1);
+        NumberText number = new NumberText();
+        int kept = 0;
+        for (int i = 0; i < 60_000; i++) {
+            double near = i % 50 == 0
+                    ? Math.scalb(1.0, random.nextInt(120) - 60)
+                    : random.nextDouble() * Math.pow(10, random.nextInt(30) - 10);
+            BigDecimal exact = switch (i % 3) {
+                case 0 -> new BigDecimal(NumberOutput.toString(near, true));
+                case 1 -> new BigDecimal(near).round(new MathContext(14 + random.nextInt(6)));
+                default ->
+                    BigDecimal.valueOf(
+                            random.nextLong(100_000_000_000_000_000L) >> random.nextInt(8), random.nextInt(24));
+            };
+            String text = i % 2 == 0 ? exact.toPlainString() : exact.toString();
+            double expected = Double.parseDouble(text);
+            boolean shortest = new BigDecimal(NumberOutput.toString(expected, true)).compareTo(exact) == 0;
+
+            assertThat(number.parse(text.getBytes(UTF_8), 0, text.length(), (byte) '.'))
+                    .as(text)
+                    .isTrue();
+            assertThat(number.toDouble()).as(text).isEqualTo(shortest);
+            assertThat(number.nearest).as(text).isEqualTo(expected);
+            assertThat(number.toDecimal()).isEqualByComparingTo(exact);
+            kept += shortest ? 1 : 0;
+        }
+        assertThat(kept).isBetween(25_000, 55_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-",
+                ".",
+                "1.",
+                "1..2",
+                "1.2.3",
+                "e5",
+                "1e",
+                "1e+",
+                "--1",
+                "1,23",
+                "1,2345",
+                "1,234 567",
+                "0x10",
+                "1_000",
+                "1d",
+                "Nan",
+                "1e99999999999"
+            })
+    void otherTextIsNoNumber(String text) {
+        assertThat(new NumberText().parse(text.getBytes(UTF_8), 0, text.length(), (byte) '.'))
+                .isFalse();
+    }
+
+    @Test
+    void datesAgreeWithTheJdk() {
+        TimeText time = new TimeText(null);
+        for (LocalDate day = LocalDate.of(1, 1, 1);
+                day.getYear() < 10_000;
+                day = day.plusDays(day.getYear() / 200 == 9 ? 1 : 97)) {
+            assertThat(time.parse(day.toString().getBytes(UTF_8), 0, 10)).isTrue();
+            assertThat(time.day(null)).isEqualTo(day.toEpochDay());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1900-02-29",
+                "2024-04-31",
+                "2024-00-10",
+                "0000-00-00",
+                "2024-01-01x",
+                "2024-01-01T24:00",
+                "2024-01-01 23:59:60",
+                "2024-01-01 10:00:00.",
+                "2024-01-01 10:00:00.1234567891",
+                "2024-01-01 10:00 CET",
+                "2024-01-01 13:00 PM",
+                "2024.1.5",
+                "1 2 2024",
+                "1/2-2024",
+                "Ju 1 2024"
+            })
+    void otherTextIsNoDate(String text) {
+        assertThat(new TimeText(null).parse(text.getBytes(UTF_8), 0, text.length()))
+                .isFalse();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.inlay.cli.convert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.inlay.cli.Run;
+import dev.inlay.cli.shell.Shell;
+import dev.inlay.io.InputFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class WideningTest {
+    private static final String FILLER = "x".repeat(1000);
+    private static final int ROWS = 3000;
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1          | 2.5                  | double        | 1.0        | 2.5
+            1          | 007                  | string        | 1          | 007
+            1          | -0                   | double        | 1.0        | -0.0
+            1          | 1,234                | string        | 1          | 1,234
+            1          | 99999999999999999999 | decimal(38,0) | 1          | 99999999999999999999
+            1.25       | 1.125                | double        | 1.25       | 1.125
+            1.50       | 1.125                | decimal(18,3) | 1.500      | 1.125
+            0.5        | 9007199254740993     | decimal(18,1) | 0.5        | 9007199254740993.0
+                       | 5                    | int64         | null       | 5
+            true       | 1                    | string        | true       | 1
+            2024-01-01 | 03/04/2024           | string        | 2024-01-01 | 03/04/2024
+            03/04/2024 | 04/25/2024           | date          | 2024-03-04 | 2024-04-25
+            25/04/2024 | 04/25/2024           | string        | 25/04/2024 | 04/25/2024
+            1,234      | 0,5                  | double        | 1.234      | 0.5
+            """)
+    void aLateValueWidensItsColumn(String early, String late, String type, String first, String last) {
+        String row = FILLER + "\t" + (early == null ? "" : early) + "\n";
+        Converted result = Converted.text(folder, "in.tsv", "s\tx\n" + row.repeat(ROWS) + "s\t" + late + "\n");
+        assertThat(result.type("x")).isEqualTo(type);
+        assertThat(result.rows()).hasSize(ROWS + 1);
+        assertThat(result.column("x").get(0) + " " + result.column("x").get(ROWS))
+                .isEqualTo(first + " " + last);
+    }
+
+    @Test
+    void lateKeysAndKindsWidenTheSchema() {
+        String early = "{\"s\":\"" + FILLER + "\",\"n\":1,\"l\":[],\"o\":{}}\n";
+        Converted result = Converted.text(
+                folder, "in.jsonl", early.repeat(ROWS) + "{\"n\":\"1\",\"l\":[2],\"o\":{\"k\":true},\"new\":3}");
+        assertThat(result.rows().get(ROWS).toString()).isEqualTo("{s=null, n=\"1\", l=[2], o={k=true}, new=3}");
+    }
+
+    @Test
+    void howeverManyColumnsWidenTheInputIsReadAtMostThreeTimes() throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (int key = 0; key < 12; key++) {
+            text.append(("{\"s\":\"" + FILLER + "\",\"k" + key + "\":1}\n").repeat(600));
+        }
+        byte[] bytes = text.toString().getBytes(UTF_8);
+        int[] opened = {0};
+        Input input = new Input("in", bytes.length, () -> {
+            opened[0]++;
+            return InputFile.of(bytes);
+        });
+        Shell shell = Shell.of(
+                InputStream.nullInputStream(), OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
+        Source source = new TextSource(
+                List.of(input.withFormat(InputFormat.JSON, UTF_8)), new TextOptions(), new Declarations(), shell);
+        source.widen(assertThrows(Misfit.class, () -> source.writeTo(batch -> {})));
+        source.writeTo(batch -> assertThat(batch.columnCount()).isEqualTo(13));
+        assertThat(opened[0])
+                .as("the sample, the first try, the survey and the second try")
+                .isEqualTo(4);
+    }
+
+    @Test
+    void fromStandardInputALateValueFailsWithItsLineAndTheFix() {
+        byte[] text = ("s,x\n" + (FILLER + ",1\n").repeat(35_000) + "s,2.5\n").getBytes(UTF_8);
+        Path out = folder.resolve("out.parquet");
+        assertThat(Run.withInput(text, "convert", "-", out).failed())
+                .contains("standard input, line 35002", "'2.5'", "--type x=");
+        assertThat(folder).isEmptyDirectory();
+        assertThat(Converted.of(Run.withInput(text, "convert", "-", out, "--type", "x=double"), out)
+                        .column("x"))
+                .hasSize(35_001)
+                .endsWith(1.0, 2.5);
+    }
+}

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.SchemaException;
+import dev.inlay.dataset.Dataset;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.RowCursor;
 import dev.inlay.reader.Scan;
@@ -93,6 +94,19 @@ class EvolutionTest {
     void aRecordOfWhichNothingIsStoredStillHasEveryRow() throws IOException {
         record Later(@MayBeMissing String coupon) {}
         assertThat(file.scan().records(Later.class)).containsExactly(new Later(null), new Later(null));
+    }
+
+    @Test
+    void aColumnThatOnlySomeFilesHaveIsNullInTheOthers(@TempDir Path folder) throws IOException {
+        record Before(int id) {}
+        record After(long id, String coupon) {}
+        ParquetWriter.to(folder.resolve("a.parquet")).writeAll(Before.class, List.of(new Before(1)));
+        ParquetWriter.to(folder.resolve("b.parquet")).writeAll(After.class, List.of(new After(1L << 40, "free")));
+
+        try (Dataset both = Dataset.open(folder)) {
+            assertThat(both.scan().records(After.class))
+                    .containsExactly(new After(1, null), new After(1L << 40, "free"));
+        }
     }
 
     @Test

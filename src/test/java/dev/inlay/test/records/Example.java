@@ -1,5 +1,6 @@
 package dev.inlay.test.records;
 
+import dev.inlay.dataset.DatasetWriter;
 import dev.inlay.record.Decimal;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
@@ -39,6 +40,9 @@ public abstract class Example {
     /** A file of the orders. */
     protected final Path path = Path.of("given.parquet");
 
+    /** A dataset of the orders, partitioned by country. */
+    protected final Path folder = Path.of("given");
+
     /** Does not exist yet. */
     protected final Path target = Path.of("target.parquet");
 
@@ -55,6 +59,7 @@ public abstract class Example {
                     .getConstructor()
                     .newInstance();
             ParquetWriter.to(example.path).writeAll(Order.class, example.orders);
+            DatasetWriter.to(example.folder).partitionBy("country").writeAll(Order.class, example.orders);
             try {
                 example.run();
             } catch (Exception | AssertionError e) {

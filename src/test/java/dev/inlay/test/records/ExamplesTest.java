@@ -29,6 +29,7 @@ class ExamplesTest {
     private static final String IMPORTS = Stream.of(
                             "dev.inlay",
                             "dev.inlay.codec",
+                            "dev.inlay.dataset",
                             "dev.inlay.filter",
                             "dev.inlay.io",
                             "dev.inlay.metadata",

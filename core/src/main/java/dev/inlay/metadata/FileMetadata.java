@@ -126,6 +126,11 @@ public final class FileMetadata {
         return bytes.offset;
     }
 
+    /** The CRC-32C of the footer's bytes, which tells one version of a file from another. */
+    public int footerChecksum() {
+        return bytes.checksum();
+    }
+
     /** The footer's bytes, without the eight that end the file. */
     public int footerSize() {
         return bytes.end - bytes.start;

@@ -3,6 +3,7 @@ package dev.inlay.metadata;
 import dev.inlay.CorruptFileException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.metadata.thrift.CompactReader;
+import java.util.zip.CRC32C;
 
 /** A footer's Thrift bytes, kept so that chunks can be parsed on demand, and the extent of the file before them. */
 final class FooterBytes {
@@ -28,6 +29,12 @@ final class FooterBytes {
     /** A cursor at the struct that begins at {@code position} of the bytes. */
     CompactReader at(int position) {
         return new CompactReader(bytes, position, end);
+    }
+
+    int checksum() {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes, start, end - start);
+        return (int) checksum.getValue();
     }
 
     /** Fails unless the range lies between the file's magic and its footer. */

@@ -83,6 +83,17 @@ public final class ParquetReader implements Closeable {
         return Scan.of(file, options);
     }
 
+    /**
+     * A scan of the row groups whose middle lies from byte {@code start} up to {@code end}. Ranges that cover the file
+     * without overlapping give each row exactly once.
+     */
+    public Scan scan(long start, long end) {
+        if (start < 0 || end < start) {
+            throw new IllegalArgumentException("The bytes from " + start + " up to " + end + " are no range");
+        }
+        return Scan.of(FilePart.within(file, start, end), options);
+    }
+
     /** Closes the file. Scans that are still running fail at their next read. */
     @Override
     public void close() throws IOException {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class Scan {
     private final Query query;
 
-    private Scan(Query query) {
+    Scan(Query query) {
         this.query = query;
     }
 
@@ -90,6 +90,24 @@ public final class Scan {
     /** What the scan would read, and what rules out the rest. This reads indexes and dictionaries, but no data page. */
     public ScanPlan explain() throws IOException {
         return ScanPlan.of(query);
+    }
+
+    /** As {@link #splits(long)}, with one split for each row group. */
+    public List<ScanSplit> splits() throws IOException {
+        return splits(1);
+    }
+
+    /**
+     * Cuts the scan into independent pieces, which in their order give exactly its rows. Each is a run of one file's row
+     * groups that takes at most {@code targetBytes} there, or one larger row group. What partition values and statistics
+     * rule out is in no split. An offset or a limit is shared out among the splits, so their matching rows are counted
+     * now, as far as those reach.
+     */
+    public List<ScanSplit> splits(long targetBytes) throws IOException {
+        if (targetBytes < 1) {
+            throw new IllegalArgumentException("targetBytes must be positive, not " + targetBytes);
+        }
+        return SplitPlanner.plan(query, targetBytes);
     }
 
     /** Starts the scan. Close the result, or read it to its end. */

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** A query fitted to one file. The file stays open until the last of its row groups has released it. */
 final class FileScan {
     final FileMetadata metadata;
+    final List<RowGroup> rowGroups;
     final Map<String, ColumnVector> constants;
     final Projection projection;
 
@@ -48,8 +49,10 @@ final class FileScan {
     private final Map<Predicate, Conjunct> conjuncts = new ConcurrentHashMap<>(0);
     private final AtomicInteger users = new AtomicInteger(1);
 
-    private FileScan(ScanRun run, SourceFile source, FileMetadata metadata, @Nullable InputFile opened) {
+    private FileScan(ScanRun run, SourceFile source, FileMetadata metadata, @Nullable InputFile opened)
+            throws IOException {
         this.metadata = metadata;
+        this.rowGroups = source.rowGroups(metadata);
         this.pruning = run.settings.pruning;
         input = new CountedInput(source, opened, metadata.fileName(), run.counters().bytes);
         loader =

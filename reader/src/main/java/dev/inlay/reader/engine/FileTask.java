@@ -46,7 +46,7 @@ final class FileTask implements Task<ScanRun.Output> {
                 next.startEarly();
             }
         }
-        run.counters().rowGroups.addAndGet(opened.metadata.rowGroups().size());
+        run.counters().rowGroups.addAndGet(opened.rowGroups.size());
         Progress<ScanRun.Output> progress = Progress.into(rowGroups);
         rowGroups = List.of();
         return progress;
@@ -56,7 +56,7 @@ final class FileTask implements Task<ScanRun.Output> {
         FileScan opened = FileScan.open(run, source);
         file = opened;
         List<RowGroupScan> found = new ArrayList<>();
-        for (RowGroup rowGroup : opened.metadata.rowGroups()) {
+        for (RowGroup rowGroup : opened.rowGroups) {
             Predicate left = opened.byStatistics(rowGroup);
             if (left != Predicate.Constant.FALSE) {
                 found.add(new RowGroupScan(run, opened, rowGroup, left).countedByStatistics());

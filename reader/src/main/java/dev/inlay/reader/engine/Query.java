@@ -8,6 +8,7 @@ import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class Query {
     /** The filters that were given while one view was current. */
     private record Where(View view, Filter filter, BoundFilter bound) {}
+
+    /** A filter, and the caller's schema whose fields it names; null stands for the source's own. */
+    public record Condition(@Nullable Schema view, Filter filter) implements Serializable {}
+
+    /** Which columns and rows a query asks of its source, in a form that can travel to another process. */
+    public record Terms(
+            List<Condition> conditions, @Nullable Schema view, Schema selected) implements Serializable {}
 
     final ScanSource source;
     final Settings settings;
@@ -45,6 +53,37 @@ public final class Query {
 
     public static Query of(ScanSource source, Settings settings) {
         return new Query(source, settings, View.of(source), source.schema(), List.of(), 0, Long.MAX_VALUE);
+    }
+
+    /** The query that has these {@link #terms()}. */
+    public static Query of(ScanSource source, Settings settings, Terms terms) {
+        Query query = of(source, settings);
+        for (Condition condition : terms.conditions()) {
+            query = (condition.view() == null ? query : query.as(condition.view())).where(condition.filter());
+        }
+        View view = terms.view() == null ? query.view : View.of(source, terms.view());
+        return new Query(source, settings, view, terms.selected(), query.wheres, 0, Long.MAX_VALUE);
+    }
+
+    public Terms terms() {
+        List<Condition> conditions = new ArrayList<>();
+        for (Where where : wheres) {
+            conditions.add(new Condition(callersSchema(where.view()), where.filter()));
+        }
+        return new Terms(conditions, callersSchema(view), selected);
+    }
+
+    private @Nullable Schema callersSchema(View named) {
+        return named.equals(View.of(source)) ? null : named.schema();
+    }
+
+    public ScanSource source() {
+        return source;
+    }
+
+    /** The same query over other files of the source's schema. */
+    public Query over(ScanSource files) {
+        return new Query(files, settings, view, selected, wheres, offset, limit);
     }
 
     public Query select(List<ColumnPath> columns) {

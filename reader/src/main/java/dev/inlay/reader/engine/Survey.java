@@ -74,7 +74,7 @@ public final class Survey {
             for (SourceFile source : run.listing.files()) {
                 FileScan file = FileScan.open(run, source);
                 try {
-                    for (RowGroup rowGroup : file.metadata.rowGroups()) {
+                    for (RowGroup rowGroup : file.rowGroups) {
                         survey.add(file, rowGroup);
                     }
                 } finally {

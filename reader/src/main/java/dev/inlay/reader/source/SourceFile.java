@@ -2,8 +2,10 @@ package dev.inlay.reader.source;
 
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.RowGroup;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,11 @@ public interface SourceFile {
     /** The footer if it has been read already; then a file that its statistics rule out is never opened. */
     default @Nullable FileMetadata metadata() {
         return null;
+    }
+
+    /** The row groups of {@code footer} that belong to the source, in file order. */
+    default List<RowGroup> rowGroups(FileMetadata footer) throws IOException {
+        return footer.rowGroups();
     }
 
     /**

@@ -1,0 +1,75 @@
+package dev.inlay.reader;
+
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.source.ScanSource;
+import dev.inlay.reader.source.SourceFile;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Some row groups of one of a source's files, as a source of their own. */
+record FilePart(ScanSource whole, SourceFile file, FileMetadata metadata, List<RowGroup> chosen)
+        implements ScanSource, SourceFile {
+    /** The row groups whose middle lies in a range of bytes. By their starts, two large ones would share a range. */
+    static FilePart within(SingleFile file, long start, long end) {
+        FileMetadata footer = file.metadata();
+        List<RowGroup> stored = footer.rowGroups().stream()
+                .filter(rowGroup -> rowGroup.rowCount() > 0)
+                .toList();
+        List<RowGroup> chosen = new ArrayList<>();
+        for (int i = 0; i < stored.size(); i++) {
+            long first = offsetOf(stored.get(i), footer);
+            long next = i + 1 < stored.size() ? offsetOf(stored.get(i + 1), footer) : footer.footerOffset();
+            // Whatever the footer claims, each row group must fall to some byte of the file.
+            long middle = Math.max(0, Math.min(first / 2 + Math.max(first, next) / 2, footer.footerOffset()));
+            if (start <= middle && middle < end) {
+                chosen.add(stored.get(i));
+            }
+        }
+        return new FilePart(file, file, footer, chosen);
+    }
+
+    private static long offsetOf(RowGroup rowGroup, FileMetadata footer) {
+        List<Column> columns = footer.schema().columns();
+        ColumnChunk first = columns.isEmpty() ? null : rowGroup.chunk(columns.get(0));
+        return first == null ? 0 : first.offset();
+    }
+
+    @Override
+    public Schema schema() {
+        return whole.schema();
+    }
+
+    @Override
+    public boolean isSchemaExplicit() {
+        return whole.isSchemaExplicit();
+    }
+
+    @Override
+    public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) {
+        return new Listing(List.of(this), 0);
+    }
+
+    @Override
+    public InputFile open() throws IOException {
+        return file.open();
+    }
+
+    @Override
+    public List<RowGroup> rowGroups(FileMetadata footer) {
+        return chosen;
+    }
+
+    @Override
+    public Map<String, ColumnVector> constants() {
+        return file.constants();
+    }
+}

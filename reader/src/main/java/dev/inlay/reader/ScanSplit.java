@@ -1,0 +1,88 @@
+package dev.inlay.reader;
+
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.engine.Query;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A piece of a {@link Scan}: some row groups of one file, with the scan's columns and filter and the file's partition
+ * values. It is immutable, holds nothing open, and can be serialized to any process with the same version of Inlay.
+ */
+public final class ScanSplit implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    /** Opens a file by its {@link ScanSplit#fileName()}. */
+    @FunctionalInterface
+    public interface Opener {
+        InputFile open(String fileName) throws IOException;
+    }
+
+    private final SplitFile file;
+    private final List<Integer> rowGroups;
+    private final long rowCount;
+    private final long bytes;
+    private final Query.Terms terms;
+    private final long offset;
+    private final long limit;
+
+    /** A relative file name means what it meant where the split was made. */
+    private final String workingFolder = Path.of("").toAbsolutePath().toString();
+
+    ScanSplit(SplitFile file, List<RowGroup> rowGroups, long bytes, Query.Terms terms, long offset, long limit) {
+        this.file = file;
+        this.rowGroups = rowGroups.stream().map(RowGroup::index).toList();
+        this.rowCount = rowGroups.stream().mapToLong(RowGroup::rowCount).sum();
+        this.bytes = bytes;
+        this.terms = terms;
+        this.offset = offset;
+        this.limit = limit;
+    }
+
+    /** The file's {@link InputFile#name()}: a path or a URI. */
+    public String fileName() {
+        return file.name();
+    }
+
+    /** The positions of the row groups in the file, ascending. */
+    public List<Integer> rowGroups() {
+        return rowGroups;
+    }
+
+    /** The rows that the row groups hold, before any filter. */
+    public long storedRows() {
+        return rowCount;
+    }
+
+    /** The bytes that the row groups take in the file, all columns counted. */
+    public long storedBytes() {
+        return bytes;
+    }
+
+    /** As {@link #scan(ReadOptions)}, with the default options. */
+    public Scan scan() {
+        return scan(ReadOptions.defaults());
+    }
+
+    /** As {@link #scan(Opener, ReadOptions)}, for a file of the default file system. */
+    public Scan scan(ReadOptions options) {
+        return scan(name -> InputFile.open(Path.of(workingFolder).resolve(name)), options);
+    }
+
+    /**
+     * The split's rows. Each run of the scan opens the file and closes it again, and fails with a
+     * {@link dev.inlay.io.FileChangedException} if its footer is not the one that was split.
+     */
+    public Scan scan(Opener opener, ReadOptions options) {
+        return new Scan(Query.of(file.source(rowGroups, opener), options.settings(), terms)
+                .rows(offset, limit));
+    }
+
+    @Override
+    public String toString() {
+        return fileName() + ", row groups " + rowGroups;
+    }
+}

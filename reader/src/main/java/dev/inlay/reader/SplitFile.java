@@ -1,0 +1,95 @@
+package dev.inlay.reader;
+
+import dev.inlay.io.FileChangedException;
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.engine.Candidates;
+import dev.inlay.reader.source.ScanSource;
+import dev.inlay.reader.source.SourceFile;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.Values;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a split remembers of its file and of the source that listed it.
+ *
+ * @param constants the file's constant columns, as plain values
+ */
+record SplitFile(
+        String name,
+        long footerOffset,
+        int footerChecksum,
+        Schema schema,
+        boolean isSchemaExplicit,
+        Map<String, @Nullable Object> constants)
+        implements Serializable {
+    static SplitFile of(ScanSource source, Candidates file) {
+        Schema schema = source.schema();
+        Map<String, @Nullable Object> constants = new HashMap<>();
+        file.file()
+                .constants()
+                .forEach((name, vector) -> constants.put(
+                        name, Values.get(schema.field(schema.indexOf(name)).type(), vector, 0)));
+        FileMetadata footer = file.footer();
+        return new SplitFile(
+                footer.fileName(),
+                footer.footerOffset(),
+                footer.footerChecksum(),
+                schema,
+                source.isSchemaExplicit(),
+                constants);
+    }
+
+    /** These row groups of the file, if it is still the same. */
+    ScanSource source(List<Integer> rowGroups, ScanSplit.Opener opener) {
+        Map<String, ColumnVector> vectors = new HashMap<>();
+        constants.forEach((column, value) -> {
+            BatchBuilder row = new BatchBuilder(Schema.of(schema.field(schema.indexOf(column))));
+            row.column(0).append(value);
+            row.endRow();
+            vectors.put(column, row.build().column(0));
+        });
+        return new Reopened(this, rowGroups, vectors, opener);
+    }
+
+    private record Reopened(
+            SplitFile file, List<Integer> chosen, Map<String, ColumnVector> constants, ScanSplit.Opener opener)
+            implements ScanSource, SourceFile {
+        @Override
+        public Schema schema() {
+            return file.schema;
+        }
+
+        @Override
+        public boolean isSchemaExplicit() {
+            return file.isSchemaExplicit;
+        }
+
+        @Override
+        public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) {
+            return new Listing(List.of(this), 0);
+        }
+
+        @Override
+        public InputFile open() throws IOException {
+            return opener.open(file.name);
+        }
+
+        @Override
+        public List<RowGroup> rowGroups(FileMetadata footer) throws IOException {
+            if (footer.footerOffset() != file.footerOffset || footer.footerChecksum() != file.footerChecksum) {
+                throw new FileChangedException(file.name);
+            }
+            return chosen.stream().map(footer.rowGroups()::get).toList();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.inlay.reader;
+
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.engine.Candidates;
+import dev.inlay.reader.engine.Query;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Packs the row groups that a query leaves into splits, and shares out its offset and limit. */
+final class SplitPlanner implements Candidates.Visitor {
+    private final Query query;
+    private final Query.Terms terms;
+    private final long targetBytes;
+    private final List<ScanSplit> splits = new ArrayList<>();
+    private long toSkip;
+    private long wanted;
+
+    private SplitPlanner(Query query, long targetBytes) {
+        this.query = query;
+        this.terms = query.terms();
+        this.targetBytes = targetBytes;
+        this.toSkip = query.offset();
+        this.wanted = query.limit();
+    }
+
+    static List<ScanSplit> plan(Query query, long targetBytes) throws IOException {
+        SplitPlanner planner = new SplitPlanner(query, targetBytes);
+        Candidates.forEach(query, planner);
+        return List.copyOf(planner.splits);
+    }
+
+    @Override
+    public boolean visit(Candidates file) throws IOException {
+        SplitFile origin = SplitFile.of(query.source(), file);
+        List<RowGroup> rowGroups = file.rowGroups();
+        long[] sizes = rowGroups.stream().mapToLong(RowGroup::compressedSize).toArray();
+        int next = 0;
+        while (next < sizes.length && wanted > 0) {
+            int first = next;
+            long bytes = sizes[next++];
+            while (next < sizes.length && sizes[next] <= targetBytes - bytes) {
+                bytes += sizes[next++];
+            }
+            add(
+                    origin,
+                    new FilePart(query.source(), file.file(), file.footer(), rowGroups.subList(first, next)),
+                    bytes);
+        }
+        return wanted > 0;
+    }
+
+    private void add(SplitFile origin, FilePart part, long bytes) throws IOException {
+        long offset = toSkip;
+        long limit = wanted;
+        if (offset > 0 || limit != Long.MAX_VALUE) {
+            long reach = offset + Math.min(limit, Long.MAX_VALUE - offset);
+            long matches = new Scan(query.over(part).rows(0, reach)).count();
+            toSkip = Math.max(0, offset - matches);
+            if (matches <= offset) {
+                return;
+            }
+            wanted = limit == Long.MAX_VALUE ? limit : limit - (matches - offset);
+        }
+        splits.add(new ScanSplit(origin, part.chosen(), bytes, terms, offset, limit));
+    }
+}

@@ -31,19 +31,36 @@ public final class Bitmaps {
 
     /** How many bits are set from {@code from} up to {@code to}. */
     public static int count(long[] bitmap, int from, int to) {
-        int count = 0;
-        for (int at = from; at < to; at = (at | 63) + 1) {
-            count += Long.bitCount(bitmap[at >>> 6] & mask(at, to));
+        if (from >= to) {
+            return 0;
         }
-        return count;
+        int last = (to - 1) >>> 6;
+        int count = -Long.bitCount(bitmap[from >>> 6] & ~(-1L << from));
+        for (int word = from >>> 6; word < last; word++) {
+            count += Long.bitCount(bitmap[word]);
+        }
+        return count + Long.bitCount(bitmap[last] << -to);
     }
 
-    /** Lists the set bits among the first {@code size} into {@code positions}, and returns how many there are. */
+    /**
+     * Lists the set bits among the first {@code size} into {@code positions}, and returns how many there are. It writes
+     * four at a time, which spares most mispredicted branches, so the array needs room for three more.
+     */
     public static int positions(long[] bitmap, int size, int[] positions) {
         int count = 0;
         for (int at = 0; at < size; at += 64) {
-            for (long word = bitmap[at >>> 6] & mask(at, size); word != 0; word &= word - 1) {
-                positions[count++] = at + Long.numberOfTrailingZeros(word);
+            long word = bitmap[at >>> 6] & mask(at, size);
+            int next = count;
+            count += Long.bitCount(word);
+            for (; next < count; next += 4) {
+                positions[next] = at + Long.numberOfTrailingZeros(word);
+                word &= word - 1;
+                positions[next + 1] = at + Long.numberOfTrailingZeros(word);
+                word &= word - 1;
+                positions[next + 2] = at + Long.numberOfTrailingZeros(word);
+                word &= word - 1;
+                positions[next + 3] = at + Long.numberOfTrailingZeros(word);
+                word &= word - 1;
             }
         }
         return count;

@@ -1,6 +1,6 @@
 package dev.inlay.reader.column;
 
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.reader.predicate.IdTest;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.ColumnVector;
 import java.util.Map;
@@ -14,7 +14,7 @@ public final class Dictionary<A> {
     private final A values;
     private final int size;
     private final ColumnVector withNullEntry;
-    private final Map<ValueTest, byte[]> verdicts = new ConcurrentHashMap<>(2);
+    private final Map<ValueTest, IdTest> tests = new ConcurrentHashMap<>(2);
 
     Dictionary(A values, int size) {
         this.values = values;
@@ -39,19 +39,11 @@ public final class Dictionary<A> {
         return withNullEntry.head(size);
     }
 
-    /** For each id, 1 if its entry passes the test. The test runs once for each entry. */
-    byte[] verdicts(ValueTest test) {
-        byte[] known = verdicts.get(test);
+    IdTest onIds(ValueTest test) {
+        IdTest known = tests.get(test);
         if (known == null) {
-            long[] matches = new long[Bitmaps.words(size)];
-            test.test(entries(), matches);
-            known = new byte[size + 1];
-            for (int word = 0; word < matches.length; word++) {
-                for (long bits = matches[word]; bits != 0; bits &= bits - 1) {
-                    known[64 * word + Long.numberOfTrailingZeros(bits)] = 1;
-                }
-            }
-            verdicts.put(test, known);
+            known = new IdTest(test, entries());
+            tests.put(test, known);
         }
         return known;
     }

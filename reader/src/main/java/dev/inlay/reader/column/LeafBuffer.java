@@ -190,38 +190,13 @@ public final class LeafBuffer<A> {
         return Vectors.wrap(values.array(), size, bits);
     }
 
-    /** Sets the bit of each of the {@code size} rows that passes the test, and clears the rest of those words. */
+    /** Sets the bit of each of the {@code size} rows that passes the test, and clears the others. */
     public void test(ValueTest test, int size, long[] matches) {
         if (dictionary == null) {
             test.test(vector(size), matches);
-            return;
+        } else {
+            dictionary.onIds(test).test(idsBySlot(dictionary, leafValidity(size), size), size, matches);
         }
-        byte[] verdicts = dictionary.verdicts(test);
-        int[] spread = idsBySlot(dictionary, leafValidity(size), size);
-        for (int base = 0; base < size; base += 64) {
-            matches[base >>> 6] =
-                    size - base >= 64 ? lookUp(verdicts, spread, base) : lookUp(verdicts, spread, base, size);
-        }
-    }
-
-    private static long lookUp(byte[] verdicts, int[] ids, int from) {
-        long word = 0;
-        for (int i = 0; i < 64; i += 4) {
-            int nibble = verdicts[ids[from + i]]
-                    | verdicts[ids[from + i + 1]] << 1
-                    | verdicts[ids[from + i + 2]] << 2
-                    | verdicts[ids[from + i + 3]] << 3;
-            word |= (long) nibble << i;
-        }
-        return word;
-    }
-
-    private static long lookUp(byte[] verdicts, int[] ids, int from, int to) {
-        long word = 0;
-        for (int i = from; i < to; i++) {
-            word |= (long) verdicts[ids[i]] << i;
-        }
-        return word;
     }
 
     private long @Nullable [] leafValidity(int size) {

@@ -7,7 +7,9 @@ import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.reader.column.Selection;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -73,23 +75,32 @@ final class Leaves implements AutoCloseable {
 
     /** Decodes the returned columns that no filter has, on several threads if {@code shareOut}, and makes the vectors. */
     List<ColumnVector> finish(Window window, boolean shareOut) throws IOException {
-        int first = loadedCount;
-        for (int leaf = 0; leaf < returned; leaf++) {
-            if (!shareOut) {
-                load(leaf, window);
-            } else if (buffers[leaf] == null) {
-                prepare(leaf, window);
-            }
-        }
         if (shareOut) {
-            run.settings.workers.forEach(loadedCount - first, index -> {
-                Window own = run.takeWindow();
-                read(loaded[first + index], window.selection, own.scratch);
-                run.give(own);
-            });
+            loadInParallel(window);
+        }
+        for (int leaf = 0; leaf < returned; leaf++) {
+            load(leaf, window);
         }
         VectorPlan.Parts parts = new VectorPlan.Parts(buffers, rowGroup.file.constants, Objects.requireNonNull(batch));
         return rowGroup.file.projection.build(parts, window.selection.count());
+    }
+
+    /** The largest go first, so that the threads finish together. */
+    private void loadInParallel(Window window) throws IOException {
+        List<Integer> unread = new ArrayList<>();
+        for (int leaf = 0; leaf < returned; leaf++) {
+            if (buffers[leaf] == null) {
+                prepare(leaf, window);
+                unread.add(leaf);
+            }
+        }
+        unread.sort(Comparator.comparingLong(
+                leaf -> -rowGroup.chunk(leaf).metadata().uncompressedSize()));
+        run.settings.workers.forEach(unread.size(), index -> {
+            Window own = run.takeWindow();
+            read(unread.get(index), window.selection, own.scratch);
+            run.give(own);
+        });
     }
 
     private void prepare(int leaf, Window window) {

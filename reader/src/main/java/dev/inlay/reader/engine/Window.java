@@ -29,9 +29,9 @@ final class Window {
         this.survivors = new Buffer<>(Lane.INTS, memory);
     }
 
-    /** Room for a list of positions in the selection. */
+    /** Room for {@link Bitmaps#positions} to list positions in the selection. */
     int[] survivors() {
-        return survivors.reserve(selection.count());
+        return survivors.reserve(selection.count() + 3L);
     }
 
     /** A bitmap over the selection; each depth of a filter's tree has its own. */

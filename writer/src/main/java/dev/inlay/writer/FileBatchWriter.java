@@ -10,15 +10,24 @@ import dev.inlay.metadata.RowGroup;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.Pipeline;
 import dev.inlay.writer.internal.FileControl;
 import dev.inlay.writer.internal.Leaf;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** The writer of one file: its life cycle, and when its row groups end. */
 final class FileBatchWriter implements BatchWriter, FileControl {
+    /**
+     * Ending a row group first takes more memory, for its dictionaries, so only a few writers in this JVM do it for lack
+     * of memory at once. They do no I/O meanwhile.
+     */
+    private static final Semaphore SHRINKING =
+            new Semaphore(Runtime.getRuntime().availableProcessors());
+
     private final FilePlan plan;
     private final String name;
     private final RowGroupOutput output;
@@ -89,7 +98,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
      */
     private long fairShare() {
         long limit = budget.limit();
-        long share = limit / (budget.used() > limit / 4 * 3 ? 1024 : 256);
+        long share = limit / (budget.used() > limit / 4 * 3 ? 2048 : 512);
         return Math.min(limit / 4, Math.max(share, 1024L * plan.columns.size()));
     }
 
@@ -100,10 +109,20 @@ final class FileBatchWriter implements BatchWriter, FileControl {
 
     private void shrink(RowGroupBuffer group) throws IOException {
         output.await();
-        group.trim();
-        if (budget.isTight() && account.held() > fairShare() / 2) {
-            flush(group, false);
+        long rows = group.rows();
+        List<EncodedChunk> chunks = null;
+        SHRINKING.acquireUninterruptibly();
+        try {
             group.trim();
+            if (rows > 0 && budget.isTight() && account.held() > fairShare() / 2) {
+                chunks = group.finish();
+                group.trim();
+            }
+        } finally {
+            SHRINKING.release();
+        }
+        if (chunks != null) {
+            output.write(rows, chunks, false);
         }
     }
 

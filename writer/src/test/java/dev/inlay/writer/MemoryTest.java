@@ -14,6 +14,7 @@ import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.writer.internal.FileControl;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,9 +23,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -43,9 +47,9 @@ class MemoryTest {
 
     @Test
     void memoryThatOthersHoldDoesNotForceTinyRowGroups() throws IOException {
-        MemoryBudget budget = MemoryBudget.ofBytes(256 << 20);
+        MemoryBudget budget = MemoryBudget.ofBytes(512 << 20);
         try (MemoryBudget.Account other = budget.open()) {
-            other.reserve(180 << 20, "a scan");
+            other.reserve(360 << 20, "a scan");
             Written written = Written.of(DEFAULTS.withMemoryBudget(budget), longs(random.longs(400_000)));
             assertThat(written.rowGroupRows()).hasSizeBetween(2, 10);
         }
@@ -104,6 +108,35 @@ class MemoryTest {
         for (BatchWriter writer : writers) {
             writer.commit();
         }
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void twoHundredWritersOnAsManyThreadsStayWithinOneBudget() throws Exception {
+        MemoryBudget budget = MemoryBudget.ofBytes(64 << 20);
+        Batch batch = longs(random.longs(8000, 0, 3000).map(i -> i << 20));
+        LongAccumulator peak = new LongAccumulator(Math::max, 0);
+        CyclicBarrier inStep = new CyclicBarrier(200);
+        Callable<Long> job = () -> {
+            BatchWriter out = ParquetWriter.to(OutputStream.nullOutputStream(), DEFAULTS.withMemoryBudget(budget))
+                    .batches(batch.schema());
+            for (int round = 0; round < 8; round++) {
+                inStep.await(1, TimeUnit.MINUTES);
+                out.write(batch);
+                peak.accumulate(budget.used());
+            }
+            out.commit();
+            return ((FileControl) out).rowCount();
+        };
+        ExecutorService pool = Executors.newFixedThreadPool(200);
+        try {
+            for (Future<Long> rows : pool.invokeAll(Collections.nCopies(200, job))) {
+                assertThat(rows.get()).isEqualTo(64_000);
+            }
+        } finally {
+            pool.shutdown();
+        }
+        assertThat(peak.get()).isBetween(budget.limit() / 4, budget.limit());
         assertThat(budget.used()).isZero();
     }
 

@@ -35,7 +35,7 @@ abstract class HashSlots {
     final void rehash(int size) {
         int length = slots.length;
         while (capacity(length) < size) {
-            length *= length < 8 * SPARSE_SLOTS ? 4 : 2;
+            length *= length < SPARSE_SLOTS / 4 ? 4 : 2;
         }
         slots = new int[length];
         shift = Long.SIZE - Integer.numberOfTrailingZeros(length);

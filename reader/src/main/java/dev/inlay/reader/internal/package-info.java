@@ -1,4 +1,4 @@
-/** What a scan reads from, and how a file's fields answer to a scan's. Shared with datasets; not API. */
+/** How a file's fields answer to a scan's, which filters and projections both need. Not exported. */
 @NullMarked
 package dev.inlay.reader.internal;
 

@@ -61,6 +61,42 @@
     <testSourceDirectory>java</testSourceDirectory>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>pure-java,simd</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>pure-java</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>pure-java</groups>
+              <classpathDependencyExcludes>
+                <exclude>com.github.luben:zstd-jni</exclude>
+                <exclude>org.xerial.snappy:snappy-java</exclude>
+                <exclude>at.yawk.lz4:lz4-java</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>simd</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>simd,kernels</groups>
+              <argLine>-XX:+UseSerialGC --add-modules jdk.incubator.vector</argLine>
+              <reportNameSuffix>simd</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>

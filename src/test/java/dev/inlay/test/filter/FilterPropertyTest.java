@@ -23,10 +23,12 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
 /** Scans return exactly the rows that a naive evaluation picks, whatever the data, the layout and the options. */
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class FilterPropertyTest {
+    @Tag("kernels")
     @Property(seed = "20", tries = 120)
     void onSmallFiles(@ForAll long seed) throws IOException {
         Random random = new Random(seed);

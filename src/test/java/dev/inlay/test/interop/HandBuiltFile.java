@@ -1,0 +1,114 @@
+package dev.inlay.test.interop;
+
+import dev.inlay.encoding.encode.ByteSink;
+import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.PageType;
+import dev.inlay.metadata.Statistics;
+import dev.inlay.metadata.internal.FooterWriter;
+import dev.inlay.metadata.internal.PageHeader;
+import dev.inlay.metadata.internal.WrittenChunk;
+import dev.inlay.metadata.internal.WrittenRowGroup;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Schema;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+
+/** A file put together from uncompressed pages, without statistics or indexes, in ways that Inlay's writer never would. */
+final class HandBuiltFile {
+    private final Schema schema;
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final List<WrittenRowGroup> rowGroups = new ArrayList<>();
+
+    @SuppressWarnings("ArrayRecordComponent") // Pages are never compared.
+    record Page(PageHeader header, byte[] body) {
+        static Page dictionary(int count, byte[] body) {
+            return new Page(PageHeader.dictionary(body.length, body.length, count), body);
+        }
+
+        static Page v1(int count, Encoding encoding, Encoding levels, byte[] body) {
+            return new Page(
+                    new PageHeader(
+                            PageType.DATA_PAGE,
+                            body.length,
+                            body.length,
+                            false,
+                            0,
+                            count,
+                            encoding,
+                            levels,
+                            levels,
+                            0,
+                            0,
+                            0,
+                            0,
+                            true,
+                            0),
+                    body);
+        }
+
+        static Page rowNumbers(long from, int count) {
+            ByteSink sink = new ByteSink();
+            LongStream.range(from, from + count).forEach(row -> sink.putNumber(row, 8));
+            return v1(count, Encoding.PLAIN, Encoding.RLE, sink.toArray());
+        }
+    }
+
+    HandBuiltFile(Schema schema) {
+        this.schema = schema;
+        bytes.writeBytes(FooterWriter.magic());
+    }
+
+    /** Takes the pages of each column. */
+    HandBuiltFile rowGroup(int rowCount, List<List<Page>> chunks) {
+        rowGroups.add(new WrittenRowGroup(
+                rowCount,
+                schema.columns().stream()
+                        .map(column -> chunk(column, chunks.get(column.index())))
+                        .toList(),
+                List.of()));
+        return this;
+    }
+
+    byte[] finish(String createdBy) {
+        bytes.writeBytes(FooterWriter.write(schema, rowGroups, Map.of(), createdBy));
+        return bytes.toByteArray();
+    }
+
+    private WrittenChunk chunk(Column column, List<Page> pages) {
+        int start = bytes.size();
+        int dataStart = start;
+        long values = 0;
+        Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
+        for (Page page : pages) {
+            bytes.writeBytes(page.header().toBytes());
+            bytes.writeBytes(page.body());
+            encodings.add(page.header().encoding());
+            if (page.header().type().isData()) {
+                values += page.header().valueCount();
+            } else {
+                dataStart = bytes.size();
+            }
+        }
+        int size = bytes.size() - start;
+        Statistics none = Statistics.of(column.type(), Statistics.UNKNOWN, Statistics.UNKNOWN, false);
+        return new WrittenChunk(
+                CompressionCodec.UNCOMPRESSED,
+                encodings,
+                List.of(),
+                values,
+                start,
+                dataStart,
+                size,
+                size,
+                none,
+                null,
+                null,
+                null);
+    }
+}

@@ -106,7 +106,9 @@ final class SchemaElements {
         Repetition repeats = depth == 0 ? Repetition.REQUIRED : REPETITIONS[repetition];
         boolean annotated = logical != null || converted != -1;
         boolean known = logical != null && !logical.isNone();
-        Annotation annotation = logical != null && known ? logical : Annotation.of(converted, precision, scale);
+        Annotation older = Annotation.of(converted, precision, scale);
+        // INTERVAL has no logical type, and parquet-java fills the gap with UNKNOWN, which would mean always null.
+        Annotation annotation = logical != null && known && older.logical() != Simple.INTERVAL ? logical : older;
         if (depth > 0 && childCount == 0 && physical != -1) {
             PrimitiveType type = primitive(name, physical, length, annotation.logical());
             if (annotated && (type.logical() == Simple.NONE || (logical != null && !known))) {

@@ -49,6 +49,17 @@ public final class DuckDb {
         }
     }
 
+    /** Answers a query on JSON Lines, read with the types of a Parquet file. */
+    public static Checksum checksumOfJson(Path file, Path typedLike, Query query) throws SQLException {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet types = statement.executeQuery("SELECT string_agg(format('{}: ''{}''', column_name, column_type), ', ')"
+                        + " FROM (DESCRIBE FROM read_parquet(" + quote(typedLike) + "))")) {
+            types.next();
+            return checksum(connection, sql("read_ndjson(" + quote(file) + ", columns = {" + types.getString(1) + "})", query));
+        }
+    }
+
     /** Copies a file into DuckDB's own layout. */
     public static void rewrite(Path source, Path target) throws SQLException {
         try (Connection connection = connect()) {
@@ -86,11 +97,15 @@ public final class DuckDb {
     }
 
     private static String sql(Path file, Query query) {
+        return sql("read_parquet(" + quote(file) + ")", query);
+    }
+
+    private static String sql(String source, Query query) {
         String sums = query.product()
                 ? "sum(" + String.join(" * ", Query.names(query.select())) + ")"
                 : query.select().stream().map(DuckDb::sum).collect(joining(", "));
         String where = query.where().isEmpty() ? "" : " WHERE " + query.filterSql();
-        return "SELECT count(*), " + sums + " FROM read_parquet(" + quote(file) + ")" + where;
+        return "SELECT count(*), " + sums + " FROM " + source + where;
     }
 
     private static String sum(Field field) {

@@ -17,6 +17,7 @@ public final class Jobs {
         cases.addAll(SweepJob.cases(inputs));
         cases.addAll(MemoryJob.cases(inputs));
         cases.addAll(RecordsJob.cases(inputs));
+        cases.addAll(CommandJob.cases(inputs));
         return cases;
     }
 }

@@ -34,6 +34,7 @@ final class CatCommand implements Action {
 
     @Override
     public void run(Shell shell) throws IOException {
+        shell.cancellation().nothingToDiscard();
         Scan scan = selection.scan(shell);
         // Only a bar needs the total, and only without a filter does it come for free.
         long total =

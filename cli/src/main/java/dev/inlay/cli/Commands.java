@@ -39,6 +39,7 @@ final class Commands {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
+            order = 200,
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
@@ -79,7 +80,9 @@ final class Commands {
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         CommandLine inlay = new CommandLine(new Commands());
         for (String name : names) {
-            inlay.addSubcommand(name, subcommand(name));
+            CommandLine command = new CommandLine(subcommand(name));
+            command.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
+            inlay.addSubcommand(name, command);
         }
         return inlay.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     }

@@ -23,6 +23,7 @@ public final class Cancellation {
     private final CountDownLatch finished = new CountDownLatch(1);
     private final Deque<Closeable> cleanups = new ConcurrentLinkedDeque<>();
     private final Object publishing = new Object();
+    private volatile boolean mayHaveOutput = true;
 
     Cancellation() {}
 
@@ -47,6 +48,11 @@ public final class Cancellation {
         cleanups.push(cleanup);
     }
 
+    /** Says that the command writes no file, so that Ctrl-C does not wait while a full pipe holds it up. */
+    public void nothingToDiscard() {
+        mayHaveOutput = false;
+    }
+
     /** Runs a commit: not at all if the user has cancelled, and else to its end. */
     public void publish(Step commit) throws IOException {
         synchronized (publishing) {
@@ -66,7 +72,7 @@ public final class Cancellation {
 
     void cancel() {
         cancelled.countDown();
-        if (!await(finished, MILLIS_BEFORE_INTERRUPT)) {
+        if (!await(finished, MILLIS_BEFORE_INTERRUPT) && mayHaveOutput) {
             synchronized (publishing) {
                 command.interrupt();
             }

@@ -58,14 +58,14 @@ public final class Inputs {
     }
 
     /** Every data file, once. No footer is read, so files may be damaged and their schemas may conflict. */
-    public List<SourceFile> files(Shell shell) throws IOException {
-        Map<String, SourceFile> files = new LinkedHashMap<>();
+    public List<ListedFile> files(Shell shell) throws IOException {
+        Map<String, ListedFile> files = new LinkedHashMap<>();
         for (String path : paths) {
             try (InputFile single = openIfFile(path, shell)) {
                 if (single != null) {
-                    files.put(single.name(), () -> s3.inputFile(path, shell));
+                    files.put(single.name(), new ListedFile(single.length(), () -> s3.inputFile(path, shell)));
                 } else {
-                    list(path, shell).forEach(file -> files.put(file.name(), file::open));
+                    list(path, shell).forEach(file -> files.put(file.name(), new ListedFile(file.size(), file::open)));
                 }
             }
         }

@@ -16,20 +16,25 @@ public final class S3Options {
 
     @Option(
             names = "--endpoint",
+            order = 101,
             paramLabel = "URL",
             description = "The server for s3:// paths, if it is not Amazon's.")
     @Nullable
     URI endpoint;
 
-    @Option(names = "--region", paramLabel = "NAME", description = "The region for s3:// paths.")
+    @Option(names = "--region", order = 102, paramLabel = "NAME", description = "The region for s3:// paths.")
     @Nullable
     String region;
 
-    @Option(names = "--profile", paramLabel = "NAME", description = "The AWS profile whose credentials to use.")
+    @Option(
+            names = "--profile",
+            order = 103,
+            paramLabel = "NAME",
+            description = "The AWS profile whose credentials to use.")
     @Nullable
     String profile;
 
-    @Option(names = "--anonymous", description = "Use no credentials, as for a public bucket.")
+    @Option(names = "--anonymous", order = 104, description = "Use no credentials, as for a public bucket.")
     boolean anonymous;
 
     private @Nullable S3Connection connection;

@@ -1,5 +1,6 @@
 package dev.inlay.cli.verify;
 
+import dev.inlay.cli.shell.Progress;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.RowGroup;
@@ -11,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongConsumer;
 
 /** Scans one file, and hands each row group's rows to its checks. */
 final class FileCheck {
@@ -19,13 +19,13 @@ final class FileCheck {
 
     private final InputFile input;
     private final Findings findings;
-    private final LongConsumer progress;
+    private final Progress progress;
     private List<Leaf> leaves = List.of();
     private int batchRows;
     private int used;
 
-    /** Rows are reported to {@code progress} as they pass. */
-    FileCheck(InputFile input, Findings findings, LongConsumer progress) {
+    /** {@code progress} counts bytes. */
+    FileCheck(InputFile input, Findings findings, Progress progress) {
         this.input = input;
         this.findings = findings;
         this.progress = progress;
@@ -58,6 +58,7 @@ final class FileCheck {
         for (ColumnChunk chunk : group.chunks()) {
             chunks.add(new ChunkCheck(chunk, input, findings));
         }
+        double bytesPerRow = (double) group.compressedSize() / group.rowCount();
         for (long left = group.rowCount(); left > 0; ) {
             if (used == batchRows) {
                 Batch batch = Objects.requireNonNull(batches.next(), "A scan returns every row or throws");
@@ -70,7 +71,7 @@ final class FileCheck {
                 chunk.add(leaves.get(chunk.columnIndex()), used, used + count);
             }
             order.add(leaves, used, used + count);
-            progress.accept(count);
+            progress.advance((long) (count * bytesPerRow));
             used += count;
             left -= count;
         }

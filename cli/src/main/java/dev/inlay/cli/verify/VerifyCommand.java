@@ -7,7 +7,7 @@ import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.source.Inputs;
-import dev.inlay.cli.source.SourceFile;
+import dev.inlay.cli.source.ListedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class VerifyCommand implements Action {
 
     @Override
     public void run(Shell shell) throws IOException {
-        List<SourceFile> files = inputs.files(shell);
+        List<ListedFile> files = inputs.files(shell);
         Findings findings = new Findings();
         int faulty = check(files, findings, shell);
         if (faulty > 0) {
@@ -49,21 +49,19 @@ public final class VerifyCommand implements Action {
     }
 
     /** Returns how many files have problems. One that cannot be read does not keep the others from being checked. */
-    private static int check(List<SourceFile> files, Findings findings, Shell shell) {
+    private static int check(List<ListedFile> files, Findings findings, Shell shell) {
         int faulty = 0;
-        boolean single = files.size() == 1;
-        try (Progress progress = single
-                ? shell.progress("Verifying", Progress.UNKNOWN, Progress.Unit.ROWS)
-                : shell.progress("Verifying", files.size(), Progress.Unit.FILES)) {
-            for (SourceFile file : files) {
+        long bytes = files.stream().mapToLong(ListedFile::size).sum();
+        try (Progress progress = shell.progress("Verifying", bytes, Progress.Unit.BYTES)) {
+            for (ListedFile file : files) {
                 long before = findings.problems;
                 try {
-                    new FileCheck(file.open(), findings, rows -> progress.advance(single ? rows : 0)).run();
+                    new FileCheck(file.open(), findings, progress).run();
                 } catch (IOException | UncheckedIOException | ParquetException e) {
                     findings.problem(e);
                 }
                 faulty += findings.problems > before ? 1 : 0;
-                progress.advance(single ? 0 : 1);
+                shell.cancellation().check();
             }
         }
         return faulty;

@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Action {
     @Override
     public void run(Shell shell) throws IOException {
-        shell.print(AutoComplete.bash("inlay", Commands.all()));
+        // Paths are strings, since they may be s3://, and for strings picocli would switch off completing file names.
+        shell.print(AutoComplete.bash("inlay", Commands.all()).replace("compopt +o default", "compopt -o default"));
     }
 }

@@ -47,7 +47,8 @@ class MainTest {
     void completesEveryCommand() {
         assertThat(inlay("completion").succeeded())
                 .contains(Commands.all().getSubcommands().keySet())
-                .contains("complete -F");
+                .contains("complete -F", "-o default")
+                .doesNotContain("+o default");
     }
 
     @Test

@@ -53,10 +53,12 @@ public final class DuckDb {
     public static Checksum checksumOfJson(Path file, Path typedLike, Query query) throws SQLException {
         try (Connection connection = connect();
                 Statement statement = connection.createStatement();
-                ResultSet types = statement.executeQuery("SELECT string_agg(format('{}: ''{}''', column_name, column_type), ', ')"
-                        + " FROM (DESCRIBE FROM read_parquet(" + quote(typedLike) + "))")) {
+                ResultSet types =
+                        statement.executeQuery("SELECT string_agg(format('{}: ''{}''', column_name, column_type), ', ')"
+                                + " FROM (DESCRIBE FROM read_parquet(" + quote(typedLike) + "))")) {
             types.next();
-            return checksum(connection, sql("read_ndjson(" + quote(file) + ", columns = {" + types.getString(1) + "})", query));
+            return checksum(
+                    connection, sql("read_ndjson(" + quote(file) + ", columns = {" + types.getString(1) + "})", query));
         }
     }
 

@@ -24,7 +24,10 @@ public final class InlayCommand {
         ProcessBuilder command = new ProcessBuilder(words).redirectOutput(output);
         command.environment().put("JAVA_HOME", System.getProperty("java.home"));
         command.environment()
-                .put("JAVA_OPTS", "-Xmx512m -XX:ActiveProcessorCount=" + Runtime.getRuntime().availableProcessors());
+                .put(
+                        "JAVA_OPTS",
+                        "-Xmx512m -XX:ActiveProcessorCount="
+                                + Runtime.getRuntime().availableProcessors());
         await(command);
     }
 

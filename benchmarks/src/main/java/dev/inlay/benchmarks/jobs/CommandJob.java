@@ -11,7 +11,6 @@ import dev.inlay.benchmarks.engines.InlayCommand;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.schema.Schema;
-import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +61,8 @@ final class CommandJob {
         try (Connection connection = DuckDb.connect()) {
             DuckDb.execute(
                     connection,
-                    "COPY (FROM read_parquet(" + DuckDb.quote(source) + ")) TO " + DuckDb.quote(target) + " (FORMAT json)");
+                    "COPY (FROM read_parquet(" + DuckDb.quote(source) + ")) TO " + DuckDb.quote(target)
+                            + " (FORMAT json)");
         }
     }
 
@@ -76,7 +76,10 @@ final class CommandJob {
         Contender inlay = Contender.inlay(() -> {
             InlayCommand.prepare();
             Path file = inputs.path(table, FileLayout.ZSTD);
-            return new FileWrite(output, () -> InlayCommand.run(Redirect.to(output.toFile()), "schema", file), () -> fieldCount(Schema.parse(Files.readString(output))));
+            return new FileWrite(
+                    output,
+                    () -> InlayCommand.run(Redirect.to(output.toFile()), "schema", file),
+                    () -> fieldCount(Schema.parse(Files.readString(output))));
         });
         return Case.of(
                 "startup/schema",
@@ -94,7 +97,11 @@ final class CommandJob {
 
     private static Operation bareJvm() throws Exception {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-        Path classes = Path.of(BareJvm.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path classes = Path.of(BareJvm.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         return () -> {
             InlayCommand.await(new ProcessBuilder(java.toString(), "-cp", classes.toString(), BareJvm.class.getName()));
             return Checksum.NONE;

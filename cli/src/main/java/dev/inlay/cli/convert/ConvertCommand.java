@@ -70,6 +70,7 @@ public final class ConvertCommand implements Action {
             shell.note(out + " exists already, so nothing was written");
             return;
         }
+        declarations.prefer(destination.existingFields(s3, shell), "");
         Source source = open(paths.subList(0, paths.size() - 1), shell);
         declarations.checkAllUsed(source.schema());
         long rows = write(source, shell);

@@ -176,9 +176,7 @@ final class CsvParser implements TextFile.Parser {
         }
 
         ColumnVector read(Block block, int column) {
-            return target.kind == Kind.STRING || target.kind == Kind.BINARY
-                    ? readText(block, column)
-                    : readValues(block, column);
+            return target.kind == Kind.STRING ? readText(block, column) : readValues(block, column);
         }
 
         private ColumnVector readText(Block block, int column) {
@@ -221,7 +219,7 @@ final class CsvParser implements TextFile.Parser {
                 int end = field < 0 ? 0 : start + records.length(field);
                 int from = Ascii.trimStart(bytes, start, end);
                 int to = Ascii.trimEnd(bytes, from, end);
-                if (from < to) {
+                if (from < to || (target.kind == Kind.BINARY && field >= 0 && records.isQuoted(field))) {
                     if (!values.append(target, out, bytes, from, to)) {
                         throw misfit(block, row, Misfit.shown(bytes, from, to));
                     }

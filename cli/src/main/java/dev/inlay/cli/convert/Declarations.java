@@ -4,6 +4,8 @@ import dev.inlay.SchemaException;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
@@ -11,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,6 +46,7 @@ final class Declarations {
 
     private @Nullable Schema schema;
     private final Map<String, Type> types = new LinkedHashMap<>();
+    private final Map<String, PrimitiveType> existing = new HashMap<>();
     private final Set<String> used = new HashSet<>();
 
     void load() throws IOException {
@@ -103,6 +107,21 @@ final class Declarations {
     Type typeOf(String path) {
         used.add(path);
         return types.get(path);
+    }
+
+    /** Remembers the columns of a dataset that is added to. Inference keeps to their types where the values allow. */
+    void prefer(List<Field> fields, String parent) {
+        for (Field field : fields) {
+            if (field.type() instanceof PrimitiveType type && type.kind() != Kind.INT96) {
+                existing.put(path(parent, field.name()), type);
+            }
+            prefer(field.type().children(), path(parent, field.name()));
+        }
+    }
+
+    @Nullable
+    PrimitiveType existingType(String path) {
+        return existing.get(path);
     }
 
     /** The first column of a --type that {@link #typeOf} was never asked for. */

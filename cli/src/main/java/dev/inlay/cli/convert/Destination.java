@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -113,8 +114,7 @@ final class Destination {
         InputFormat named = name.contains(".") ? InputFormat.ofName(name) : null;
         boolean isFile = local && Files.isRegularFile(Path.of(out));
         boolean isFolder = local && Files.isDirectory(Path.of(out));
-        boolean adds = mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS;
-        boolean needsFolder = adds || !partitionBy.isEmpty() || targetFileSize != null;
+        boolean needsFolder = adds() || !partitionBy.isEmpty() || targetFileSize != null;
         if (out.isEmpty() || out.equals("-") || (named != null && named != InputFormat.PARQUET && !isFolder)) {
             throw new UsageException(
                     "OUT must be a Parquet file or a folder, not '" + out + "'; 'inlay cat' writes text");
@@ -128,6 +128,23 @@ final class Destination {
             throw new UsageException("--row-group-rows must be at least 1");
         }
         isDataset = !isFile && (isFolder || needsFolder || !name.contains("."));
+    }
+
+    private boolean adds() {
+        return mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS;
+    }
+
+    /** The columns of the files that the new ones will join. */
+    List<Field> existingFields(S3Options s3, Shell shell) throws IOException {
+        if (!adds()) {
+            return List.of();
+        }
+        try (Dataset dataset = Dataset.open(s3.folder(path, shell))) {
+            List<Field> fields = dataset.schema().fields();
+            return fields.subList(0, fields.size() - dataset.partitionColumns().size());
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
     }
 
     /** Whether the mode says to leave what is there. */

@@ -22,6 +22,7 @@ final class Inference {
 
     private final List<String> notes = new ArrayList<>();
     private boolean hasDoubts;
+    private boolean hasDecimalCommas;
 
     Inference(TextOptions options, Declarations declarations, boolean canWiden) {
         this.options = options;
@@ -40,11 +41,14 @@ final class Inference {
     }
 
     Target records(Shape records) {
+        hasDecimalCommas = records.fields.values().stream()
+                .anyMatch(field -> field.values.comma.count == field.values.count
+                        && field.values.point.count < field.values.count);
         Schema schema = declarations.schema();
         if (schema == null) {
             return struct("", "", records);
         }
-        return declared(Field.required("", new StructType(schema.fields())), "", records);
+        return declared(Field.required("", new StructType(schema.fields())), records);
     }
 
     private Target struct(String name, String path, Shape shape) {
@@ -56,14 +60,17 @@ final class Inference {
     private Target infer(String name, String path, Shape shape) {
         Type chosen = declarations.typeOf(path);
         if (chosen != null) {
-            return declared(Field.optional(name, chosen), path, shape);
+            return declared(Field.optional(name, chosen), shape);
         }
         Evidence values = shape.values;
         int forms = (shape.isObject ? 1 : 0) + (shape.elements != null ? 1 : 0) + (values.count > 0 ? 1 : 0);
-        if (forms > 1 || (values.jsonStrings > 0 && values.jsonStrings < values.count)) {
+        PrimitiveType existing = declarations.existingType(path);
+        if (existing != null && !shape.isObject && shape.elements == null && holds(existing, shape)) {
+            return Target.leaf(name, existing, spelling(shape, false));
+        } else if (forms > 1 || (values.jsonStrings > 0 && values.jsonStrings < values.count)) {
             return json(name, path, "its values are of several kinds");
         } else if (shape.elements != null) {
-            Target element = infer("element", path, shape.elements);
+            Target element = infer("element", path + ".element", shape.elements);
             Field field = Field.optional(name, new ListType(element.field));
             return new Target(field, Spelling.PLAIN, List.of(element), false);
         } else if (shape.entries != null) {
@@ -81,10 +88,26 @@ final class Inference {
         return single(name, path, shape);
     }
 
+    /** Whether the type that a column has in the dataset suits these values too. */
+    private boolean holds(PrimitiveType existing, Shape shape) {
+        Evidence values = shape.values;
+        if (values.count == 0) {
+            return true;
+        } else if (existing.equals(Type.json())) {
+            return shape.fromJson;
+        } else if (existing.equals(Type.string())) {
+            return !shape.fromJson || values.jsonStrings == values.count;
+        }
+        return numbers(shape).count == values.count
+                && mark(shape) != Spelling.NO_MARK
+                && values.blanks != (Spelling.BARE | Spelling.QUOTED)
+                && numbers(shape).fits(existing);
+    }
+
     private Target single(String name, String path, Shape shape) {
         Evidence values = shape.values;
         Spelling spelling = spelling(shape, false);
-        NumberEvidence numbers = spelling.mark() == '.' ? values.point : values.comma;
+        NumberEvidence numbers = numbers(shape);
         long typed = Math.max(Math.max(values.point.count, values.comma.count), values.moments);
         Type type = null;
         if (values.booleans == values.count) {
@@ -123,7 +146,7 @@ final class Inference {
     }
 
     private @Nullable Type number(String path, Shape shape, NumberEvidence numbers) {
-        if (mark(shape) == 0) {
+        if (mark(shape) == Spelling.NO_MARK) {
             hasDoubts = true;
             return staysText(
                     path,
@@ -163,7 +186,7 @@ final class Inference {
         return values.withOffset > 0 ? Type.timestamp(TimeUnit.MICROS) : Type.localTimestamp(TimeUnit.MICROS);
     }
 
-    private Target declared(Field field, String path, Shape shape) {
+    private Target declared(Field field, Shape shape) {
         List<Target> children = new ArrayList<>();
         for (Field child : field.type().children()) {
             Shape seen = switch (field.type().layout()) {
@@ -171,13 +194,13 @@ final class Inference {
                 case MAPS -> child.name().equals("value") ? shape.entries : null;
                 default -> shape.fields.get(child.name());
             };
-            String childPath = field.type() instanceof ListType ? path : Declarations.path(path, child.name());
-            children.add(declared(child, childPath, seen == null ? Shape.ofRecords() : seen));
+            children.add(declared(child, seen == null ? Shape.ofRecords() : seen));
         }
         Spelling spelling = spelling(shape, true);
         if (field.type() instanceof PrimitiveType type && type.kind() != Kind.STRING) {
             Evidence values = shape.values;
-            hasDoubts |= values.doubtful != null && (values.moments > 0 ? spelling.order() == null : mark(shape) == 0);
+            hasDoubts |= values.doubtful != null
+                    && (values.moments > 0 ? spelling.order() == null : mark(shape) == Spelling.NO_MARK);
         }
         return new Target(field, spelling, children, false);
     }
@@ -185,8 +208,7 @@ final class Inference {
     private Spelling spelling(Shape shape, boolean declared) {
         Evidence values = shape.values;
         byte mark = mark(shape);
-        NumberEvidence numbers = mark == ',' ? values.comma : values.point;
-        boolean grouped = mark != 0 && (numbers.isGrouped() || options.decimal != null);
+        boolean grouped = mark != Spelling.NO_MARK && (numbers(shape).isGrouped() || options.decimal != null);
         TimeText.Order order = options.dateOrder;
         if (order == null && values.dayFirst != values.monthFirst) {
             order = values.dayFirst == values.moments
@@ -194,23 +216,29 @@ final class Inference {
                     : values.monthFirst == values.moments ? TimeText.Order.MDY : null;
         }
         int blanks = declared ? Spelling.BARE | Spelling.QUOTED : values.blanks == 0 ? Spelling.BARE : values.blanks;
-        boolean commas = mark == ',' || (mark == 0 && !declared && values.comma.count > values.point.count);
-        return new Spelling((byte) (commas ? ',' : '.'), grouped, order, blanks, declared);
+        return new Spelling(mark, grouped, order, blanks, declared);
     }
 
-    /** The decimal mark, or 0 if the numbers leave it open. */
+    /** The numbers as read with the likelier decimal mark. */
+    private NumberEvidence numbers(Shape shape) {
+        Evidence values = shape.values;
+        boolean commas = options.decimal == null
+                ? values.comma.count > values.point.count
+                : options.decimal == TextOptions.Mark.COMMA;
+        return commas && !shape.fromJson ? values.comma : values.point;
+    }
+
     private byte mark(Shape shape) {
-        NumberEvidence point = shape.values.point;
-        NumberEvidence comma = shape.values.comma;
-        if (shape.fromJson) {
-            return '.';
-        } else if (options.decimal != null) {
-            return (byte) (options.decimal == TextOptions.Mark.POINT ? '.' : ',');
-        } else if (point.count == comma.count && (point.commaGroups || (shape.fromSemicolons && point.maxScale > 0))) {
-            return 0;
+        NumberEvidence likely = numbers(shape);
+        if (shape.fromJson || options.decimal != null) {
+            return likely.mark;
         }
-        NumberEvidence likely = comma.count > point.count ? comma : point;
-        return likely.otherGroups && likely.maxScale == 0 ? 0 : likely.mark;
+        boolean readsBothWays = shape.values.point.count == shape.values.comma.count;
+        boolean pointMayGroup = likely.maxScale > 0 && (shape.fromSemicolons || hasDecimalCommas);
+        boolean mayBeAddress = likely.otherGroups && likely.maxScale == 0;
+        return (readsBothWays && (likely.commaGroups || pointMayGroup)) || mayBeAddress
+                ? Spelling.NO_MARK
+                : likely.mark;
     }
 
     private Target json(String name, String path, String reason) {

@@ -183,10 +183,7 @@ final class JsonRecords implements TextFile.Parser {
         boolean isMoment = target.kind == Kind.DATE || target.kind == Kind.TIMESTAMP;
         boolean wantsString = isMoment || target.kind == Kind.STRING;
         boolean declared = target.spelling.declared();
-        if (target.kind == Kind.BINARY && token == JsonToken.VALUE_STRING) {
-            byte[] bytes = json.getBinaryValue();
-            return values.append(target, out, bytes, 0, bytes.length);
-        }
+
         int length = encode(json);
         return (declared || wantsString == (token == JsonToken.VALUE_STRING))
                 && values.append(target, out, text, 0, length)

@@ -24,7 +24,8 @@ final class Misfit extends RuntimeException {
     static Misfit ofValue(String place, String value, String column, Target target) {
         String type = target.field.type() + (target.field.nullable() ? "" : " not null");
         return new Misfit(
-                place + ": " + value + " does not fit column '" + column + "', which is " + Text.shorten(type, 80),
+                place + ": " + value + " does not fit column '" + column + "', which is " + Text.shorten(type, 80)
+                        + (target.instant ? " and, unlike a local timestamp, needs an offset" : ""),
                 column,
                 target.spelling.declared());
     }

@@ -1,5 +1,7 @@
 package dev.inlay.cli.convert;
 
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,13 @@ final class NumberEvidence {
 
     boolean isGrouped() {
         return commaGroups || otherGroups;
+    }
+
+    boolean fits(PrimitiveType type) {
+        if (type.kind() == Kind.DECIMAL) {
+            return !needsFloat && maxScale <= type.scale() && maxWholeDigits <= type.precision() - type.scale();
+        }
+        return type.kind() == Kind.DOUBLE && !exceedsDouble;
     }
 
     /** The type that gives every number back, or null if there is none. */

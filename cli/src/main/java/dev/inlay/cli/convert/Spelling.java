@@ -14,5 +14,9 @@ import org.jspecify.annotations.Nullable;
 record Spelling(byte mark, boolean grouped, TimeText.@Nullable Order order, int blanks, boolean declared) {
     static final int BARE = 1;
     static final int QUOTED = 2;
+
+    /** The decimal mark of a column that leaves it open. UTF-8 has no such byte, so only whole numbers are read. */
+    static final byte NO_MARK = (byte) 0xFF;
+
     static final Spelling PLAIN = new Spelling((byte) '.', false, null, BARE, false);
 }

@@ -8,6 +8,8 @@ import dev.inlay.schema.Layout;
 import dev.inlay.vector.Times;
 import dev.inlay.vector.VectorBuilder;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -34,11 +36,13 @@ final class ValueParser {
                 case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL ->
                     parseNumber(target.spelling, bytes, from, to) && appendExact(target, out);
                 case DOUBLE -> parseNumber(target.spelling, bytes, from, to) && appendDouble(target, out);
-                case FLOAT, FLOAT16 -> parseNumber(target.spelling, bytes, from, to) && appendFloat(out);
+                case FLOAT, FLOAT16 ->
+                    target.spelling.declared() && parseNumber(target.spelling, bytes, from, to) && appendFloat(out);
                 case DATE, TIMESTAMP -> time.parse(bytes, from, to) && appendMoment(target, out);
                 case TIME -> time.parseTime(bytes, from, to) && appendUnits(target, out, time.seconds);
                 case BOOLEAN -> appendBoolean(target, out, bytes, from, to);
-                case STRING, BINARY -> {
+                case BINARY -> target.spelling.declared() && appendBase64(out, Arrays.copyOfRange(bytes, from, to));
+                case STRING -> {
                     out.appendBytes(bytes, from, to - from);
                     yield true;
                 }
@@ -128,6 +132,15 @@ final class ValueParser {
         }
         out.appendBoolean(index % 2 == 1);
         return true;
+    }
+
+    private static boolean appendBase64(VectorBuilder out, byte[] text) {
+        try {
+            out.append(Base64.getDecoder().decode(text));
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
     }
 
     private static boolean appendUuid(VectorBuilder out, String text) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.inlay.cli.Run;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
@@ -213,5 +214,41 @@ class DestinationTest {
         assertThatThrownBy(() -> recastInt96(fine, early))
                 .isInstanceOf(CommandException.class)
                 .hasMessageContaining(early);
+    }
+
+    @Test
+    void appendedTextKeepsToTheTypesOfTheDataset() {
+        Path lake = folder.resolve("lake");
+        convert(csv("zip,price,rate,day\n00100,1.25,0.5,2024-01-01\n"), lake, "--mode", "append");
+        Converted result = convert(csv("zip,price,rate,day\n20100,1.5,0.25,\n"), lake, "--mode", "append");
+        assertThat(result.rows().stream().map(Object::toString))
+                .containsExactlyInAnyOrder(
+                        "{zip=00100, price=1.25, rate=0.5, day=2024-01-01}",
+                        "{zip=20100, price=1.50, rate=0.25, day=null}");
+        assertThat(Converted.run(csv("price\n0.125\n"), lake, "--mode", "append", "--type", "price=decimal(18,2)")
+                        .failed())
+                .contains("'0.125'");
+    }
+
+    @Test
+    void whatCatPrintsConvertsBackUnderTheSameSchema() {
+        Path first = folder.resolve("first.parquet");
+        String schema =
+                "message m { required int32 id; optional binary b; optional binary s (STRING); optional float f;"
+                        + " optional int64 t (TIMESTAMP(NANOS,true)); optional int32 d (DATE); optional double x; }";
+        Converted original = convert(
+                csv(
+                        "id,b,s,f,t,d,x\n1,AP8=,\" a\"\"\",0.1,2024-01-01T00:00:00.000000001Z,0001-01-01,NaN\n2,\"\",\"\",-0,,,-inf\n3,,,,,,\n"),
+                first,
+                "--schema",
+                schema);
+        assertThat(original.column("b")).containsExactly(new byte[] {0, -1}, new byte[0], null);
+        for (String format : List.of("csv", "jsonl")) {
+            Path again = folder.resolve(format + ".parquet");
+            byte[] text =
+                    Run.inlay("cat", first, "--format", format).succeeded().getBytes(UTF_8);
+            Converted copy = Converted.of(Run.withInput(text, "convert", "-", again, "--schema", schema), again);
+            assertThat(copy.rows()).usingRecursiveComparison().isEqualTo(original.rows());
+        }
     }
 }

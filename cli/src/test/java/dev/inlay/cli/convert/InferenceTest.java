@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.inlay.schema.Schema;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -134,10 +135,14 @@ class InferenceTest {
     }
 
     @Test
-    void aPointBeforeThreeDigitsIsInDoubtAmongSemicolons() {
+    void aPointBeforeThreeDigitsIsInDoubtAmongSemicolonsOrDecimalCommas() {
         Converted result = Converted.text(folder, "in.csv", "a;b\n1.234;1.234\n5;0.5\n");
         assertThat(result.column("a")).containsExactly("1.234", "5");
         assertThat(result.column("b")).containsExactly(1.234, 0.5);
+        assertThat(Converted.text(folder, "in.tsv", "a\tb\n1.234\t0,5\n").rows())
+                .containsExactly(Map.of("a", "1.234", "b", 0.5));
+        assertThat(Converted.failure(folder, "in.csv", "a;b\n1.234;x\n", "--type", "a=double"))
+                .contains("--decimal");
         assertThat(result.notes()).contains("--decimal");
     }
 

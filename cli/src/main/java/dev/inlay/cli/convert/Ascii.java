@@ -48,6 +48,25 @@ final class Ascii {
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
     }
 
+    /** Eight bytes, in which a digit has its value. */
+    static long digitValues(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at) ^ ('0' * ONES);
+    }
+
+    /** With how many digits some {@link #digitValues} begin. */
+    static int leadingDigits(long values) {
+        return Long.numberOfTrailingZeros((((values & LOW_BITS) + (0x80 - 10) * ONES) | values) & ~LOW_BITS) >> 3;
+    }
+
+    /** The number that the first of some {@link #digitValues} make: digits are joined in pairs, fours and eights. */
+    static long number(long values, int count) {
+        int half = 32 - 4 * count;
+        long digits = values << half << half;
+        long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
+        long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000FFFF0000FFFFL;
+        return (fours * (1 + (10_000L << 32))) >>> 32;
+    }
+
     static boolean isLineEnd(byte b) {
         return b == '\n' || b == '\r';
     }

@@ -84,8 +84,8 @@ final class CsvHead {
     /** Whether a field is a number, a date or a boolean. */
     private boolean hasValues(int record) {
         Evidence evidence = new Evidence();
-        for (int field = records.firstField(record); field < records.firstField(record + 1); field++) {
-            byte[] text = records.text(block, field).getBytes(UTF_8);
+        for (int i = 0; i < records.width(record); i++) {
+            byte[] text = CsvRecords.text(block, records.field(record, i)).getBytes(UTF_8);
             if (text.length > 0) {
                 evidence.addField(values, text, 0, text.length, 0);
             }
@@ -118,8 +118,8 @@ final class CsvHead {
 
     List<String> names() {
         List<String> names = new ArrayList<>();
-        for (int field = records.firstField(header); field < records.firstField(header + 1); field++) {
-            names.add(records.text(block, field));
+        for (int i = 0; i < records.width(header); i++) {
+            names.add(CsvRecords.text(block, records.field(header, i)));
         }
         return names;
     }

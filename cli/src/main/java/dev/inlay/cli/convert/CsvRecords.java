@@ -20,8 +20,11 @@ final class CsvRecords {
     private final char delimiter;
     private final char quote;
 
-    /** For each field its start, and then its length times two, plus one if it was quoted. */
-    private int[] fields = new int[1024];
+    /** A field that is empty and has no quotes. */
+    static final long EMPTY = 0;
+
+    /** Each field as its start, its length and whether it was quoted, in one number. */
+    private long[] fields = new long[1024];
 
     private int fieldCount;
 
@@ -61,41 +64,52 @@ final class CsvRecords {
         return lines[record];
     }
 
-    int firstField(int record) {
-        return firstFields[record];
-    }
-
     /** How many fields a record has; none if its line is empty. */
     int width(int record) {
         return firstFields[record + 1] - firstFields[record];
     }
 
-    int start(int field) {
-        return fields[2 * field];
+    long field(int record, int column) {
+        return fields[firstFields[record] + column];
     }
 
-    int length(int field) {
-        return fields[2 * field + 1] >>> 1;
+    /** Copies one field of each of some records, or {@code missing} where a record is too short. */
+    void gather(int[] records, int count, int column, long missing, long[] into) {
+        for (int i = 0; i < count; i++) {
+            int field = firstFields[records[i]] + column;
+            into[i] = field < firstFields[records[i] + 1] ? fields[field] : missing;
+        }
     }
 
-    boolean isQuoted(int field) {
-        return (fields[2 * field + 1] & 1) != 0;
+    static int start(long field) {
+        return (int) (field >>> 32);
+    }
+
+    static int length(long field) {
+        return (int) field >>> 1;
+    }
+
+    static int end(long field) {
+        return start(field) + length(field);
+    }
+
+    static boolean isQuoted(long field) {
+        return (field & 1) != 0;
     }
 
     /** A field without the spaces around it. */
-    String text(Block block, int field) {
+    static String text(Block block, long field) {
         return new String(block.bytes, start(field), length(field), UTF_8).strip();
     }
 
-    boolean isBlank(Block block, int field) {
-        int end = start(field) + length(field);
-        return Ascii.trimStart(block.bytes, start(field), end) == end;
+    static boolean isBlank(Block block, long field) {
+        return Ascii.trimStart(block.bytes, start(field), end(field)) == end(field);
     }
 
     /** How many fields a record has up to its last that is not blank. */
     int filledWidth(Block block, int record) {
         int width = width(record);
-        while (width > 0 && isBlank(block, firstFields[record] + width - 1)) {
+        while (width > 0 && isBlank(block, field(record, width - 1))) {
             width--;
         }
         return width;
@@ -149,12 +163,10 @@ final class CsvRecords {
             } else if (quoted && Ascii.indexOf(bytes, start, start + length, quote) < start + length) {
                 writeBack(buffer, offset, length, start);
             }
-            int slot = 2 * fieldCount++;
-            if (slot == fields.length) {
-                fields = Arrays.copyOf(fields, 2 * slot);
+            if (fieldCount == fields.length) {
+                fields = Arrays.copyOf(fields, 2 * fieldCount);
             }
-            fields[slot] = length == 0 ? 0 : start;
-            fields[slot + 1] = 2 * length + (quoted ? 1 : 0);
+            fields[fieldCount++] = (length == 0 ? EMPTY : (long) start << 32 | 2L * length) | (quoted ? 1 : 0);
         }
 
         private void writeBack(char[] buffer, int offset, int length, int start) {

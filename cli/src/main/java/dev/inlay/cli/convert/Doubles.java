@@ -32,17 +32,19 @@ final class Doubles {
         double power = POWERS[scale];
         double high = (double) digits;
         double low = (double) (digits - (long) high);
-        double guess = high / power;
-        double value = guess - (Math.fma(guess, power, -high) - low) / power;
+        double inverse = 1 / power;
+        double guess = high * inverse;
+        double value = guess - (Math.fma(guess, power, -high) - low) * inverse;
         // In units of the last digit: how far the double lies above the number, and how far around it numbers round to
         // it.
         double error = Math.fma(value, power, -high) - low;
-        double reach = Math.ulp(value) * power / 2;
+        long bits = Double.doubleToRawLongBits(value);
+        double reach = Double.longBitsToDouble(bits >>> 52 << 52) * 0x1p-53 * power;
         long last = digits % 10;
-        boolean closest = Math.abs(error) < Math.min(0.5, reach) - MARGIN;
+        boolean closest = Math.abs(error) < 0.5 - MARGIN && Math.abs(error) < reach - MARGIN;
         boolean shortest = last + error > reach + MARGIN && 10 - last - error > reach + MARGIN;
         // Below a power of two the reach is half as long.
-        boolean even = Double.doubleToRawLongBits(value) << 12 != 0;
+        boolean even = bits << 12 != 0;
         return closest && shortest && even ? value : Double.NaN;
     }
 

@@ -224,8 +224,8 @@ final class JsonRecords implements TextFile.Parser {
         char[] chars = json.getStringCharacters();
         int offset = json.getStringOffset();
         int length = json.getStringLength();
-        if (text.length < length) {
-            text = new byte[length + length / 2];
+        if (text.length < length + Long.BYTES) {
+            text = new byte[length + length / 2 + Long.BYTES];
         }
         int bits = 0;
         for (int i = 0; i < length; i++) {

@@ -25,8 +25,7 @@ final class Lanes implements Closeable {
     }
 
     interface Results<T> {
-        /** False if no more are wanted. */
-        boolean accept(T result, Block block) throws IOException;
+        void accept(T result) throws IOException;
     }
 
     private record Lane(TextFile.Parser parser, Block block) {}
@@ -39,8 +38,20 @@ final class Lanes implements Closeable {
         return thread;
     });
 
-    /** False if {@code results} had enough. */
-    <T> boolean run(TextFile file, int columns, Work<T> work, Results<T> results) throws IOException {
+    /** How many more bytes may be taken. */
+    private long allowance;
+
+    /** @param maxBytes after about so many bytes of all files together no more blocks are taken */
+    Lanes(long maxBytes) {
+        allowance = maxBytes;
+    }
+
+    /** Whether the limit was reached, so that some input may be left. */
+    boolean isSpent() {
+        return allowance <= 0;
+    }
+
+    <T> void run(TextFile file, int columns, Work<T> work, Results<T> results) throws IOException {
         Deque<Lane> idle = new ArrayDeque<>();
         Deque<Job<T>> jobs = new ArrayDeque<>();
         long bytesAhead = 0;
@@ -48,8 +59,9 @@ final class Lanes implements Closeable {
         while (more || !jobs.isEmpty()) {
             if (more && bytesAhead < MAX_BYTES_AHEAD) {
                 Lane lane = idle.isEmpty() ? new Lane(file.newParser(), new Block()) : idle.pop();
-                more = file.next(lane.block, columns);
+                more = !isSpent() && file.next(lane.block, columns);
                 if (more) {
+                    allowance -= lane.block.length;
                     bytesAhead += weight(lane.block);
                     jobs.add(new Job<>(lane, threads.submit(() -> {
                         lane.block.checkUtf8();
@@ -58,16 +70,13 @@ final class Lanes implements Closeable {
                 }
             } else {
                 Job<T> job = jobs.remove();
-                if (!results.accept(await(job.result), job.lane.block)) {
-                    return false;
-                }
+                results.accept(await(job.result));
                 bytesAhead -= weight(job.lane.block);
                 if (job.lane.block.length <= Blocks.BYTES) {
                     idle.push(job.lane);
                 }
             }
         }
-        return true;
     }
 
     private static int weight(Block block) {

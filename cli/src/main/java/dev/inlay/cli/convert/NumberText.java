@@ -10,7 +10,8 @@ final class NumberText {
     private static final int MAX_LENGTH = 1000;
     private static final int MAX_EXPONENT = 9999;
     private static final int UNSIGNED_LONG_DIGITS = 19;
-    private static final long[] POWERS = new long[19];
+    private static final int LONG_DIGITS = 18;
+    static final long[] POWERS = new long[LONG_DIGITS + 1];
 
     static {
         POWERS[0] = 1;
@@ -55,77 +56,73 @@ final class NumberText {
     private int start;
     private int digitsEnd;
 
+    /**
+     * The digits of the usual number, quickly, with its {@link #scale}; or -1 for any that needs {@link #parse}. It has
+     * no sign, no groups, no exponent, no leading zeros and at most 18 digits.
+     */
+    long parsePlain(byte[] bytes, int from, int to, byte mark) {
+        if (to > bytes.length - Long.BYTES) {
+            return -1;
+        }
+        long value = 0;
+        int point = -1;
+        for (int at = from; ; ) {
+            long word = Ascii.digitValues(bytes, at);
+            int count = Math.min(Ascii.leadingDigits(word), to - at);
+            if (count == 0 && (at == from || at == point + 1)) {
+                return -1;
+            }
+            value = value * POWERS[count] + Ascii.number(word, count);
+            at += count;
+            if (at == to) {
+                break;
+            } else if (count < Long.BYTES) {
+                if (bytes[at] != mark || point >= 0) {
+                    return -1;
+                }
+                point = at++;
+            }
+        }
+        int whole = (point < 0 ? to : point) - from;
+        int zero = bytes[from] == '0' ? 1 : 0;
+        scale = point < 0 ? 0 : to - point - 1;
+        return whole + scale - zero > LONG_DIGITS || zero * whole > 1 ? -1 : value;
+    }
+
     /** False if the text is no number when {@code mark} is the decimal mark. */
     boolean parse(byte[] bytes, int from, int to, byte mark) {
-        int at = from;
-        boolean minus = bytes[at] == '-';
-        at += minus ? 1 : 0;
-        int first = at;
-        int point = -1;
-        long value = 0;
-        for (; at < to; at++) {
-            int digit = bytes[at] - '0';
-            if (digit >= 0 && digit <= 9) {
-                value = 10 * value + digit;
-            } else if (bytes[at] == mark && point < 0) {
-                point = at;
-            } else {
-                return parseRare(bytes, from, to, mark);
-            }
-        }
-        int whole = (point < 0 ? to : point) - first;
-        if (whole == 0 || point == to - 1 || to - first > MAX_LENGTH) {
-            return parseRare(bytes, from, to, mark);
-        }
-        begin(bytes, first, minus);
+        boolean typographic = bytes[from] < 0 && startsWith(bytes, from, to, 0xE2, 0x88, 0x92);
+        text = bytes;
+        start = from + (typographic ? 3 : bytes[from] == '-' || bytes[from] == '+' ? 1 : 0);
+        negative = typographic || bytes[from] == '-';
+        isCode = bytes[from] == '+';
+        finite = true;
+        hasExponent = false;
+        grouping = Grouping.NONE;
         digitsEnd = to;
-        digits = value;
-        scale = point < 0 ? 0 : to - point - 1;
-        precision = whole + scale;
-        if (bytes[first] == '0') {
-            isCode = whole > 1;
-            for (at = first; at < to && (bytes[at] == '0' || at == point); at++) {
-                precision -= at == point ? 0 : 1;
-            }
+        digits = parsePlain(bytes, start, to, mark);
+        if (digits < 0) {
+            return start < to && to - start <= MAX_LENGTH && parseRare(to, mark);
         }
+        // 1233 / 4096 is just below the logarithm of two.
+        int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(digits)) * 1233) >>> 12;
+        precision = estimate + (digits >= POWERS[estimate] ? 1 : 0);
         return true;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private void begin(byte[] bytes, int first, boolean minus) {
-        // Storing a reference costs a barrier, and it is nearly always the same.
-        if (text != bytes) {
-            text = bytes;
-        }
-        if (grouping != Grouping.NONE) {
-            grouping = Grouping.NONE;
-        }
-        start = first;
-        negative = minus;
-        finite = true;
-        hasExponent = false;
-        isCode = false;
-    }
-
-    private boolean parseRare(byte[] bytes, int from, int to, byte mark) {
-        boolean typographic = startsWith(bytes, from, to, 0xE2, 0x88, 0x92);
-        int at = from + (typographic ? 3 : bytes[from] == '-' || bytes[from] == '+' ? 1 : 0);
-        if (at == to || to - at > MAX_LENGTH) {
-            return false;
-        }
-        begin(bytes, at, typographic || bytes[from] == '-');
+    private boolean parseRare(int to, byte mark) {
         digits = 0;
         precision = 0;
         scale = 0;
-        if (bytes[at] > '9') {
-            return to - at <= 8 && parseWord(new String(bytes, at, to - at, ISO_8859_1));
+        if (text[start] > '9') {
+            return to - start <= 8 && parseWord(new String(text, start, to - start, ISO_8859_1));
         }
-        at = addDigits(at, to);
-        isCode = bytes[from] == '+' || (at - start > 1 && bytes[start] == '0');
-        if (at > start && at - start <= 3 && bytes[start] != '0') {
+        int at = addDigits(start, to);
+        isCode |= at - start > 1 && text[start] == '0';
+        if (at > start && at - start <= 3 && text[start] != '0') {
             at = addGroups(at, to, mark);
         }
-        if (at >= 0 && at < to && bytes[at] == mark && (at > start || mark == '.')) {
+        if (at >= 0 && at < to && text[at] == mark && (at > start || mark == '.')) {
             int fraction = at + 1;
             at = addDigits(fraction, to);
             scale = at - fraction;

@@ -2,6 +2,7 @@ package dev.inlay.cli.convert;
 
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
+import dev.inlay.schema.Layout;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
@@ -20,6 +21,7 @@ final class Target {
     /** Null for a struct, list or map. */
     final @Nullable Kind kind;
 
+    final Layout layout;
     final Spelling spelling;
     final List<Target> children;
 
@@ -40,6 +42,7 @@ final class Target {
         this.children = children;
         this.vacant = vacant;
         PrimitiveType type = field.type() instanceof PrimitiveType primitive ? primitive : null;
+        layout = field.type().layout();
         kind = type == null ? null : type.kind();
         json = type != null && type.logical() == LogicalType.Simple.JSON;
         scale = type == null ? 0 : type.scale();

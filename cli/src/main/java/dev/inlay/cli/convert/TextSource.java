@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * surveyed, once, and converted anew: no input is read more than three times.
  */
 final class TextSource implements Source {
-    private static final long SAMPLE_BYTES = 1 << 20;
+    private static final long SAMPLE_BYTES = 1_000_000;
 
     /** A stream gets no second chance, so more of it is looked at. */
     private static final long STREAM_SAMPLE_BYTES =
@@ -35,7 +35,7 @@ final class TextSource implements Source {
     private Target target = Target.struct("", List.of());
     private List<String> inferenceNotes = List.of();
     private Shape shape = Shape.ofRecords();
-    private long surveyedBytes;
+
     private boolean surveyedAll;
 
     TextSource(List<Input> inputs, TextOptions options, Declarations declarations, Shell shell) throws IOException {
@@ -56,19 +56,19 @@ final class TextSource implements Source {
     /** Infers the schema from so many bytes, and tells whether that left no question open. */
     private boolean survey(long limit) throws IOException {
         shape = Shape.ofRecords();
-        surveyedBytes = 0;
-        surveyedAll = true;
-        try (Lanes lanes = new Lanes();
+        try (Lanes lanes = new Lanes(limit);
                 Progress progress = Input.progress(shell, "Inferring types", inputs)) {
-            for (int i = 0; i < inputs.size() && surveyedAll; i++) {
+            for (int i = 0; i < inputs.size() && !lanes.isSpent(); i++) {
                 try (InputStream in = inputs.get(i).preview(progress)) {
                     TextFile file = open(inputs.get(i), in);
                     if (file instanceof CsvFile csv) {
                         csv.names.forEach(shape::field);
                     }
-                    surveyedAll = lanes.run(file, 1, TextFile.Parser::survey, (seen, block) -> add(seen, block, limit));
+                    String name = inputs.get(i).name();
+                    lanes.run(file, 1, TextFile.Parser::survey, seen -> add(seen, name));
                 }
             }
+            surveyedAll = !lanes.isSpent();
         }
         Inference inference = new Inference(options, declarations, !surveyedAll && !isStream);
         target = inference.records(shape);
@@ -76,14 +76,12 @@ final class TextSource implements Source {
         return !inference.hasDoubts() && !target.children.isEmpty() && declarations.unknownColumn() == null;
     }
 
-    private boolean add(Shape seen, Block block, long limit) {
+    private void add(Shape seen, String file) {
         shape.merge(seen);
         if (shape.fields.size() > MAX_COLUMNS && shape.fromJson) {
-            throw new CommandException(block.file + " has more than " + Text.number(MAX_COLUMNS)
+            throw new CommandException(file + " has more than " + Text.number(MAX_COLUMNS)
                     + " different keys in its rows; nest them in an object, which then becomes a map");
         }
-        surveyedBytes += block.length;
-        return surveyedBytes < limit;
     }
 
     private TextFile open(Input input, InputStream in) throws IOException {
@@ -105,7 +103,7 @@ final class TextSource implements Source {
     public void writeTo(Sink sink) throws IOException {
         notes.clear();
         Target records = target;
-        try (Lanes lanes = new Lanes();
+        try (Lanes lanes = new Lanes(Long.MAX_VALUE);
                 Progress progress = Input.progress(shell, "Converting", inputs)) {
             for (Input input : inputs) {
                 try (InputStream in = input.open(progress)) {
@@ -114,10 +112,7 @@ final class TextSource implements Source {
                             file,
                             records.field.leafCount(),
                             (parser, block) -> parser.convert(block, records),
-                            (batch, block) -> {
-                                sink.write(batch);
-                                return true;
-                            });
+                            sink::write);
                     notes.addAll(file.notes());
                 }
             }

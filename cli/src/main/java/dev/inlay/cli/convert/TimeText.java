@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Takes a written date or timestamp apart. The fields describe the last one parsed, so an instance belongs to one thread. */
 final class TimeText {
     static final int NO_DAY = Integer.MIN_VALUE;
+    static final int ISO_DATE_LENGTH = 10;
+    static final int SECONDS_PER_DAY = 86_400;
 
     private static final int[] DAYS_BEFORE_MONTH = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     private static final int DAYS_BEFORE_1970 = 719_162;
@@ -56,6 +58,10 @@ final class TimeText {
         this.pattern = pattern;
     }
 
+    boolean hasPattern() {
+        return pattern != null;
+    }
+
     /** The day in this order or, for none, in both. */
     int day(@Nullable Order order) {
         if (order == null) {
@@ -82,9 +88,7 @@ final class TimeText {
     }
 
     private void begin(byte[] bytes, int from, int to) {
-        if (text != bytes) {
-            text = bytes;
-        }
+        text = bytes;
         at = from;
         end = to;
         standard = true;
@@ -96,20 +100,32 @@ final class TimeText {
     }
 
     private boolean parseIsoDate() {
-        byte[] b = text;
-        int i = at;
-        if (end - i < 10 || b[i + 4] != '-' || b[i + 7] != '-') {
-            return false;
-        }
-        int century = twoDigits(b, i);
-        int year = twoDigits(b, i + 2);
-        int month = twoDigits(b, i + 5);
-        int day = twoDigits(b, i + 8);
-        if ((century | year | month | day) < 0 || !setDay(100 * century + year, month, day)) {
-            return false;
-        }
-        at += 10;
-        return true;
+        dayFirst = end - at < ISO_DATE_LENGTH ? NO_DAY : isoDay(text, at);
+        monthFirst = dayFirst;
+        at += dayFirst == NO_DAY ? 0 : ISO_DATE_LENGTH;
+        return dayFirst != NO_DAY;
+    }
+
+    /** The day of the ten bytes 2024-01-31, or {@link #NO_DAY}. */
+    static int isoDay(byte[] bytes, int at) {
+        int century = twoDigits(bytes, at);
+        int year = twoDigits(bytes, at + 2);
+        boolean wellFormed = (century | year) >= 0 && bytes[at + 4] == '-' && bytes[at + 7] == '-';
+        return wellFormed ? epochDay(100 * century + year, twoDigits(bytes, at + 5), twoDigits(bytes, at + 8)) : NO_DAY;
+    }
+
+    /** The second of the day in the nine bytes T23:59:59, or -1. A space may stand for the T. */
+    static int isoSecond(byte[] bytes, int at) {
+        int hour = twoDigits(bytes, at + 1);
+        int minute = twoDigits(bytes, at + 4);
+        int second = twoDigits(bytes, at + 7);
+        boolean wellFormed = (bytes[at] == 'T' || bytes[at] == ' ') && bytes[at + 3] == ':' && bytes[at + 6] == ':';
+        return wellFormed ? secondOfDay(hour, minute, second) : -1;
+    }
+
+    private static int secondOfDay(int hour, int minute, int second) {
+        boolean valid = (hour | minute | second) >= 0 && hour < 24 && minute < 60 && second < 60;
+        return valid ? 3600 * hour + 60 * minute + second : -1;
     }
 
     /** Negative unless both are digits. */
@@ -211,8 +227,8 @@ final class TimeText {
                 hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
             }
         }
-        seconds = 3600 * hour + 60 * minute + second;
-        return (hour | minute | second | nanos) >= 0 && hour < 24 && minute < 60 && second < 60;
+        seconds = secondOfDay(hour, minute, second);
+        return (seconds | nanos) >= 0;
     }
 
     private boolean parseOffset() {

@@ -16,7 +16,6 @@ import java.util.UUID;
 
 /** Reads written values into columns, exactly or not at all. It belongs to one thread. */
 final class ValueParser {
-    private static final int SECONDS_PER_DAY = 86_400;
 
     final NumberText number = new NumberText();
     final TimeText time;
@@ -64,7 +63,7 @@ final class ValueParser {
         boolean declared = target.spelling.declared();
         if (!number.finite || (!declared && (number.needsFloat() || number.scale > target.scale))) {
             return false;
-        } else if (!number.fitsLong(target.scale) || target.field.type().layout() == Layout.BINARIES) {
+        } else if (!number.fitsLong(target.scale) || target.layout == Layout.BINARIES) {
             out.appendDecimal(number.toDecimal());
         } else if (target.kind == Kind.DECIMAL) {
             out.appendStored(number.unscaled(target.scale));
@@ -103,7 +102,7 @@ final class ValueParser {
                 || (time.hasTime == date && !target.spelling.declared())) {
             return false;
         } else if (!date) {
-            return appendUnits(target, out, (long) day * SECONDS_PER_DAY + time.seconds);
+            return appendUnits(target, out, (long) day * TimeText.SECONDS_PER_DAY + time.seconds);
         } else if (time.seconds != 0 || time.nanos != 0) {
             return false;
         }

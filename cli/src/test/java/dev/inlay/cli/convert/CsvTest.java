@@ -8,8 +8,12 @@ import dev.inlay.cli.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.core.io.NumberOutput;
 
 class CsvTest {
     private static final String CLEAN = "id,name,amount\n1,Zoë,1234.50\n2,\"b, c\",-2.25\n3,,3.00\n";
@@ -201,5 +206,26 @@ class CsvTest {
         assertThat(result.rows()).isEmpty();
         assertThat(failure("")).contains("is empty");
         assertThat(failure("\n,,\n\"\"\n")).contains("is empty");
+    }
+
+    @Test
+    void theShortLoopsAgreeWithTheJdk() {
+        Random random = new Random(3);
+        List<Map<String, Object>> expected = new ArrayList<>();
+        StringBuilder text = new StringBuilder("n,price,x,day,at,local\n");
+        for (int row = 0; row < 20_000; row++) {
+            long n = random.nextLong() >> random.nextInt(64);
+            BigDecimal price = BigDecimal.valueOf(random.nextLong() >> (5 + random.nextInt(59)), 2);
+            double x = (random.nextDouble() - 0.5) * Math.pow(10, random.nextInt(12) - 4);
+            Instant at = Instant.ofEpochSecond(
+                    random.nextInt() * 20L,
+                    row % 3 == 0 ? random.nextInt(1000) * 1_000_000L : random.nextInt(1_000_000) * 1000L);
+            LocalDateTime local = LocalDateTime.ofInstant(
+                    row % 2 == 0 ? at : Instant.ofEpochSecond(at.getEpochSecond()), ZoneOffset.UTC);
+            expected.add(Map.of("n", n, "price", price, "x", x, "day", local.toLocalDate(), "at", at, "local", local));
+            text.append(n + "," + price + "," + NumberOutput.toString(x, true) + "," + local.toLocalDate() + "," + at
+                    + "," + local + "\n");
+        }
+        assertThat(csv(text.toString()).rows()).isEqualTo(expected);
     }
 }

@@ -248,7 +248,11 @@ class DestinationTest {
             byte[] text =
                     Run.inlay("cat", first, "--format", format).succeeded().getBytes(UTF_8);
             Converted copy = Converted.of(Run.withInput(text, "convert", "-", again, "--schema", schema), again);
-            assertThat(copy.rows()).usingRecursiveComparison().isEqualTo(original.rows());
+            assertThat(copy.rows())
+                    .usingRecursiveComparison()
+                    .withComparatorForType(Double::compare, Double.class)
+                    .withComparatorForType(Float::compare, Float.class)
+                    .isEqualTo(original.rows());
         }
     }
 }

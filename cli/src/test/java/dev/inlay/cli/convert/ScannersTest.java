@@ -33,7 +33,7 @@ class ScannersTest {
             double expected = Double.parseDouble(text);
             boolean shortest = new BigDecimal(NumberOutput.toString(expected, true)).compareTo(exact) == 0;
 
-            assertThat(number.parse(text.getBytes(UTF_8), 0, text.length(), (byte) '.'))
+            assertThat(number.parse((text + "12345678").getBytes(UTF_8), 0, text.length(), (byte) '.'))
                     .as(text)
                     .isTrue();
             assertThat(number.toDouble()).as(text).isEqualTo(shortest);
@@ -66,7 +66,7 @@ class ScannersTest {
                 "1e99999999999"
             })
     void otherTextIsNoNumber(String text) {
-        assertThat(new NumberText().parse(text.getBytes(UTF_8), 0, text.length(), (byte) '.'))
+        assertThat(new NumberText().parse((text + "12345678").getBytes(UTF_8), 0, text.length(), (byte) '.'))
                 .isFalse();
     }
 

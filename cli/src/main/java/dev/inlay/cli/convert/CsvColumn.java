@@ -1,0 +1,280 @@
+package dev.inlay.cli.convert;
+
+import static dev.inlay.cli.convert.CsvRecords.end;
+import static dev.inlay.cli.convert.CsvRecords.isQuoted;
+import static dev.inlay.cli.convert.CsvRecords.length;
+import static dev.inlay.cli.convert.CsvRecords.start;
+
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.TimeUnit;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.IntVector;
+import dev.inlay.vector.LongVector;
+import dev.inlay.vector.VectorBuilder;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+
+/**
+ * Turns the fields of one column into a vector, in memory that it reuses. Text stays in the block. The inferred types
+ * have a short loop for their usual spelling, which leaves every other value to {@link ValueParser}.
+ */
+final class CsvColumn {
+    /** A field that is missing, or that the user calls null. It has no length. */
+    static final long NULL = 1L << 32;
+
+    private static final int ISO_SECONDS_LENGTH = 19;
+    private static final int MICRO_DIGITS = 6;
+
+    private enum Loop {
+        TEXT,
+        EXACT,
+        DOUBLES,
+        DATES,
+        TIMESTAMPS,
+        NONE
+    }
+
+    private final Target target;
+    private final ValueParser values;
+    private final boolean trims;
+    private final Loop loop;
+
+    /** The values that no loop took, and their rows. */
+    private final BatchBuilder others;
+
+    private int[] otherRows = {};
+    private int otherCount;
+
+    private int[] ints = {};
+    private int[] lengths = {};
+    private long[] longs = {};
+    private double[] doubles = {};
+    private long[] validity = {};
+    private boolean hasNulls;
+
+    CsvColumn(Target target, ValueParser values, boolean trims) {
+        this.target = target;
+        this.values = values;
+        this.trims = trims;
+        others = new BatchBuilder(Schema.of(target.field));
+        Type type = target.field.type();
+        boolean iso = !values.time.hasPattern();
+        if (target.kind == Kind.STRING) {
+            loop = Loop.TEXT;
+        } else if (type.equals(Type.int64()) || (target.scale <= 18 && type.equals(Type.decimal(18, target.scale)))) {
+            loop = Loop.EXACT;
+        } else if (target.kind == Kind.DOUBLE) {
+            loop = Loop.DOUBLES;
+        } else if (target.kind == Kind.DATE && iso) {
+            loop = Loop.DATES;
+        } else {
+            loop = target.kind == Kind.TIMESTAMP && target.unit == TimeUnit.MICROS && iso ? Loop.TIMESTAMPS : Loop.NONE;
+        }
+    }
+
+    /** @param place names a row for a message */
+    ColumnVector read(Block block, long[] fields, int count, IntFunction<String> place) {
+        reserve(fields.length);
+        switch (loop) {
+            case TEXT -> readText(block.bytes, fields, count);
+            case EXACT -> readExact(block.bytes, fields, count);
+            case DOUBLES -> readDoubles(block.bytes, fields, count);
+            case DATES -> readDates(block.bytes, fields, count);
+            case TIMESTAMPS -> readTimestamps(block.bytes, fields, count);
+            case NONE -> {
+                Arrays.setAll(otherRows, row -> row);
+                otherCount = count;
+            }
+        }
+        if (loop == Loop.TEXT) {
+            checkText(block, fields, place);
+            return BinaryVector.of(block.bytes, ints, lengths, count, hasNulls ? validity : null);
+        }
+        ColumnVector rest = readOthers(block.bytes, fields, place);
+        return loop == Loop.NONE ? rest : merge(rest, count);
+    }
+
+    private void reserve(int rows) {
+        if (otherRows.length < rows) {
+            otherRows = new int[rows];
+            ints = new int[loop == Loop.TEXT || loop == Loop.DATES ? rows : 0];
+            lengths = new int[loop == Loop.TEXT ? rows : 0];
+            longs = new long[loop == Loop.EXACT || loop == Loop.TIMESTAMPS ? rows : 0];
+            doubles = new double[loop == Loop.DOUBLES ? rows : 0];
+            validity = new long[(rows + 63) / 64];
+        }
+        Arrays.fill(validity, -1L);
+        hasNulls = false;
+        otherCount = 0;
+    }
+
+    private void readText(byte[] bytes, long[] fields, int count) {
+        for (int row = 0; row < count; row++) {
+            long field = fields[row];
+            int from = start(field);
+            int to = end(field);
+            if (trims && !isQuoted(field)) {
+                from = Ascii.trimStart(bytes, from, to);
+                to = Ascii.trimEnd(bytes, from, to);
+            }
+            ints[row] = from;
+            lengths[row] = to - from;
+            if (from == to || target.vacant) {
+                otherRows[otherCount++] = row;
+            }
+        }
+    }
+
+    private void checkText(Block block, long[] fields, IntFunction<String> place) {
+        for (int i = 0; i < otherCount; i++) {
+            int row = otherRows[i];
+            if (!CsvRecords.isBlank(block, fields[row])) {
+                throw misfit(place, row, Misfit.shown(block.bytes, start(fields[row]), end(fields[row])));
+            } else if (lengths[row] == 0 && !isQuoted(fields[row])) {
+                checkNullable(place, row);
+                setNull(row);
+            }
+        }
+    }
+
+    private void readExact(byte[] bytes, long[] fields, int count) {
+        NumberText number = values.number;
+        byte mark = target.spelling.mark();
+        for (int row = 0; row < count; row++) {
+            long field = fields[row];
+            int minus = minus(bytes, field);
+            long digits = number.parsePlain(bytes, start(field) + minus, end(field), mark);
+            longs[row] = (digits ^ -minus) + minus;
+            if (digits < minus || number.scale != target.scale) {
+                otherRows[otherCount++] = row;
+            }
+        }
+    }
+
+    private void readDoubles(byte[] bytes, long[] fields, int count) {
+        NumberText number = values.number;
+        byte mark = target.spelling.mark();
+        for (int row = 0; row < count; row++) {
+            long field = fields[row];
+            int minus = minus(bytes, field);
+            long digits = number.parsePlain(bytes, start(field) + minus, end(field), mark);
+            double value = digits < 0 ? Double.NaN : Doubles.printedAs(digits, number.scale);
+            doubles[row] = value * (1 - 2 * minus);
+            if (Double.isNaN(value)) {
+                otherRows[otherCount++] = row;
+            }
+        }
+    }
+
+    /** 1 for a minus sign, or else 0. */
+    private static int minus(byte[] bytes, long field) {
+        return length(field) > 0 && bytes[start(field)] == '-' ? 1 : 0;
+    }
+
+    private void readDates(byte[] bytes, long[] fields, int count) {
+        for (int row = 0; row < count; row++) {
+            long field = fields[row];
+            int day =
+                    length(field) == TimeText.ISO_DATE_LENGTH ? TimeText.isoDay(bytes, start(field)) : TimeText.NO_DAY;
+            ints[row] = day;
+            if (day == TimeText.NO_DAY) {
+                otherRows[otherCount++] = row;
+            }
+        }
+    }
+
+    private void readTimestamps(byte[] bytes, long[] fields, int count) {
+        int zone = target.instant ? 1 : 0;
+        for (int row = 0; row < count; row++) {
+            int from = start(fields[row]);
+            int to = end(fields[row]) - zone;
+            if (to - from >= ISO_SECONDS_LENGTH && (zone == 0 || bytes[to] == 'Z')) {
+                int day = TimeText.isoDay(bytes, from);
+                int second = TimeText.isoSecond(bytes, from + TimeText.ISO_DATE_LENGTH);
+                long micros = to - from == ISO_SECONDS_LENGTH ? 0 : micros(bytes, from + ISO_SECONDS_LENGTH, to);
+                longs[row] = ((long) day * TimeText.SECONDS_PER_DAY + second) * 1_000_000 + micros;
+                if (day != TimeText.NO_DAY && second >= 0 && micros >= 0) {
+                    continue;
+                }
+            }
+            otherRows[otherCount++] = row;
+        }
+    }
+
+    /** A point and up to six digits as microseconds, or -1. */
+    private static long micros(byte[] bytes, int point, int to) {
+        int count = to - point - 1;
+        if (bytes[point] != '.' || count < 1 || count > MICRO_DIGITS || to > bytes.length - Long.BYTES) {
+            return -1;
+        }
+        long word = Ascii.digitValues(bytes, point + 1);
+        return Ascii.leadingDigits(word) < count
+                ? -1
+                : Ascii.number(word, count) * NumberText.POWERS[MICRO_DIGITS - count];
+    }
+
+    private ColumnVector readOthers(byte[] bytes, long[] fields, IntFunction<String> place) {
+        others.clear();
+        VectorBuilder out = others.column(0);
+        for (int i = 0; i < otherCount; i++) {
+            int row = otherRows[i];
+            long field = fields[row];
+            int from = Ascii.trimStart(bytes, start(field), end(field));
+            int to = Ascii.trimEnd(bytes, from, end(field));
+            int blank = isQuoted(field) ? Spelling.QUOTED : Spelling.BARE;
+            if (from < to || (target.kind == Kind.BINARY && isQuoted(field))) {
+                if (!values.append(target, out, bytes, from, to)) {
+                    throw misfit(place, row, Misfit.shown(bytes, from, to));
+                }
+            } else if (field == NULL || (target.spelling.blanks() & blank) != 0) {
+                checkNullable(place, row);
+                out.appendNull();
+                setNull(row);
+            } else {
+                throw misfit(place, row, isQuoted(field) ? "empty text (see --null)" : "null beside empty text");
+            }
+        }
+        others.endRows(otherCount);
+        return others.build().column(0);
+    }
+
+    /** Puts the other values in their rows. */
+    private ColumnVector merge(ColumnVector rest, int count) {
+        long[] present = hasNulls ? validity : null;
+        if (rest instanceof LongVector source) {
+            for (int i = 0; i < otherCount; i++) {
+                longs[otherRows[i]] = source.array()[i];
+            }
+            return LongVector.of(longs, count, present);
+        } else if (rest instanceof IntVector source) {
+            for (int i = 0; i < otherCount; i++) {
+                ints[otherRows[i]] = source.array()[i];
+            }
+            return IntVector.of(ints, count, present);
+        }
+        for (int i = 0; i < otherCount; i++) {
+            doubles[otherRows[i]] = ((DoubleVector) rest).array()[i];
+        }
+        return DoubleVector.of(doubles, count, present);
+    }
+
+    private void setNull(int row) {
+        validity[row >> 6] &= ~(1L << row);
+        hasNulls = true;
+    }
+
+    private void checkNullable(IntFunction<String> place, int row) {
+        if (!target.field.nullable()) {
+            throw misfit(place, row, "null");
+        }
+    }
+
+    private Misfit misfit(IntFunction<String> place, int row, String value) {
+        return Misfit.ofValue(place.apply(row), value, target.field.name(), target);
+    }
+}

@@ -19,7 +19,8 @@ final class FlatReader<A> extends ColumnReader<A> {
     @Override
     void readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
         for (long next = first; next < first + count; next = row) {
-            seek(pages, next);
+            openPageOf(pages, next);
+            skip((int) (next - row));
             int rows = (int) Math.min(first + count - row, pageEnd - row);
             int values = rows;
             if (allPresent(rows)) {
@@ -36,13 +37,14 @@ final class FlatReader<A> extends ColumnReader<A> {
     void readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
             throws IOException {
         for (int from = 0, to; from < count; from = to) {
-            seek(pages, first + rows[from]);
+            openPageOf(pages, first + rows[from]);
+            skip((int) Math.max(0, first - row));
             to = first + rows[count - 1] < pageEnd ? count : firstNotBelow(rows, from, count, (int) (pageEnd - first));
             int selected = to - from;
-            int base = rows[from];
+            int base = (int) (row - first);
             int span = rows[to - 1] - base + 1;
-            int[] positions = scratch.positions(selected);
-            for (int i = 0; i < selected; i++) {
+            int[] positions = base == 0 ? rows : scratch.positions(selected);
+            for (int i = 0; base > 0 && i < selected; i++) {
                 positions[i] = rows[from + i] - base;
             }
             if (allPresent(span)) {
@@ -51,9 +53,10 @@ final class FlatReader<A> extends ColumnReader<A> {
             } else {
                 long[] bits = scratch.bits(span);
                 int stored = cursor.definitions.readBits(bits, 0, span);
-                int values = out.addSelectedRows(bits, positions, selected);
-                cursor.readValues(positions, values, out, scratch);
-                cursor.skipValues(stored - (values == 0 ? 0 : positions[values - 1] + 1));
+                int[] ranks = scratch.positions(selected);
+                int values = out.addSelectedRows(bits, positions, selected, ranks);
+                cursor.readValues(ranks, values, out, scratch);
+                cursor.skipValues(stored - (values == 0 ? 0 : ranks[values - 1] + 1));
             }
             row += span;
         }
@@ -68,7 +71,7 @@ final class FlatReader<A> extends ColumnReader<A> {
         return !optional || cursor.definitions.skipIfAll(1, rows);
     }
 
-    private void seek(PageDirectory pages, long target) throws IOException {
+    private void openPageOf(PageDirectory pages, long target) throws IOException {
         while (target >= pageEnd) {
             boolean jump = chunk.isSeekable();
             if (!jump) {
@@ -81,7 +84,6 @@ final class FlatReader<A> extends ColumnReader<A> {
                 throw new CorruptFileException("The page has " + rows + " rows, but its index says " + (pageEnd - row));
             }
         }
-        skip((int) (target - row));
     }
 
     private void skip(int rows) throws IOException {

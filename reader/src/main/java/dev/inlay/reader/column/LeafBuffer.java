@@ -90,9 +90,9 @@ public final class LeafBuffer<A> {
         return present;
     }
 
-    /** Adds the selected of the flat rows in {@code bits}, and turns {@code rows} into the positions of their values. */
-    int addSelectedRows(long[] bits, int[] rows, int count) {
-        int present = Ranks.select(bits, rows, count, extendBitmap(count), bitCount, rows);
+    /** Adds the selected of the flat rows in {@code bits}, and lists the positions of their values in {@code ranks}. */
+    int addSelectedRows(long[] bits, int[] rows, int count, int[] ranks) {
+        int present = Ranks.select(bits, rows, count, extendBitmap(count), bitCount, ranks);
         bitCount += count;
         return present;
     }

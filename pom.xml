@@ -35,6 +35,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Tables of local variables would make the jars a sixth larger. -->
+    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <!-- A module sets this to add JVM flags to its tests. -->
     <test.jvm.flags/>

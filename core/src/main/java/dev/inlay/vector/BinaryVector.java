@@ -53,7 +53,10 @@ public final class BinaryVector extends ColumnVector {
         return new BinaryVector(data, starts, lengths, size, validity);
     }
 
-    /** Wraps {@code size} positions in a dictionary, which has neither nulls nor a dictionary of its own. */
+    /**
+     * Wraps {@code size} positions in a dictionary, which has neither nulls nor a dictionary of its own. It remembers
+     * the strings made from it, so wrap its arrays anew after changing them.
+     */
     public static BinaryVector ofIds(BinaryVector dictionary, int[] ids, int size, long @Nullable [] validity) {
         if (dictionary.ids != null || dictionary.nullCount() > 0) {
             throw new IllegalArgumentException("A dictionary must hold plain values and no nulls");

@@ -1,5 +1,8 @@
 package dev.inlay.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,6 +25,9 @@ public final class Rehearsal {
         run("inspect", file);
         run("verify", file);
         run("schema", file);
+        byte[] csv = "id,price,day,name\n1,2.50,2024-01-31,x\n".getBytes(UTF_8);
+        String[] convert = {"convert", "-", file, "--mode", "overwrite"};
+        Main.run(convert, new ByteArrayInputStream(csv), OutputStream.nullOutputStream(), System.err);
         Files.delete(Path.of(file));
         // The last runs on the real streams, whose classes belong in the archive too.
         Main.main(new String[] {"--version"});

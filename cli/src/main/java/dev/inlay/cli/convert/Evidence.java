@@ -75,12 +75,12 @@ final class Evidence {
         }
     }
 
-    void addJsonString(ValueParser parser, boolean anySpelling, byte[] bytes, int to, long line) {
+    void addJsonString(ValueParser parser, byte[] bytes, int to, long line) {
         count++;
         jsonStrings++;
         if (text != null) {
             return;
-        } else if (parser.time.parse(bytes, 0, to) && (parser.time.standard || anySpelling)) {
+        } else if (parser.time.parse(bytes, 0, to)) {
             addMoment(parser.time, bytes, 0, to, line);
         } else {
             text = new Example(bytes, 0, to, line);

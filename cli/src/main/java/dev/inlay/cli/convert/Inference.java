@@ -139,6 +139,12 @@ final class Inference {
             staysText(path, text + " may be a date without a century", "--date-format reads it, as in dd/MM/yy");
         } else if (text.value().matches("'[+0]\\d+'") && mostlyTyped) {
             staysText(path, "a number would change " + text, "--type " + path + "=int64 accepts that");
+        } else if (text.value().matches("'(\\([\\d.,]+\\)|[\\d.,]+ ?[-%\\p{Sc}]|-?\\p{Sc} ?-?[\\d.,]+)'")) {
+            staysText(path, text + " has a sign that a number would lose", "export plain numbers to get a number type");
+        } else if (mostlyTyped
+                && text.value().matches("(?sU).*\\d.*")
+                && !text.value().startsWith("'#")) {
+            staysText(path, text + " is unlike its other values", "mend it to get their type");
         } else if (mostlyTyped) {
             staysText(
                     path, text + " is unlike its other values", "if that means no value, pass --null " + text.value());

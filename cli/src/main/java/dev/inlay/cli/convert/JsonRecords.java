@@ -43,7 +43,7 @@ final class JsonRecords implements TextFile.Parser {
             .build();
 
     private final ValueParser values;
-    private final boolean anyDateSpelling;
+
     private @Nullable BatchBuilder builder;
     private Block block = new Block();
 
@@ -52,7 +52,6 @@ final class JsonRecords implements TextFile.Parser {
 
     JsonRecords(TextOptions options) {
         values = new ValueParser(options);
-        anyDateSpelling = options.dateOrder != null;
     }
 
     @Override
@@ -129,7 +128,7 @@ final class JsonRecords implements TextFile.Parser {
                 long line = shape.values.text != null
                         ? 0
                         : block.firstLine + json.currentTokenLocation().getLineNr() - 1;
-                shape.values.addJsonString(values, anyDateSpelling, text, length, line);
+                shape.values.addJsonString(values, text, length, line);
             }
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
                 int length = encode(json);
@@ -180,14 +179,12 @@ final class JsonRecords implements TextFile.Parser {
 
     private boolean readSingle(JsonParser json, Target target, VectorBuilder out) {
         JsonToken token = json.currentToken();
-        boolean isMoment = target.kind == Kind.DATE || target.kind == Kind.TIMESTAMP;
-        boolean wantsString = isMoment || target.kind == Kind.STRING;
+        boolean wantsString = target.kind == Kind.DATE || target.kind == Kind.TIMESTAMP || target.kind == Kind.STRING;
         boolean declared = target.spelling.declared();
 
         int length = encode(json);
         return (declared || wantsString == (token == JsonToken.VALUE_STRING))
-                && values.append(target, out, text, 0, length)
-                && (!isMoment || declared || anyDateSpelling || values.time.standard);
+                && values.append(target, out, text, 0, length);
     }
 
     private void readEntries(JsonParser json, Target map, VectorBuilder out) {

@@ -37,9 +37,6 @@ final class TimeText {
 
     int monthFirst;
 
-    /** Whether it is spelled as ISO 8601 or the user's pattern says. */
-    boolean standard;
-
     boolean hasTime;
     boolean hasOffset;
 
@@ -91,7 +88,7 @@ final class TimeText {
         text = bytes;
         at = from;
         end = to;
-        standard = true;
+
         hasTime = false;
         hasOffset = false;
         seconds = 0;
@@ -136,7 +133,7 @@ final class TimeText {
     }
 
     private boolean parseOtherDate() {
-        standard = false;
+
         int start = at;
         int first = number(1, 4);
         if (first < 0) {
@@ -200,7 +197,7 @@ final class TimeText {
     }
 
     private boolean skipDateEnd() {
-        standard &= !skip(',');
+        skip(',');
         return skip('T') || skip(' ');
     }
 
@@ -223,7 +220,7 @@ final class TimeText {
             skip(' ');
             boolean afternoon = skipWord("PM");
             if (afternoon || skipWord("AM")) {
-                standard = false;
+
                 hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
             }
         }

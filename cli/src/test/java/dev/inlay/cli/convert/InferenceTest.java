@@ -75,8 +75,9 @@ class InferenceTest {
             13/04/2024 & 04/13/2024                     | --date-order
             03/04/24                                    | --date-format
             1 & 2 & n/a                                 | --null 'n/a'
-            1 & (2.50)                                  | --null
-            2024-01-01 & 2023-02-29                     | --null
+            1 & (2.50)                                  | export plain numbers
+            $5 & $7.50                                  | export plain numbers
+            2024-01-01 & 2023-02-29                     | mend it
             1e400 & 1                                   | --type x=double
             1e-400                                      | --type x=double
             -0.0 & 0.10000000000000001                  | --type x=double

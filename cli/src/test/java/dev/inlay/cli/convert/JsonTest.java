@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -45,7 +46,7 @@ class JsonTest {
     @Test
     void stringsNeverBecomeNumbersAndNumbersKeepTheirDigits() {
         Converted result = json(
-                "{\"s\": \"12\", \"e\": \"\", \"d\": \"25/04/2024\", \"n\": 12345678901234567890, \"f\": NaN, \"x\": 1e400}");
+                "{\"s\": \"12\", \"e\": \"\", \"d\": \"03/04/2024\", \"n\": 12345678901234567890, \"f\": NaN, \"x\": 1e400}");
         assertThat(result.rows())
                 .containsExactly(Map.of(
                         "s",
@@ -53,7 +54,7 @@ class JsonTest {
                         "e",
                         "",
                         "d",
-                        "25/04/2024",
+                        "03/04/2024",
                         "n",
                         new BigDecimal("12345678901234567890"),
                         "f",
@@ -124,5 +125,13 @@ class JsonTest {
                 "--type",
                 "o=json");
         assertThat(result.rows()).containsExactly(Map.of("a", Map.of("n", 7, "s", "5"), "o", "{\"x\":1}"));
+    }
+
+    @Test
+    void datesAreSpelledAsInCsv() {
+        assertThat(json("{\"d\":\"04.03.2024\"}{\"d\":\"25 Mar 2024\"}{\"d\":\"25/03/2024\"}")
+                        .column("d"))
+                .containsExactly(LocalDate.of(2024, 3, 4), LocalDate.of(2024, 3, 25), LocalDate.of(2024, 3, 25));
+        assertThat(json("{\"d\":\"04/03/2024\"}").notes()).contains("--date-order");
     }
 }

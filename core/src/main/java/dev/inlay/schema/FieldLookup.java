@@ -3,19 +3,25 @@ package dev.inlay.schema;
 import dev.inlay.SchemaException;
 import dev.inlay.internal.Names;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Follows paths through a tree of fields. */
+/** Follows paths through a tree of fields. It indexes each struct once, however many paths lead into it. */
 final class FieldLookup {
-    private FieldLookup() {}
+    private final Schema schema;
+    private final IdentityHashMap<Type, Names> indexed = new IdentityHashMap<>(2);
+
+    FieldLookup(Schema schema) {
+        this.schema = schema;
+    }
 
     static Names names(List<Field> fields) {
         return new Names(fields.stream().map(Field::name).toList());
     }
 
-    static List<Integer> positions(Schema schema, ColumnPath path) {
+    List<Integer> positions(ColumnPath path) {
         List<ColumnPath.Part> parts = path.parts();
         List<Integer> positions = new ArrayList<>();
         positions.add(schema.names().indexOf(parts.get(0).name(), parts.get(0).quoted()));
@@ -43,9 +49,10 @@ final class FieldLookup {
         return index < parts.size() && parts.get(index).name().equals(name);
     }
 
-    private static int child(Type parent, ColumnPath.Part part, ColumnPath path) {
+    private int child(Type parent, ColumnPath.Part part, ColumnPath path) {
         try {
-            return names(parent.children()).indexOf(part.name(), part.quoted());
+            return indexed.computeIfAbsent(parent, type -> names(type.children()))
+                    .indexOf(part.name(), part.quoted());
         } catch (SchemaException e) {
             throw e.at(path.toString());
         }

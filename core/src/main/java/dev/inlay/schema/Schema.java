@@ -96,7 +96,7 @@ public final class Schema implements Serializable {
 
     /** The position of each of {@link #fieldsAlong} among its siblings. */
     public List<Integer> positionsAlong(ColumnPath path) {
-        return FieldLookup.positions(this, path);
+        return new FieldLookup(this).positions(path);
     }
 
     /** The leaf columns, depth first: the order of the chunks in a row group. */
@@ -142,7 +142,8 @@ public final class Schema implements Serializable {
         return new Schema(
                 name,
                 FieldLookup.select(
-                        fields, paths.stream().map(this::positionsAlong).toList()));
+                        fields,
+                        paths.stream().map(new FieldLookup(this)::positions).toList()));
     }
 
     @Override

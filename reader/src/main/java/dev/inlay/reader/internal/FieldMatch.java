@@ -9,8 +9,10 @@ import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.internal.Widening;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,8 @@ public final class FieldMatch {
     private final int firstColumn;
     private final int depth;
     private int @Nullable [] firstColumnsOfChildren;
+    private @Nullable Siblings storedChildren;
+    private @Nullable Siblings targetChildren;
 
     private FieldMatch(Schema file, Rule rule, Field target, @Nullable Field source, int firstColumn, int depth) {
         this.file = file;
@@ -103,12 +107,12 @@ public final class FieldMatch {
 
     private int find(int position, List<Field> stored) {
         Field wanted = target.type().children().get(position);
-        List<Integer> found = positions(stored, field -> byId(wanted, field) && sameField(wanted, field));
-        if (found.isEmpty()) {
-            found = positions(stored, field -> sameField(wanted, field));
+        if (storedChildren == null) {
+            storedChildren = new Siblings(stored);
         }
+        List<Integer> found = same(wanted, storedChildren);
         if (found.isEmpty() && rule == Rule.IDS_THEN_NAMES) {
-            found = positions(stored, field -> similar(wanted, field));
+            found = storedChildren.spelledLike(wanted, field -> !byId(wanted, field) && !isClaimed(field));
         }
         if (found.size() > 1) {
             List<String> names = found.stream().map(i -> stored.get(i).name()).toList();
@@ -117,21 +121,56 @@ public final class FieldMatch {
         return found.isEmpty() ? -1 : found.get(0);
     }
 
-    private static List<Integer> positions(List<Field> fields, Predicate<Field> test) {
-        List<Integer> positions = new ArrayList<>();
-        for (int i = 0; i < fields.size(); i++) {
-            if (test.test(fields.get(i))) {
-                positions.add(i);
-            }
-        }
-        return positions;
+    private List<Integer> same(Field field, Siblings among) {
+        List<Integer> found = among.withIdOf(field, other -> byId(field, other));
+        return found.isEmpty() ? among.spelledLike(field, other -> sameField(field, other)) : found;
     }
 
-    /** Whether the stored field is spelled like {@code wanted} and belongs to none of its siblings. */
-    private boolean similar(Field wanted, Field stored) {
-        return !byId(wanted, stored)
-                && spelling(stored.name()).equals(spelling(wanted.name()))
-                && target.type().children().stream().noneMatch(sibling -> sameField(sibling, stored));
+    /** Whether a stored field belongs to one of the target's children by id or by exact name. */
+    private boolean isClaimed(Field stored) {
+        if (targetChildren == null) {
+            targetChildren = new Siblings(target.type().children());
+        }
+        return !same(stored, targetChildren).isEmpty();
+    }
+
+    /** A struct's fields by id and by spelling, so that matching thousands does not compare every pair. */
+    private static final class Siblings {
+        private final List<Field> fields;
+        private final Map<Object, List<Integer>> byIdOrSpelling = new HashMap<>();
+
+        Siblings(List<Field> fields) {
+            this.fields = fields;
+            for (int i = 0; i < fields.size(); i++) {
+                Field field = fields.get(i);
+                add(spelling(field.name()), i);
+                if (field.id() != null) {
+                    add(field.id(), i);
+                }
+            }
+        }
+
+        private void add(Object key, int position) {
+            byIdOrSpelling.computeIfAbsent(key, first -> new ArrayList<>(1)).add(position);
+        }
+
+        List<Integer> withIdOf(Field field, Predicate<Field> test) {
+            return field.id() == null ? List.of() : positions(field.id(), test);
+        }
+
+        List<Integer> spelledLike(Field field, Predicate<Field> test) {
+            return positions(spelling(field.name()), test);
+        }
+
+        private List<Integer> positions(Object key, Predicate<Field> test) {
+            List<Integer> positions = new ArrayList<>(1);
+            for (int position : byIdOrSpelling.getOrDefault(key, List.of())) {
+                if (test.test(fields.get(position))) {
+                    positions.add(position);
+                }
+            }
+            return positions;
+        }
     }
 
     private boolean sameField(Field wanted, Field stored) {

@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the values of one field of a {@link BatchBuilder}. Every appender that takes a single value stores it exactly
- * or throws {@link InvalidValueException}, naming the column; numbers of any class suit any numeric column that holds
- * them exactly.
+ * or throws {@link InvalidValueException}, naming the column; integers and {@code BigDecimal}s suit any numeric column that holds them exactly, and floats only floating-point ones.
  */
 public abstract sealed class VectorBuilder
         permits BooleanBuilder, IntegerBuilder, FloatingBuilder, BinaryBuilder, ListBuilder, StructBuilder {

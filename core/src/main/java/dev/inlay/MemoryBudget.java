@@ -59,6 +59,7 @@ public final class MemoryBudget {
         private final @Nullable Account whole;
         private final AtomicLong held = new AtomicLong();
         private final Cleaner.@Nullable Cleanable refund;
+        private volatile long cap = Long.MAX_VALUE;
 
         private Account(MemoryBudget budget, @Nullable Account whole) {
             this.budget = budget;
@@ -71,6 +72,11 @@ public final class MemoryBudget {
         /** An account within this one, for memory that is let go of together. */
         public Account part() {
             return new Account(budget, this);
+        }
+
+        /** Makes {@link #reserve} refuse to take this account past {@code bytes}, whatever the budget has left. */
+        public void capAt(long bytes) {
+            cap = bytes;
         }
 
         public MemoryBudget budget() {
@@ -87,7 +93,9 @@ public final class MemoryBudget {
          * @throws LimitExceededException if this account alone would pass the limit
          */
         public void reserve(long bytes, String purpose) {
-            if (whole != null) {
+            if (bytes > cap - held.get()) {
+                throw new LimitExceededException(purpose + " needs more than its share of " + cap + " bytes");
+            } else if (whole != null) {
                 whole.reserve(bytes, purpose);
             } else if (bytes > budget.limit - held.get()) {
                 throw new LimitExceededException(purpose + " needs " + bytes + " bytes on top of " + held.get()

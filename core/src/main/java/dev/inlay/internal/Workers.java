@@ -3,7 +3,6 @@ package dev.inlay.internal;
 import java.io.IOException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,8 @@ public record Workers(int threads, @Nullable Executor executor) {
         try {
             (executor == null ? SharedPool.EXECUTOR : executor).execute(helper);
             return true;
-        } catch (RejectedExecutionException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // Not every executor refuses by RejectedExecutionException, and a JVM out of threads throws an Error.
             return false;
         }
     }

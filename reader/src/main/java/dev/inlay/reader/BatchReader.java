@@ -69,7 +69,7 @@ public final class BatchReader implements Iterable<Batch>, Closeable {
         return ScanReport.of(run.counters());
     }
 
-    /** Waits for the other threads to leave the scan, and releases its memory. The file stays open. */
+    /** Waits for the other threads to leave the scan, and releases its memory. The file stays open. Any thread may call this to cancel the scan; {@link #next()} then throws. */
     @Override
     public void close() throws IOException {
         run.close();

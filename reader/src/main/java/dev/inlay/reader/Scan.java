@@ -7,7 +7,6 @@ import dev.inlay.reader.source.ScanSource;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
-import dev.inlay.vector.Batch;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -61,14 +60,15 @@ public final class Scan {
         return where(Filter.parse(filter));
     }
 
-    /** Leaves out the first matching rows. As in SQL, this applies after the filter and before the limit. */
+    /** Leaves out the first matching rows. As in SQL, this applies after the filter and before the limit. Offsets add up. */
     public Scan offset(long rows) {
-        return new Scan(query.rows(notNegative(rows), query.limit()));
+        long more = Math.min(notNegative(rows), Long.MAX_VALUE - query.offset());
+        return new Scan(query.rows(query.offset() + more, query.limit()));
     }
 
-    /** Returns at most this many rows. */
+    /** Returns at most this many rows, and no more than an earlier limit allows. */
     public Scan limit(long rows) {
-        return new Scan(query.rows(query.offset(), notNegative(rows)));
+        return new Scan(query.rows(query.offset(), Math.min(query.limit(), notNegative(rows))));
     }
 
     /** The fields of the rows that this scan returns. */
@@ -78,13 +78,7 @@ public final class Scan {
 
     /** How many rows the scan returns. It reads only what metadata leaves in doubt, and only the filter's columns. */
     public long count() throws IOException {
-        try (ScanRun run = new ScanRun(query.select(List.of()))) {
-            long count = 0;
-            for (Batch batch = run.next(); batch != null; batch = run.next()) {
-                count += batch.rowCount();
-            }
-            return count;
-        }
+        return ScanRun.count(query);
     }
 
     /** What the scan would read, and what rules out the rest. This reads indexes and dictionaries, but no data page. */

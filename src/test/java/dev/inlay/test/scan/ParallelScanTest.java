@@ -20,11 +20,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -148,6 +151,56 @@ class ParallelScanTest {
         assertThatThrownBy(() -> Tables.rows(scan(options.withMemoryBudget(MemoryBudget.ofBytes(40_000)))))
                 .isInstanceOf(LimitExceededException.class)
                 .hasMessageContaining("withMemoryBudget");
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aScanFinishesOnAnExecutorThatThrowsAnything() throws IOException {
+        Scan stopped = scan(options.withExecutor(task -> {
+            throw new IllegalStateException("The container is stopping");
+        }));
+        Scan exhausted = scan(options.withExecutor(task -> {
+            throw new OutOfMemoryError("unable to create native thread");
+        }));
+        assertThat(ScanIoTest.drain(stopped).rows()).isEqualTo(ROWS);
+        assertThat(ScanIoTest.drain(exhausted).rows()).isEqualTo(ROWS);
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aScanThatAnotherThreadClosesNeverPassesForEnded() throws Exception {
+        CompletableFuture<Boolean> reading = new CompletableFuture<>();
+        CompletableFuture<Boolean> resume = new CompletableFuture<>();
+        // The executor is called from inside next(), which it holds up there. The filter leaves that step no rows.
+        BatchReader batches = scan(options.withPruning(false).withExecutor(task -> {
+                    reading.complete(true);
+                    resume.join();
+                }))
+                .where("score > 2")
+                .batches();
+        FutureTask<Batch> consumer = new FutureTask<>(batches::next);
+        new Thread(consumer).start();
+        reading.join();
+        FutureTask<Boolean> closing = new FutureTask<>(() -> {
+            batches.close();
+            return true;
+        });
+        Thread closer = new Thread(closing);
+        closer.start();
+        while (closer.isAlive() && closer.getState() != Thread.State.WAITING) {
+            Thread.sleep(1);
+        }
+        resume.complete(true);
+        assertThatThrownBy(consumer::get).hasCauseInstanceOf(IllegalStateException.class);
+        assertThat(closing.get()).isTrue();
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void offsetsAddUpAndTheLeastLimitHolds() throws IOException {
+        assertThat(Tables.rows(scan(options).offset(3).limit(5).offset(4).limit(100)))
+                .isEqualTo(EXPECTED.subList(7, 12));
+        assertThat(scan(options).offset(Long.MAX_VALUE).offset(9).count()).isZero();
     }
 
     private static Scan scan(ReadOptions options) throws IOException {

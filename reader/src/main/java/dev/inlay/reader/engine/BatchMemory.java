@@ -19,7 +19,8 @@ final class BatchMemory {
     /** A conversion between two types. */
     record Conversion(PrimitiveType from, PrimitiveType to) {}
 
-    private final MemoryBudget.Account memory;
+    final MemoryBudget.Account account;
+
     private final Map<Object, Shelf> leaves = new HashMap<>(8);
     private final Map<Object, Shelf> others = new HashMap<>(8);
 
@@ -36,15 +37,15 @@ final class BatchMemory {
         }
     }
 
-    BatchMemory(MemoryBudget.Account memory) {
-        this.memory = memory;
+    BatchMemory(MemoryBudget.Account account) {
+        this.account = account;
     }
 
     @SuppressWarnings("unchecked") // Shelved by lane.
     <A> LeafBuffer<A> leaf(Lane<A> lane) {
         Shelf shelf = shelf(leaves, lane);
         if (shelf.isSpent()) {
-            shelf.items.add(new LeafBuffer<>(lane, memory));
+            shelf.items.add(new LeafBuffer<>(lane, account));
         }
         return (LeafBuffer<A>) shelf.take();
     }
@@ -53,7 +54,7 @@ final class BatchMemory {
     <A> Buffer<A> buffer(Lane<A> lane) {
         Shelf shelf = shelf(others, lane);
         if (shelf.isSpent()) {
-            shelf.items.add(new Buffer<>(lane, memory));
+            shelf.items.add(new Buffer<>(lane, account));
         }
         return (Buffer<A>) shelf.take();
     }
@@ -85,5 +86,11 @@ final class BatchMemory {
         for (Shelf shelf : others.values()) {
             shelf.taken = 0;
         }
+    }
+
+    /** Gives up the buffers for good. */
+    void discard() {
+        rewind();
+        account.close();
     }
 }

@@ -97,9 +97,12 @@ final class Leaves implements AutoCloseable {
         unread.sort(Comparator.comparingLong(
                 leaf -> -rowGroup.chunk(leaf).metadata().uncompressedSize()));
         run.settings.workers.forEach(unread.size(), index -> {
-            Window own = run.takeWindow();
-            read(unread.get(index), window.selection, own.scratch);
-            run.give(own);
+            Window own = run.takeWindow(window.selection.count());
+            try {
+                read(unread.get(index), window.selection, own.scratch);
+            } finally {
+                run.give(own);
+            }
         });
     }
 

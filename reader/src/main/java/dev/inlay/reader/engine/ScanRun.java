@@ -26,6 +26,9 @@ public final class ScanRun implements Closeable {
     /** A scan with a limit takes this many steps before it reads ahead, since it may end at any moment. */
     private static final int STEPS_BEFORE_READING_AHEAD = 16;
 
+    /** Levels, null slots and room to grow let a batch that was judged right take this many times its estimate. */
+    static final int BATCH_SLACK = 3;
+
     final Query query;
     final Settings settings;
     final Schema schema;
@@ -38,6 +41,7 @@ public final class ScanRun implements Closeable {
     private final Pipeline<Output> pipeline;
     private final ArrayDeque<BatchMemory> spareMemory = new ArrayDeque<>();
     private final ArrayDeque<Window> spareWindows = new ArrayDeque<>();
+    private final long batchCap;
     private volatile @Nullable Projection lastProjection;
 
     /** While this is above 0 nothing runs ahead, so tasks meet the rows in order. */
@@ -46,8 +50,9 @@ public final class ScanRun implements Closeable {
     private volatile long wanted;
     private int stepsInOrder;
     private volatile boolean readsAhead;
-    private @Nullable Loan loan;
-    private State state = State.RUNNING;
+    private boolean counting;
+    private volatile @Nullable Loan loan;
+    private volatile State state = State.RUNNING;
 
     private enum State {
         RUNNING,
@@ -79,11 +84,28 @@ public final class ScanRun implements Closeable {
         this.listing = query.list();
         this.memory = settings.budget.open();
         this.pages = new PagePool(memory);
+        this.batchCap = BATCH_SLACK * Sizing.batchBytes(settings);
         this.files = new ArrayList<>(listing.files().size());
         for (SourceFile file : listing.files()) {
             files.add(new FileTask(this, file, files.size()));
         }
         this.pipeline = new Pipeline<>(files, settings.workers, settings.budget);
+    }
+
+    /** How many rows the query returns. */
+    public static long count(Query query) throws IOException {
+        try (ScanRun run = new ScanRun(query.select(List.of()))) {
+            run.counting = true;
+            while (run.next() != null) {
+                // Lending a batch counts its rows.
+            }
+            return run.counters.rows.get();
+        }
+    }
+
+    /** Whether matching rows need no batch, nor any order, and may just be added to the {@link #counters()}. */
+    boolean onlyAddsUp() {
+        return counting && query.limit() == Long.MAX_VALUE;
     }
 
     public Counters counters() {
@@ -92,9 +114,7 @@ public final class ScanRun implements Closeable {
 
     /** The next batch, or null at the end. After a failure the run is closed, so that it cannot seem to have ended. */
     public @Nullable Batch next() throws IOException {
-        if (state == State.CLOSED) {
-            throw new IllegalStateException("The scan has been closed, or has failed");
-        }
+        checkNotClosed();
         endLoan();
         try {
             while (state == State.RUNNING && wanted > 0 && !pipeline.isDrained()) {
@@ -113,7 +133,14 @@ public final class ScanRun implements Closeable {
             }
         }
         release(State.EXHAUSTED);
+        checkNotClosed(); // Another thread may have closed it meanwhile.
         return null;
+    }
+
+    private void checkNotClosed() {
+        if (state == State.CLOSED) {
+            throw new IllegalStateException("The scan has been closed, or has failed");
+        }
     }
 
     private Batch lend(Output output) {
@@ -124,21 +151,28 @@ public final class ScanRun implements Closeable {
             wanted = left - batch.rowCount();
         }
         counters.rows.addAndGet(batch.rowCount());
-        loan = new Loan(output.memory());
-        return batch.validWhile(loan);
+        Loan lent = new Loan(output.memory());
+        loan = lent;
+        return batch.validWhile(lent);
     }
 
     private void endLoan() {
-        if (loan != null) {
-            loan.open = false;
-            give(loan.memory);
+        Loan ended = loan;
+        if (ended != null) {
+            ended.open = false;
             loan = null;
+            give(ended.memory);
         }
+    }
+
+    /** How many of {@code rows} matching rows the offset covers. */
+    long skippable(long rows) {
+        return Math.min(rows, toSkip);
     }
 
     /** Uses up as much of the offset as {@code rows} matching rows cover, and returns how much that is. */
     long skip(long rows) {
-        long skipped = Math.min(rows, toSkip);
+        long skipped = skippable(rows);
         if (skipped > 0) {
             toSkip -= skipped;
         }
@@ -182,30 +216,53 @@ public final class ScanRun implements Closeable {
         return projection;
     }
 
-    BatchMemory takeMemory() {
+    BatchMemory takeMemory(int rows) {
+        BatchMemory taken;
         synchronized (spareMemory) {
-            return spareMemory.isEmpty() ? new BatchMemory(memory) : spareMemory.pop();
+            taken = spareMemory.isEmpty() ? new BatchMemory(memory.part()) : spareMemory.pop();
         }
+        cap(taken, rows);
+        return taken;
     }
 
     void give(BatchMemory spent) {
-        spent.rewind();
-        synchronized (spareMemory) {
-            spareMemory.push(spent);
+        if (recycle(spent)) {
+            synchronized (spareMemory) {
+                spareMemory.push(spent);
+            }
         }
     }
 
-    Window takeWindow() {
+    Window takeWindow(int rows) {
+        Window taken;
         synchronized (spareWindows) {
-            return spareWindows.isEmpty() ? new Window(memory) : spareWindows.pop();
+            taken = spareWindows.isEmpty() ? new Window(memory.part()) : spareWindows.pop();
         }
+        cap(taken.filterMemory, rows);
+        return taken;
     }
 
     void give(Window spent) {
-        spent.filterMemory.rewind();
-        synchronized (spareWindows) {
-            spareWindows.push(spent);
+        if (recycle(spent.filterMemory)) {
+            synchronized (spareWindows) {
+                spareWindows.push(spent);
+            }
         }
+    }
+
+    /** Only a single row, which cannot be divided, may take any part of the budget. */
+    private void cap(BatchMemory buffers, int rows) {
+        buffers.account.capAt(rows > 1 ? batchCap : Long.MAX_VALUE);
+    }
+
+    /** Whether the buffers are fit for another batch. Those that grew for one huge row are given up. */
+    private boolean recycle(BatchMemory spent) {
+        if (spent.account.held() > batchCap) {
+            spent.discard();
+            return false;
+        }
+        spent.rewind();
+        return true;
     }
 
     @Override
@@ -213,15 +270,24 @@ public final class ScanRun implements Closeable {
         release(State.CLOSED);
     }
 
-    private void release(State next) throws IOException {
+    /** Any thread may call this. The consumer may then still be in its batch, whose memory is therefore not reused. */
+    private synchronized void release(State next) throws IOException {
         if (state == State.RUNNING) {
             state = next;
-            endLoan();
+            Loan last = loan;
+            loan = null;
+            if (last != null) {
+                last.open = false;
+            }
             try (memory) {
                 pipeline.close();
             } finally {
-                spareMemory.clear();
-                spareWindows.clear();
+                synchronized (spareMemory) {
+                    spareMemory.clear();
+                }
+                synchronized (spareWindows) {
+                    spareWindows.clear();
+                }
                 pages.clear();
             }
         }

@@ -1,5 +1,6 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.LimitExceededException;
 import dev.inlay.ParquetException;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.PageVerdicts;
@@ -26,6 +27,7 @@ final class Segment implements Task<ScanRun.Output> {
     private volatile long row;
     private @Nullable Leaves leaves;
     private @Nullable RowFilter filter;
+    private final RowLimit rowLimit = new RowLimit();
 
     /** The {@code rows} have at least one candidate, and none outside {@code start} up to {@code end}. */
     Segment(ScanRun run, RowGroupScan rowGroup, long start, long end, PageVerdicts rows) {
@@ -50,27 +52,40 @@ final class Segment implements Task<ScanRun.Output> {
 
         long span = allMatch ? run.skip(alike) : 0;
         ScanRun.Output output = null;
-        if (span == 0) {
+        if (span == 0 && allMatch && run.onlyAddsUp()) {
+            span = alike;
+            run.counters().rows.addAndGet(span);
+        } else if (span == 0) {
             try {
                 boolean onlyCounts = allMatch && run.schema.fields().isEmpty();
                 span = Math.min(
                         alike,
                         onlyCounts ? Integer.MAX_VALUE : rowGroup.sizing().batchRows(first));
-                span = allMatch ? Math.min(span, run.wanted()) : span;
+                span = Math.min(allMatch ? Math.min(span, run.wanted()) : span, rowLimit.rows());
                 output = read(first, (int) span, allMatch, alone);
+                rowLimit.fitted();
+            } catch (LimitExceededException e) {
+                if (span <= 1) {
+                    throw rowGroup.locate(e);
+                }
+                rowLimit.overflowed(span);
+                span = 0;
             } catch (ParquetException e) {
                 throw rowGroup.locate(e);
             }
         }
         boolean finished = first + span == candidates.end(candidate) && ++candidate == candidates.size();
         row = finished ? end : Math.max(first + span, candidates.start(candidate));
-        return new Progress<>(
-                output,
-                output == null ? 0 : rowGroup.sizing().bytesOf(Math.min(span, run.settings.batchRows)),
-                List.of(),
-                finished);
+        return new Progress<>(output, output == null ? 0 : bytesOf(output, span), List.of(), finished);
     }
 
+    private long bytesOf(ScanRun.Output output, long span) {
+        return Math.max(
+                rowGroup.sizing().bytesOf(Math.min(span, run.settings.batchRows)),
+                output.memory().account.held() / ScanRun.BATCH_SLACK);
+    }
+
+    /** If the rows prove too large for one batch, this throws and leaves all as it was, so that fewer can be tried. */
     private ScanRun.@Nullable Output read(long first, int span, boolean allMatch, boolean alone) throws IOException {
         boolean shareOut =
                 alone && (leaves == null ? workingBytes() : rowGroup.sizing().bytesOf(span)) >= WORTH_SHARING;
@@ -78,26 +93,36 @@ final class Segment implements Task<ScanRun.Output> {
             leaves = new Leaves(run, rowGroup, start, end);
             filter = new RowFilter(rowGroup.file, leaves, rowGroup.conjuncts());
         }
-        Window window = run.takeWindow();
-        BatchMemory memory = run.takeMemory();
+        Window window = run.takeWindow(span);
+        BatchMemory memory = run.takeMemory(span);
         leaves.begin(memory);
         window.selection.reset(first, span);
-        if (!allMatch) {
-            filter.apply(window);
-            int matches = window.selection.count();
-            int skipped = (int) run.skip(matches);
-            int kept = (int) Math.min(matches - skipped, run.wanted());
-            if (kept < matches) {
-                filter.slice(window, skipped, kept);
-            }
-        }
-        int count = window.selection.count();
+        int skipped = 0;
         ScanRun.Output output = null;
-        if (count > 0) {
-            output = new ScanRun.Output(Batch.of(run.schema, count, leaves.finish(window, shareOut)), memory);
-        } else {
-            run.give(memory);
+        try {
+            if (!allMatch) {
+                filter.apply(window);
+                int matches = window.selection.count();
+                skipped = (int) run.skippable(matches);
+                int kept = (int) Math.min(matches - skipped, run.wanted());
+                if (kept < matches) {
+                    filter.slice(window, skipped, kept);
+                }
+            }
+            int count = window.selection.count();
+            if (count > 0) {
+                output = new ScanRun.Output(Batch.of(run.schema, count, leaves.finish(window, shareOut)), memory);
+            } else {
+                run.give(memory);
+            }
+        } catch (LimitExceededException e) {
+            memory.discard();
+            window.filterMemory.discard();
+            leaves.close(); // Readers only move forwards.
+            leaves = null;
+            throw e;
         }
+        run.skip(skipped);
         run.give(window);
         return output;
     }

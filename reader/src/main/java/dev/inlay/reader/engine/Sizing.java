@@ -35,7 +35,7 @@ final class Sizing {
         this.chunks = chunks;
         this.rowCount = rowCount;
         this.threads = settings.workers.threads();
-        this.batchBytes = Math.min(BATCH_BYTES, settings.budget.limit() / 16);
+        this.batchBytes = batchBytes(settings);
         double bytes = 0;
         double working = 0;
         for (ChunkPages pages : chunks) {
@@ -51,6 +51,11 @@ final class Sizing {
         this.bytesPerRow = bytes / rowCount;
         this.workingBytes = (long) Math.min(working, 1L << 50);
         this.batchRows = (int) Math.max(1, Math.min(settings.batchRows, batchBytes / Math.max(1, bytesPerRow)));
+    }
+
+    /** What a batch should take. */
+    static long batchBytes(Settings settings) {
+        return Math.min(BATCH_BYTES, settings.budget.limit() / 16);
     }
 
     /** Roughly the work of decoding one row, where comparing an integer takes 1. */

@@ -14,15 +14,14 @@ final class Window {
     final Scratch scratch;
     final Selection selection;
 
-    /** For the columns that are tested but not returned. */
+    /** For the columns that are tested but not returned. Its account is the whole window's. */
     final BatchMemory filterMemory;
 
-    private final MemoryBudget.Account memory;
     private final Buffer<int[]> survivors;
     private final List<Buffer<long[]>> bitmaps = new ArrayList<>();
 
     Window(MemoryBudget.Account memory) {
-        this.memory = memory;
+
         this.scratch = new Scratch(memory);
         this.selection = new Selection(memory);
         this.filterMemory = new BatchMemory(memory);
@@ -37,7 +36,7 @@ final class Window {
     /** A bitmap over the selection; each depth of a filter's tree has its own. */
     long[] bitmap(int depth) {
         while (bitmaps.size() <= depth) {
-            bitmaps.add(new Buffer<>(Lane.LONGS, memory));
+            bitmaps.add(new Buffer<>(Lane.LONGS, filterMemory.account));
         }
         return bitmaps.get(depth).reserve(Bitmaps.words(selection.count()));
     }

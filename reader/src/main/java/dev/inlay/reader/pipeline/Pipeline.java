@@ -35,7 +35,7 @@ public final class Pipeline<T> implements Closeable {
     private long working;
     private int helpers;
     private int running;
-    private boolean consumerWaits;
+
     private boolean lookAhead;
 
     private static final class Node<T> {
@@ -127,14 +127,11 @@ public final class Pipeline<T> implements Closeable {
 
     @SuppressWarnings("WaitNotInLoop") // The caller loops.
     private void awaitStep() throws InterruptedIOException {
-        consumerWaits = true;
         try {
             wait();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("The scan was interrupted");
-        } finally {
-            consumerWaits = false;
         }
     }
 
@@ -229,9 +226,7 @@ public final class Pipeline<T> implements Closeable {
             node.failure = failure;
             running--;
             working -= finished ? node.workingBytes : 0;
-            if (consumerWaits) {
-                notifyAll();
-            }
+            notifyAll();
             try {
                 record(node, progress);
             } catch (OutOfMemoryError e) {
@@ -268,7 +263,7 @@ public final class Pipeline<T> implements Closeable {
             lookAhead = false;
             boolean interrupted = false;
             while (running > 0) {
-                consumerWaits = true;
+
                 try {
                     wait();
                 } catch (InterruptedException e) {

@@ -1,0 +1,31 @@
+package dev.inlay.reader.engine;
+
+/**
+ * The most rows for a segment's next batch, learnt from batches that outgrew their memory. Metadata gives only average
+ * sizes, and none at all for what shared prefixes and runs of levels expand to.
+ */
+final class RowLimit {
+    private long rows = Integer.MAX_VALUE;
+
+    /** How many batches must fit before more rows are tried. It doubles, so that little work is ever done twice. */
+    private long patience = 1;
+
+    private long fitted;
+
+    long rows() {
+        return rows;
+    }
+
+    void overflowed(long tried) {
+        rows = Math.max(1, tried / 4);
+        patience *= 2;
+        fitted = 0;
+    }
+
+    void fitted() {
+        if (++fitted == patience) {
+            rows = Math.min(2 * rows, Integer.MAX_VALUE);
+            fitted = 0;
+        }
+    }
+}

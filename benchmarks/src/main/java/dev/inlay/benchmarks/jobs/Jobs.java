@@ -18,6 +18,7 @@ public final class Jobs {
         cases.addAll(MemoryJob.cases(inputs));
         cases.addAll(RecordsJob.cases(inputs));
         cases.addAll(CommandJob.cases(inputs));
+        cases.addAll(DatasetJob.cases(inputs));
         return cases;
     }
 }

@@ -27,6 +27,9 @@ public final class Table implements Iterable<Batch> {
      */
     public static final Table SAMPLES = new Table("samples", Samples.SCHEMA, 3_000_000, Samples::new);
 
+    /** For partitioning and sorting: a serial id, and a date, a visitor, two numbers and a category at random. */
+    public static final Table VISITS = new Table("visits", Visits.SCHEMA, 10_000_000, rows -> new Visits());
+
     public static final int SAMPLE_RANGE = Samples.RANGE;
 
     private static final int BATCH_ROWS = 8192;

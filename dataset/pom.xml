@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.inlay</groupId>
+      <artifactId>inlay-encoding</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
       <artifactId>inlay-reader</artifactId>
     </dependency>
     <dependency>

@@ -2,6 +2,7 @@
 module dev.inlay.dataset {
     requires transitive dev.inlay.reader;
     requires transitive dev.inlay.writer;
+    requires dev.inlay.encoding;
 
     exports dev.inlay.dataset;
 }

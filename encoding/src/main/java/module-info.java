@@ -8,5 +8,6 @@ module dev.inlay.encoding {
             dev.inlay.reader,
             dev.inlay.writer;
     exports dev.inlay.encoding.encode to
-            dev.inlay.writer;
+            dev.inlay.writer,
+            dev.inlay.dataset;
 }

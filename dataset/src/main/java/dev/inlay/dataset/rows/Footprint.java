@@ -8,7 +8,7 @@ import dev.inlay.vector.MapVector;
 import dev.inlay.vector.StructVector;
 import java.util.List;
 
-/** How much memory a copy of some rows takes. */
+/** How much memory a copy of some rows takes, without dictionaries. */
 public final class Footprint {
     /** A vector's object and the headers of its arrays. */
     private static final int OVERHEAD = 64;
@@ -49,10 +49,15 @@ public final class Footprint {
     private static long bytesOf(BinaryVector vector) {
         long sum = 0;
         int size = vector.size();
-        if (vector.validity() == null && vector.ids() == null) {
-            int[] lengths = vector.lengths();
+        int[] lengths = vector.lengths();
+        int[] ids = vector.ids();
+        if (vector.validity() == null && ids == null) {
             for (int i = 0; i < size; i++) {
                 sum += lengths[i];
+            }
+        } else if (vector.validity() == null && ids != null) {
+            for (int i = 0; i < size; i++) {
+                sum += lengths[ids[i]];
             }
         } else {
             for (int i = 0; i < size; i++) {

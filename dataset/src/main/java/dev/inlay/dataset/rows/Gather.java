@@ -2,6 +2,7 @@ package dev.inlay.dataset.rows;
 
 import dev.inlay.internal.Bitmaps;
 import dev.inlay.internal.Workers;
+import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.BooleanVector;
@@ -22,15 +23,19 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies rows of several batches, in any order, into a new one. Its arrays have no spare room, and its binaries lie one
- * after another.
+ * Copies rows of several batches, in any order, into a new one. Its arrays have no spare room. Its binaries lie one
+ * after another, or are ids if all sources share a dictionary.
  */
 public final class Gather {
     private static final int VALUES_WORTH_THREADS = 1 << 15;
+    private static final int LONG_STRETCH = 16;
 
     private final int[] sources;
     private final int[] rows;
     private final int count;
+
+    /** Where each stretch of consecutive rows begins, and the end; none unless they are long enough to copy whole. */
+    private int[] stretches = {};
 
     /** Row {@code i} of the result is row {@code rows[i]} of batch {@code sources[i]}. */
     Gather(int[] sources, int[] rows, int count) {
@@ -39,24 +44,45 @@ public final class Gather {
         this.count = count;
     }
 
+    /** Takes from batch {@code i} the rows from {@code froms[i]} up to {@code tos[i]}. */
+    static Gather ofRanges(int[] froms, int[] tos) {
+        int[] starts = new int[froms.length + 1];
+        for (int i = 0; i < froms.length; i++) {
+            starts[i + 1] = starts[i] + tos[i] - froms[i];
+        }
+        int count = starts[froms.length];
+        Gather gather = new Gather(new int[count], new int[count], count);
+        for (int source = 0; source < froms.length; source++) {
+            for (int i = starts[source], shift = froms[source] - i; i < starts[source + 1]; i++) {
+                gather.sources[i] = source;
+                gather.rows[i] = i + shift;
+            }
+        }
+        gather.stretches = count >= LONG_STRETCH * froms.length ? starts : gather.stretches;
+        return gather;
+    }
+
     /** A copy of the rows from {@code from} up to {@code to}. */
     public static Batch range(Batch batch, int from, int to, Workers workers) throws IOException {
-        int[] rows = new int[to - from];
-        Arrays.setAll(rows, i -> from + i);
-        return new Gather(new int[rows.length], rows, rows.length).from(List.of(batch), workers);
+        return ofRanges(new int[] {from}, new int[] {to}).from(List.of(batch), workers);
     }
 
     Batch from(List<Batch> batches, Workers workers) throws IOException {
-        ColumnVector[] columns = new ColumnVector[batches.get(0).columnCount()];
-        Workers used = (long) count * columns.length < VALUES_WORTH_THREADS ? new Workers(1, null) : workers;
-        used.forEach(columns.length, column -> {
+        return columns(batches.get(0).schema(), workers, column -> {
             List<ColumnVector> vectors = new ArrayList<>(batches.size());
             for (Batch batch : batches) {
                 vectors.add(batch.column(column));
             }
-            columns[column] = from(vectors);
+            return vectors;
         });
-        return Batch.of(batches.get(0).schema(), count, List.of(columns));
+    }
+
+    /** Gathers each column from the vectors that {@code sourcesOf} gives for its position. */
+    Batch columns(Schema schema, Workers workers, IntFunction<List<ColumnVector>> sourcesOf) throws IOException {
+        ColumnVector[] columns = new ColumnVector[schema.fields().size()];
+        Workers used = (long) count * columns.length < VALUES_WORTH_THREADS ? new Workers(1, null) : workers;
+        used.forEach(columns.length, column -> columns[column] = from(sourcesOf.apply(column)));
+        return Batch.of(schema, count, List.of(columns));
     }
 
     private ColumnVector from(List<ColumnVector> vectors) {
@@ -116,9 +142,18 @@ public final class Gather {
         return validity;
     }
 
+    /** Returns how many values it has copied: all or none. */
+    private int copyStretches(Object[] arrays, Object values) {
+        for (int source = 0; source < stretches.length - 1; source++) {
+            int start = stretches[source];
+            System.arraycopy(arrays[source], rows[start], values, start, stretches[source + 1] - start);
+        }
+        return stretches.length == 0 ? 0 : count;
+    }
+
     private boolean[] booleans(boolean[][] arrays) {
         boolean[] values = new boolean[count];
-        for (int i = 0; i < values.length; i++) {
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -126,7 +161,7 @@ public final class Gather {
 
     private int[] ints(int[][] arrays) {
         int[] values = new int[count];
-        for (int i = 0; i < values.length; i++) {
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -134,7 +169,7 @@ public final class Gather {
 
     private long[] longs(long[][] arrays) {
         long[] values = new long[count];
-        for (int i = 0; i < values.length; i++) {
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -142,7 +177,7 @@ public final class Gather {
 
     private float[] floats(float[][] arrays) {
         float[] values = new float[count];
-        for (int i = 0; i < values.length; i++) {
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -150,13 +185,19 @@ public final class Gather {
 
     private double[] doubles(double[][] arrays) {
         double[] values = new double[count];
-        for (int i = 0; i < values.length; i++) {
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
     }
 
     private BinaryVector binaries(BinaryVector[] vectors, long @Nullable [] validity) {
+        BinaryVector dictionary = sharedDictionary(vectors);
+        if (dictionary != null) {
+            int[][] ids = new int[vectors.length][];
+            Arrays.setAll(ids, i -> vectors[i].ids());
+            return BinaryVector.ofIds(dictionary, ints(ids), count, validity);
+        }
         int[] starts = new int[count];
         int[] lengths = new int[count];
         long total = 0;
@@ -174,6 +215,19 @@ public final class Gather {
             starts[i] = end;
         }
         return BinaryVector.of(data, starts, lengths, count, validity);
+    }
+
+    /** The longest of the vectors' dictionaries, if they are all views of the same arrays. */
+    private static @Nullable BinaryVector sharedDictionary(BinaryVector[] vectors) {
+        BinaryVector longest = vectors[0].dictionary();
+        for (BinaryVector vector : vectors) {
+            BinaryVector own = vector.dictionary();
+            if (own == null || longest == null || own.starts() != longest.starts()) {
+                return null;
+            }
+            longest = own.size() > longest.size() ? own : longest;
+        }
+        return longest;
     }
 
     private ListVector lists(ListVector[] vectors, long @Nullable [] validity) {

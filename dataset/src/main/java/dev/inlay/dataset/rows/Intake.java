@@ -6,6 +6,9 @@ import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
 import java.io.IOException;
 import java.util.List;
+import java.util.Arrays;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
 
 /** Collects the caller's batches, whatever their size, into ones that stay in cache while their rows are reordered. */
 final class Intake {
@@ -13,11 +16,14 @@ final class Intake {
     static final int MAX_ROWS = 1 << ROW_BITS;
 
     private final BatchBuilder builder;
+    private final Interner[] interners;
     private final long maxBytes;
 
     Intake(Schema schema, long maxBytes) {
         this.builder = new BatchBuilder(schema, MAX_ROWS, maxBytes);
         this.maxBytes = maxBytes;
+        this.interners = new Interner[schema.fields().size()];
+        Arrays.setAll(interners, any -> new Interner());
     }
 
     /** How many rows of this batch to {@link #add} at a time. */
@@ -40,10 +46,20 @@ final class Intake {
         return builder.isFull();
     }
 
+    /** The rows so far, valid until {@link #take}. */
+    Batch peek() {
+        return builder.build();
+    }
+
     /** Moves the rows out, in this order of their positions. */
     Batch take(int[] order, Workers workers) throws IOException {
-        Batch rows = new Gather(new int[order.length], order, order.length).from(List.of(builder.build()), workers);
+        Batch rows = builder.build();
+        Gather gather = new Gather(new int[order.length], order, order.length);
+        Batch taken = gather.columns(rows.schema(), workers, column -> {
+            ColumnVector vector = rows.column(column);
+            return List.of(vector instanceof BinaryVector binaries ? interners[column].apply(binaries) : vector);
+        });
         builder.clear();
-        return rows;
+        return taken;
     }
 }

@@ -35,12 +35,14 @@ public final class PartitionBuffer implements Closeable {
 
         int used;
         long bytes;
+        long count;
 
         void add(int chunk, int from, int to) {
             slices = used == slices.length ? Arrays.copyOf(slices, Math.max(6, 2 * used)) : slices;
             slices[used++] = chunk;
             slices[used++] = from;
             slices[used++] = to;
+            count += to - from;
         }
     }
 
@@ -123,6 +125,10 @@ public final class PartitionBuffer implements Closeable {
         return partitions.get(partition).bytes;
     }
 
+    public long rowCount(int partition) {
+        return partitions.get(partition).count;
+    }
+
     /** The part of {@code whole} that is left beside this buffer. */
     public Workspace rest(Workspace whole) {
         return whole.withBytes(Math.max(whole.bytes() / 4, whole.bytes() - account.held()));
@@ -150,15 +156,13 @@ public final class PartitionBuffer implements Closeable {
                 bytes += chunk.bytesOf(length);
                 sourceBytes += chunk.bytes();
             }
-            int[] sources = new int[count];
-            int[] positions = new int[count];
-            for (int slice = first, i = 0, source = 0; slice < end; slice += 3, source++) {
-                for (int row = rows.slices[slice + 1], to = rows.slices[slice + 2]; row < to; row++, i++) {
-                    sources[i] = source;
-                    positions[i] = row;
-                }
+            int[] froms = new int[batches.size()];
+            int[] tos = new int[froms.length];
+            for (int i = 0; i < froms.length; i++) {
+                froms[i] = rows.slices[first + 3 * i + 1];
+                tos[i] = rows.slices[first + 3 * i + 2];
             }
-            sink.accept(new Gather(sources, positions, count).from(batches, workers));
+            sink.accept(Gather.ofRanges(froms, tos).from(batches, workers));
         }
     }
 

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** A stable sort of any number of rows: what fills the workspace is sorted and spilled, and the runs are merged. */
 public final class Sorter implements BatchSink, Closeable {
@@ -54,7 +53,9 @@ public final class Sorter implements BatchSink, Closeable {
     private void seal() throws IOException {
         int count = intake.rowCount();
         if (count > 0) {
-            Batch chunk = intake.take(IntStream.range(0, count).toArray(), workspace.workers());
+            // Sorting each chunk while it is in cache lets the whole run be read as a few sequential streams.
+            int[] order = RadixSort.order(List.of(encoder.apply(intake.peek())), new int[] {count}, workspace.workers());
+            Batch chunk = intake.take(order, workspace.workers());
             Keys ofChunk = encoder.apply(chunk);
             long bytes = Footprint.of(chunk);
             account.reserve(bytes + ofChunk.bytes() + (long) count * RadixSort.ROW_BYTES, "Sorting rows");

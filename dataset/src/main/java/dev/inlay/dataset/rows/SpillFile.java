@@ -117,16 +117,26 @@ final class SpillFile implements Closeable {
             case LONGS -> next(out, 8 * size).asLongBuffer().put(((LongVector) vector).array());
             case FLOATS -> next(out, 4 * size).asFloatBuffer().put(((FloatVector) vector).array());
             case DOUBLES -> next(out, 8 * size).asDoubleBuffer().put(((DoubleVector) vector).array());
-            case BINARIES -> {
-                putInts(out, ((BinaryVector) vector).lengths());
-                out.put(((BinaryVector) vector).array());
-            }
+            case BINARIES -> putBinaries(out, (BinaryVector) vector);
             case LISTS, MAPS -> {
                 ListVector lists = vector instanceof MapVector maps ? maps.entries() : (ListVector) vector;
                 putInts(out, lists.offsets());
                 put(out, lists.elements());
             }
             case STRUCTS -> ((StructVector) vector).fields().forEach(field -> put(out, field));
+        }
+    }
+
+    private static void putBinaries(ByteBuffer out, BinaryVector vector) {
+        if (vector.ids() == null) {
+            putInts(out, vector.lengths());
+            out.put(vector.array());
+            return;
+        }
+        ByteBuffer lengths = next(out, 4 * vector.size());
+        for (int i = 0; i < vector.size(); i++) {
+            lengths.putInt(vector.length(i));
+            out.put(vector.array(), vector.start(i), vector.length(i));
         }
     }
 

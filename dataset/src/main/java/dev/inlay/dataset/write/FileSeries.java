@@ -27,6 +27,7 @@ final class FileSeries implements BatchSink, Closeable {
     private final Schema schema;
     private final FileRules rules;
     private Workers workers;
+    private long rowGroupRows;
     private @Nullable BatchWriter current;
     private int files;
     private long finishedRows;
@@ -39,6 +40,7 @@ final class FileSeries implements BatchSink, Closeable {
         this.schema = schema;
         this.rules = rules;
         this.workers = rules.workers();
+        this.rowGroupRows = Math.min(rules.options().rowGroupRows(), rules.maxRows());
     }
 
     /** What the names of all files with this file's schema and metadata begin with, in whichever folder. */
@@ -46,9 +48,11 @@ final class FileSeries implements BatchSink, Closeable {
         return WriteId.ofFile(key) == null ? key : key.substring(key.lastIndexOf('/') + 1, key.lastIndexOf('-'));
     }
 
-    /** The threads of the files that begin from now on. */
-    void use(Workers threads) {
+    /** Sets the threads of the files that begin from now on, and the most rows that are still to come. */
+    void expect(long rows, Workers threads) {
         workers = threads;
+        // A writer judges a dictionary by the rows that its row group may get.
+        rowGroupRows = Math.max(1, Math.min(rows, rowGroupRows));
     }
 
     /** The file being written, which this begins if there is none. */
@@ -57,7 +61,7 @@ final class FileSeries implements BatchSink, Closeable {
             String number = Integer.toString(files++);
             String suffix = label + ZEROS.substring(Math.min(ZEROS.length(), number.length())) + number;
             current = ParquetWriter.to(
-                            transaction.stage(folder, suffix), rules.options().withThreads(workers.threads()))
+                            transaction.stage(folder, suffix), rules.options().withThreads(workers.threads()).withRowGroupRows(rowGroupRows))
                     .batches(schema);
         }
         return current;

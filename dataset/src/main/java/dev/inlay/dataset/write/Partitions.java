@@ -103,7 +103,7 @@ final class Partitions implements Closeable {
             List<Integer> left = all().filter(p -> rows.bytes(p) > 0).boxed().toList();
             Jobs.run(left, rows::bytes, rows.rest(workspace), (partition, share) -> {
                 FileSeries files = series.get(partition);
-                files.use(share.workers());
+                files.expect(rows.rowCount(partition), share.workers());
                 order.apply(plan.fileSchema, sink -> rows.replay(partition, share.workers(), sink), share, files);
                 files.endFile();
             });

@@ -134,7 +134,7 @@ public final class Rewrite {
                 rules.readOptions().withThreads(workspace.workers().threads());
         Progress done = new Progress(progress);
         try (FileSeries output = new FileSeries(transaction, folder(), label, schema, rules)) {
-            output.use(workspace.workers());
+            output.expect(rowCount, workspace.workers());
             List<Scan> scans = new ArrayList<>();
             List<StoredFile> whole = new ArrayList<>();
             for (int i = 0; i < inputs.size(); i++) {

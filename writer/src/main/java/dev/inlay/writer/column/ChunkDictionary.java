@@ -19,6 +19,11 @@ final class ChunkDictionary {
     /** Once entries are used this often on average, the dictionary has repaid itself. */
     private static final int SAFE_USES = 4;
 
+    /** In a short chunk, numbers that repeat this rarely cannot pay for their ids, and trying would double the work. */
+    private static final double FEW_REPEATS = 0.15;
+
+    private static final int FEW_PAGES = 8;
+
     private final ColumnSettings settings;
     private final MemoryBudget.Account account;
     private final Booking booking;
@@ -83,7 +88,11 @@ final class ChunkDictionary {
         if (count == 0 ? wholeChunk : hugeValues) {
             return false;
         }
+        double pages = (double) page.expectedRows / page.rows();
         if (table == null) {
+            if (!settings.dictionaryForced() && pages <= FEW_PAGES && values.repeats() * pages < FEW_REPEATS) {
+                return false;
+            }
             table = values.newDictionary();
         }
         int[] ids = scratch.ids(count);
@@ -96,7 +105,7 @@ final class ChunkDictionary {
         }
         boolean telling = wholeChunk || count >= TELLING_VALUES || newBytes >= TELLING_BYTES;
         if (newBytes >= nextJudgement && telling && count > 0) {
-            if (!choice.favoursDictionary(entries, size, ids, (double) page.expectedRows / page.rows())) {
+            if (!choice.favoursDictionary(entries, size, ids, pages)) {
                 return false;
             }
             nextJudgement = Math.max(2 * newBytes, TELLING_BYTES);

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Booleans, integers and floats, all as sign-extended longs of their stored bits. */
 final class NumberValues implements Values {
+    private static final int COUNTING_BITS = 17;
+    private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
+
     /** Slots are copied in blocks and then thinned out, so that nulls take no room. */
     private static final int BLOCK = 1024;
 
@@ -246,6 +249,21 @@ final class NumberValues implements Values {
             selected[i] = values[positions[i]];
         }
         return new NumberValues(type, selected, selected.length);
+    }
+
+    /** Linear counting: the more bits that hashes leave unset, the fewer distinct values there are. */
+    @Override
+    public double repeats() {
+        long[] bits = new long[1 << (COUNTING_BITS - 6)];
+        if (count < bits.length || count > 16 * bits.length) {
+            return 1;
+        }
+        for (int i = 0; i < count; i++) {
+            long mixed = values[i] * GOLDEN_RATIO;
+            Bitmaps.set(bits, (int) (((mixed ^ (mixed >>> 32)) * GOLDEN_RATIO) >>> (Long.SIZE - COUNTING_BITS)));
+        }
+        double size = 1 << COUNTING_BITS;
+        return 1 + size * StrictMath.log1p(-Bitmaps.count(bits, 0, 1 << COUNTING_BITS) / size) / count;
     }
 
     @Override

@@ -20,6 +20,11 @@ sealed interface Values permits NumberValues, BinaryValues {
         long memory();
     }
 
+    /** An estimate, far cheaper than a dictionary, of the share of values that repeat an earlier one; 1 if unknown. */
+    default double repeats() {
+        return 1;
+    }
+
     static Values of(PrimitiveType type) {
         boolean bytes = type.physical() == PhysicalType.BYTE_ARRAY || type.length() > 0;
         return bytes && type.kind() != Kind.FLOAT16 ? new BinaryValues(type) : new NumberValues(type);

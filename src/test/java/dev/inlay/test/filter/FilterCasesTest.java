@@ -2,6 +2,7 @@ package dev.inlay.test.filter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.dataset.Dataset;
 import dev.inlay.filter.Filter;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
@@ -10,6 +11,7 @@ import dev.inlay.reader.Scan;
 import dev.inlay.test.Shared;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.Values;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** The shared filter cases on single files, many of which have faulty statistics. */
+/** The shared filter cases on folders, and on single files of which many have faulty statistics. */
 class FilterCasesTest {
     @TestFactory
     Stream<DynamicTest> eachCaseGivesItsRowsWithPruningOnAndOff() throws IOException {
@@ -28,7 +30,6 @@ class FilterCasesTest {
         return Files.readAllLines(cases.resolve("cases.tsv")).stream()
                 .skip(1)
                 .map(line -> line.split("\t", -1))
-                .filter(fields -> !Files.isDirectory(cases.resolve(fields[0])))
                 .map(fields -> DynamicTest.dynamicTest(
                         fields[0] + ": " + fields[1],
                         () -> check(cases.resolve(fields[0]), Filter.parse(fields[1]), ids(fields[2]))));
@@ -37,12 +38,17 @@ class FilterCasesTest {
     private static void check(Path path, Filter filter, List<Long> expected) throws IOException {
         assertThat(Filter.parse(filter.toString())).isEqualTo(filter);
         for (boolean pruning : new boolean[] {true, false}) {
-            try (ParquetReader file =
-                    ParquetReader.open(path, ReadOptions.defaults().withPruning(pruning))) {
-                Scan scan = file.scan().where(filter);
+            ReadOptions options = ReadOptions.defaults().withPruning(pruning);
+            try (Closeable opened =
+                    Files.isDirectory(path) ? Dataset.open(path, options) : ParquetReader.open(path, options)) {
+                Scan scan = (opened instanceof Dataset folder ? folder.scan() : ((ParquetReader) opened).scan())
+                        .where(filter);
                 String where = path.getFileName() + ", " + filter + ", pruning " + pruning;
-                assertThat(ids(scan.select("id"))).as(where).isEqualTo(expected);
-                assertThat(ids(scan)).as("%s, all columns", where).isEqualTo(expected);
+                List<Long> ids = ids(scan.select("id"));
+                assertThat(opened instanceof Dataset ? ids.stream().sorted().toList() : ids)
+                        .as(where)
+                        .isEqualTo(expected);
+                assertThat(ids(scan)).as("%s, all columns", where).isEqualTo(ids);
                 assertThat(scan.count()).as(where).isEqualTo(expected.size());
             }
         }

@@ -9,7 +9,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * The files and folders that a power cut could still undo. Forcing them together and at once lets the file system
@@ -21,13 +24,23 @@ final class Unforced {
     private final Set<Path> files = new HashSet<>();
     private final Set<Path> folders = new HashSet<>();
 
-    synchronized void written(Path file, List<Path> madeFolders) {
-        files.add(file);
-        named(file, madeFolders);
+    /** New files queue here, so that their writers need not wait for a force that is running. */
+    private final Queue<Map.Entry<Path, List<Path>>> arrivals = new ConcurrentLinkedQueue<>();
+
+    void written(Path file, List<Path> madeFolders) {
+        arrivals.add(Map.entry(file, madeFolders));
+    }
+
+    private void admitArrivals() {
+        for (Map.Entry<Path, List<Path>> file = arrivals.poll(); file != null; file = arrivals.poll()) {
+            files.add(file.getKey());
+            named(file.getKey(), file.getValue());
+        }
     }
 
     /** The file's new name must be on record before a force can miss its old one, so the rename runs in here. */
     synchronized void move(Path from, Path to, Folders.Addition<List<Path>> rename) throws IOException {
+        admitArrivals();
         named(to, rename.run());
         changed(from);
         if (files.remove(from)) {
@@ -46,6 +59,7 @@ final class Unforced {
     }
 
     synchronized void force() throws IOException {
+        admitArrivals();
         List<Path> all = new ArrayList<>(files);
         all.addAll(folders);
         int fileCount = files.size();

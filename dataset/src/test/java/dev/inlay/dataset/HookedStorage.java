@@ -50,7 +50,7 @@ final class HookedStorage implements Storage {
             lock.close();
         }
         for (String key : left) {
-            Fixtures.putText(inner, key, "");
+            inner.stage(key).commit();
         }
     }
 

@@ -48,12 +48,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PartitioningTest {
     private final Storage storage = Storage.inMemory();
@@ -107,8 +109,7 @@ class PartitioningTest {
     }
 
     @Property(seed = "5", tries = 100)
-    void anyTextSurvivesAsAColumnsNameAndAsItsValue(
-            @ForAll @net.jqwik.api.constraints.StringLength(max = 12) String text) throws IOException {
+    void anyTextSurvivesAsAColumnsNameAndAsItsValue(@ForAll @StringLength(max = 12) String text) throws IOException {
         Storage fresh = Storage.inMemory();
         Schema schema = Schema.of(Field.required("id", Type.int64()), Field.required("_" + text, Type.string()));
         write(
@@ -253,6 +254,51 @@ class PartitioningTest {
                 .hasSize(9000)
                 .isSorted();
         assertThat(ids(storage)).isEqualTo(range(0, 12_000));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {8 << 20, 1 << 30})
+    void textSurvivesWhetherItHasFewValuesOrComesToHaveMany(long bytes) throws IOException {
+        record Tagged(long id, String few, String many, String k) {}
+        List<Tagged> written = LongStream.range(0, 200_000)
+                .mapToObj(id -> new Tagged(
+                        id,
+                        id % 9 == 0 ? null : "f" + id % (1 + id / 999),
+                        "m" + (id < 140_000 ? id % 5 : id),
+                        id % 3 == 0 ? null : ""))
+                .toList();
+        DatasetWriter.to(storage, WriteOptions.defaults().withMemoryBudget(MemoryBudget.ofBytes(bytes)))
+                .partitionBy("k")
+                .writeAll(Tagged.class, written);
+        Storage copy = Storage.inMemory();
+        try (Dataset first = Dataset.open(storage);
+                BatchWriter out = DatasetWriter.to(copy).partitionBy("few").batches(first.schema())) {
+            for (Batch withDictionaries : first.scan().batches()) {
+                out.write(withDictionaries);
+            }
+            out.commit();
+        }
+        try (Stream<Tagged> back = Dataset.open(copy).scan().records(Tagged.class)) {
+            assertThat(back.sorted(Comparator.comparing(Tagged::id)).toList().equals(written))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void aFailureToForceEarlyFilesToDiskFailsTheCommit() throws IOException {
+        AtomicInteger syncs = new AtomicInteger();
+        Storage lossy = new HookedStorage(storage, (operation, key, done) -> {
+            if (operation.equals("sync") && syncs.incrementAndGet() == 1) {
+                throw new IOException("lost write");
+            }
+        });
+        Schema schema = schema("required int64 id;");
+        try (BatchWriter out = DatasetWriter.to(lossy).maxRowsPerFile(1_100_000).batches(schema)) {
+            out.write(Batch.of(
+                    schema, LongVector.of(new Random(1).longs(1_100_000).toArray())));
+            assertThatThrownBy(out::commit).hasMessage("lost write");
+        }
+        assertThat(keys(storage)).isEmpty();
     }
 
     @Test

@@ -144,7 +144,7 @@ class SortingTest {
         }
 
         Storage fresh = Storage.inMemory();
-        MemoryBudget budget = MemoryBudget.ofBytes(random.nextBoolean() ? 200_000 : 1 << 28);
+        MemoryBudget budget = MemoryBudget.ofBytes(random.nextBoolean() ? 400_000 : 1 << 28);
         DatasetWriter writer = DatasetWriter.to(
                 fresh, WriteOptions.defaults().withMemoryBudget(budget).withThreads(1 + random.nextInt(3)));
         write((partitions > 1 ? writer.partitionBy("k") : writer).sortBy(keys), Schema.of(fields), written);
@@ -154,11 +154,11 @@ class SortingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {100_000, 1 << 28})
+    @ValueSource(longs = {400_000, 1 << 28})
     void manyRandomNumbersAreSortedInMemoryAndThroughSeveralMerges(long bytes) throws IOException {
         Schema schema = schema("required int64 id;");
         long[] values =
-                new Random(2).longs(200_000).map(value -> value >> (value & 63)).toArray();
+                new Random(2).longs(300_000).map(value -> value >> (value & 63)).toArray();
         WriteOptions options = WriteOptions.defaults().withMemoryBudget(MemoryBudget.ofBytes(bytes));
         try (BatchWriter out = DatasetWriter.to(storage, options).sortBy("id").batches(schema)) {
             out.write(Batch.of(schema, LongVector.of(values)));

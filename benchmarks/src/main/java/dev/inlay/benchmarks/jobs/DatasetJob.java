@@ -75,7 +75,8 @@ final class DatasetJob {
                         + " // " + TABLE.rows() + " AS n FROM " + source();
                 DuckDb.execute(
                         duck,
-                        "COPY (" + numbered + ") TO " + quote(folder) + " (" + ZSTD_3 + ", PARTITION_BY (category, n))");
+                        "COPY (" + numbered + ") TO " + quote(folder) + " (" + ZSTD_3
+                                + ", PARTITION_BY (category, n))");
             }
             for (Path file : FolderWrite.tree(folder)) {
                 if (Files.isRegularFile(file)) {
@@ -191,13 +192,14 @@ final class DatasetJob {
             return onSmallFiles(() -> {
                 DuckDb.execute(
                         duck,
-                        "COPY (FROM read_parquet(" + quote(FolderWrite.glob(output)) + ")) TO " + quote(rewritten) + " ("
-                                + ZSTD_3 + ", PARTITION_BY (category))");
+                        "COPY (FROM read_parquet(" + quote(FolderWrite.glob(output)) + ")) TO " + quote(rewritten)
+                                + " (" + ZSTD_3 + ", PARTITION_BY (category))");
                 FolderWrite.delete(output);
                 Files.move(rewritten, output);
             });
         });
-        Contender inlay = Contender.inlay(() -> onSmallFiles(() -> Compaction.of(output).run()));
+        Contender inlay =
+                Contender.inlay(() -> onSmallFiles(() -> Compaction.of(output).run()));
         return Case.of("dataset/compaction", 2, this::withSmallFiles, List.of(inlay, duckDb));
     }
 

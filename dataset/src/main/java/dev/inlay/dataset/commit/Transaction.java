@@ -1,5 +1,6 @@
 package dev.inlay.dataset.commit;
 
+import dev.inlay.internal.IoTask;
 import dev.inlay.internal.IoThreads;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.OutputFile;
@@ -34,6 +35,7 @@ public final class Transaction implements Closeable {
     private static final Duration PATIENCE = Duration.ofMinutes(15);
 
     private static final int COPIES_AT_ONCE = 32;
+    private static final long BYTES_WORTH_A_SYNC = 8 << 20;
 
     private final Storage storage;
     private final Journal journal;
@@ -43,6 +45,9 @@ public final class Transaction implements Closeable {
     /** From final key to staged key. */
     private final Map<String, String> staged = new TreeMap<>();
 
+    private long unsynced;
+    private @Nullable IoTask<Boolean> sync;
+    private volatile boolean syncing;
     private boolean proposed;
     private boolean committed;
 
@@ -64,6 +69,29 @@ public final class Transaction implements Closeable {
         return storage.stage(key);
     }
 
+    /** Takes note of a finished file. Every so often the disk is set to work, so that the commit waits less. */
+    public synchronized void finished(long bytes) throws IOException {
+        unsynced += bytes;
+        if (unsynced >= BYTES_WORTH_A_SYNC && storage.requestCostInBytes() == 0 && !syncing) {
+            awaitSync();
+            unsynced = 0;
+            syncing = true;
+            sync = new IoTask<>(() -> {
+                storage.sync();
+                syncing = false;
+                return true;
+            });
+            sync.start();
+        }
+    }
+
+    /** A disk reports a lost write only once, so no sync's failure may be dropped. */
+    private synchronized void awaitSync() throws IOException {
+        if (sync != null) {
+            sync.get();
+        }
+    }
+
     /**
      * Swaps the staged files in and {@code removed} out. If this throws, the folder holds the old data, unless the
      * message says otherwise.
@@ -73,6 +101,7 @@ public final class Transaction implements Closeable {
     public void commit(List<Storage.Entry> removed, boolean replaces, Check check) throws IOException {
         Map<String, Long> sizes = new LinkedHashMap<>();
         removed.forEach(file -> sizes.put(file.key(), file.size()));
+        awaitSync();
         storage.sync();
         alive.check();
         Storage.Lock turn = storage.lock(Journal.TURN, PATIENCE);
@@ -228,7 +257,10 @@ public final class Transaction implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
+        if (sync != null) {
+            sync.cancel();
+        }
         afterwards(() -> {
             try (alive) {
                 if (!committed) {

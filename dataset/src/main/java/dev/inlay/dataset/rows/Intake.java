@@ -4,11 +4,11 @@ import dev.inlay.internal.Workers;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
-import java.io.IOException;
-import java.util.List;
-import java.util.Arrays;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 
 /** Collects the caller's batches, whatever their size, into ones that stay in cache while their rows are reordered. */
 final class Intake {

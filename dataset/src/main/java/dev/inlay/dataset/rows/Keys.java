@@ -50,6 +50,22 @@ final class Keys {
                 data, start(row), start(row + 1), other.data, other.start(otherRow), other.start(otherRow + 1));
     }
 
+    /** The keys of these rows. */
+    Keys select(int[] rows) {
+        int[] starts = new int[width > 0 ? 0 : rows.length + 1];
+        for (int i = 1; i < starts.length; i++) {
+            starts[i] = starts[i - 1] + length(rows[i - 1]);
+        }
+        Keys selected = width > 0 ? new Keys(rows.length, width) : new Keys(starts);
+        for (int i = 0; i < rows.length; i++) {
+            // Whole words may run past a key's end, where the next key overwrites them.
+            for (int at = 0, length = length(rows[i]); at < length; at += Long.BYTES) {
+                LONG.set(selected.data, selected.start(i) + at, (long) LONG.get(data, start(rows[i]) + at));
+            }
+        }
+        return selected;
+    }
+
     long bytes() {
         return data.length + 4L * offsets.length;
     }

@@ -54,9 +54,10 @@ public final class Sorter implements BatchSink, Closeable {
         int count = intake.rowCount();
         if (count > 0) {
             // Sorting each chunk while it is in cache lets the whole run be read as a few sequential streams.
-            int[] order = RadixSort.order(List.of(encoder.apply(intake.peek())), new int[] {count}, workspace.workers());
+            Keys unsorted = encoder.apply(intake.peek());
+            int[] order = RadixSort.order(List.of(unsorted), new int[] {count}, workspace.workers());
             Batch chunk = intake.take(order, workspace.workers());
-            Keys ofChunk = encoder.apply(chunk);
+            Keys ofChunk = unsorted.select(order);
             long bytes = Footprint.of(chunk);
             account.reserve(bytes + ofChunk.bytes() + (long) count * RadixSort.ROW_BYTES, "Sorting rows");
             chunks.add(chunk);

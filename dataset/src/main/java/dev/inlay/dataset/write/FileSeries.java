@@ -61,7 +61,8 @@ final class FileSeries implements BatchSink, Closeable {
             String number = Integer.toString(files++);
             String suffix = label + ZEROS.substring(Math.min(ZEROS.length(), number.length())) + number;
             current = ParquetWriter.to(
-                            transaction.stage(folder, suffix), rules.options().withThreads(workers.threads()).withRowGroupRows(rowGroupRows))
+                            transaction.stage(folder, suffix),
+                            rules.options().withThreads(workers.threads()).withRowGroupRows(rowGroupRows))
                     .batches(schema);
         }
         return current;
@@ -109,6 +110,7 @@ final class FileSeries implements BatchSink, Closeable {
         if (current != null) {
             current.commit();
             finishedRows += ((FileControl) current).rowCount();
+            transaction.finished(((FileControl) current).writtenBytes());
             current = null;
         }
     }

@@ -2,6 +2,8 @@ package dev.inlay.dataset.write;
 
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionValues;
+import dev.inlay.encoding.encode.BinaryDictionary;
+import dev.inlay.encoding.encode.ByteStrings;
 import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Kind;
 import dev.inlay.vector.BinaryVector;
@@ -21,19 +23,18 @@ import org.jspecify.annotations.Nullable;
 /** Numbers the folder names of one partition key as they turn up. Each name is made once. */
 final class PartitionColumn {
     private static final long SECONDS_PER_DAY = 86_400;
-
-    @SuppressWarnings("ArrayRecordComponent") // Never compared or shared.
-    private record Seen(byte[] bytes, int code) {}
+    private static final int STEP = 1 << 10;
 
     final PartitionKey key;
     final List<String> names = new ArrayList<>();
 
     private final Map<String, Integer> byName = new HashMap<>();
 
-    /** From a number's bits to its code; from the hash of bytes to their place in {@link #seen}. */
+    /** From a number's bits to its code; for binaries, from their id in the {@link #table}. */
     private final Codes byBits = new Codes();
 
-    private final List<Seen> seen = new ArrayList<>();
+    private final BinaryDictionary table = new BinaryDictionary(false);
+    private final ByteStrings strings = new ByteStrings(false);
     private final Runnable onNewName;
     private int nullCode = Codes.NONE;
 
@@ -55,11 +56,11 @@ final class PartitionColumn {
         long[] bits = bits(vector);
         for (int row = 0, size = vector.size(); row < size; row++) {
             int code = validity == null || Bitmaps.get(validity, row) ? byBits.get(bits[row]) : nullCode;
-            codes[row] = code == Codes.NONE ? addNumber(vector, row, bits[row]) : code;
+            codes[row] = code == Codes.NONE ? add(vector, row, bits[row]) : code;
         }
     }
 
-    private int addNumber(ColumnVector vector, int row, long bits) {
+    private int add(ColumnVector vector, int row, long bits) {
         PartitionKey.Period period = key.period();
         int code = code(period == null ? PartitionValues.text(key.sourceType(), vector, row) : period.text(bits));
         byBits.put(bits, code);
@@ -95,42 +96,35 @@ final class PartitionColumn {
     private void encodeBinaries(BinaryVector vector, int[] codes) {
         BinaryVector dictionary = vector.dictionary();
         int[] ids = vector.ids();
-        int[] byId = new int[dictionary != null && dictionary.size() <= vector.size() ? dictionary.size() : 0];
-        Arrays.fill(byId, Codes.NONE);
-        for (int row = 0; row < vector.size(); row++) {
-            if (vector.isNull(row)) {
-                codes[row] = nullCode;
-            } else if (ids == null || byId.length == 0) {
-                codes[row] = codeOfBytes(vector, row);
-            } else {
-                if (byId[ids[row]] == Codes.NONE) {
-                    byId[ids[row]] = codeOfBytes(vector, row);
-                }
-                codes[row] = byId[ids[row]];
+        if (ids != null && dictionary != null && dictionary.size() <= vector.size()) {
+            int[] entries = new int[dictionary.size()];
+            intern(dictionary, entries);
+            for (int row = 0; row < vector.size(); row++) {
+                codes[row] = vector.isNull(row) ? 0 : entries[ids[row]];
             }
+        } else {
+            intern(vector, codes);
+        }
+        for (int row = 0; row < vector.size(); row++) {
+            int code = vector.isNull(row) ? nullCode : byBits.get(codes[row]);
+            codes[row] = code == Codes.NONE ? add(vector, row, codes[row]) : code;
         }
     }
 
-    private int codeOfBytes(BinaryVector vector, int row) {
-        byte[] data = vector.array();
-        int from = vector.start(row);
-        int to = from + vector.length(row);
-        long hash = vector.length(row);
-        for (int i = from; i < to; i++) {
-            hash = hash * 1_000_003 + data[i];
-        }
-        for (; ; hash++) {
-            int place = byBits.get(hash);
-            if (place == Codes.NONE) {
-                int code = code(PartitionValues.text(key.sourceType(), vector, row));
-                byBits.put(hash, seen.size());
-                seen.add(new Seen(vector.bytes(row), code));
-                return code;
+    private void intern(BinaryVector vector, int[] entries) {
+        int[] some = new int[Math.min(STEP, vector.size())];
+        for (int from = 0; from < vector.size(); from += STEP) {
+            int to = Math.min(from + STEP, vector.size());
+            strings.truncate(0);
+            if (vector.ids() == null && vector.validity() == null) {
+                strings.addAll(vector.array(), vector.starts(), vector.lengths(), from, to);
             }
-            Seen candidate = seen.get(place);
-            if (Arrays.equals(data, from, to, candidate.bytes(), 0, candidate.bytes().length)) {
-                return candidate.code();
+            for (int row = from + strings.size(); row < to; row++) {
+                boolean isNull = vector.isNull(row);
+                strings.add(vector.array(), isNull ? 0 : vector.start(row), isNull ? 0 : vector.length(row));
             }
+            table.intern(strings, some);
+            System.arraycopy(some, 0, entries, from, to - from);
         }
     }
 

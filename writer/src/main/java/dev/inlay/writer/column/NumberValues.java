@@ -42,7 +42,7 @@ final class NumberValues implements Values {
         this(type, new long[0], 0);
     }
 
-    private NumberValues(PrimitiveType type, long[] values, int count) {
+    NumberValues(PrimitiveType type, long[] values, int count) {
         this.type = type;
         this.width = type.byteWidth();
         this.values = values;

@@ -166,7 +166,9 @@ class DuckDbFoldersTest {
                         Event.class,
                         List.of(new Event(1, -3, time.toLocalDate(), time, Instant.parse("2024-03-01T00:00:01Z"))));
         assertThat(query(
-                        "id", "concat_ws('|', n + 1, day + 1, epoch_ms(local::TIMESTAMP), moment_year + 1, epoch_ms(moment::TIMESTAMP))", ""))
+                        "id",
+                        "concat_ws('|', n + 1, day + 1, epoch_ms(local::TIMESTAMP), moment_year + 1, epoch_ms(moment::TIMESTAMP))",
+                        ""))
                 .containsExactly(new Tagged(1, "-2|1970-01-01|-500|2025|1709251201000"));
     }
 

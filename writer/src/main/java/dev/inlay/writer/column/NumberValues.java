@@ -259,8 +259,8 @@ final class NumberValues implements Values {
             return 1;
         }
         for (int i = 0; i < count; i++) {
-            long mixed = values[i] * GOLDEN_RATIO;
-            Bitmaps.set(bits, (int) (((mixed ^ (mixed >>> 32)) * GOLDEN_RATIO) >>> (Long.SIZE - COUNTING_BITS)));
+            long mixed = (values[i] ^ (values[i] >>> 32)) * GOLDEN_RATIO;
+            Bitmaps.set(bits, (int) (((mixed ^ (mixed >>> 29)) * GOLDEN_RATIO) >>> (Long.SIZE - COUNTING_BITS)));
         }
         double size = 1 << COUNTING_BITS;
         return 1 + size * StrictMath.log1p(-Bitmaps.count(bits, 0, 1 << COUNTING_BITS) / size) / count;

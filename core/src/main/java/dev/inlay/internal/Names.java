@@ -51,6 +51,11 @@ public final class Names {
         return alike.isEmpty() ? -1 : names.indexOf(alike.get(0));
     }
 
+    /** What names that differ only in case and underscores have in common. */
+    public static String spelling(String name) {
+        return name.replace("_", "").toLowerCase(Locale.ROOT);
+    }
+
     /** The error for a name that is not here, with the nearest that is. */
     public SchemaException unknown(String name) {
         String nearest = null;

@@ -16,7 +16,6 @@ import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** A record class resolved against one schema: the columns it needs, and the mappers that read them. */
@@ -120,11 +119,13 @@ final class Binding {
         if (exact >= 0) {
             return idsDiffer(component, fields.get(exact)) ? -1 : exact;
         }
-        String wanted = loose(component.name());
+        String wanted = Names.spelling(component.name());
         int found = -1;
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
-            if (loose(field.name()).equals(wanted) && !idsDiffer(component, field) && !isClaimed(field, siblings)) {
+            if (Names.spelling(field.name()).equals(wanted)
+                    && !idsDiffer(component, field)
+                    && !isClaimed(field, siblings)) {
                 if (found >= 0) {
                     throw new SchemaException(component.slot().label() + " could mean column '"
                             + fields.get(found).name() + "' or '" + field.name() + "'; choose with @Name");
@@ -147,10 +148,6 @@ final class Binding {
             }
         }
         return false;
-    }
-
-    private static String loose(String name) {
-        return name.replace("_", "").toLowerCase(Locale.ROOT);
     }
 
     private static SchemaException missing(Component component, Names names) {

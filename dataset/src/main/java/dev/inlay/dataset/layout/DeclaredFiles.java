@@ -1,8 +1,8 @@
 package dev.inlay.dataset.layout;
 
+import dev.inlay.internal.Names;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.Storage;
-import dev.inlay.reader.internal.FieldMatch;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
@@ -56,7 +56,7 @@ public record DeclaredFiles(Scope scope, Schema schema, Workers workers) impleme
         for (Field field : schema.fields()) {
             if (field.name().equals(column)) {
                 return field;
-            } else if (alike == null && FieldMatch.spelling(field.name()).equals(FieldMatch.spelling(column))) {
+            } else if (alike == null && Names.spelling(field.name()).equals(Names.spelling(column))) {
                 alike = field;
             }
         }

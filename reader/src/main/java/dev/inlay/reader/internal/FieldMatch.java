@@ -1,6 +1,7 @@
 package dev.inlay.reader.internal;
 
 import dev.inlay.SchemaException;
+import dev.inlay.internal.Names;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
@@ -11,7 +12,6 @@ import dev.inlay.vector.internal.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -143,7 +143,7 @@ public final class FieldMatch {
             this.fields = fields;
             for (int i = 0; i < fields.size(); i++) {
                 Field field = fields.get(i);
-                add(spelling(field.name()), i);
+                add(Names.spelling(field.name()), i);
                 if (field.id() != null) {
                     add(field.id(), i);
                 }
@@ -159,7 +159,7 @@ public final class FieldMatch {
         }
 
         List<Integer> spelledLike(Field field, Predicate<Field> test) {
-            return positions(spelling(field.name()), test);
+            return positions(Names.spelling(field.name()), test);
         }
 
         private List<Integer> positions(Object key, Predicate<Field> test) {
@@ -181,11 +181,6 @@ public final class FieldMatch {
 
     private boolean byId(Field wanted, Field stored) {
         return rule == Rule.IDS_THEN_NAMES && wanted.id() != null && stored.id() != null;
-    }
-
-    /** What names that differ only in case and underscores have in common. */
-    public static String spelling(String name) {
-        return name.replace("_", "").toLowerCase(Locale.ROOT);
     }
 
     private static void checkTypes(Field stored, Field wanted) {

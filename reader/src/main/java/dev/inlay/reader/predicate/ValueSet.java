@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** {@link Intervals} in the stored form of one type. Thread-safe. */
 abstract sealed class ValueSet permits KeySet, ByteSet, Int96Set {
     private volatile long @Nullable [] hashes;
+    private volatile boolean hashed;
 
     static ValueSet of(Intervals values, PrimitiveType type) {
         if (type.layout() != Layout.BINARIES) {
@@ -53,9 +54,9 @@ abstract sealed class ValueSet permits KeySet, ByteSet, Int96Set {
     /** Every plain encoding of every member, if the members are single values with known encodings. */
     abstract @Nullable List<byte[]> encodings();
 
-    /** The bloom filter hashes of the {@link #encodings()}, made once for all row groups. */
+    /** The bloom filter hashes of the {@link #encodings()}, made, or found not to exist, once for all row groups. */
     final long @Nullable [] hashes() {
-        List<byte[]> encodings = hashes == null ? encodings() : null;
+        List<byte[]> encodings = hashed ? null : encodings();
         if (encodings != null) {
             long[] made = new long[encodings.size()];
             for (int i = 0; i < made.length; i++) {
@@ -63,6 +64,7 @@ abstract sealed class ValueSet permits KeySet, ByteSet, Int96Set {
             }
             hashes = made;
         }
+        hashed = true;
         return hashes;
     }
 

@@ -1,5 +1,6 @@
 package dev.inlay.metadata;
 
+import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.BooleanVector;
@@ -9,6 +10,7 @@ import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
 import dev.inlay.vector.Values;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +129,13 @@ public final class Statistics {
     }
 
     private @Nullable Object value(byte @Nullable [] bound) {
-        return bound == null ? null : Values.get(type, vector(bound), 0);
+        if (bound == null) {
+            return null;
+        }
+        // A writer may have cut a bound in the middle of a character.
+        return type.kind() == Kind.STRING
+                ? new String(bound, StandardCharsets.UTF_8)
+                : Values.get(type, vector(bound), 0);
     }
 
     private ColumnVector vector(byte[] bound) {

@@ -12,6 +12,7 @@ import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
 import dev.inlay.vector.Times;
+import dev.inlay.vector.Values;
 import dev.inlay.vector.internal.Conversion;
 import dev.inlay.vector.internal.ValueClass;
 import java.math.BigDecimal;
@@ -99,7 +100,7 @@ final class ValueMapper extends ColumnMapper {
         Object value;
         try {
             value = valueClass == ValueClass.STRING
-                    ? Conversion.toText((BinaryVector) vector, index)
+                    ? Values.text((BinaryVector) vector, index)
                     : conversion.toObject(vector, index, valueClass);
         } catch (InvalidValueException e) {
             throw misfit(slot, e.getMessage(), null);

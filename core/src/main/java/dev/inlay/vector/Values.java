@@ -1,5 +1,6 @@
 package dev.inlay.vector;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.MapType;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * {@code List}, and maps and structs are {@code Map}s in stored order.
  */
 public final class Values {
+    private static final char REPLACEMENT_CHARACTER = 0xFFFD;
+
     private Values() {}
 
     /** The value at {@code index} of a vector of {@code type}. It shares no memory with the vector. */
@@ -33,6 +36,20 @@ public final class Values {
             return map(map, (MapVector) vector, index);
         }
         return struct(type.children(), ((StructVector) vector).fields(), index);
+    }
+
+    /**
+     * A value as exactly its text, where {@link BinaryVector#string} would replace bytes.
+     *
+     * @throws InvalidValueException if the bytes are not UTF-8
+     */
+    public static String text(BinaryVector vector, int index) {
+        String text = vector.string(index);
+        if (text.indexOf(REPLACEMENT_CHARACTER) >= 0
+                && !Utf8.isValid(vector.array(), vector.start(index), vector.length(index))) {
+            throw new InvalidValueException("the bytes are not UTF-8; read them as byte[]");
+        }
+        return text;
     }
 
     /** A row by field name. */
@@ -60,7 +77,7 @@ public final class Values {
                         ? Times.instant(integer(vector, index), type.unit())
                         : Times.localDateTime(integer(vector, index), type.unit());
             case INT96 -> ((BinaryVector) vector).instant(index);
-            case STRING -> ((BinaryVector) vector).string(index);
+            case STRING -> text((BinaryVector) vector, index);
             case BINARY -> ((BinaryVector) vector).bytes(index);
             case UUID -> ((BinaryVector) vector).uuid(index);
             case INTERVAL -> ((BinaryVector) vector).interval(index);

@@ -8,6 +8,8 @@ import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.ColumnIndex;
 import dev.inlay.metadata.EncodingStat;
 import dev.inlay.metadata.OffsetIndex;
+import dev.inlay.schema.Kind;
+import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.Values;
 import java.io.IOException;
@@ -97,12 +99,10 @@ final class ChunkCheck {
             if (!values.isNull(slot)
                     && !PlainValues.isNaN(values, slot)
                     && !bloomFilter.mightContain(plain.hash(values, slot))) {
-                report(
-                        "",
-                        "the bloom filter rules out "
-                                + Text.shorten(
-                                        Text.value(Values.get(chunk.column().type(), values, slot)), 40)
-                                + ", which is there");
+                Object value = chunk.column().type().kind() == Kind.STRING
+                        ? ((BinaryVector) values).string(slot)
+                        : Values.get(chunk.column().type(), values, slot);
+                report("", "the bloom filter rules out " + Text.shorten(Text.value(value), 40) + ", which is there");
                 bloomFilter = null;
             }
         }

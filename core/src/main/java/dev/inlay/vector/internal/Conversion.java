@@ -9,7 +9,6 @@ import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.vector.Utf8;
 import dev.inlay.vector.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -22,7 +21,6 @@ import java.util.UUID;
  */
 public final class Conversion {
     private static final int UUID_TEXT_LENGTH = 36;
-    private static final char REPLACEMENT_CHARACTER = 0xFFFD;
 
     private final PrimitiveType type;
     private final Kind kind;
@@ -93,20 +91,11 @@ public final class Conversion {
             case DOUBLE -> toDouble(vector, slot, target);
             case BIG_INTEGER -> toBigInteger(vector, slot);
             case BIG_DECIMAL -> toDecimal(vector, slot);
-            case STRING -> toText((BinaryVector) vector, slot);
+            case STRING -> Values.text((BinaryVector) vector, slot);
             case BYTES -> ((BinaryVector) vector).bytes(slot);
             case UUID -> toUuid((BinaryVector) vector, slot);
             case BOOLEAN, DATE, TIME, DATE_TIME, INSTANT, INTERVAL -> natural(vector, slot);
         };
-    }
-
-    public static String toText(BinaryVector vector, int slot) {
-        String text = vector.string(slot);
-        if (text.indexOf(REPLACEMENT_CHARACTER) >= 0
-                && !Utf8.isValid(vector.array(), vector.start(slot), vector.length(slot))) {
-            throw new InvalidValueException("the bytes are not UTF-8; read them as byte[]");
-        }
-        return text;
     }
 
     private UUID toUuid(BinaryVector vector, int slot) {

@@ -48,18 +48,18 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
         return StreamSupport.stream(records, false).onClose(records::close);
     }
 
-    /** After a failure in a parallel stream, its caller may close it while another thread is still reading. */
     @Override
-    synchronized @Nullable Batch nextBatch() {
+    @Nullable
+    Batch nextBatch() {
         return batches.next();
     }
 
-    private synchronized @Nullable Batch nextCopy() {
+    private @Nullable Batch nextCopy() {
         Batch batch = batches.next();
         return batch == null ? null : batch.copy();
     }
 
-    private synchronized void close() {
+    private void close() {
         try {
             batches.close();
         } catch (IOException e) {

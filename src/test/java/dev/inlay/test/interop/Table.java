@@ -1,6 +1,5 @@
 package dev.inlay.test.interop;
 
-import dev.inlay.internal.Names;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;

@@ -14,6 +14,7 @@ import dev.inlay.vector.Batch;
 import dev.inlay.vector.Values;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -193,6 +194,18 @@ class ParallelScanTest {
         resume.complete(true);
         assertThatThrownBy(consumer::get).hasCauseInstanceOf(IllegalStateException.class);
         assertThat(closing.get()).isTrue();
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void anInterruptFailsAScanThatNeverWaits() throws IOException {
+        BatchReader batches = scan(options.withThreads(1)).batches();
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(batches::next).hasCauseInstanceOf(InterruptedIOException.class);
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
         assertThat(budget.used()).isZero();
     }
 

@@ -11,6 +11,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,6 +119,9 @@ public final class ScanRun implements Closeable {
         endLoan();
         try {
             while (state == State.RUNNING && wanted > 0 && !pipeline.isDrained()) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new InterruptedIOException("The scan was interrupted");
+                }
                 if (!readsAhead && toSkip == 0 && stepsInOrder-- <= 0) {
                     readsAhead = true;
                     pipeline.allowLookAhead();

@@ -26,6 +26,7 @@
     <module>dataset</module>
     <module>inlay</module>
     <module>s3</module>
+    <module>arrow</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>src/test</module>
@@ -38,6 +39,19 @@
     <!-- Tables of local variables would make the jars a sixth larger. -->
     <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
+    <parquet.version>1.18.2</parquet.version>
+    <hadoop.version>3.4.1</hadoop.version>
+    <arrow.version>19.0.0</arrow.version>
+    <spark.version>4.3.0</spark.version>
+    <!-- What spark-submit would open. Tests end before the optimizing compiler could pay off. -->
+    <spark.jvm.flags>-XX:TieredStopAtLevel=1
+      --add-opens=java.base/java.lang=ALL-UNNAMED
+      --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+      --add-opens=java.base/java.nio=ALL-UNNAMED
+      --add-opens=java.base/java.net=ALL-UNNAMED
+      --add-opens=java.base/java.util=ALL-UNNAMED
+      --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+      --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm.flags>
     <!-- A module sets this to add JVM flags to its tests. -->
     <test.jvm.flags/>
     <!-- False lists every warning, where true stops at the first file that has one. -->
@@ -96,22 +110,22 @@
       <dependency>
         <groupId>org.apache.parquet</groupId>
         <artifactId>parquet-hadoop</artifactId>
-        <version>1.18.2</version>
+        <version>${parquet.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.parquet</groupId>
         <artifactId>parquet-avro</artifactId>
-        <version>1.18.2</version>
+        <version>${parquet.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-api</artifactId>
-        <version>3.4.1</version>
+        <version>${hadoop.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-runtime</artifactId>
-        <version>3.4.1</version>
+        <version>${hadoop.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

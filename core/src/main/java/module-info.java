@@ -10,6 +10,7 @@ module dev.inlay.core {
     exports dev.inlay.schema;
     exports dev.inlay.vector;
     exports dev.inlay.vector.internal to
+            dev.inlay.arrow,
             dev.inlay.reader,
             dev.inlay.writer,
             dev.inlay.dataset;
@@ -18,6 +19,7 @@ module dev.inlay.core {
             dev.inlay.writer,
             dev.inlay.dataset;
     exports dev.inlay.internal to
+            dev.inlay.arrow,
             dev.inlay.encoding,
             dev.inlay.codec,
             dev.inlay.reader,

@@ -77,6 +77,8 @@ class ExamplesTest {
         Jdk.javac(List.of("-cp", classPath, "-d", folder.toString()), sources);
         List<String> arguments = new ArrayList<>(
                 List.of("-ea", "-cp", classPath + File.pathSeparator + folder, Example.class.getName()));
+        // Arrow needs this.
+        arguments.add(0, "--add-opens=java.base/java.nio=ALL-UNNAMED");
         arguments.addAll(runnable);
         Jdk.java(folder.resolve("work"), arguments);
     }

@@ -27,6 +27,8 @@
     <module>inlay</module>
     <module>s3</module>
     <module>arrow</module>
+    <module>spark</module>
+    <module>spark/spark-3.5</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>src/test</module>

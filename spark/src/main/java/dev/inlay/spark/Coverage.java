@@ -1,0 +1,50 @@
+package dev.inlay.spark;
+
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import scala.collection.immutable.Map;
+
+/** Which queries Inlay runs. The others use a type or a setting that only Spark's own Parquet code gives its meaning. */
+final class Coverage {
+    private static final Set<String> CODECS = Set.of("UNCOMPRESSED", "SNAPPY", "GZIP", "ZSTD", "LZ4_RAW");
+
+    private Coverage() {}
+
+    static boolean reads(StructType schema, SQLConf conf, Configuration hadoop) {
+        return StoredTypes.covers(schema)
+                && schema.getFieldIndex(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME())
+                        .isEmpty()
+                && !ResolveDefaultColumns.hasExistenceDefaultValues(schema)
+                && !(conf.parquetFieldIdReadEnabled() && ParquetUtils.hasFieldIds(schema))
+                && !conf.isParquetINT96TimestampConversion()
+                && !hadoop.getBoolean("spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing", false)
+                && !encrypts(hadoop);
+    }
+
+    /** The job's configuration must have been prepared by Spark's format. */
+    static boolean writes(StructType schema, SQLConf conf, Map<String, String> options, Configuration job) {
+        // Spark's default is INT96, which Inlay never writes; only a user who names a type gets it.
+        String timestampKey = SQLConf.PARQUET_OUTPUT_TIMESTAMP_TYPE().key();
+        boolean namesTimestampType = conf.contains(timestampKey) || options.contains(timestampKey);
+        return StoredTypes.covers(schema)
+                && CODECS.contains(job.get(WriteRequest.COMPRESSION))
+                && !job.getBoolean(SQLConf.PARQUET_WRITE_LEGACY_FORMAT().key(), false)
+                && (!namesTimestampType || "TIMESTAMP_MICROS".equals(job.get(timestampKey)))
+                && isCorrected(job, SQLConf.PARQUET_REBASE_MODE_IN_WRITE().key())
+                && isCorrected(job, SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE().key())
+                && !encrypts(job);
+    }
+
+    private static boolean isCorrected(Configuration job, String key) {
+        return job.get(key, "CORRECTED").equalsIgnoreCase("CORRECTED");
+    }
+
+    private static boolean encrypts(Configuration hadoop) {
+        return hadoop.get("parquet.crypto.factory.class") != null;
+    }
+}

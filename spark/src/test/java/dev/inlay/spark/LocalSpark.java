@@ -1,0 +1,34 @@
+package dev.inlay.spark;
+
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+
+/** The one Spark of a test JVM. It listens on loopback only, and stops with the JVM. */
+final class LocalSpark {
+    private static final SparkSession ROOT = start();
+
+    private LocalSpark() {}
+
+    /** A session whose settings are its own. */
+    static SparkSession newSession() {
+        SparkSession session = ROOT.newSession();
+        SparkSession.setActiveSession(session);
+        return session;
+    }
+
+    private static SparkSession start() {
+        return SparkSession.builder()
+                .master("local[2]")
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.ui.enabled", false)
+                .config(
+                        "spark.sql.warehouse.dir",
+                        Path.of("target/warehouse").toUri().toString())
+                .config("spark.sql.artifact.isolation.enabled", false)
+                .config("spark.sql.session.timeZone", "UTC")
+                .config("spark.sql.shuffle.partitions", 2)
+                .config("spark.sql.adaptive.enabled", false)
+                .getOrCreate();
+    }
+}

@@ -2,15 +2,9 @@ package dev.inlay.reader;
 
 import dev.inlay.record.RecordType;
 import dev.inlay.vector.Batch;
-import dev.inlay.vector.BinaryVector;
-import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.ListVector;
-import dev.inlay.vector.MapVector;
-import dev.inlay.vector.StructVector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Queue;
 import java.util.Spliterator;
 import java.util.concurrent.ForkJoinPool;
@@ -94,7 +88,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
             }
             piece.left.add(batch);
             piece.rows += batch.rowCount();
-            bytes += bytes(batch.columns());
+            bytes += bytes(batch.columns(), binaries -> binaries.array().length);
         }
         firstRow += piece.rows;
         if (piece.rows == 0) {
@@ -124,24 +118,6 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
             Thread.currentThread().interrupt();
         }
         return room[0];
-    }
-
-    /** Roughly what copied vectors take. */
-    private static long bytes(List<ColumnVector> vectors) {
-        long bytes = 0;
-        for (ColumnVector vector : vectors) {
-            bytes += (long) Long.BYTES * vector.size();
-            if (vector instanceof BinaryVector binaries) {
-                bytes += binaries.array().length;
-            } else if (vector instanceof StructVector struct) {
-                bytes += bytes(struct.fields());
-            } else if (vector instanceof ListVector lists) {
-                bytes += bytes(List.of(lists.elements()));
-            } else if (vector instanceof MapVector maps) {
-                bytes += bytes(List.of(maps.keys(), maps.values()));
-            }
-        }
-        return bytes;
     }
 
     @Override

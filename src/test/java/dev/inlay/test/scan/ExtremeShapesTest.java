@@ -19,10 +19,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,6 +99,33 @@ class ExtremeShapesTest {
                 .select(IntStream.range(0, count).mapToObj(i -> "s.Field" + i).toArray(String[]::new));
 
         assertThat(Tables.rows(scan)).containsExactly(Map.of("s", expected));
+    }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Image(byte[] pixels) {
+        static final AtomicLong MADE_BYTES = new AtomicLong();
+
+        Image {
+            MADE_BYTES.addAndGet(pixels.length);
+        }
+    }
+
+    @Test
+    void recordsOfOneLargeDictionaryEntryAreMadeAFewAtATime() throws IOException {
+        byte[] pixels = new byte[200_000];
+        byte[] file = Tables.write(
+                Schema.of(Field.required("pixels", Type.binary())),
+                300,
+                row -> Map.of("pixels", pixels),
+                WriteOptions.defaults().withEncoding("pixels", Encoding.RLE_DICTIONARY));
+        try (Stream<Image> images =
+                ParquetReader.open(InputFile.of(file)).scan().records(Image.class)) {
+            Iterator<Image> each = images.iterator();
+            assertThat(each.next().pixels()).isEqualTo(pixels);
+            assertThat(Image.MADE_BYTES).hasValueLessThanOrEqualTo(16 << 20);
+            each.forEachRemaining(image -> {});
+            assertThat(Image.MADE_BYTES).hasValue(300L * pixels.length);
+        }
     }
 
     private static Schema wide(String prefix, Type type, int count) {

@@ -91,14 +91,9 @@ public final class ConvertCommand implements Action {
     }
 
     private Source open(List<String> in, Shell shell) throws IOException {
-        List<Input> inputs = new ArrayList<>();
-        for (String path : in) {
-            inputs.addAll(InputPaths.find(path, s3, shell));
-        }
+        List<Input> inputs = InputPaths.find(in, s3, shell);
         Input first = inputs.get(0).withFormat(format, text.encoding);
-        if (inputs.size() > 1 && inputs.stream().anyMatch(Input::isStream)) {
-            throw new UsageException("Standard input or a pipe must be the only input");
-        } else if (first.format() == InputFormat.PARQUET) {
+        if (first.format() == InputFormat.PARQUET) {
             if (first.isStream()) {
                 throw new CommandException(
                         "Parquet is read from its end, so it cannot come from a pipe; name the file");

@@ -59,17 +59,26 @@ public final class Inputs {
 
     /** Every data file, once. No footer is read, so files may be damaged and their schemas may conflict. */
     public List<ListedFile> files(Shell shell) throws IOException {
-        Map<String, ListedFile> files = new LinkedHashMap<>();
+        List<ListedFile> found = new ArrayList<>();
         for (String path : paths) {
             try (InputFile single = openIfFile(path, shell)) {
                 if (single != null) {
-                    files.put(single.name(), new ListedFile(single.length(), () -> s3.inputFile(path, shell)));
+                    found.add(new ListedFile(single.name(), single.length(), () -> s3.inputFile(path, shell)));
                 } else {
-                    list(path, shell).forEach(file -> files.put(file.name(), new ListedFile(file.size(), file::open)));
+                    list(path, shell).forEach(file -> found.add(new ListedFile(file.name(), file.size(), file::open)));
                 }
             }
         }
+        Map<String, ListedFile> files = new LinkedHashMap<>();
+        found.forEach(file -> files.putIfAbsent(spelledOut(file.name()), file));
         return List.copyOf(files.values());
+    }
+
+    /** One spelling for a file that is named with and without the working folder. After a link, ".." means another. */
+    private static String spelledOut(String name) {
+        return S3Options.isS3(name) || name.contains("..")
+                ? name
+                : Path.of(name).toAbsolutePath().normalize().toString();
     }
 
     private @Nullable InputFile openIfFile(String path, Shell shell) throws IOException {

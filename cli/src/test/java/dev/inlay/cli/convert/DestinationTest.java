@@ -142,7 +142,11 @@ class DestinationTest {
                 .isEqualTo(expected);
         assertThat(convert(in + "/*.csv", folder.resolve("3.parquet")).rows()).hasSize(1);
         assertThat(Converted.run(in + "/*.tsv", folder.resolve("4.parquet")).failed())
-                .contains("no such file");
+                .contains("no data files");
+        Path once = folder.resolve("5.parquet");
+        assertThat(Converted.of(Run.inlay("convert", in, in + "/./a.csv", in + "/*.csv", once), once)
+                        .rows())
+                .hasToString(expected);
     }
 
     @Test

@@ -133,6 +133,15 @@ public final class WriteOptions {
         return new WriteOptions(next);
     }
 
+    /** Takes back {@link #withBloomFilter}. */
+    public WriteOptions withoutBloomFilter(ColumnPath column) {
+        Map<ColumnPath, Double> rest = new LinkedHashMap<>(settings.bloomFilters);
+        rest.remove(column);
+        Settings next = settings.copy();
+        next.bloomFilters = Collections.unmodifiableMap(rest);
+        return new WriteOptions(next);
+    }
+
     /** Adds an entry to the footer's key/value metadata. The format allows a key without a value. */
     public WriteOptions withMetadata(String key, @Nullable String value) {
         return withMetadata(Collections.singletonMap(key, value));

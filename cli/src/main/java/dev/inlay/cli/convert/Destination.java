@@ -165,7 +165,8 @@ final class Destination {
 
     /** Writes and publishes all rows or none, and returns how many. */
     long write(Source source, S3Options s3, Shell shell) throws IOException {
-        WriteOptions options = source.inherit(WriteOptions.defaults())
+        WriteOptions options = source.inheritance()
+                .options(storedColumns(source.schema()))
                 .withCompression(compression)
                 .withEncodingPolicy(encodings)
                 .withRowGroupRows(rowGroupRows);
@@ -188,6 +189,14 @@ final class Destination {
             String modes = isDataset ? "append, overwrite, overwrite-partitions or ignore" : "overwrite or ignore";
             throw new CommandException(path + " exists already; pass --mode " + modes, e);
         }
+    }
+
+    private List<String> storedColumns(Schema schema) {
+        List<String> keys = ColumnLists.names(partitionBy);
+        return schema.fields().stream()
+                .map(Field::name)
+                .filter(name -> keys.stream().noneMatch(key -> key.replace("\"", "").equalsIgnoreCase(name)))
+                .toList();
     }
 
     private DatasetWriter ordered(DatasetWriter writer) {

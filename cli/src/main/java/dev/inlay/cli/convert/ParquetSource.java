@@ -14,6 +14,7 @@ import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
@@ -32,11 +33,15 @@ final class ParquetSource implements Source {
     /** Spark's marks for dates in the Julian calendar. */
     private static final String CALENDAR_KEYS = "org.apache.spark.legacy";
 
+    /** What a dataset's writer records of its folders and its order, which are now others. */
+    private static final Set<String> LAYOUT_KEYS = Set.of("inlay.partition.schema", "inlay.zorder");
+
     private final Scan scan;
     private final Shell shell;
     private final Map<String, @Nullable String> keyValues = new LinkedHashMap<>();
     private final Set<String> disputedKeys = new LinkedHashSet<>();
     private final Set<ColumnPath> bloomFilters = new LinkedHashSet<>();
+    private List<String> columns = List.of();
     private long rowCount;
 
     ParquetSource(Inputs inputs, boolean hasSchema, Shell shell) throws IOException {
@@ -60,9 +65,12 @@ final class ParquetSource implements Source {
         rowCount += footer.rowCount();
         if (first) {
             keyValues.putAll(footer.keyValues());
+            columns = footer.schema().fields().stream().map(Field::name).toList();
         }
         Set<String> keys = new LinkedHashSet<>(keyValues.keySet());
         keys.addAll(footer.keyValues().keySet());
+        keys.removeAll(LAYOUT_KEYS);
+        keyValues.keySet().removeAll(LAYOUT_KEYS);
         for (String key : keys) {
             if (keyValues.containsKey(key) != footer.keyValues().containsKey(key)
                     || !Objects.equals(keyValues.get(key), footer.keyValues().get(key))) {
@@ -100,14 +108,13 @@ final class ParquetSource implements Source {
     }
 
     @Override
-    public WriteOptions inherit(WriteOptions options) {
-        WriteOptions result = options.withMetadata(keyValues);
-        for (Column column : schema().columns()) {
-            if (bloomFilters.contains(column.path()) && column.type().kind() != Kind.BOOLEAN) {
-                result = result.withBloomFilter(column.path());
-            }
-        }
-        return result;
+    public Inheritance inheritance() {
+        List<ColumnPath> filtered = schema().columns().stream()
+                .filter(column ->
+                        bloomFilters.contains(column.path()) && column.type().kind() != Kind.BOOLEAN)
+                .map(Column::path)
+                .toList();
+        return new Inheritance(keyValues, filtered, columns);
     }
 
     @Override

@@ -38,14 +38,6 @@ import org.jspecify.annotations.Nullable;
  * value needs them in nanoseconds. Values are kept exactly or refused.
  */
 final class Recast implements Source {
-    /** Metadata in which other engines repeat the schema, and which they trust over the file's. */
-    private static final Set<String> SCHEMA_KEYS = Set.of(
-            "ARROW:schema",
-            "org.apache.spark.sql.parquet.row.metadata",
-            "parquet.avro.schema",
-            "avro.schema",
-            "pandas");
-
     private final Source source;
     private final Declarations declarations;
     private final boolean retyped;
@@ -245,18 +237,8 @@ final class Recast implements Source {
     }
 
     @Override
-    public WriteOptions inherit(WriteOptions options) {
-        WriteOptions inherited = source.inherit(options);
-        if (!retyped) {
-            return inherited;
-        }
-        Map<String, @Nullable String> kept = new LinkedHashMap<>(inherited.metadata());
-        kept.keySet().removeAll(SCHEMA_KEYS);
-        WriteOptions result = options.withMetadata(kept);
-        for (ColumnPath column : inherited.bloomFilters().keySet()) {
-            result = result.withBloomFilter(column);
-        }
-        return result;
+    public Inheritance inheritance() {
+        return retyped ? source.inheritance().retyped() : source.inheritance();
     }
 
     @Override

@@ -26,9 +26,8 @@ interface Source {
         throw new CommandException(requireNonNull(misfit.getMessage()));
     }
 
-    /** Adds what the input says about how to write it. */
-    default WriteOptions inherit(WriteOptions options) {
-        return options;
+    default Inheritance inheritance() {
+        return Inheritance.NONE;
     }
 
     /** What the user should know, once the rows are written. */

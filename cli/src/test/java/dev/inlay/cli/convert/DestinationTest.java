@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.cli.Run;
 import dev.inlay.cli.shell.CommandException;
+import dev.inlay.dataset.Dataset;
+import dev.inlay.dataset.DatasetWriter;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.CompressionCodec;
@@ -258,5 +260,43 @@ class DestinationTest {
                     .withComparatorForType(Float::compare, Float.class)
                     .isEqualTo(original.rows());
         }
+    }
+
+    private static FileMetadata firstFooter(Path lake) throws IOException {
+        try (Dataset dataset = Dataset.open(lake)) {
+            return dataset.files().get(0).metadata();
+        }
+    }
+
+    @Test
+    void metadataIsKeptOnlyWhileItDescribesTheFiles() throws IOException {
+        record Point(String k, long x, long y) {}
+        String copy = "org.apache.spark.sql.parquet.row.metadata";
+        WriteOptions options =
+                WriteOptions.defaults().withMetadata(copy, "x and y").withMetadata("owner", "me");
+        Path lake = folder.resolve("lake");
+        DatasetWriter.to(lake, options)
+                .partitionBy("k")
+                .zOrderBy("x", "y")
+                .writeAll(Point.class, List.of(new Point("a", 1, 2)));
+
+        convert(lake, folder.resolve("flat.parquet"));
+        assertThat(footer(folder.resolve("flat.parquet")).keyValues()).isEqualTo(Map.of("owner", "me"));
+        convert(lake, folder.resolve("same"), "--partition-by", "k");
+        assertThat(firstFooter(folder.resolve("same")).keyValues())
+                .containsOnlyKeys("owner", copy, "inlay.partition.schema");
+        convert(lake, folder.resolve("other"), "--partition-by", "k,x");
+        assertThat(firstFooter(folder.resolve("other")).keyValues())
+                .containsOnlyKeys("owner", "inlay.partition.schema");
+    }
+
+    @Test
+    void aColumnWithABloomFilterCanBecomeAPartition() throws IOException {
+        Path file = folder.resolve("in.parquet");
+        convert(csv("k,n\na,1\n"), file, "--bloom", "k,n");
+        Path lake = folder.resolve("lake");
+        assertThat(convert(file, lake, "--partition-by", "k").rows()).containsExactly(Map.of("k", "a", "n", 1L));
+        assertThat(firstFooter(lake).rowGroups().get(0).chunks().get(0).bloomFilterRange())
+                .isNotNull();
     }
 }

@@ -59,6 +59,9 @@ public final class WritePlan {
         WriteOptions options = given.options();
         options = options.withSortOrder(
                 RowOrder.of(options.sortOrder()).without(constant).keys());
+        for (ColumnPath column : given.options().bloomFilters().keySet()) {
+            options = constant.test(column) ? options.withoutBloomFilter(column) : options;
+        }
         options = order.recordedIn(options, fileSchema);
         if (!keys.isEmpty()) {
             options = options.withMetadata(

@@ -134,14 +134,13 @@ final class Destination {
         return mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS;
     }
 
-    /** The columns of the files that the new ones will join. */
+    /** The columns of the dataset that the rows will join. */
     List<Field> existingFields(S3Options s3, Shell shell) throws IOException {
         if (!adds()) {
             return List.of();
         }
         try (Dataset dataset = Dataset.open(s3.folder(path, shell))) {
-            List<Field> fields = dataset.schema().fields();
-            return fields.subList(0, fields.size() - dataset.partitionColumns().size());
+            return dataset.schema().fields();
         } catch (NoSuchFileException e) {
             return List.of();
         }

@@ -26,6 +26,7 @@ final class NumberEvidence {
     private boolean padded;
     private boolean exponents;
     private boolean needsFloat;
+    private boolean exceedsInt;
     private boolean exceedsLong;
     private boolean exceedsDouble;
 
@@ -46,6 +47,7 @@ final class NumberEvidence {
             padded |= number.isPadded();
             exponents |= number.hasExponent;
             exceedsLong |= !number.fitsLong(0);
+            exceedsInt = exceedsInt || exceedsLong || number.unscaled(0) != (int) number.unscaled(0);
             exceedsDouble = exceedsDouble || !number.toDouble();
         }
     }
@@ -61,6 +63,7 @@ final class NumberEvidence {
         padded |= other.padded;
         exponents |= other.exponents;
         needsFloat |= other.needsFloat;
+        exceedsInt |= other.exceedsInt;
         exceedsLong |= other.exceedsLong;
         exceedsDouble |= other.exceedsDouble;
     }
@@ -72,6 +75,8 @@ final class NumberEvidence {
     boolean fits(PrimitiveType type) {
         if (type.kind() == Kind.DECIMAL) {
             return !needsFloat && maxScale <= type.scale() && maxWholeDigits <= type.precision() - type.scale();
+        } else if (type.equals(Type.int32())) {
+            return !needsFloat && !exponents && maxScale == 0 && !exceedsInt;
         }
         return type.kind() == Kind.DOUBLE && !exceedsDouble;
     }

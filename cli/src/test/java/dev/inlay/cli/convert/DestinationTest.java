@@ -299,4 +299,15 @@ class DestinationTest {
         assertThat(firstFooter(lake).rowGroups().get(0).chunks().get(0).bloomFilterRange())
                 .isNotNull();
     }
+
+    @Test
+    void appendedTextKeepsToTheTypesOfPartitionsAndOfInt32() {
+        Path lake = folder.resolve("lake");
+        convert(csv("zip,n\n00100,1\n"), lake, "--partition-by", "zip", "--type", "n=int32");
+        Object[] append = {"--partition-by", "zip", "--mode", "append"};
+        assertThat(convert(csv("zip,n\n20100,-2147483648\n"), lake, append).rows())
+                .containsExactly(Map.of("zip", "00100", "n", 1), Map.of("zip", "20100", "n", Integer.MIN_VALUE));
+        assertThat(convert(csv("zip,n\n30100,2147483648\n"), lake, append).column("n"))
+                .containsExactly(1L, -2147483648L, 2147483648L);
+    }
 }

@@ -88,6 +88,13 @@ final class Destination {
     @Nullable
     Long targetFileSize;
 
+    @Option(
+            names = "--max-partitions",
+            paramLabel = "COUNT",
+            description = "How many partitions the rows may fill. Default: 10000.")
+    @Nullable
+    Integer maxPartitions;
+
     private String path = "";
     private boolean isDataset;
 
@@ -124,8 +131,8 @@ final class Destination {
             throw new UsageException("--sort-by and --z-order-by exclude each other");
         } else if (mode == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
             throw new UsageException("--mode overwrite-partitions needs --partition-by");
-        } else if (rowGroupRows < 1) {
-            throw new UsageException("--row-group-rows must be at least 1");
+        } else if (rowGroupRows < 1 || (maxPartitions != null && maxPartitions < 1)) {
+            throw new UsageException("--row-group-rows and --max-partitions must be at least 1");
         }
         isDataset = !isFile && (isFolder || needsFolder || !name.contains("."));
     }
@@ -177,6 +184,7 @@ final class Destination {
                 DatasetWriter dataset = ordered(DatasetWriter.to(s3.folder(path, shell), options))
                         .partitionBy(ColumnLists.names(partitionBy))
                         .mode(mode);
+                dataset = maxPartitions == null ? dataset : dataset.maxPartitions(maxPartitions);
                 return write(source, targetFileSize == null ? dataset : dataset.targetFileSize(targetFileSize), shell);
             }
             try (OutputFile file = s3.outputFile(path, mode == SaveMode.OVERWRITE, shell)) {

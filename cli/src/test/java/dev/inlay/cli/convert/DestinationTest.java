@@ -310,4 +310,17 @@ class DestinationTest {
         assertThat(convert(csv("zip,n\n30100,2147483648\n"), lake, append).column("n"))
                 .containsExactly(1L, -2147483648L, 2147483648L);
     }
+
+    @Test
+    void aRefusalNamesTheOptionThatIsTheWayOut() {
+        Path lake = folder.resolve("lake");
+        Path in = csv("k,n\na,1\nb,2\n");
+        assertThat(Converted.run(in, lake, "--partition-by", "k", "--max-partitions", 1)
+                        .failed())
+                .contains("'k'", "raise --max-partitions");
+        assertThat(convert(in, lake, "--partition-by", "k", "--max-partitions", 2)
+                        .rows())
+                .hasSize(2);
+        assertThat(Converted.run(in, lake, "--mode", "append").failed()).contains("--partition-by");
+    }
 }

@@ -1,5 +1,6 @@
 package dev.inlay.cli.convert;
 
+import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.source.SourceFile;
@@ -107,6 +108,9 @@ final class Input {
         PushbackInputStream in = new PushbackInputStream(bytes, 2);
         byte[] magic = in.readNBytes(2);
         in.unread(magic);
+        if (magic.length < 2 && name.endsWith(".gz")) {
+            throw new CommandException(name + " cannot be unzipped: it is cut short");
+        }
         return Arrays.equals(magic, new byte[] {0x1F, (byte) 0x8B}) ? new Gunzip(in, name) : in;
     }
 

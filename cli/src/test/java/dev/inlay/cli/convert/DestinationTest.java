@@ -323,4 +323,11 @@ class DestinationTest {
                 .hasSize(2);
         assertThat(Converted.run(in, lake, "--mode", "append").failed()).contains("--partition-by");
     }
+
+    @Test
+    void aGzipFileCutToNothingIsNotTakenForOneWithoutRows() throws IOException {
+        Path in = Converted.save(folder, "a.jsonl", "{\"n\":1}".getBytes(UTF_8)).getParent();
+        Files.createFile(in.resolve("b.jsonl.gz"));
+        assertThat(Converted.run(in, folder.resolve("out.parquet")).failed()).contains("b.jsonl.gz", "cut short");
+    }
 }

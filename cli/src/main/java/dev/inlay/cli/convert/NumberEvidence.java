@@ -25,6 +25,7 @@ final class NumberEvidence {
     private int maxWholeDigits;
     private boolean padded;
     private boolean exponents;
+    private boolean floatSpellings;
     private boolean needsFloat;
     private boolean exceedsInt;
     private boolean exceedsLong;
@@ -46,6 +47,7 @@ final class NumberEvidence {
             maxWholeDigits = Math.max(maxWholeDigits, number.precision - number.scale);
             padded |= number.isPadded();
             exponents |= number.hasExponent;
+            floatSpellings |= (number.hasExponent || number.scale > 0) && !number.mayBeCode();
             exceedsLong |= !number.fitsLong(0);
             exceedsInt = exceedsInt || exceedsLong || number.unscaled(0) != (int) number.unscaled(0);
             exceedsDouble = exceedsDouble || !number.toDouble();
@@ -62,6 +64,7 @@ final class NumberEvidence {
         maxWholeDigits = Math.max(maxWholeDigits, other.maxWholeDigits);
         padded |= other.padded;
         exponents |= other.exponents;
+        floatSpellings |= other.floatSpellings;
         needsFloat |= other.needsFloat;
         exceedsInt |= other.exceedsInt;
         exceedsLong |= other.exceedsLong;
@@ -70,6 +73,11 @@ final class NumberEvidence {
 
     boolean isGrouped() {
         return commaGroups || otherGroups;
+    }
+
+    /** Whether all are whole numbers but for some such as 12E3. */
+    boolean mayBeCodes() {
+        return exponents && !floatSpellings;
     }
 
     boolean fits(PrimitiveType type) {

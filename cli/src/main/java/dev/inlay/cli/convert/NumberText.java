@@ -208,6 +208,11 @@ final class NumberText {
         return !finite || (negative && precision == 0);
     }
 
+    /** Whether it is spelled as 12E3 is: like a product's code, and unlike what any printer of floats writes. */
+    boolean mayBeCode() {
+        return hasExponent && digitsEnd - start > 1 && precision == digitsEnd - start && isDigit(text[digitsEnd + 1]);
+    }
+
     /** Whether it ends in a zero that no printer of floats would write, as 1.50 does. */
     boolean isPadded() {
         return scale > 1 && !hasExponent && text[digitsEnd - 1] == '0';

@@ -61,7 +61,10 @@ final class ValueParser {
 
     private boolean appendExact(Target target, VectorBuilder out) {
         boolean declared = target.spelling.declared();
-        if (!number.finite || (!declared && (number.needsFloat() || number.scale > target.scale))) {
+        boolean isOfOtherType = number.needsFloat()
+                || number.scale > target.scale
+                || (number.hasExponent && target.kind != Kind.DECIMAL);
+        if (!number.finite || (!declared && isOfOtherType)) {
             return false;
         } else if (!number.fitsLong(target.scale) || target.layout == Layout.BINARIES) {
             out.appendDecimal(number.toDecimal());

@@ -147,7 +147,12 @@ final class Destination {
             return List.of();
         }
         try (Dataset dataset = Dataset.open(s3.folder(path, shell))) {
-            return dataset.schema().fields();
+            // Where no footer gives a partition's type, "text" is a guess, under which true and TRUE would be two values.
+            boolean typed = dataset.files().get(0).metadata().keyValues().containsKey(ParquetSource.PARTITIONS_KEY);
+            List<String> guessed = typed ? List.of() : dataset.partitionColumns();
+            return dataset.schema().fields().stream()
+                    .filter(field -> !guessed.contains(field.name()))
+                    .toList();
         } catch (NoSuchFileException e) {
             return List.of();
         }

@@ -33,8 +33,10 @@ final class ParquetSource implements Source {
     /** Spark's marks for dates in the Julian calendar. */
     private static final String CALENDAR_KEYS = "org.apache.spark.legacy";
 
+    static final String PARTITIONS_KEY = "inlay.partition.schema";
+
     /** What a dataset's writer records of its folders and its order, which are now others. */
-    private static final Set<String> LAYOUT_KEYS = Set.of("inlay.partition.schema", "inlay.zorder");
+    private static final Set<String> LAYOUT_KEYS = Set.of(PARTITIONS_KEY, "inlay.zorder");
 
     private final Scan scan;
     private final Shell shell;

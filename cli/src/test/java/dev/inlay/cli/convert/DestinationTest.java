@@ -330,4 +330,13 @@ class DestinationTest {
         Files.createFile(in.resolve("b.jsonl.gz"));
         assertThat(Converted.run(in, folder.resolve("out.parquet")).failed()).contains("b.jsonl.gz", "cut short");
     }
+
+    @Test
+    void aPartitionOfAnotherEngineIsReplacedHoweverTheTextSpellsIt() {
+        Path lake = folder.resolve("lake");
+        convert(csv("n\n1\n"), lake.resolve("paid=true/part.parquet"));
+        assertThat(convert(csv("paid,n\nTRUE,2\n"), lake, "--partition-by", "paid", "--mode", "overwrite-partitions")
+                        .rows())
+                .containsExactly(Map.of("paid", true, "n", 2L));
+    }
 }

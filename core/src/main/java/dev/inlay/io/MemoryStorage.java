@@ -60,11 +60,6 @@ public final class MemoryStorage implements Storage {
     }
 
     @Override
-    public String identity() {
-        return root;
-    }
-
-    @Override
     public int requestCostInBytes() {
         return objectStore ? 1 << 20 : 0;
     }

@@ -73,6 +73,9 @@ final class PathInputFile implements InputFile {
         try {
             channel = Files.newByteChannel(path);
         } catch (NoSuchFileException gone) {
+            if (Files.isSymbolicLink(path)) {
+                throw new FileSystemException(path.toString(), null, "is a link to nothing; mend or remove it");
+            }
             throw new FileChangedException(path.toString());
         }
         try {

@@ -57,15 +57,8 @@ final class PathStorage implements Storage {
     }
 
     @Override
-    public String identity() throws IOException {
-        Path existing = root;
-        Path missing = root.getFileSystem().getPath("");
-        while (!Files.exists(existing) && existing.getParent() != null) {
-            missing = existing.getFileName().resolve(missing);
-            existing = existing.getParent();
-        }
-        String uri = existing.toRealPath().resolve(missing).normalize().toUri().toString();
-        return uri.endsWith("/") ? uri : uri + "/";
+    public boolean isLink(String key) throws IOException {
+        return Files.isSymbolicLink(resolve(Keys.prefix(key)));
     }
 
     @Override

@@ -56,11 +56,10 @@ public interface Storage {
     /** How messages refer to a key: a path or a URI. */
     String name(String key);
 
-    /**
-     * The root with links resolved, ending with {@code /}. Two storages share files if one's identity starts with the
-     * other's.
-     */
-    String identity() throws IOException;
+    /** Whether a file or folder below the root is a symbolic link, so that what it holds also has another name. */
+    default boolean isLink(String key) throws IOException {
+        return false;
+    }
 
     /** As {@link InputFile#requestCostInBytes()}. Above 0, calls mostly wait, so it pays to make many at once. */
     default int requestCostInBytes() {

@@ -22,11 +22,12 @@ class LocalStorageTest extends StorageContract {
     }
 
     @Test
-    void seesThroughLinksAndDotsToTheSameRoot() throws IOException {
+    void listsThroughLinksAndTellsThem() throws IOException {
         put("a/file");
         Path link = Files.createSymbolicLink(folder.resolve("link"), folder.resolve("root0"));
-        assertThat(Storage.of(link.resolve("a/..")).identity()).isEqualTo(storage.identity());
-        assertThat(Storage.of(link.resolve("not/yet")).identity()).isEqualTo(storage.identity() + "not/yet/");
+        assertThat(Storage.of(folder).isLink("link/")).isTrue();
+        assertThat(Storage.of(link).isLink("a/")).isFalse();
+        assertThat(Storage.of(link).isLink("a/file")).isFalse();
         assertThat(keys(Storage.of(link).listRecursively(""))).containsExactly("a/file");
     }
 

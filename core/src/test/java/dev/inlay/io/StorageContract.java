@@ -248,14 +248,6 @@ public abstract class StorageContract {
     }
 
     @Test
-    void keepsItsIdentityWhenItsRootAppears() throws IOException {
-        String before = storage.identity();
-        put("file");
-        assertThat(storage.identity()).isEqualTo(before).endsWith("/");
-        assertThat(newStorage().identity()).doesNotStartWith(before);
-    }
-
-    @Test
     void givesALockToOneHolderAtATime() throws IOException {
         Lock lock = storage.tryLock("_locks/a").orElseThrow();
         assertThat(storage.tryLock("_locks/a")).isEmpty();

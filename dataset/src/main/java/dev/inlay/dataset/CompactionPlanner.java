@@ -14,6 +14,7 @@ import dev.inlay.io.Storage;
 import dev.inlay.schema.Schema;
 import dev.inlay.writer.internal.WritableSchemas;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ final class CompactionPlanner {
             throws IOException {
         this.rules = rules;
         this.fileCount = snapshot.files().size();
+        checkEachHasOneName(scope, snapshot.files());
         boolean everything = compression != null || !rules.order().isArrival();
         List<Storage.Entry> candidates = everything ? snapshot.files() : mergeable(snapshot.files());
         Map<Kind, List<StoredFile.Summary>> kinds = new LinkedHashMap<>();
@@ -68,6 +70,21 @@ final class CompactionPlanner {
                     new Rewrite(chosen.get(i).getValue(), chosen.get(i).getKey().keyValues(), rules, compression);
         });
         this.rewrites = Arrays.asList(planned);
+    }
+
+    /** A file that a link names a second time would be stored twice for good. Its names share its version. */
+    private static void checkEachHasOneName(Scope scope, List<Storage.Entry> files) throws IOException {
+        Map<String, String> byVersion = new HashMap<>();
+        for (Storage.Entry file : files) {
+            String twin = byVersion.putIfAbsent(file.version(), file.key());
+            if (twin != null && (scope.linkAlong(twin) != null || scope.linkAlong(file.key()) != null)) {
+                throw new FileSystemException(
+                        scope.storage().name(file.key()),
+                        null,
+                        "is the same file as " + twin + " through a link, so its rows count twice and nothing was"
+                                + " compacted; remove the link, or begin its name with _");
+            }
+        }
     }
 
     /** A file of half the target is left alone. New files reach that, so a second run finds nothing to do. */

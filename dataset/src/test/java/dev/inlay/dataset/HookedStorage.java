@@ -71,8 +71,8 @@ final class HookedStorage implements Storage {
     }
 
     @Override
-    public String identity() throws IOException {
-        return inner.identity();
+    public boolean isLink(String key) throws IOException {
+        return inner.isLink(key);
     }
 
     @Override

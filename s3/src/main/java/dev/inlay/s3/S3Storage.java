@@ -92,11 +92,6 @@ public final class S3Storage implements Storage {
     }
 
     @Override
-    public String identity() {
-        return root.name();
-    }
-
-    @Override
     public int requestCostInBytes() {
         return S3InputFile.REQUEST_COST;
     }

@@ -58,6 +58,16 @@ public record Scope(
                 : workers;
     }
 
+    /** The outermost link among a folder or file and the folders above it, below the root; null if there is none. */
+    public @Nullable String linkAlong(String key) throws IOException {
+        for (int end = 1; end <= key.length(); end++) {
+            if ((end == key.length() || key.charAt(end - 1) == '/') && storage.isLink(key.substring(0, end))) {
+                return key.substring(0, end);
+            }
+        }
+        return null;
+    }
+
     public String name() {
         return storage.name(starts.size() == 1 ? starts.get(0) : "");
     }

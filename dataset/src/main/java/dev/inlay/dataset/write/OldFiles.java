@@ -126,8 +126,16 @@ public final class OldFiles {
         return values;
     }
 
-    /** Throws unless every file is Parquet, and lies in partition folders only. */
+    /** Throws unless every file is Parquet, and lies only in partition folders that are the dataset's own. */
     public void checkRemovable(List<Storage.Entry> files) throws IOException {
+        Set<String> checked = new HashSet<>();
+        for (Storage.Entry file : files) {
+            String folder = FolderNames.folderOf(file.key());
+            String link = checked.add(folder) ? scope.linkAlong(folder) : null;
+            if (link != null) {
+                throw refusal(Storage.Entry.folder(link), "is a link, whose files may belong to another dataset");
+            }
+        }
         scope.forRequests(plan.rules.workers()).forEach(files.size(), i -> {
             Storage.Entry file = files.get(i);
             for (String name : FolderNames.folderOf(file.key()).split("/", 0)) {

@@ -43,6 +43,7 @@ final class CompactionPlanner {
             throws IOException {
         this.rules = rules;
         this.fileCount = snapshot.files().size();
+        snapshot.checkChangeable();
         checkEachHasOneName(scope, snapshot.files());
         boolean everything = compression != null || !rules.order().isArrival();
         List<Storage.Entry> candidates = everything ? snapshot.files() : mergeable(snapshot.files());

@@ -11,6 +11,7 @@ import dev.inlay.internal.Workers;
 import dev.inlay.io.Storage;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -45,6 +46,9 @@ final class Save implements DatasetBatchWriter.Ending {
 
     private List<Storage.Entry> admit(Snapshot snapshot) throws IOException {
         List<Storage.Entry> files = snapshot.files();
+        if (mode != SaveMode.IGNORE) {
+            snapshot.checkChangeable();
+        }
         switch (mode) {
             case ERROR_IF_EXISTS -> checkNone(files);
             case APPEND -> old.checkCompatible(files);
@@ -76,8 +80,12 @@ final class Save implements DatasetBatchWriter.Ending {
         Predicate<Storage.Entry> replaced =
                 mode == SaveMode.OVERWRITE_PARTITIONS ? old.inPartitions(folders) : any -> mode == SaveMode.OVERWRITE;
         List<Storage.Entry> removed = atStart.stream().filter(replaced).toList();
+        List<Storage.Entry> deleted = new ArrayList<>(removed);
+        if (mode == SaveMode.OVERWRITE) {
+            deleted.addAll(old.summaries());
+        }
         try {
-            transaction.commit(removed, mode != SaveMode.APPEND, () -> check(replaced, removed));
+            transaction.commit(deleted, mode != SaveMode.APPEND, () -> check(replaced, removed));
         } catch (DataExists cameFirst) {
             if (mode != SaveMode.IGNORE) {
                 throw cameFirst;

@@ -225,4 +225,33 @@ class SaveModeTest {
             assertThat(ids(Dataset.open(zip.getPath("/lake")).scan())).containsExactly(0L, 2L, 4L, 5L);
         }
     }
+
+    @Test
+    void anOverwriteLeavesNoSummaryOfTheOldFiles() throws IOException {
+        Storage lake = Storage.inMemory();
+        putId(lake, "old.parquet", 1);
+        putId(lake, "_common_metadata", 1);
+        putText(lake, "_metadata", "someone's notes");
+        byK(lake, SaveMode.OVERWRITE).writeAll(Row.class, rows(5, 6, "a"));
+        assertThat(leftovers(lake)).containsExactly("_metadata");
+        putId(lake, "_metadata", 1);
+        byK(lake, SaveMode.OVERWRITE).writeAll(Row.class, rows(6, 7, "a"));
+        assertThat(leftovers(lake)).isEmpty();
+    }
+
+    @Test
+    void theOutputOfASparkStreamIsReadButNeverChanged() throws IOException {
+        Storage lake = Storage.inMemory();
+        putId(lake, "k=a/0.parquet", 0);
+        putId(lake, "k=a/1.parquet", 1);
+        putText(lake, "_spark_metadata/0", "v1");
+        List<String> before = keys(lake);
+        for (SaveMode mode : List.of(SaveMode.APPEND, SaveMode.OVERWRITE, SaveMode.OVERWRITE_PARTITIONS)) {
+            assertThatThrownBy(() -> byK(lake, mode).writeAll(Row.class, rows(5, 6, "a")))
+                    .hasMessageContaining("Spark stream");
+        }
+        assertThatThrownBy(() -> Compaction.of(lake).run()).hasMessageContaining("Spark stream");
+        assertThat(keys(lake)).isEqualTo(before);
+        assertThat(ids(lake)).isEqualTo(range(0, 2));
+    }
 }

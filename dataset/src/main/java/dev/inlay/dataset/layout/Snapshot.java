@@ -1,5 +1,6 @@
 package dev.inlay.dataset.layout;
 
+import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.dataset.commit.Watch;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.FileChangedException;
@@ -104,6 +105,15 @@ public final class Snapshot {
 
     public List<String> keys() {
         return walk.files.stream().map(Storage.Entry::key).toList();
+    }
+
+    /** Throws for the output of a Spark stream, of which Spark reads only the files that its own log names. */
+    public void checkChangeable() {
+        if (walk.streamLog != null) {
+            throw new UnsupportedFeatureException(walk.streamLog + " is the log of a Spark stream, so Spark would miss"
+                    + " new files and fail on replaced ones; write to another folder, or delete the log if the stream"
+                    + " has ended");
+        }
     }
 
     public int prunedFolders() {

@@ -23,6 +23,10 @@ final class Walk {
 
     int prunedFolders;
 
+    /** The name of a folder in which a Spark stream lists its files, if there is one. */
+    @Nullable
+    String streamLog;
+
     private final Scope scope;
     private final Storage storage;
     private final Workers workers;
@@ -98,6 +102,8 @@ final class Walk {
     private synchronized boolean enters(String start, String folder) {
         if (TableFormats.isSuspect(folder)) {
             suspects.add(folder);
+        } else if (FolderNames.nameOf(folder).equals("_spark_metadata")) {
+            streamLog = storage.name(folder);
         } else if (folder.endsWith("/" + Journal.FOLDER)) {
             journals.add(folder.substring(0, folder.length() - Journal.FOLDER.length()));
         }

@@ -273,4 +273,15 @@ class ReadingTest {
         assertThat(ids(Dataset.open(folder.resolve("table/data/k=1/f.parquet")).scan()))
                 .containsExactly(1L);
     }
+
+    @Test
+    void aFileThatSeveralPathsNameIsReadOnce() throws IOException {
+        Storage lake = Storage.inMemory();
+        putId(lake, "a/0.parquet", 0);
+        putId(lake, "a/1.parquet", 1);
+        FileSet files = FileSet.of(lake, List.of("a/1.parquet", "a", "a/0.parquet"));
+        try (Dataset dataset = Dataset.open(files, ReadOptions.defaults())) {
+            assertThat(ids(dataset.scan())).containsExactly(1L, 0L);
+        }
+    }
 }

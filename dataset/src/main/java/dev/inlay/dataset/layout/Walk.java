@@ -54,6 +54,10 @@ final class Walk {
                 addBelow(start.isEmpty() || start.endsWith("/") ? start : start + "/");
             }
         }
+        if (starts.size() > 1) {
+            Set<String> seen = new HashSet<>();
+            files.removeIf(file -> !seen.add(file.key()));
+        }
         for (String folder : suspects) {
             TableFormats.refuse(storage, folder);
         }

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /** A folder of a {@code java.nio} file system. Listings follow symbolic links. */
@@ -26,6 +27,9 @@ final class PathStorage implements Storage {
     private final Path root;
     private final String separator;
     private final Unforced unforced = new Unforced();
+
+    /** The root and those of its parents that did not exist until a lock needed them. */
+    private final Set<Path> madeForLocks = ConcurrentHashMap.newKeySet();
 
     PathStorage(Path root) {
         this.given = root;
@@ -197,7 +201,7 @@ final class PathStorage implements Storage {
             }
         }
         Path emptied = start;
-        while (!emptied.equals(root) && Folders.removeIfEmpty(emptied)) {
+        while ((!root.startsWith(emptied) || madeForLocks.contains(emptied)) && Folders.removeIfEmpty(emptied)) {
             emptied = Folders.parent(emptied);
         }
     }
@@ -213,6 +217,7 @@ final class PathStorage implements Storage {
         List<Path> made = new ArrayList<>();
         Optional<Lock> lock = Folders.addTo(Folders.parent(file), made, () -> PathLock.tryLock(file));
         made.forEach(unforced::changed);
+        made.stream().filter(root::startsWith).forEach(madeForLocks::add);
         return lock;
     }
 

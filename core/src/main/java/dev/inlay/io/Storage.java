@@ -150,7 +150,10 @@ public interface Storage {
         }
     }
 
-    /** Removes the folders without files at and below {@code folder}, and the parents that this empties, but the root. */
+    /**
+     * Removes the folders without files at and below {@code folder}, and the parents that this empties. The root goes
+     * only if it was made for a lock of this object's.
+     */
     default void removeEmptyFolders(String folder) throws IOException {}
 
     /**

@@ -254,4 +254,15 @@ class SaveModeTest {
         assertThat(keys(lake)).isEqualTo(before);
         assertThat(ids(lake)).isEqualTo(range(0, 2));
     }
+
+    @Test
+    void anAbortedFirstWriteLeavesNoFolderThatItMade(@TempDir Path parent) throws IOException {
+        for (Path lake : List.of(parent.resolve("new/lake"), parent)) {
+            try (RecordWriter<Row> out = DatasetWriter.to(lake).records(Row.class)) {
+                out.write(new Row(1, "a"));
+                out.abort();
+            }
+            assertThat(parent).isEmptyDirectory();
+        }
+    }
 }

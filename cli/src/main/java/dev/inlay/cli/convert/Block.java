@@ -15,8 +15,8 @@ final class Block {
     String file = "";
     long firstLine;
 
-    /** Whether a CSV field has spaces outside its quotes. */
-    boolean spacedQuotes;
+    /** Whether a quoted CSV field takes FastCSV's slower parser, which is the one that trims around quotes. */
+    boolean hasOddQuotes;
 
     /** Names a line for a message; the block's first is 1. */
     String place(long line) {

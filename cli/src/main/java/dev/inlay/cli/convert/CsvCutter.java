@@ -18,7 +18,7 @@ final class CsvCutter implements Blocks.Cutter {
     public int cut(Block block, boolean last) {
         byte[] bytes = block.bytes;
         int length = block.length;
-        block.spacedQuotes = false;
+        block.hasOddQuotes = false;
         int end = 0;
         int at = 0;
         while (true) {
@@ -49,7 +49,9 @@ final class CsvCutter implements Blocks.Cutter {
                 throw new CommandException(block.placeOfByte(open) + ": text follows the closing quote of "
                         + Misfit.shown(bytes, open, at + 1) + WAY_OUT);
             }
-            block.spacedQuotes |= before < open || at > close + 1;
+            block.hasOddQuotes |= before < open || at > close + 1;
+            // The fast parser takes this LF for the second half of a CR inside the quotes, and drops the field.
+            block.hasOddQuotes |= at < length && bytes[at] == '\n' && Ascii.indexOf(bytes, open, close, '\r') < close;
         }
     }
 

@@ -39,7 +39,7 @@ final class CsvHead {
         } catch (CommandException e) {
             fault = e;
             // The lines still show whether this is the file's delimiter, and so whether the fault is the file's.
-            block.spacedQuotes = false;
+            block.hasOddQuotes = false;
         }
         records = new CsvRecords(delimiter, fault == null ? options.quote : TextOptions.NO_QUOTE);
         records.parse(block);

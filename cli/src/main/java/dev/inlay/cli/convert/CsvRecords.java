@@ -48,7 +48,7 @@ final class CsvRecords {
         boolean unused = CsvReader.builder()
                 .fieldSeparator(delimiter)
                 .quoteCharacter(quote)
-                .trimWhitespacesAroundQuotes(block.spacedQuotes)
+                .trimWhitespacesAroundQuotes(block.hasOddQuotes)
                 .maxBufferSize(Integer.MAX_VALUE)
                 .build(new Handler(feed), feed)
                 .iterator()

@@ -16,9 +16,11 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -227,5 +229,34 @@ class CsvTest {
                     + "," + local + "\n");
         }
         assertThat(csv(text.toString()).rows()).isEqualTo(expected);
+    }
+
+    @Test
+    void aCarriageReturnInTheLastQuotedFieldLosesNoRow() {
+        assertThat(Converted.text(folder, "in.csv", "t\n\"a\rb\"\nc\n").column("t"))
+                .containsExactly("a\rb", "c");
+    }
+
+    @Test
+    void quotedTextOfAnyMakeSurvivesEveryLineEndAndBlockEdge() {
+        List<String> parts = List.of("a", "é", ",", ";", "\"", "\n", "\r", "\r\n", " ", "some longer words");
+        Random random = new Random(1);
+        for (String lineEnd : List.of("\n", "\r\n", "\r")) {
+            List<Map<String, Object>> rows = new ArrayList<>();
+            StringBuilder text = new StringBuilder("a,b" + lineEnd);
+            while (text.length() < 3 * Blocks.BYTES / 2) {
+                Map<String, Object> row = new HashMap<>();
+                for (String name : List.of("a", "b")) {
+                    String value = random.ints(random.nextInt(8), 0, parts.size())
+                            .mapToObj(parts::get)
+                            .collect(Collectors.joining());
+                    row.put(name, value);
+                    text.append('"').append(value.replace("\"", "\"\"")).append('"');
+                    text.append(name.equals("a") ? "," : lineEnd);
+                }
+                rows.add(row);
+            }
+            assertThat(Converted.text(folder, "in.csv", text.toString()).rows()).isEqualTo(rows);
+        }
     }
 }

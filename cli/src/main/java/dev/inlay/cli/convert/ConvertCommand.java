@@ -4,7 +4,6 @@ import dev.inlay.cli.shell.Action;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.Text;
-import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
 import java.io.IOException;

@@ -147,7 +147,8 @@ final class Destination {
             return List.of();
         }
         try (Dataset dataset = Dataset.open(s3.folder(path, shell))) {
-            // Where no footer gives a partition's type, "text" is a guess, under which true and TRUE would be two values.
+            // Where no footer gives a partition's type, "text" is a guess, under which true and TRUE would be two
+            // values.
             boolean typed = dataset.files().get(0).metadata().keyValues().containsKey(ParquetSource.PARTITIONS_KEY);
             List<String> guessed = typed ? List.of() : dataset.partitionColumns();
             return dataset.schema().fields().stream()
@@ -207,7 +208,8 @@ final class Destination {
         List<String> keys = ColumnLists.names(partitionBy);
         return schema.fields().stream()
                 .map(Field::name)
-                .filter(name -> keys.stream().noneMatch(key -> key.replace("\"", "").equalsIgnoreCase(name)))
+                .filter(name ->
+                        keys.stream().noneMatch(key -> key.replace("\"", "").equalsIgnoreCase(name)))
                 .toList();
     }
 

@@ -159,7 +159,8 @@ final class Inference {
                     shape.values.doubtful + " can be read in two ways",
                     "--decimal point or --decimal comma decides");
         } else if (numbers.mayBeCodes() && !shape.fromJson) {
-            return staysText(path, "a value such as 12E3 may be a code", "--type " + path + "=double reads it as a number");
+            return staysText(
+                    path, "a value such as 12E3 may be a code", "--type " + path + "=double reads it as a number");
         }
         Type type = numbers.type();
         return type != null

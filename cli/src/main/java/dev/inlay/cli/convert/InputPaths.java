@@ -4,21 +4,12 @@ import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
-import dev.inlay.io.InputFile;
-import dev.inlay.io.Storage;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
-import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /** From the paths of a command line to the files that they stand for. */
 final class InputPaths {
@@ -26,9 +17,10 @@ final class InputPaths {
 
     static List<Input> find(List<String> paths, S3Options s3, Shell shell) throws IOException {
         if (paths.stream().noneMatch(InputPaths::isStream)) {
-            return new Inputs(paths, s3).files(shell).stream()
-                    .map(file -> new Input(file.name(), file.size(), file))
-                    .toList();
+            return new Inputs(paths, s3)
+                    .files(shell).stream()
+                            .map(file -> new Input(file.name(), file.size(), file))
+                            .toList();
         } else if (paths.size() > 1) {
             throw new UsageException("Standard input or a pipe must be the only input");
         } else if (paths.get(0).equals("-")) {

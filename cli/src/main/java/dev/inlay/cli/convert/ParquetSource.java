@@ -18,7 +18,6 @@ import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
-import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.cli.shell.CommandException;
-import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
@@ -21,17 +20,14 @@ import dev.inlay.vector.MapVector;
 import dev.inlay.vector.StructVector;
 import dev.inlay.vector.Values;
 import dev.inlay.vector.VectorBuilder;
-import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a typed source in the types that the user chose, and with INT96 as timestamps: in microseconds, or if a

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
-import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.util.List;
 

@@ -29,7 +29,8 @@ public final class Failures {
         } else if (failure instanceof FileSystemException file && file.getReason() == null) {
             return message + ": " + reason(file);
         } else if (message != null && isExpected(failure)) {
-            return withOptions(String.join(" ", message.lines().map(String::strip).toList()));
+            return withOptions(
+                    String.join(" ", message.lines().map(String::strip).toList()));
         }
         return "Unexpected " + failure + " (JAVA_OPTS=-Dinlay.trace=true shows where)";
     }

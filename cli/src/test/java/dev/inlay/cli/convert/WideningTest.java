@@ -98,10 +98,15 @@ class WideningTest {
     void aCodeThatReadsAsAnExponentStaysTextWhereverItStands() {
         for (int before : List.of(1, 300_000)) {
             Converted result = Converted.text(folder, "in.csv", "id\n" + "1234\n".repeat(before) + "12E3\n");
-            assertThat(result.column("id")).hasSize(before + 1).startsWith("1234").endsWith("12E3");
+            assertThat(result.column("id"))
+                    .hasSize(before + 1)
+                    .startsWith("1234")
+                    .endsWith("12E3");
             assertThat(result.notes()).contains("--type id=double");
         }
-        assertThat(Converted.text(folder, "in.csv", "a,b,c\n12E3,12e+3,1e3\n0.5,1,1\n").rows().get(0))
+        assertThat(Converted.text(folder, "in.csv", "a,b,c\n12E3,12e+3,1e3\n0.5,1,1\n")
+                        .rows()
+                        .get(0))
                 .hasToString("{a=12000.0, b=12000.0, c=1000.0}");
     }
 }

@@ -83,7 +83,7 @@ final class Folders {
         } catch (FileAlreadyExistsException | NoSuchFileException e) {
             throw e;
         } catch (UnsupportedOperationException | FileSystemException noHardLinks) {
-            Files.createFile(to);
+            claim(to);
             try {
                 rename(from, to);
             } catch (IOException e) {
@@ -92,6 +92,13 @@ final class Folders {
             }
         }
         Files.deleteIfExists(from);
+    }
+
+    /** Makes an empty file or throws. A zip lists a file only once it is closed, so there two threads could both win. */
+    static void claim(Path file) throws IOException {
+        synchronized (file.getFileSystem()) {
+            Files.createFile(file);
+        }
     }
 
     /** Makes a folder's names durable. Only POSIX systems let a folder be opened for that, or need it. */

@@ -85,7 +85,7 @@ final class PathLock implements Storage.Lock {
 
     private boolean claimByCreating() throws IOException {
         try {
-            Files.createFile(file);
+            Folders.claim(file);
             return true;
         } catch (FileAlreadyExistsException held) {
             return false;

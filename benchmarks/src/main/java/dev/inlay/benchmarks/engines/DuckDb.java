@@ -69,6 +69,30 @@ public final class DuckDb {
         }
     }
 
+    public static void toCsv(Path source, Path target) throws SQLException {
+        try (Connection connection = connect()) {
+            execute(
+                    connection,
+                    "COPY (FROM read_parquet(" + quote(source) + ")) TO " + quote(target) + " (FORMAT csv)");
+        }
+    }
+
+    /** Converts CSV to Parquet, with the types that DuckDB infers. */
+    public static void fromCsv(Path source, Path target) throws SQLException {
+        try (Connection connection = connect()) {
+            execute(connection, "COPY (FROM read_csv(" + quote(source) + ")) TO " + quote(target) + ZSTD_3);
+        }
+    }
+
+    /** Answers a query on a file whose types were inferred, after casting it to the types of {@code original}. */
+    public static Checksum checksumInTypesOf(Path original, Path file, Query query) throws SQLException {
+        try (Connection connection = connect()) {
+            execute(connection, "CREATE TABLE typed AS FROM read_parquet(" + quote(original) + ") LIMIT 0");
+            execute(connection, "INSERT INTO typed FROM read_parquet(" + quote(file) + ")");
+            return checksum(connection, sql("typed", query));
+        }
+    }
+
     public static Operation read(Path file, Query query) throws SQLException {
         Connection connection = connect();
         String sql = sql(file, query);

@@ -16,6 +16,8 @@ public final class Jobs {
         cases.addAll(FilterJob.cases(inputs));
         cases.addAll(SweepJob.cases(inputs));
         cases.addAll(MemoryJob.cases(inputs));
+        cases.addAll(ConvertJob.cases(inputs));
+        cases.addAll(FormatJob.cases(inputs));
         cases.addAll(RecordsJob.cases(inputs));
         cases.addAll(CommandJob.cases(inputs));
         cases.addAll(DatasetJob.cases(inputs));

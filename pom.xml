@@ -31,6 +31,7 @@
     <module>spark/spark-3.5</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>benchmarks/spark</module>
     <module>src/test</module>
   </modules>
 

@@ -31,8 +31,9 @@ record Fork(Trial first, Options options) {
     }
 
     void run(Consumer<Result> results) throws IOException, InterruptedException {
-        Process process =
-                new ProcessBuilder(command()).redirectErrorStream(true).start();
+        ProcessBuilder builder = new ProcessBuilder(command()).redirectErrorStream(true);
+        builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+        Process process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
         try (BufferedReader output = process.inputReader()) {
             output.lines()
@@ -70,9 +71,19 @@ record Fork(Trial first, Options options) {
         for (String property : List.of("inlay.root", "inlay.bench.data")) {
             command.add("-D" + property + "=" + System.getProperty(property));
         }
+        String job = first.task().job();
+        if (job.equals("arrow") || job.equals("spark")) {
+            // Both libraries reach into the JDK.
+            for (String opened : List.of("java.lang.invoke", "java.nio", "sun.nio.ch", "sun.util.calendar")) {
+                command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
+            }
+        }
         command.addAll(options.values("jvm"));
         command.add("-cp");
-        command.add(System.getProperty(role == Role.JDK25_PEER ? "inlay.bench.jdk25.path" : "java.class.path"));
+        command.add(System.getProperty(
+                job.equals("spark")
+                        ? "inlay.bench.spark.path"
+                        : role == Role.JDK25_PEER ? "inlay.bench.jdk25.path" : "java.class.path"));
         command.add(Fork.class.getName());
         command.add(first.forkKey());
         command.addAll(options.arguments());

@@ -12,6 +12,8 @@ public enum FileLayout {
     NONE,
     /** DuckDB's defaults with ZSTD 3: row groups of 122,880 rows and no page indexes. */
     DUCKDB,
+    /** parquet-java, ZSTD 3, row groups of half a million rows, for engines that give each to one thread. */
+    GROUPED,
     /** parquet-java, ZSTD 3, row groups of half a million rows with a bloom filter on the first column. */
     BLOOM;
 

@@ -28,7 +28,7 @@ final class FilterJob {
                     new Between(LINEITEM.field("l_quantity"), 0, 2399));
 
     /** An order in the middle of the file. */
-    private static final Query LOOKUP =
+    static final Query LOOKUP =
             Query.all(LINEITEM).where(new Between(LINEITEM.field("l_orderkey"), 1_500_001, 1_500_001));
 
     /** A seventh of the rows, by a column with a dictionary. */

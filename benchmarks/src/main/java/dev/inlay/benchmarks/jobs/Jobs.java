@@ -21,6 +21,8 @@ public final class Jobs {
         cases.addAll(RecordsJob.cases(inputs));
         cases.addAll(CommandJob.cases(inputs));
         cases.addAll(DatasetJob.cases(inputs));
+        cases.addAll(ArrowJob.cases(inputs));
+        cases.addAll(SparkJob.cases(inputs));
         return cases;
     }
 }

@@ -9,16 +9,17 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Writes input files with parquet-java. It is apart from {@link Inputs} because Trino's class path cannot load it. */
 final class ParquetJavaLayouts {
-    private static final int BLOOM_GROUP_ROWS = 500_000;
+    private static final int GROUP_ROWS = 500_000;
 
     private ParquetJavaLayouts() {}
 
     static void write(Table table, FileLayout layout, Path file) throws IOException {
         ParquetProperties.Builder properties = ParquetProperties.builder();
+        if (layout == FileLayout.GROUPED || layout == FileLayout.BLOOM) {
+            properties.withRowGroupRowCountLimit(GROUP_ROWS);
+        }
         if (layout == FileLayout.BLOOM) {
-            properties
-                    .withRowGroupRowCountLimit(BLOOM_GROUP_ROWS)
-                    .withBloomFilterNDV(table.schema().field(0).name(), BLOOM_GROUP_ROWS);
+            properties.withBloomFilterNDV(table.schema().field(0).name(), GROUP_ROWS);
         }
         CompressionCodecName codec = switch (layout) {
             case SNAPPY -> CompressionCodecName.SNAPPY;

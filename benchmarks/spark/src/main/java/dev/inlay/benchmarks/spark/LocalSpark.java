@@ -1,0 +1,138 @@
+package dev.inlay.benchmarks.spark;
+
+import dev.inlay.benchmarks.cases.Checksum;
+import dev.inlay.benchmarks.cases.Operation;
+import dev.inlay.benchmarks.engines.DuckDb;
+import dev.inlay.benchmarks.engines.Query;
+import dev.inlay.benchmarks.engines.SparkSource;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Utf8;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
+
+/** Spark with its default settings, in this JVM and on loopback. Each run plans its query anew, on a table already listed. */
+public final class LocalSpark implements SparkSource {
+    /** Spark takes far longer to compile than the harness's own warm-up allows for. */
+    private static final Duration WARM_UP = Duration.ofSeconds(5);
+
+    private static final int FEWEST_WARM_UP_RUNS = 2;
+
+    private final SparkSession spark = SparkSession.builder()
+            .master("local[" + Runtime.getRuntime().availableProcessors() + "]")
+            .config("spark.driver.host", "127.0.0.1")
+            .config("spark.driver.bindAddress", "127.0.0.1")
+            .config("spark.ui.enabled", false)
+            .getOrCreate();
+
+    public LocalSpark() {
+        // Spark sums decimals of 15 digits as objects, which would hide the scan of either source.
+        spark.sessionState()
+                .functionRegistry()
+                .createOrReplaceTempFunction("unscaled", arguments -> new UnscaledValue(arguments.head()), "internal");
+    }
+
+    @Override
+    public Operation aggregate(String format, Path file, Query query) throws Exception {
+        Stream<String> terms =
+                query.product() ? Stream.of(String.join(" * ", Query.names(query.select()))) : terms(query);
+        String sql =
+                sql(format, file, Stream.concat(Stream.of("count(*)"), terms.map(term -> "sum(" + term + ")")), query);
+        return warm(() -> {
+            Row sums = spark.sql(sql).collectAsList().get(0);
+            return new Checksum(sums.getLong(0), sum(sums, 1), 0);
+        });
+    }
+
+    @Override
+    public Operation collect(String format, Path file, Query query) throws Exception {
+        String sql = sql(format, file, Stream.of(Query.names(query.select())), query);
+        return warm(() -> {
+            List<Row> rows = spark.sql(sql).collectAsList();
+            return new Checksum(
+                    rows.size(), rows.stream().mapToLong(row -> sum(row, 0)).sum(), 0);
+        });
+    }
+
+    @Override
+    public Operation write(String format, String codec, Schema schema, Path source, Path folder) throws Exception {
+        Dataset<Row> rows = spark.read().parquet(source.toString()).localCheckpoint();
+        return warm(new Operation() {
+            @Override
+            public Checksum run() {
+                rows.write().format(format).option("compression", codec).save(folder.toString());
+                return Checksum.NONE;
+            }
+
+            @Override
+            public void reset() throws IOException {
+                FileUtils.deleteDirectory(folder.toFile());
+            }
+
+            @Override
+            public Checksum outcome(Checksum returned) throws Exception {
+                return DuckDb.checksum(folder.resolve("*.parquet"), Query.all(schema));
+            }
+
+            @Override
+            public long bytesWritten() {
+                return FileUtils.sizeOfDirectory(folder.toFile());
+            }
+
+            @Override
+            public void close() throws IOException {
+                reset();
+                spark.sparkContext().getPersistentRDDs().values().foreach(rdd -> rdd.unpersist(true));
+            }
+        });
+    }
+
+    private String sql(String format, Path file, Stream<String> columns, Query query) {
+        spark.read().format(format).load(file.toString()).createOrReplaceTempView("source");
+        return "SELECT " + columns.collect(Collectors.joining(", ")) + " FROM source"
+                + (query.where().isEmpty() ? "" : " WHERE " + query.filterSql());
+    }
+
+    private static Stream<String> terms(Query query) {
+        return query.select().stream().map(field -> switch (((PrimitiveType) field.type()).kind()) {
+            case STRING -> "octet_length(" + field.name() + ")";
+            case DATE -> "unix_date(" + field.name() + ")";
+            case DECIMAL -> "unscaled(" + field.name() + ")";
+            default -> field.name();
+        });
+    }
+
+    private static long sum(Row row, int from) {
+        long sum = 0;
+        for (int i = from; i < row.size(); i++) {
+            Object value = row.get(i);
+            if (value instanceof BigDecimal decimal) {
+                sum += decimal.unscaledValue().longValue();
+            } else if (value instanceof java.sql.Date date) {
+                sum += date.toLocalDate().toEpochDay();
+            } else {
+                sum += value instanceof String text ? Utf8.encode(text).length : ((Number) value).longValue();
+            }
+        }
+        return sum;
+    }
+
+    private static Operation warm(Operation operation) throws Exception {
+        long end = System.nanoTime() + WARM_UP.toNanos();
+        for (int runs = 0; runs < FEWEST_WARM_UP_RUNS || System.nanoTime() < end; runs++) {
+            operation.reset();
+            operation.run();
+        }
+        return operation;
+    }
+}

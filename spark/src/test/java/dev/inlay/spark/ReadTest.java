@@ -162,6 +162,16 @@ class ReadTest {
     }
 
     @Test
+    void aRemoteFileSystemGivesTheSameRows() {
+        Dataset<Row> remote = spark.read()
+                .option("fs.other.impl", OtherSchemeFileSystem.class.getName())
+                .format("inlay")
+                .load("other://" + table.toUri().getPath());
+        String filter = "id < 10 OR id > 2000";
+        assertThat(assertSame(remote.where(filter), spark.read().parquet(table.toString()).where(filter))).hasSize(1009);
+    }
+
+    @Test
     void aCollatedComparisonStaysWithSpark() {
         DataFrameReader reader = spark.read().schema("word string collate UTF8_LCASE");
         assertThat(assertSame(reader, table, rows -> rows.where("word = 'a'"))).contains("[a]", "[A]");

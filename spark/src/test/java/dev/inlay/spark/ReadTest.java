@@ -168,7 +168,10 @@ class ReadTest {
                 .format("inlay")
                 .load("other://" + table.toUri().getPath());
         String filter = "id < 10 OR id > 2000";
-        assertThat(assertSame(remote.where(filter), spark.read().parquet(table.toString()).where(filter))).hasSize(1009);
+        assertThat(assertSame(
+                        remote.where(filter),
+                        spark.read().parquet(table.toString()).where(filter)))
+                .hasSize(1009);
     }
 
     @Test

@@ -2,20 +2,19 @@ package dev.inlay.benchmarks.spark;
 
 import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.cases.Operation;
-import dev.inlay.benchmarks.engines.DuckDb;
+import dev.inlay.benchmarks.engines.FileWrite;
+import dev.inlay.benchmarks.engines.FolderWrite;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.SparkSource;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Utf8;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -67,31 +66,12 @@ public final class LocalSpark implements SparkSource {
     @Override
     public Operation write(String format, String codec, Schema schema, Path source, Path folder) throws Exception {
         Dataset<Row> rows = spark.read().parquet(source.toString()).localCheckpoint();
-        return warm(new Operation() {
+        FileWrite.Action save =
+                () -> rows.write().format(format).option("compression", codec).save(folder.toString());
+        return warm(new FolderWrite(folder, schema, save) {
             @Override
-            public Checksum run() {
-                rows.write().format(format).option("compression", codec).save(folder.toString());
-                return Checksum.NONE;
-            }
-
-            @Override
-            public void reset() throws IOException {
-                FileUtils.deleteDirectory(folder.toFile());
-            }
-
-            @Override
-            public Checksum outcome(Checksum returned) throws Exception {
-                return DuckDb.checksum(folder.resolve("*.parquet"), Query.all(schema));
-            }
-
-            @Override
-            public long bytesWritten() {
-                return FileUtils.sizeOfDirectory(folder.toFile());
-            }
-
-            @Override
-            public void close() throws IOException {
-                reset();
+            public void close() throws Exception {
+                super.close();
                 spark.sparkContext().getPersistentRDDs().values().foreach(rdd -> rdd.unpersist(true));
             }
         });

@@ -24,7 +24,7 @@ public final class ReadOptions {
         return with(copy -> copy.workers = new Workers(threads, settings.workers.executor()));
     }
 
-    /** Where the other threads come from, in place of Inlay's shared daemon threads. Any executor is safe. */
+    /** Where the other threads come from, in place of Inlay's shared daemon threads. It may be busy or refuse, but must not block. */
     public ReadOptions withExecutor(Executor executor) {
         return with(copy -> copy.workers = new Workers(settings.workers.threads(), executor));
     }

@@ -98,7 +98,11 @@ public final class Tally {
     public void add(int[] values) {
         long sum = 0;
         if (kept == size) {
-            for (int i = 0; i < size; i++) {
+            int end = size & ~3;
+            for (int i = 0; i < end; i += 4) {
+                sum += ((long) values[i] + values[i + 1]) + ((long) values[i + 2] + values[i + 3]);
+            }
+            for (int i = end; i < size; i++) {
                 sum += values[i];
             }
         } else {
@@ -112,7 +116,11 @@ public final class Tally {
     public void add(long[] values) {
         long sum = 0;
         if (kept == size) {
-            for (int i = 0; i < size; i++) {
+            int end = size & ~3;
+            for (int i = 0; i < end; i += 4) {
+                sum += (values[i] + values[i + 1]) + (values[i + 2] + values[i + 3]);
+            }
+            for (int i = end; i < size; i++) {
                 sum += values[i];
             }
         } else {
@@ -178,7 +186,12 @@ public final class Tally {
     public void addEntries(int[] entries, int[] ids) {
         long sum = 0;
         if (kept == size) {
-            for (int i = 0; i < size; i++) {
+            int end = size & ~3;
+            for (int i = 0; i < end; i += 4) {
+                sum += ((long) entries[ids[i]] + entries[ids[i + 1]])
+                        + ((long) entries[ids[i + 2]] + entries[ids[i + 3]]);
+            }
+            for (int i = end; i < size; i++) {
                 sum += entries[ids[i]];
             }
         } else {

@@ -1,5 +1,6 @@
 package dev.inlay.reader.column;
 
+import dev.inlay.encoding.decode.ByteStrings;
 import dev.inlay.reader.predicate.IdTest;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.ColumnVector;
@@ -7,19 +8,19 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A chunk's decoded dictionary, which all threads share. One zero or empty entry follows the real ones, for the ids of
- * null slots to point at.
+ * A chunk's decoded dictionary, which all threads share. The id of a null slot is the one after the last
+ * entry. Byte strings, whose ids reach users, have an empty entry there; other arrays end before it.
  */
 public final class Dictionary<A> {
     private final A values;
     private final int size;
-    private final ColumnVector withNullEntry;
+    private final ColumnVector vector;
     private final Map<ValueTest, IdTest> tests = new ConcurrentHashMap<>(2);
 
     Dictionary(A values, int size) {
         this.values = values;
         this.size = size;
-        this.withNullEntry = Vectors.wrap(values, size + 1, null);
+        this.vector = Vectors.wrap(values, values instanceof ByteStrings ? size + 1 : size, null);
     }
 
     A values() {
@@ -31,12 +32,12 @@ public final class Dictionary<A> {
         return size;
     }
 
-    ColumnVector withNullEntry() {
-        return withNullEntry;
+    ColumnVector vector() {
+        return vector;
     }
 
     public ColumnVector entries() {
-        return withNullEntry.head(size);
+        return vector.head(size);
     }
 
     IdTest onIds(ValueTest test) {

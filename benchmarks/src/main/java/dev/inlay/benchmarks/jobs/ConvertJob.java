@@ -9,7 +9,11 @@ import dev.inlay.benchmarks.engines.FileWrite;
 import dev.inlay.benchmarks.engines.InlayCommand;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Table;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -39,17 +43,25 @@ final class ConvertJob {
         };
         Contender inlay = Contender.inlay(() -> {
             InlayCommand.prepare();
-            Path source = csv(inputs, table);
+            Path source = inPageCache(csv(inputs, table));
             return judged(inputs, table, target, () -> InlayCommand.run(Redirect.DISCARD, "convert", source, target));
         });
         Contender duckDb = Contender.peer("duckdb", () -> {
             // Loads the native library, which is not to be timed.
             DuckDb.connect().close();
-            Path source = csv(inputs, table);
+            Path source = inPageCache(csv(inputs, table));
             return judged(inputs, table, target, () -> DuckDb.fromCsv(source, target));
         });
         return Case.of("csv/" + table.name(), 2, prepare, List.of(inlay, duckDb))
                 .onceInHeap(512);
+    }
+
+    /** With no warm-up run, the first contender would otherwise fetch the file from the disk for the second. */
+    private static Path inPageCache(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            in.transferTo(OutputStream.nullOutputStream());
+        }
+        return file;
     }
 
     private static Operation judged(Inputs inputs, Table table, Path target, FileWrite.Action action) {

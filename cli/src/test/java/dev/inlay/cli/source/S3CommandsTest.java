@@ -54,7 +54,7 @@ class S3CommandsTest {
         upload(folder);
     }
 
-    /** Two buckets, each with ids 0 to 19 in the team red and 20 to 39 in blue, ten to a file. */
+    /** A bucket with a CSV file, and two with ids 0 to 19 in the team red and 20 to 39 in blue, ten to a file. */
     private static void upload(Path folder) throws IOException {
         try (S3Client client = S3Client.builder()
                 .endpointOverride(endpoint)
@@ -62,6 +62,9 @@ class S3CommandsTest {
                 .region(Region.US_EAST_1)
                 .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")))
                 .build()) {
+            client.createBucket(create -> create.bucket("converted"));
+            client.putObject(
+                    put -> put.bucket("converted").key("in.csv"), RequestBody.fromString("id,team\n1,red\n2,blue\n"));
             for (String bucket : new String[] {"read", "compacted"}) {
                 client.createBucket(create -> create.bucket(bucket));
                 for (int i = 0; i < 4; i++) {
@@ -114,6 +117,35 @@ class S3CommandsTest {
     void compacts() {
         assertThat(inlay("compact", "s3://compacted/lake").succeeded()).contains("4 files into 2");
         assertThat(inlay("verify", "s3://compacted/lake").succeeded()).startsWith("OK: 2 files, 40 rows");
+    }
+
+    @Test
+    void convertsAnObjectToAnObjectAndReplacesItOnlyWhenAsked() {
+        String in = "s3://converted/in.csv";
+        String out = "s3://converted/out.parquet";
+        inlay("convert", in, out).succeeded();
+        assertThat(inlay("convert", "s3://read/lake", out).failed()).contains(out + " exists already");
+        assertThat(inlay("cat", out, "-f", "csv").succeeded()).isEqualTo("id,team\n1,red\n2,blue\n");
+        inlay("convert", "s3://read/lake", out, "--mode", "overwrite").succeeded();
+        assertThat(inlay("count", out).succeeded()).isEqualTo("40\n");
+    }
+
+    @Test
+    void convertsLocalTextToADatasetAndBack(@TempDir Path folder) throws IOException {
+        Path in = Files.writeString(folder.resolve("in.csv"), "id,team\n1,red\n2,blue\n");
+        Path back = folder.resolve("back.parquet");
+        inlay("convert", in, "s3://converted/lake", "--partition-by", "team").succeeded();
+        inlay("convert", "s3://converted/lake", back, "--sort-by", "id").succeeded();
+        assertThat(inlay("cat", back, "-f", "csv").succeeded()).isEqualTo("id,team\n1,red\n2,blue\n");
+    }
+
+    @Test
+    void aFailedConversionLeavesNoObject() {
+        String out = "s3://converted/failed.parquet";
+        assertThat(inlay("convert", "s3://converted/in.csv", out, "--type", "team=int32")
+                        .failed())
+                .contains("s3://converted/in.csv, line 2");
+        assertThat(inlay("count", out).failed()).contains(out);
     }
 
     @Test

@@ -144,7 +144,7 @@ final class ValueCheck {
 
     /** A few values scattered over a large array must not cost a scan of all of it. */
     private static boolean isWorthScanning(int span, int[] lengths, int from, int to) {
-        long worth = 64L * (to - from);
+        long worth = 256L * (to - from);
         for (int i = from; i < to && worth < span; i++) {
             worth += 2L * lengths[i];
         }

@@ -10,6 +10,9 @@ final class Ascii {
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7F * ONES;
 
+    /** The third and the sixth byte. */
+    private static final long SEPARATORS = 1L << 16 | 1L << 40;
+
     private Ascii() {}
 
     /** The first position of a character, or {@code to}. */
@@ -48,20 +51,24 @@ final class Ascii {
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
     }
 
-    /** Eight bytes, in which a digit has its value. */
-    static long digitValues(byte[] bytes, int at) {
-        return (long) WORDS.get(bytes, at) ^ ('0' * ONES);
+    /** The values of one to eight digits, padded to eight with leading zeros. Eight bytes must be readable. */
+    static long digitValues(byte[] bytes, int at, int count) {
+        return ((long) WORDS.get(bytes, at) ^ ('0' * ONES)) << (Long.SIZE - Byte.SIZE * count);
     }
 
-    /** With how many digits some {@link #digitValues} begin. */
-    static int leadingDigits(long values) {
-        return Long.numberOfTrailingZeros((((values & LOW_BITS) + (0x80 - 10) * ONES) | values) & ~LOW_BITS) >> 3;
+    /** The high bit of each of some {@link #digitValues} that is not a digit's. */
+    static long nonDigits(long values) {
+        return (((values & LOW_BITS) + (0x80 - 10) * ONES) | values) & ~LOW_BITS;
     }
 
-    /** The number that the first of some {@link #digitValues} make: digits are joined in pairs, fours and eights. */
-    static long number(long values, int count) {
-        int half = 32 - 4 * count;
-        long digits = values << half << half;
+    /** The numbers of eight bytes such as 23:59:59, in the first, fourth and seventh byte; or -1 for other text. */
+    static long threePairs(byte[] bytes, int at, char separator) {
+        long values = digitValues(bytes, at, Long.BYTES) ^ ((separator ^ '0') * SEPARATORS);
+        return (nonDigits(values) | (values & (0xFF * SEPARATORS))) != 0 ? -1 : 10 * values + (values >>> 8);
+    }
+
+    /** The number that some {@link #digitValues} make: digits are joined in pairs, fours and eights. */
+    static long number(long digits) {
         long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
         long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000FFFF0000FFFFL;
         return (fours * (1 + (10_000L << 32))) >>> 32;

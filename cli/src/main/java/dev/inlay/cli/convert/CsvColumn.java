@@ -89,14 +89,26 @@ final class CsvColumn {
             case NONE -> {
                 Arrays.setAll(otherRows, row -> row);
                 otherCount = count;
+                return readOthers(block.bytes, fields, place);
             }
         }
         if (loop == Loop.TEXT) {
             checkText(block, fields, place);
+            if (target.json) {
+                checkJson(block.bytes, count, place);
+            }
             return BinaryVector.of(block.bytes, ints, lengths, count, hasNulls ? validity : null);
         }
-        ColumnVector rest = readOthers(block.bytes, fields, place);
-        return loop == Loop.NONE ? rest : merge(rest, count);
+        takeNulls(block.bytes, fields);
+        if (otherCount > 0) {
+            merge(readOthers(block.bytes, fields, place));
+        }
+        long[] present = hasNulls ? validity : null;
+        return switch (loop) {
+            case DATES -> IntVector.of(ints, count, present);
+            case DOUBLES -> DoubleVector.of(doubles, count, present);
+            default -> LongVector.of(longs, count, present);
+        };
     }
 
     private void reserve(int rows) {
@@ -126,6 +138,16 @@ final class CsvColumn {
             lengths[row] = to - from;
             if (from == to || target.vacant) {
                 otherRows[otherCount++] = row;
+            }
+        }
+    }
+
+    private void checkJson(byte[] bytes, int count, IntFunction<String> place) {
+        for (int row = 0; row < count; row++) {
+            int from = ints[row];
+            int to = from + lengths[row];
+            if ((validity[row >> 6] & (1L << row)) != 0 && !JsonRecords.isValue(bytes, from, to)) {
+                throw misfit(place, row, Misfit.shown(bytes, from, to));
             }
         }
     }
@@ -212,10 +234,32 @@ final class CsvColumn {
         if (bytes[point] != '.' || count < 1 || count > MICRO_DIGITS || to > bytes.length - Long.BYTES) {
             return -1;
         }
-        long word = Ascii.digitValues(bytes, point + 1);
-        return Ascii.leadingDigits(word) < count
-                ? -1
-                : Ascii.number(word, count) * NumberText.POWERS[MICRO_DIGITS - count];
+        long word = Ascii.digitValues(bytes, point + 1, count);
+        return Ascii.nonDigits(word) != 0 ? -1 : Ascii.number(word) * NumberText.POWERS[MICRO_DIGITS - count];
+    }
+
+    /** Takes the nulls out of the other rows. A blank that is not null stays, and does not fit when its turn comes. */
+    private void takeNulls(byte[] bytes, long[] fields) {
+        int kept = 0;
+        for (int i = 0; i < otherCount; i++) {
+            int row = otherRows[i];
+            if (isNull(bytes, fields[row]) && target.field.nullable()) {
+                setNull(row);
+            } else {
+                otherRows[kept++] = row;
+            }
+        }
+        otherCount = kept;
+    }
+
+    private boolean isNull(byte[] bytes, long field) {
+        int blank = isQuoted(field) ? Spelling.QUOTED : Spelling.BARE;
+        return !hasValue(bytes, field) && (field == NULL || (target.spelling.blanks() & blank) != 0);
+    }
+
+    private boolean hasValue(byte[] bytes, long field) {
+        return Ascii.trimStart(bytes, start(field), end(field)) < end(field)
+                || (target.kind == Kind.BINARY && isQuoted(field));
     }
 
     private ColumnVector readOthers(byte[] bytes, long[] fields, IntFunction<String> place) {
@@ -224,17 +268,15 @@ final class CsvColumn {
         for (int i = 0; i < otherCount; i++) {
             int row = otherRows[i];
             long field = fields[row];
-            int from = Ascii.trimStart(bytes, start(field), end(field));
-            int to = Ascii.trimEnd(bytes, from, end(field));
-            int blank = isQuoted(field) ? Spelling.QUOTED : Spelling.BARE;
-            if (from < to || (target.kind == Kind.BINARY && isQuoted(field))) {
+            if (hasValue(bytes, field)) {
+                int from = Ascii.trimStart(bytes, start(field), end(field));
+                int to = Ascii.trimEnd(bytes, from, end(field));
                 if (!values.append(target, out, bytes, from, to)) {
                     throw misfit(place, row, Misfit.shown(bytes, from, to));
                 }
-            } else if (field == NULL || (target.spelling.blanks() & blank) != 0) {
+            } else if (isNull(bytes, field)) {
                 checkNullable(place, row);
                 out.appendNull();
-                setNull(row);
             } else {
                 throw misfit(place, row, isQuoted(field) ? "empty text (see --null)" : "null beside empty text");
             }
@@ -244,23 +286,16 @@ final class CsvColumn {
     }
 
     /** Puts the other values in their rows. */
-    private ColumnVector merge(ColumnVector rest, int count) {
-        long[] present = hasNulls ? validity : null;
-        if (rest instanceof LongVector source) {
-            for (int i = 0; i < otherCount; i++) {
-                longs[otherRows[i]] = source.array()[i];
-            }
-            return LongVector.of(longs, count, present);
-        } else if (rest instanceof IntVector source) {
-            for (int i = 0; i < otherCount; i++) {
-                ints[otherRows[i]] = source.array()[i];
-            }
-            return IntVector.of(ints, count, present);
-        }
+    private void merge(ColumnVector rest) {
         for (int i = 0; i < otherCount; i++) {
-            doubles[otherRows[i]] = ((DoubleVector) rest).array()[i];
+            if (rest instanceof LongVector source) {
+                longs[otherRows[i]] = source.array()[i];
+            } else if (rest instanceof IntVector source) {
+                ints[otherRows[i]] = source.array()[i];
+            } else {
+                doubles[otherRows[i]] = ((DoubleVector) rest).array()[i];
+            }
         }
-        return DoubleVector.of(doubles, count, present);
     }
 
     private void setNull(int row) {

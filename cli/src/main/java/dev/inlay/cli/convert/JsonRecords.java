@@ -73,6 +73,15 @@ final class JsonRecords implements TextFile.Parser {
         return rows.build();
     }
 
+    /** Whether some text is exactly one JSON value. */
+    static boolean isValue(byte[] bytes, int from, int to) {
+        try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), bytes, from, to - from)) {
+            return json.nextToken() != null && json.skipChildren().nextToken() == null;
+        } catch (JacksonException e) {
+            return false;
+        }
+    }
+
     private void forEachRecord(Block input, Consumer<JsonParser> action) {
         block = input;
         try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), block.bytes, 0, block.length)) {

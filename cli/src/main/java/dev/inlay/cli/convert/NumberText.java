@@ -61,28 +61,30 @@ final class NumberText {
      * no sign, no groups, no exponent, no leading zeros and at most 18 digits.
      */
     long parsePlain(byte[] bytes, int from, int to, byte mark) {
-        if (to > bytes.length - Long.BYTES) {
+        if (from >= to || to > bytes.length - Long.BYTES) {
             return -1;
         }
         long value = 0;
         int point = -1;
-        for (int at = from; ; ) {
-            long word = Ascii.digitValues(bytes, at);
-            int count = Math.min(Ascii.leadingDigits(word), to - at);
-            if (count == 0 && (at == from || at == point + 1)) {
-                return -1;
-            }
-            value = value * POWERS[count] + Ascii.number(word, count);
+        int at = from;
+        do {
+            int count = Math.min(Long.BYTES, to - at);
+            long word = Ascii.digitValues(bytes, at, count);
+            long others = Ascii.nonDigits(word);
             at += count;
-            if (at == to) {
-                break;
-            } else if (count < Long.BYTES) {
-                if (bytes[at] != mark || point >= 0) {
+            if (others != 0) {
+                boolean second = point >= 0 || (others & (others - 1)) != 0;
+                point = at - 1 - (Long.numberOfLeadingZeros(others) >> 3);
+                if (second || bytes[point] != mark || point == from || point == to - 1) {
                     return -1;
                 }
-                point = at++;
+                // The digits before the mark move up into its place.
+                long place = others >>> 7;
+                word = (word & (place - 1)) << 8 | (word & (-place << 8));
+                count--;
             }
-        }
+            value = value * POWERS[count] + Ascii.number(word);
+        } while (at < to);
         int whole = (point < 0 ? to : point) - from;
         int zero = bytes[from] == '0' ? 1 : 0;
         scale = point < 0 ? 0 : to - point - 1;

@@ -106,18 +106,17 @@ final class TimeText {
     /** The day of the ten bytes 2024-01-31, or {@link #NO_DAY}. */
     static int isoDay(byte[] bytes, int at) {
         int century = twoDigits(bytes, at);
-        int year = twoDigits(bytes, at + 2);
-        boolean wellFormed = (century | year) >= 0 && bytes[at + 4] == '-' && bytes[at + 7] == '-';
-        return wellFormed ? epochDay(100 * century + year, twoDigits(bytes, at + 5), twoDigits(bytes, at + 8)) : NO_DAY;
+        long pairs = Ascii.threePairs(bytes, at + 2, '-');
+        return (century | pairs) < 0
+                ? NO_DAY
+                : epochDay(100 * century + (byte) pairs, (byte) (pairs >> 24), (byte) (pairs >> 48));
     }
 
     /** The second of the day in the nine bytes T23:59:59, or -1. A space may stand for the T. */
     static int isoSecond(byte[] bytes, int at) {
-        int hour = twoDigits(bytes, at + 1);
-        int minute = twoDigits(bytes, at + 4);
-        int second = twoDigits(bytes, at + 7);
-        boolean wellFormed = (bytes[at] == 'T' || bytes[at] == ' ') && bytes[at + 3] == ':' && bytes[at + 6] == ':';
-        return wellFormed ? secondOfDay(hour, minute, second) : -1;
+        long pairs = Ascii.threePairs(bytes, at + 1, ':');
+        boolean wellFormed = (bytes[at] == 'T' || bytes[at] == ' ') && pairs >= 0;
+        return wellFormed ? secondOfDay((byte) pairs, (byte) (pairs >> 24), (byte) (pairs >> 48)) : -1;
     }
 
     private static int secondOfDay(int hour, int minute, int second) {
@@ -193,7 +192,8 @@ final class TimeText {
         }
         // The years whose leap day, if any, has passed.
         int years = year + ((month - 3) >> 31);
-        return 365 * (year - 1) + years / 4 - years / 100 + years / 400 + before + day - 1 - DAYS_BEFORE_1970;
+        int centuries = years / 100;
+        return 365 * (year - 1) + (years >> 2) - centuries + (centuries >> 2) + before + day - 1 - DAYS_BEFORE_1970;
     }
 
     private boolean skipDateEnd() {

@@ -259,4 +259,20 @@ class CsvTest {
             assertThat(Converted.text(folder, "in.csv", text.toString()).rows()).isEqualTo(rows);
         }
     }
+
+    @Test
+    void aJsonColumnKeepsJsonAsItIsWritten() {
+        String text = "id,doc\n1,\"{\"\"a\"\": [1, \"\"é\"\"]}\"\n2,\n3,1.50\n4,null\n5,\"\"\"x\"\"\"\n";
+        assertThat(Converted.text(folder, "in.csv", text, "--type", "doc=json").column("doc"))
+                .containsExactly("{\"a\": [1, \"é\"]}", null, "1.50", "null", "\"x\"");
+    }
+
+    @Test
+    void aJsonColumnRefusesOtherText() {
+        for (String other : List.of("word", "{a:1}", "[1", "[1]]", "1 2", "{}x", "007", "\"\"", "\"\"\"open\"")) {
+            assertThat(Converted.failure(folder, "in.csv", "id,doc\n1,{}\n2," + other + "\n", "--type", "doc=json"))
+                    .as(other)
+                    .contains("line 3", "does not fit column 'doc'");
+        }
+    }
 }

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
 import java.util.Random;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -103,5 +104,39 @@ class ScannersTest {
     void otherTextIsNoDate(String text) {
         assertThat(new TimeText(null).parse(text.getBytes(UTF_8), 0, text.length()))
                 .isFalse();
+    }
+
+    @Test
+    void plainNumbersOfEveryLengthAreToldFromOtherText() {
+        Random random = new Random(1);
+        NumberText number = new NumberText();
+        Pattern plain = Pattern.compile("(0|[1-9][0-9]*)(\\.[0-9]+)?");
+        String alphabet = "0123456789".repeat(4) + "..../:,é";
+        for (int i = 0; i < 100_000; i++) {
+            StringBuilder text = new StringBuilder();
+            random.ints(random.nextInt(19), 0, alphabet.length()).forEach(at -> text.append(alphabet.charAt(at)));
+            byte[] bytes = ("1" + text + "1.345678").getBytes(UTF_8);
+            long digits = number.parsePlain(bytes, 1, bytes.length - 8, (byte) '.');
+            assertThat(digits < 0 ? null : BigDecimal.valueOf(digits, number.scale))
+                    .as("%s", text)
+                    .isEqualTo(plain.matcher(text).matches() ? new BigDecimal(text.toString()) : null);
+        }
+    }
+
+    @Test
+    void anyWrongByteSpoilsAnIsoTimestamp() {
+        byte[] valid = "2024-01-31T23:59:58".getBytes(UTF_8);
+        assertThat(TimeText.isoSecond(valid, 10)).isEqualTo(86_398);
+        for (int at = 0; at < valid.length; at++) {
+            for (int wrong = 0; wrong < 256; wrong++) {
+                byte[] text = valid.clone();
+                text[at] = (byte) wrong;
+                if (!new String(text, UTF_8).matches("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d")) {
+                    assertThat(at < 10 ? TimeText.isoDay(text, 0) : TimeText.isoSecond(text, 10))
+                            .as("%d at %d", wrong, at)
+                            .isEqualTo(at < 10 ? TimeText.NO_DAY : -1);
+                }
+            }
+        }
     }
 }

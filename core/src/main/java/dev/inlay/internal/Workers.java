@@ -5,6 +5,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,21 @@ public record Workers(int threads, @Nullable Executor executor) {
         }
         loop.run();
         loop.await();
+    }
+
+    /** Waits on a monitor that the caller holds until {@code done}. An interrupt is kept for later. */
+    public static void awaitThroughInterrupts(Object monitor, BooleanSupplier done) {
+        boolean interrupted = false;
+        while (!done.getAsBoolean()) {
+            try {
+                monitor.wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Throws in the caller what a task threw. */
@@ -105,17 +121,7 @@ public record Workers(int threads, @Nullable Executor executor) {
 
         /** Waits through interrupts, since running tasks still use the caller's buffers. */
         synchronized void await() throws IOException {
-            boolean interrupted = false;
-            while (running > 0) {
-                try {
-                    wait();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            awaitThroughInterrupts(this, () -> running == 0);
             rethrow(failure);
         }
     }

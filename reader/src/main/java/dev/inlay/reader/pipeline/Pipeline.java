@@ -261,18 +261,7 @@ public final class Pipeline<T> implements Closeable {
         Node<T> left;
         synchronized (this) {
             lookAhead = false;
-            boolean interrupted = false;
-            while (running > 0) {
-
-                try {
-                    wait();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            Workers.awaitThroughInterrupts(this, () -> running == 0);
             left = head;
             head = null;
         }

@@ -152,17 +152,7 @@ public final class Pipeline {
 
     /** Waits through interrupts: a task ends soon, and until then it uses the writer's buffers. */
     private synchronized void awaitRunning() {
-        boolean interrupted = false;
-        while (running > 0) {
-            try {
-                wait();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Workers.awaitThroughInterrupts(this, () -> running == 0);
     }
 
     private final class Helper implements Runnable {

@@ -41,6 +41,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Tables of local variables would make the jars a sixth larger. -->
     <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
+    <aws.version>2.59.7</aws.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <parquet.version>1.18.2</parquet.version>
     <hadoop.version>3.4.1</hadoop.version>

@@ -20,6 +20,14 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <!-- Else the tests' S3 server would bring parts of an older SDK into the command's jar. -->
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>${aws.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <!-- The tests' S3 server needs this version. -->
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-annotations</artifactId>

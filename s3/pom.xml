@@ -20,7 +20,7 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
-      <version>2.59.7</version>
+      <version>${aws.version}</version>
       <exclusions>
         <!-- Only asynchronous clients need Netty. -->
         <exclusion>

@@ -12,9 +12,6 @@ final class GenerateDecodeKernels {
 
             """;
 
-    /** Dictionaries that need wider ids miss the cache, and then the unpacking no longer counts. */
-    private static final int WIDEST_LOOKUP = 18;
-
     private static final String UNPACK = """
             /** Straight-line kernels that unpack groups of eight values. */
             final class ScalarUnpack {
@@ -28,13 +25,9 @@ final class GenerateDecodeKernels {
             $kernels}
             """;
 
-    private static final String CASE =
-            "            case $width -> unpack$width(in, start, $entries_argumentout, offset, groups);\n";
-
     private static final String KERNEL = """
 
-                private static void unpack$width(
-                        byte[] in, int start, $entries_parameter$type[] out, int offset, int groups) {
+                private static void unpack$width(byte[] in, int start, int[] out, int offset, int groups) {
                     for (int group = 0; group < groups; group++) {
                         int from = start + group * $width;
                         int to = offset + group * 8;
@@ -78,29 +71,7 @@ final class GenerateDecodeKernels {
                         out[offset + Long.numberOfTrailingZeros(word)] = dense[from++];
                     }
                 }
-
-                @Override
-                void repeat($type[] entries, int id, $type[] out, int offset, int count) {
-                    java.util.Arrays.fill(out, offset, offset + count, entries[id]);
-                }
-
-                @Override
-                void lookUp(int width, byte[] in, long bit, $type[] entries, $type[] out, int offset, int count) {
-                    int end = offset + count;
-                    for (; (bit & 7) != 0 && offset < end; bit += width) {
-                        out[offset++] = entries[BitPacking.get(in, bit, width)];
-                    }
-                    int start = (int) (bit >>> 3);
-                    int groups = (end - offset) >>> 3;
-                    switch (width) {
-            $cases            default -> groups = 0;
-                    }
-                    bit += 8L * groups * width;
-                    for (offset += 8 * groups; offset < end; bit += width) {
-                        out[offset++] = entries[BitPacking.get(in, bit, width)];
-                    }
-                }
-            $kernels}
+            }
             """;
 
     private static final String PLAIN = """
@@ -139,34 +110,30 @@ final class GenerateDecodeKernels {
 
     public static void main(String[] args) throws IOException {
         Path folder = Files.createDirectories(Path.of(args[0], "dev", "inlay", "encoding", "decode"));
-        write(folder, "ScalarUnpack", kernels(UNPACK, 32, false).replace("$type", "int"));
-        write(folder, "BooleanLane", new Primitive("Boolean", 1, "false").expand(kernels(LANE, 1, true)));
+        write(folder, "ScalarUnpack", unpack());
+        write(folder, "BooleanLane", new Primitive("Boolean", 1, "false").expand(LANE));
         for (Primitive number : List.of(
                 new Primitive("Int", 4, "0"),
                 new Primitive("Long", 8, "0"),
                 new Primitive("Float", 4, "0"),
                 new Primitive("Double", 8, "0"))) {
-            write(folder, number.expand("$TypeLane"), number.expand(kernels(LANE, WIDEST_LOOKUP, true)));
+            write(folder, number.expand("$TypeLane"), number.expand(LANE));
             write(folder, number.expand("Plain$TypeDecoder"), number.expand(PLAIN));
         }
     }
 
-    /** Fills in a kernel for each width, which stores the values themselves or, with {@code lookUp}, their entries. */
-    private static String kernels(String template, int widest, boolean lookUp) {
+    private static String unpack() {
         StringBuilder cases = new StringBuilder();
         StringBuilder kernels = new StringBuilder();
-        for (int width = 1; width <= widest; width++) {
-            cases.append(CASE.replace("$width", Integer.toString(width)));
-            kernels.append(KERNEL.replace("$steps", steps(width, lookUp)).replace("$width", Integer.toString(width)));
+        for (int width = 1; width <= 32; width++) {
+            cases.append("            case " + width + " -> unpack" + width + "(in, start, out, offset, groups);\n");
+            kernels.append(KERNEL.replace("$steps", steps(width)).replace("$width", Integer.toString(width)));
         }
-        return template.replace("$cases", cases)
-                .replace("$kernels", kernels)
-                .replace("$entries_argument", lookUp ? "entries, " : "")
-                .replace("$entries_parameter", lookUp ? "$type[] entries, " : "");
+        return UNPACK.replace("$cases", cases).replace("$kernels", kernels);
     }
 
     /** Loads a word at the byte where a value starts, and takes values from it for as long as they fit. */
-    private static String steps(int width, boolean lookUp) {
+    private static String steps(int width) {
         StringBuilder steps = new StringBuilder();
         int loadedAt = -64;
         for (int value = 0; value < 8; value++) {
@@ -175,8 +142,8 @@ final class GenerateDecodeKernels {
                 loadedAt = bit & ~7;
                 steps.append("            word = LittleEndian.getLong(in, from + " + loadedAt / 8 + ");\n");
             }
-            String bits = "(int) ((word >>> " + (bit - loadedAt) + ") & " + ((1L << width) - 1) + "L)";
-            steps.append("            out[to + " + value + "] = " + (lookUp ? "entries[" + bits + "]" : bits) + ";\n");
+            steps.append("            out[to + " + value + "] = (int) ((word >>> " + (bit - loadedAt) + ") & "
+                    + ((1L << width) - 1) + "L);\n");
         }
         return steps.toString();
     }

@@ -3,7 +3,6 @@ package dev.inlay.encoding.decode;
 import dev.inlay.CorruptFileException;
 import dev.inlay.internal.Bitmaps;
 import java.util.Arrays;
-import java.util.Objects;
 
 /**
  * The RLE/bit-packed hybrid, in which levels, dictionary ids and some booleans are stored. Every value that it hands out
@@ -87,28 +86,6 @@ public final class HybridDecoder extends Decoder<int[]> {
             at += step;
         }
         check(out, offset, count);
-    }
-
-    /**
-     * Reads ids and stores their entries, in one pass. The array of entries must be exactly as long as the limit, since
-     * its bounds check is the only one.
-     */
-    public <A> void lookUp(Lane<A> entryLane, A entries, A out, int offset, int count) {
-        Objects.checkFromIndexSize(offset, count, entryLane.capacity(out));
-        try {
-            for (int at = offset, stop = offset + count; at < stop; ) {
-                int step = available(stop - at);
-                if (packed) {
-                    entryLane.lookUp(width, data, bit, entries, out, at, step);
-                } else {
-                    entryLane.repeat(entries, repeated, out, at, step);
-                }
-                consume(step);
-                at += step;
-            }
-        } catch (ArrayIndexOutOfBoundsException e) {
-            throw outOfRange();
-        }
     }
 
     @Override

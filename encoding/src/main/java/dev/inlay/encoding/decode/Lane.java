@@ -50,16 +50,6 @@ public abstract class Lane<A> {
     /** Moves values from {@code dense[from]} on to {@code out[offset + bit]}, for each bit set in {@code word}. */
     abstract void scatterWord(A dense, int from, long word, A out, int offset);
 
-    /** Stores one entry {@code count} times. Byte strings have neither this nor {@link #lookUp}: they stay ids. */
-    void repeat(A entries, int id, A out, int offset, int count) {
-        throw new UnsupportedOperationException();
-    }
-
-    /** Stores the entries of {@code count} bit-packed ids, the first of which starts at {@code bit}. */
-    void lookUp(int width, byte[] in, long bit, A entries, A out, int offset, int count) {
-        throw new UnsupportedOperationException();
-    }
-
     @SuppressWarnings("SuspiciousSystemArraycopy")
     void copy(A source, int from, A target, int to, int count) {
         System.arraycopy(source, from, target, to, count);

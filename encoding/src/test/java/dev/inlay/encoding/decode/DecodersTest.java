@@ -119,27 +119,6 @@ class DecodersTest {
     }
 
     @Test
-    void idsOfEveryWidthAreLookedUpAsTheyAreUnpacked() {
-        for (int width = 0; width <= 20; width++) {
-            long[] entries = random.longs(Math.max(1, (1 << width) - 1)).toArray();
-            int[] ids = new int[1000];
-            for (int i = 0; i < ids.length; i++) {
-                ids[i] = i % 300 > 250 ? ids[i - 1] : random.nextInt(entries.length);
-            }
-            ByteSink sink = new ByteSink();
-            HybridEncoder.encode(ids, ids.length, width, sink);
-            HybridDecoder decoder = new HybridDecoder("id");
-            decoder.open(padded(sink.toArray()), 0, sink.size(), width, entries.length);
-            long[] out = new long[ids.length];
-            for (int at = 0; at < ids.length; at += 125) {
-                decoder.lookUp(Lane.LONGS, entries, out, at, 125);
-            }
-            assertThat(out)
-                    .isEqualTo(Arrays.stream(ids).mapToLong(id -> entries[id]).toArray());
-        }
-    }
-
-    @Test
     void legacyBitPackedLevelsStartAtTheHighestBit() {
         HybridDecoder decoder = new HybridDecoder("level");
         byte[] zeroToSeven = padded(new byte[] {0b00000101, 0b00111001, 0b01110111});
@@ -178,9 +157,6 @@ class DecodersTest {
             assertThatThrownBy(() -> read(decoder, 8))
                     .isInstanceOf(CorruptFileException.class)
                     .hasMessageContaining("below 5");
-            decoder.open(padded(HexFormat.of().parseHex(runs)), 0, runs.length() / 2, 3, 5);
-            assertThatThrownBy(() -> decoder.lookUp(Lane.INTS, new int[5], new int[8], 0, 8))
-                    .isInstanceOf(CorruptFileException.class);
         }
     }
 

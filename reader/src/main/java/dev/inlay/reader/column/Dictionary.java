@@ -1,6 +1,5 @@
 package dev.inlay.reader.column;
 
-import dev.inlay.encoding.decode.ByteStrings;
 import dev.inlay.reader.predicate.IdTest;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.ColumnVector;
@@ -8,19 +7,19 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A chunk's decoded dictionary, which all threads share. The id of a null slot is the one after the last
- * entry. Byte strings, whose ids reach users, have an empty entry there; other arrays end before it.
+ * A chunk's decoded dictionary, which all threads share. One zero or empty entry follows the real ones, for the ids of
+ * null slots to point at.
  */
 public final class Dictionary<A> {
     private final A values;
     private final int size;
-    private final ColumnVector vector;
+    private final ColumnVector withNullEntry;
     private final Map<ValueTest, IdTest> tests = new ConcurrentHashMap<>(2);
 
     Dictionary(A values, int size) {
         this.values = values;
         this.size = size;
-        this.vector = Vectors.wrap(values, values instanceof ByteStrings ? size + 1 : size, null);
+        this.withNullEntry = Vectors.wrap(values, size + 1, null);
     }
 
     A values() {
@@ -32,12 +31,12 @@ public final class Dictionary<A> {
         return size;
     }
 
-    ColumnVector vector() {
-        return vector;
+    ColumnVector withNullEntry() {
+        return withNullEntry;
     }
 
     public ColumnVector entries() {
-        return vector.head(size);
+        return withNullEntry.head(size);
     }
 
     IdTest onIds(ValueTest test) {

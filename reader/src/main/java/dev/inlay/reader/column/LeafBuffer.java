@@ -32,7 +32,6 @@ public final class LeafBuffer<A> {
     private int valueCount;
     private int bitCount;
     private boolean hasBitmap;
-    private boolean tested;
 
     /** Set while the values are ids. */
     private @Nullable Dictionary<A> dictionary;
@@ -57,11 +56,6 @@ public final class LeafBuffer<A> {
             borrowed = null;
         }
         dictionary = null;
-    }
-
-    /** Says whether a filter will test the next rows. If none does, numbers are looked up as their ids are unpacked. */
-    public void expectTests(boolean tested) {
-        this.tested = tested;
     }
 
     void reset(FieldLevels leaf) {
@@ -114,7 +108,10 @@ public final class LeafBuffer<A> {
 
     /** Adds the next {@code count} values of a page, or those at {@code positions}. */
     void addValues(Page page, Decoder<A> decoder, int @Nullable [] positions, int count, Scratch scratch) {
-        resolveIds(count);
+        if (dictionary != null) {
+            lane.gather(dictionary.values(), ids.array(), valueCount, values.reserve((long) valueCount + count), 0);
+            dictionary = null;
+        }
         if (valueCount == 0 && lane == Lane.BINARIES) {
             borrowed = page.retain();
         }
@@ -124,9 +121,7 @@ public final class LeafBuffer<A> {
 
     /** As {@link #addValues}, from a page of ids. */
     void addIds(Dictionary<A> from, HybridDecoder decoder, int @Nullable [] positions, int count, Scratch scratch) {
-        if (positions == null && dictionary == null && !tested && lane != Lane.BINARIES) {
-            decoder.lookUp(lane, from.values(), values.extend(valueCount, count), valueCount, count);
-        } else if (valueCount == 0 || dictionary != null) {
+        if (valueCount == 0 || dictionary != null) {
             dictionary = from;
             decode(decoder, positions, count, ids.extend(valueCount, count), valueCount, scratch);
         } else {
@@ -134,14 +129,6 @@ public final class LeafBuffer<A> {
             lane.gather(from.values(), ids.array(), count, values.extend(valueCount, count), valueCount);
         }
         valueCount += count;
-    }
-
-    /** Turns the ids so far into values, with room for {@code more}. */
-    private void resolveIds(int more) {
-        if (dictionary != null) {
-            lane.gather(dictionary.values(), ids.array(), valueCount, values.reserve((long) valueCount + more), 0);
-            dictionary = null;
-        }
     }
 
     private static <T> void decode(
@@ -189,14 +176,18 @@ public final class LeafBuffer<A> {
     /** The leaf as a vector of {@code size} slots, valid until this buffer changes. */
     public ColumnVector vector(int size) {
         long[] bits = leafValidity(size);
-        if (dictionary != null && dictionary.vector() instanceof BinaryVector entries) {
-            return BinaryVector.ofIds(entries, idsBySlot(dictionary, bits, size), size, bits);
+        if (dictionary == null) {
+            if (bits != null) {
+                lane.spread(values.array(), bits, size, slots.reserve(size));
+            }
+            return Vectors.wrap(bits == null ? values.array() : slots.array(), size, bits);
         }
-        resolveIds(0);
-        if (bits != null) {
-            lane.spread(values.array(), bits, size, slots.reserve(size));
+        int[] spread = idsBySlot(dictionary, bits, size);
+        if (dictionary.withNullEntry() instanceof BinaryVector entries) {
+            return BinaryVector.ofIds(entries, spread, size, bits);
         }
-        return Vectors.wrap(bits == null ? values.array() : slots.array(), size, bits);
+        lane.gather(dictionary.values(), spread, size, values.reserve(size), 0);
+        return Vectors.wrap(values.array(), size, bits);
     }
 
     /** Sets the bit of each of the {@code size} rows that passes the test, and clears the others. */

@@ -66,9 +66,9 @@ final class Leaves implements AutoCloseable {
     }
 
     /** Decodes the window's selected rows of a leaf, unless that has been done. */
-    void load(int leaf, Window window, boolean toTest) throws IOException {
+    void load(int leaf, Window window) throws IOException {
         if (buffers[leaf] == null) {
-            prepare(leaf, window, toTest);
+            prepare(leaf, window);
             read(leaf, window.selection, window.scratch);
         }
     }
@@ -79,7 +79,7 @@ final class Leaves implements AutoCloseable {
             loadInParallel(window);
         }
         for (int leaf = 0; leaf < returned; leaf++) {
-            load(leaf, window, false);
+            load(leaf, window);
         }
         VectorPlan.Parts parts = new VectorPlan.Parts(buffers, rowGroup.file.constants, Objects.requireNonNull(batch));
         return rowGroup.file.projection.build(parts, window.selection.count());
@@ -90,7 +90,7 @@ final class Leaves implements AutoCloseable {
         List<Integer> unread = new ArrayList<>();
         for (int leaf = 0; leaf < returned; leaf++) {
             if (buffers[leaf] == null) {
-                prepare(leaf, window, false);
+                prepare(leaf, window);
                 unread.add(leaf);
             }
         }
@@ -106,14 +106,13 @@ final class Leaves implements AutoCloseable {
         });
     }
 
-    private void prepare(int leaf, Window window, boolean toTest) {
+    private void prepare(int leaf, Window window) {
         ColumnReader<?> reader = readers[leaf];
         if (reader == null) {
             reader = ColumnReader.of(rowGroup.chunk(leaf), start, end, memory);
             readers[leaf] = reader;
         }
         buffers[leaf] = (isReturned(leaf) ? Objects.requireNonNull(batch) : window.filterMemory).leaf(reader.lane());
-        buffers[leaf].expectTests(toTest);
         loaded[loadedCount++] = leaf;
     }
 

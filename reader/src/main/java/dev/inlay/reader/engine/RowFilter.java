@@ -29,7 +29,7 @@ final class RowFilter {
         reorder();
         for (int i = 0; i < order.length && window.selection.count() > 0; i++) {
             for (int leaf : order[i].leaves) {
-                leaves.load(leaf, window, true);
+                leaves.load(leaf, window);
             }
             int tested = window.selection.count();
             long[] matches = evaluate(order[i].predicate, window, 0);

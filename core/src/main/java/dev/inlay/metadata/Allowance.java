@@ -26,6 +26,10 @@ final class Allowance {
         return size;
     }
 
+    long used() {
+        return used;
+    }
+
     void take(long bytes) {
         used += bytes;
         if (used > limit) {

@@ -26,6 +26,10 @@ public final class FileMetadata {
     final WriterFaults faults;
 
     private final SchemaElements elements;
+
+    /** Where the elements begin in the footer's bytes. */
+    private final int elementsStart;
+
     private final Schema schema;
     private final List<RowGroup> rowGroups;
     private final long rowCount;
@@ -36,19 +40,23 @@ public final class FileMetadata {
     /** The index of the column that each of a row group's chunks stores; null where that is the chunk's position. */
     private final int @Nullable [] chunkColumns;
 
-    FileMetadata(FooterBytes bytes, int maxDepth) {
+    FileMetadata(FooterBytes bytes, int maxDepth, @Nullable FileMetadata sibling) {
         this.bytes = bytes;
         SchemaElements foundElements = null;
+        int foundStart = 0;
         List<RowGroup> foundRowGroups = null;
         Map<String, @Nullable String> foundKeyValues = Map.of();
         String foundCreatedBy = null;
         int[] foundOrders = {};
-        CompactReader in = bytes.at(bytes.start);
+        CompactReader in = bytes.at(0);
         Allowance allowance = new Allowance(bytes.maxBytes);
         try {
             for (int id = in.firstField(); id != END; id = in.nextField(id)) {
                 switch (id) {
-                    case 2 -> foundElements = new SchemaElements(in, maxDepth, allowance);
+                    case 2 -> {
+                        foundStart = in.position();
+                        foundElements = readElements(in, maxDepth, allowance, sibling);
+                    }
                     case 4 -> foundRowGroups = readRowGroups(in, allowance);
                     case 5 -> foundKeyValues = readKeyValues(in, allowance);
                     case 6 -> foundCreatedBy = in.string();
@@ -65,14 +73,20 @@ public final class FileMetadata {
             throw e.at("the footer at offset " + bytes.offset + " is damaged");
         }
         elements = foundElements;
+        elementsStart = foundStart;
         rowGroups = foundRowGroups;
         keyValues = foundKeyValues;
         createdBy = foundCreatedBy;
         columnOrders = foundOrders.length == elements.leafCount() ? foundOrders : new int[elements.leafCount()];
         faults = WriterFaults.of(createdBy);
-        BitSet unstored = new BitSet();
-        schema = elements.schema().resolve(unstored);
-        chunkColumns = unstored.isEmpty() ? null : chunkColumns(unstored, elements.leafCount());
+        if (sibling != null && sibling.elements.equals(elements)) {
+            schema = sibling.schema;
+            chunkColumns = sibling.chunkColumns;
+        } else {
+            BitSet unstored = new BitSet();
+            schema = elements.schema().resolve(unstored);
+            chunkColumns = unstored.isEmpty() ? null : chunkColumns(unstored, elements.leafCount());
+        }
     }
 
     public Schema schema() {
@@ -133,7 +147,7 @@ public final class FileMetadata {
 
     /** The footer's bytes, without the eight that end the file. */
     public int footerSize() {
-        return bytes.end - bytes.start;
+        return bytes.size();
     }
 
     @Override
@@ -153,6 +167,17 @@ public final class FileMetadata {
     StatisticsTrust trust(Column column) {
         int position = chunkPosition(column.index());
         return new StatisticsTrust(column, columnOrders[position], elements.isUnderstood(position), faults);
+    }
+
+    private SchemaElements readElements(
+            CompactReader in, int maxDepth, Allowance allowance, @Nullable FileMetadata sibling) {
+        if (sibling != null
+                && in.atList()
+                && bytes.matches(in.position(), sibling.bytes, sibling.elementsStart, sibling.elements.storedBytes())
+                && sibling.elements.keepsWithin(maxDepth)) {
+            return sibling.elements.passAgain(in, allowance);
+        }
+        return new SchemaElements(in, maxDepth, allowance);
     }
 
     private @Nullable List<RowGroup> readRowGroups(CompactReader in, Allowance allowance) {

@@ -6,6 +6,7 @@ import dev.inlay.ParquetException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.io.InputFile;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the metadata at the end of a file. */
 public final class Footer {
@@ -45,27 +46,28 @@ public final class Footer {
      * @throws LimitExceededException if the footer is larger or its schema deeper than allowed
      */
     public static FileMetadata read(InputFile file, int maxFooterBytes, int maxDepth) throws IOException {
+        return read(file, maxFooterBytes, maxDepth, null);
+    }
+
+    /**
+     * As {@link #read(InputFile, int, int)}, for one file of many. If its schema is stored in the very bytes that {@code
+     * sibling}'s is, the two share the schema's objects, which saves time and memory.
+     */
+    public static FileMetadata read(InputFile file, int maxFooterBytes, int maxDepth, @Nullable FileMetadata sibling)
+            throws IOException {
         try {
             long length = file.length();
             byte[] tail = readTail(file, length);
             int size = footerSize(file, length, tail, maxFooterBytes);
             long offset = length - TRAILER_BYTES - size;
-            int inTail = tail.length - TRAILER_BYTES;
-            byte[] bytes = tail;
-            int end = inTail;
+            int inTail = Math.min(size, tail.length - TRAILER_BYTES);
+            // Not the tail itself: metadata outlives the read, and a dataset holds that of many files.
+            byte[] bytes = new byte[size];
             if (size > inTail) {
-                bytes = new byte[size];
-                end = size;
                 file.read(offset, bytes, 0, size - inTail);
-                System.arraycopy(tail, 0, bytes, size - inTail, inTail);
-            } else if (tail.length > LOCAL_GUESS) {
-                // Metadata outlives the read, and a dataset holds that of many files.
-                bytes = new byte[size];
-                end = size;
-                System.arraycopy(tail, inTail - size, bytes, 0, size);
             }
-            return new FileMetadata(
-                    new FooterBytes(file.name(), bytes, end - size, end, offset, maxFooterBytes), maxDepth);
+            System.arraycopy(tail, tail.length - TRAILER_BYTES - inTail, bytes, size - inTail, inTail);
+            return new FileMetadata(new FooterBytes(file.name(), bytes, offset, maxFooterBytes), maxDepth, sibling);
         } catch (ParquetException e) {
             throw e.at(file.name());
         }

@@ -3,13 +3,12 @@ package dev.inlay.metadata;
 import dev.inlay.CorruptFileException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.metadata.thrift.CompactReader;
+import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /** A footer's Thrift bytes, kept so that chunks can be parsed on demand, and the extent of the file before them. */
 final class FooterBytes {
     final String fileName;
-    final int start;
-    final int end;
 
     /** Where the footer begins in the file. Everything it points to lies before. */
     final long offset;
@@ -17,23 +16,31 @@ final class FooterBytes {
     final int maxBytes;
     private final byte[] bytes;
 
-    FooterBytes(String fileName, byte[] bytes, int start, int end, long offset, int maxBytes) {
+    FooterBytes(String fileName, byte[] bytes, long offset, int maxBytes) {
         this.fileName = fileName;
         this.bytes = bytes;
-        this.start = start;
-        this.end = end;
         this.offset = offset;
         this.maxBytes = maxBytes;
     }
 
     /** A cursor at the struct that begins at {@code position} of the bytes. */
     CompactReader at(int position) {
-        return new CompactReader(bytes, position, end);
+        return new CompactReader(bytes, position, bytes.length);
+    }
+
+    int size() {
+        return bytes.length;
+    }
+
+    /** Whether the {@code length} bytes at {@code position} are those that {@code other} has at {@code from}. */
+    boolean matches(int position, FooterBytes other, int from, int length) {
+        return length <= bytes.length - position
+                && Arrays.equals(bytes, position, position + length, other.bytes, from, from + length);
     }
 
     int checksum() {
         CRC32C checksum = new CRC32C();
-        checksum.update(bytes, start, end - start);
+        checksum.update(bytes);
         return (int) checksum.getValue();
     }
 

@@ -32,6 +32,8 @@ final class SchemaElements {
     private final int maxDepth;
     private final Allowance allowance;
     private final StoredSchema schema;
+    private final int storedBytes;
+    private final long heapBytes;
     private final BitSet misunderstood = new BitSet();
     private int elementsLeft;
     private int leafCount;
@@ -40,12 +42,32 @@ final class SchemaElements {
     SchemaElements(CompactReader in, int maxDepth, Allowance allowance) {
         this.allowance = allowance;
         this.maxDepth = maxDepth;
+        int start = in.position();
+        long usedBefore = allowance.used();
         elementsLeft = allowance.list(in, ELEMENT_BYTES);
         StoredField.Group root = (StoredField.Group) readElement(in, 0);
         if (elementsLeft > 0) {
             throw new CorruptFileException(elementsLeft + " elements of the schema belong to no group");
         }
         schema = new StoredSchema(root.name(), root.children());
+        storedBytes = in.position() - start;
+        heapBytes = allowance.used() - usedBefore;
+    }
+
+    int storedBytes() {
+        return storedBytes;
+    }
+
+    /** Whether these elements are known to nest no deeper than {@code depth}. */
+    boolean keepsWithin(int depth) {
+        return maxDepth <= depth;
+    }
+
+    /** Moves past the same bytes in another footer, whose limit they count against as if they were parsed. */
+    SchemaElements passAgain(CompactReader in, Allowance other) {
+        other.take(heapBytes);
+        in.passBytes(storedBytes);
+        return this;
     }
 
     StoredSchema schema() {

@@ -75,6 +75,29 @@ class FooterTest {
         assertThatThrownBy(() -> Footer.read(file, 1000, 4))
                 .isInstanceOf(LimitExceededException.class)
                 .hasMessageContaining("withMaxDepth");
+        FileMetadata sibling = Footer.read(file, 1000, 5);
+        assertThatThrownBy(() -> Footer.read(file, 1000, 4, sibling)).hasMessageContaining("withMaxDepth");
+    }
+
+    @Test
+    void aSiblingLendsItsSchemaOnlyToAFileThatStoresTheSame() throws IOException {
+        FileMetadata sibling = new OddFile().read();
+        FileMetadata alike = readBeside(new OddFile().createdBy("another"), sibling);
+        assertThat(alike.schema()).isSameAs(sibling.schema());
+        assertThat(alike.createdBy()).isEqualTo("another");
+        assertThat(alike.rowCount()).isEqualTo(sibling.rowCount());
+
+        OddFile required = new OddFile().required();
+        assertThat(readBeside(required, sibling).schema())
+                .isEqualTo(required.read().schema())
+                .isNotEqualTo(sibling.schema());
+        assertThat(readBeside(new OddFile().leaf(out -> out.i32(6, 99)), sibling)
+                        .hasUnknownAnnotations())
+                .isTrue();
+    }
+
+    private static FileMetadata readBeside(OddFile file, FileMetadata sibling) throws IOException {
+        return Footer.read(file.input(), Footer.DEFAULT_MAX_BYTES, Footer.DEFAULT_MAX_DEPTH, sibling);
     }
 
     @Test

@@ -72,6 +72,14 @@ public final class ReadOptions {
         return settings.budget;
     }
 
+    public int maxFooterBytes() {
+        return settings.maxFooterBytes;
+    }
+
+    public int maxDepth() {
+        return settings.maxDepth;
+    }
+
     Settings settings() {
         return settings;
     }

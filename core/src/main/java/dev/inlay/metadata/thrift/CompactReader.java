@@ -62,6 +62,15 @@ public final class CompactReader {
         return type == STRUCT;
     }
 
+    public boolean atList() {
+        return type == WireType.LIST;
+    }
+
+    /** Moves past a value that the caller knows to be sound, and to have this many of the remaining bytes. */
+    public void passBytes(int length) {
+        position += length;
+    }
+
     /** Enters the struct at the cursor and returns the id of its first field. */
     public int firstField() {
         return take(type == STRUCT) ? nextField(0) : END;

@@ -5,7 +5,7 @@ import dev.inlay.internal.Workers;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.reader.ParquetReader;
+import dev.inlay.metadata.Footer;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Schema;
@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +45,11 @@ public record StoredFile(
             throws IOException {
         Summary[] read = new Summary[files.size()];
         Map<Schema, Schema> schemas = new ConcurrentHashMap<>();
+        AtomicReference<@Nullable FileMetadata> latest = new AtomicReference<>();
         scope.forRequests(workersOf(options)).forEach(read.length, i -> {
             StoredFile file = new StoredFile(scope.storage(), files.get(i), null, Map.of());
-            FileMetadata footer = file.footer(options);
+            FileMetadata footer = file.readFooter(options, latest.get());
+            latest.set(footer);
             Schema schema = schemas.computeIfAbsent(footer.schema(), first -> first);
             long bytes = BYTES_PER_FILE
                     + 2L * footer.footerSize()
@@ -84,11 +87,12 @@ public record StoredFile(
     }
 
     public FileMetadata footer(ReadOptions options) throws IOException {
-        if (metadata != null) {
-            return metadata;
-        }
-        try (ParquetReader file = ParquetReader.open(open(), options)) {
-            return file.metadata();
+        return metadata != null ? metadata : readFooter(options, null);
+    }
+
+    private FileMetadata readFooter(ReadOptions options, @Nullable FileMetadata sibling) throws IOException {
+        try (InputFile file = open()) {
+            return Footer.read(file, options.maxFooterBytes(), options.maxDepth(), sibling);
         }
     }
 }

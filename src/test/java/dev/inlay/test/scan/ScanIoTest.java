@@ -69,6 +69,26 @@ class ScanIoTest {
     }
 
     @Test
+    void smallChunksThatLieSideBySideTakeOneReadAndOthersAreNotReadAlong() throws IOException {
+        Schema schema = Schema.of(
+                Field.required("a", Type.int32()),
+                Field.required("b", Type.int32()),
+                Field.required("c", Type.int32()));
+        CountingFile counted = new CountingFile(
+                Tables.write(schema, 100, i -> Map.of("a", i, "b", -i, "c", 2 * i), WriteOptions.defaults()));
+        ParquetReader small = ParquetReader.open(counted);
+        List<ColumnChunk> chunks = small.metadata().rowGroups().get(0).chunks();
+
+        counted.reset();
+        assertThat(Tables.rows(small.scan())).hasSize(100).endsWith(Map.of("a", 99, "b", -99, "c", 198));
+        assertThat(counted.reads()).isEqualTo(1);
+        counted.reset();
+        assertThat(Tables.rows(small.scan().select("a", "c"))).hasSize(100);
+        assertThat(counted.bytes())
+                .isEqualTo(chunks.get(0).compressedSize() + chunks.get(2).compressedSize());
+    }
+
+    @Test
     void aKeyLookupReadsOnlyIndexesDictionariesAndOnePageOfEachColumn() throws IOException {
         assertThat(Tables.rows(file.scan().where(col("id").eq(2 * 24_321)))).containsExactly(Tables.visit(24_321));
 

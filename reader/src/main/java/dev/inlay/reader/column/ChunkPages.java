@@ -15,6 +15,7 @@ import dev.inlay.metadata.PageType;
 import dev.inlay.schema.PhysicalType;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +28,15 @@ public final class ChunkPages {
     /** A chunk this small is read in one piece, unless an index could spare some of its pages. */
     public static final int SMALL = 16 << 10;
 
+    private static final int SMALL_TOGETHER = 64 << 10;
+
     private final ColumnChunk chunk;
     private final MemoryBudget.Account memory;
     private final Map<Integer, SharedPage> shared = new HashMap<>(0);
 
     // Guarded by this, and never changed once the directory is set.
     private PageLoader loader;
+    private boolean preloaded;
     private boolean indexRead;
     private @Nullable OffsetIndex index;
     private volatile @Nullable PageDirectory directory;
@@ -48,6 +52,38 @@ public final class ChunkPages {
         this.chunk = chunk;
         this.loader = loader;
         this.memory = memory;
+    }
+
+    /**
+     * Reads chunks of one row group in one piece, if they are small and lie side by side. All their pages must be wanted,
+     * and no other thread may have them yet.
+     */
+    public static void readTogether(List<ChunkPages> chunks) throws IOException {
+        long bytes = 0;
+        for (ChunkPages pages : chunks) {
+            if (pages.directory != null
+                    || pages.chunk.offset() != chunks.get(0).chunk.offset() + bytes
+                    || pages.chunk.compressedSize() > SMALL_TOGETHER - bytes) {
+                return;
+            }
+            bytes += pages.chunk.compressedSize();
+        }
+        if (chunks.size() > 1) {
+            preload(chunks);
+        }
+    }
+
+    private static void preload(List<ChunkPages> adjacent) throws IOException {
+        ChunkPages first = adjacent.get(0);
+        ColumnChunk last = adjacent.get(adjacent.size() - 1).chunk;
+        int length = (int) (last.offset() + last.compressedSize() - first.chunk.offset());
+        first.memory.reserve(length, "A column chunk");
+        PageLoader loaded =
+                first.loader.withInput(LoadedRange.read(first.loader.input(), first.chunk.offset(), length));
+        for (ChunkPages pages : adjacent) {
+            pages.loader = loaded;
+            pages.preloaded = true;
+        }
     }
 
     public ColumnChunk metadata() {
@@ -85,10 +121,8 @@ public final class ChunkPages {
         PageDirectory pages = directory;
         if (pages == null) {
             OffsetIndex offsets = statedPageCount() == 1 ? null : offsetIndex();
-            if (offsets == null && chunk.compressedSize() <= SMALL) {
-                memory.reserve(chunk.compressedSize(), "A column chunk");
-                loader = loader.withInput(
-                        LoadedRange.read(loader.input(), chunk.offset(), (int) chunk.compressedSize()));
+            if (offsets == null && chunk.compressedSize() <= SMALL && !preloaded) {
+                preload(List.of(this));
             }
             try {
                 pages = offsets != null

@@ -70,6 +70,9 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         sizing = new Sizing(needed, rowGroup.rowCount(), run.settings);
         long[] cuts;
         try {
+            if (file.fetchPlan == null && predicate == Predicate.Constant.TRUE && run.readsToTheEnd()) {
+                ChunkPages.readTogether(needed);
+            }
             cuts = sizing.cuts(candidates);
         } catch (ParquetException e) {
             throw locate(e);

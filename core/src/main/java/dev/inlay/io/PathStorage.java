@@ -1,5 +1,6 @@
 package dev.inlay.io;
 
+import dev.inlay.internal.IoThreads;
 import dev.inlay.internal.Keys;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -15,7 +16,9 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +26,9 @@ import java.util.function.Predicate;
 
 /** A folder of a {@code java.nio} file system. Listings follow symbolic links. */
 final class PathStorage implements Storage {
+    private static final int MOST_DELETING_THREADS = 8;
+    private static final int DELETES_WORTH_A_THREAD = 256;
+
     private final Path given;
     private final Path root;
     private final String separator;
@@ -157,14 +163,24 @@ final class PathStorage implements Storage {
         };
     }
 
+    /** A file system changes a folder's names one at a time, so each thread takes whole folders. */
     @Override
     public void delete(Collection<String> keys) throws IOException {
+        Map<Path, List<Path>> byFolder = new LinkedHashMap<>();
         for (String key : keys) {
             Path file = file(key);
-            if (Files.deleteIfExists(file)) {
-                unforced.changed(file);
-            }
+            byFolder.computeIfAbsent(Folders.parent(file), any -> new ArrayList<>())
+                    .add(file);
         }
+        List<List<Path>> folders = List.copyOf(byFolder.values());
+        IoThreads.upTo(Math.min(MOST_DELETING_THREADS, 1 + keys.size() / DELETES_WORTH_A_THREAD))
+                .forEach(folders.size(), i -> {
+                    for (Path file : folders.get(i)) {
+                        if (Files.deleteIfExists(file)) {
+                            unforced.changed(file);
+                        }
+                    }
+                });
     }
 
     /** Other providers may copy behind a move, so that a crash leaves both files or half of one. */

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +21,18 @@ class LocalStorageTest extends StorageContract {
     @Override
     protected Storage newStorage() {
         return Storage.of(folder.resolve("root" + roots++));
+    }
+
+    @Test
+    void deletesManyFilesOfSeveralFoldersAndNoOthers() throws IOException {
+        List<String> keys = new ArrayList<>(List.of("absent/file"));
+        for (int i = 0; i < 600; i++) {
+            keys.add(i % 5 + "/" + i);
+            write(storage.stage(i % 5 + "/" + i), "").commit();
+        }
+        put("3/kept");
+        storage.delete(keys);
+        assertThat(storage.listRecursively("")).extracting(Storage.Entry::key).containsExactly("3/kept");
     }
 
     @Test

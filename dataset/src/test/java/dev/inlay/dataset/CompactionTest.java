@@ -13,6 +13,7 @@ import static dev.inlay.dataset.Fixtures.rows;
 import static dev.inlay.dataset.Fixtures.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.codec.Compression;
@@ -29,10 +30,14 @@ import dev.inlay.schema.Schema;
 import dev.inlay.writer.SortKey;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CompactionTest {
     private static final Schema IDS = schema("required int64 id;");
@@ -46,6 +51,13 @@ class CompactionTest {
                 options,
                 IDS,
                 range(from, to).stream().map(List::of).toList());
+    }
+
+    private void putBytes(String key, byte[] content) throws IOException {
+        try (OutputFile file = storage.replace(key)) {
+            file.write(content, 0, content.length);
+            file.commit();
+        }
     }
 
     private FileMetadata onlyFooter() throws IOException {
@@ -172,6 +184,28 @@ class CompactionTest {
         assertThat(ids(storage)).containsExactly(0L, 1L, 2L);
     }
 
+    @ParameterizedTest
+    @CsvSource({"int96_from_spark, is INT96", "unknown-logical-type, a type that Inlay does not know"})
+    void filesWhoseTypesARewriteWouldLoseStayAsTheyAre(String name, String reason) throws IOException {
+        Path original = Path.of(System.getProperty("inlay.root"))
+                .resolveSibling("shared/conformance/files/parquet-testing/data/" + name + ".parquet");
+        assumeTrue(Files.exists(original));
+        byte[] content = Files.readAllBytes(original);
+        putBytes("a", content);
+        putBytes("b", content);
+        assertThat(Compaction.of(storage).compression(Compression.GZIP).run().isEmpty())
+                .isTrue();
+        put("c", WriteOptions.defaults(), 0, 1);
+        put("d", WriteOptions.defaults(), 1, 2);
+
+        CompactionPlan done = Compaction.of(storage).run();
+
+        assertThat(done.toString()).contains(reason, "2 files into 1; 2 files untouched");
+        assertThat(keys(storage)).doesNotContain("c", "d");
+        assertThat(bytes(storage, "a")).isEqualTo(content);
+        assertThat(bytes(storage, "b")).isEqualTo(content);
+    }
+
     @Test
     void aDamagedPageOrAListenerThatThrowsChangesNothing() throws IOException {
         put("a", WriteOptions.defaults(), 0, 100);
@@ -184,10 +218,7 @@ class CompactionTest {
                 .hasMessage("cancelled");
         byte[] damaged = bytes(storage, "b");
         damaged[60] ^= 1;
-        try (OutputFile file = storage.replace("b")) {
-            file.write(damaged, 0, damaged.length);
-            file.commit();
-        }
+        putBytes("b", damaged);
         assertThatThrownBy(() -> Compaction.of(storage).run()).isInstanceOf(CorruptFileException.class);
         assertThat(keys(storage)).containsExactly("a", "b");
     }

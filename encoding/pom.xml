@@ -54,8 +54,6 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- javac always warns of an incubating module. -->
-          <failOnWarning>false</failOnWarning>
           <compilerArgs combine.children="append">
             <arg>--add-modules=jdk.incubator.vector</arg>
             <arg>--add-reads=dev.inlay.encoding=jdk.incubator.vector</arg>
@@ -64,4 +62,53 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Lets warnings fail the build here too; see src/build/vector/module-info.java. -->
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>vector-descriptor</id>
+                <phase>generate-sources</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/javac</executable>
+                  <arguments>
+                    <argument>-J-XX:TieredStopAtLevel=1</argument>
+                    <argument>-nowarn</argument>
+                    <argument>--patch-module=jdk.incubator.vector=src/build/vector</argument>
+                    <argument>-d</argument>
+                    <argument>${project.build.directory}/vector-descriptor</argument>
+                    <argument>src/build/vector/module-info.java</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>--patch-module=jdk.incubator.vector=${project.build.directory}/vector-descriptor</arg>
+                <arg>--add-exports=jdk.incubator.vector/jdk.incubator.vector=dev.inlay.encoding</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

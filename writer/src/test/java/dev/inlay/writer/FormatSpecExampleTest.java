@@ -1,5 +1,6 @@
 package dev.inlay.writer;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.codec.Compression;
@@ -45,6 +46,9 @@ class FormatSpecExampleTest {
             writer.write(Batch.of(schema, BinaryVector.ofStrings("red", null, "blue", "red")));
             writer.commit();
         }
-        return file.toByteArray();
+        // The page shows a build from sources that are no git clone.
+        return file.toString(ISO_8859_1)
+                .replaceFirst("\\(build [0-9a-f]{7}\\)", "(build unknown)")
+                .getBytes(ISO_8859_1);
     }
 }

@@ -25,9 +25,12 @@ import dev.inlay.vector.LongVector;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -184,7 +187,10 @@ class StatisticsTest {
                 .containsEntry("bare", null);
         assertThat(written.metadata.rowGroups().get(0).sortingColumns())
                 .containsExactly(new SortingColumn(0, true, true));
-        assertThat(written.metadata.createdBy()).matches("inlay version \\d+\\.\\d+\\.\\d+ \\(build \\w+\\)");
+        String pom = Files.readString(Path.of(System.getProperty("inlay.root"), "pom.xml"));
+        String version = pom.substring(pom.indexOf("<version>") + "<version>".length(), pom.indexOf("</version>"));
+        assertThat(written.metadata.createdBy())
+                .matches("inlay version " + Pattern.quote(version) + " \\(build ([0-9a-f]{7}|unknown)\\)");
     }
 
     private static void assertHashed(Type type, ColumnVector value, String plain) throws IOException {

@@ -31,7 +31,6 @@ public final class FileLayout {
             byte @Nullable [] bloomFilter,
             @Nullable PageIndexWriter index) {}
 
-    private static final String CREATED_BY = "inlay version 0.1.0 (build release)";
     private static final int COPY_BYTES = 4 << 20;
 
     private final OutputFile file;
@@ -135,6 +134,6 @@ public final class FileLayout {
                 chunks.set(i, chunk.withRanges(chunk.bloomFilter(), chunk.columnIndex(), offsetIndex));
             }
         }
-        place(FooterWriter.write(schema, rowGroups, metadata, CREATED_BY));
+        place(FooterWriter.write(schema, rowGroups, metadata, CreatedBy.TEXT));
     }
 }

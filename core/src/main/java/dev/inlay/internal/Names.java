@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Finds a name among sibling fields, and explains a miss. Immutable. */
 public final class Names {
@@ -59,7 +60,8 @@ public final class Names {
     /** The error for a name that is not here, with the nearest that is. */
     public SchemaException unknown(String name) {
         String nearest = null;
-        int best = Math.max(2, name.length() / 3) + 1;
+        // Most of a name must be right, or any short name would suggest any other.
+        int best = Math.min((name.length() - 1) / 2, Math.max(2, name.length() / 3)) + 1;
         for (String candidate : names) {
             int distance = Math.abs(candidate.length() - name.length()) >= best
                     ? best
@@ -78,19 +80,23 @@ public final class Names {
                 "No column '" + name + "'; there are: " + (names.isEmpty() ? "none" : listed) + more);
     }
 
+    /** Counts insertions, deletions, replacements and swaps of two neighbours. */
     private static int editDistance(String a, String b) {
-        int[] row = new int[b.length() + 1];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = j;
-        }
+        int[] beforeLast = new int[b.length() + 1];
+        int[] last = IntStream.rangeClosed(0, b.length()).toArray();
         for (int i = 0; i < a.length(); i++) {
-            int diagonal = row[0]++;
+            int[] row = new int[last.length];
+            row[0] = i + 1;
             for (int j = 0; j < b.length(); j++) {
-                int replaced = diagonal + (a.charAt(i) == b.charAt(j) ? 0 : 1);
-                diagonal = row[j + 1];
-                row[j + 1] = Math.min(replaced, Math.min(diagonal, row[j]) + 1);
+                int replaced = last[j] + (a.charAt(i) == b.charAt(j) ? 0 : 1);
+                row[j + 1] = Math.min(replaced, Math.min(last[j + 1], row[j]) + 1);
+                if (i > 0 && j > 0 && a.charAt(i) == b.charAt(j - 1) && a.charAt(i - 1) == b.charAt(j)) {
+                    row[j + 1] = Math.min(row[j + 1], beforeLast[j - 1] + 1);
+                }
             }
+            beforeLast = last;
+            last = row;
         }
-        return row[b.length()];
+        return last[b.length()];
     }
 }

@@ -1,6 +1,8 @@
 package dev.inlay.record;
 
 import dev.inlay.SchemaException;
+import dev.inlay.internal.Counterparts;
+import dev.inlay.internal.Counterparts.Label;
 import dev.inlay.internal.Names;
 import dev.inlay.record.Shape.Component;
 import dev.inlay.record.Shape.Slot;
@@ -67,13 +69,17 @@ final class Binding {
 
     private ColumnMapper struct(Slot target, Shape.Struct struct, List<Field> fields, List<Part> route, String path) {
         StructType stored = new StructType(fields);
-        Names names = new Names(fields.stream().map(Field::name).toList());
+        Counterparts counterparts = new Counterparts(
+                struct.components().stream()
+                        .map(each -> new Label(each.name(), each.id()))
+                        .toList(),
+                fields.stream().map(each -> new Label(each.name(), each.id())).toList());
         int selected = columns.size();
         int[] positions = new int[struct.components().size()];
         ColumnMapper[] mappers = new ColumnMapper[positions.length];
         for (int i = 0; i < positions.length; i++) {
             Component component = struct.components().get(i);
-            int position = match(component, struct.components(), fields, names);
+            int position = only(counterparts.of(i), component, fields);
             String name = position < 0 ? component.name() : fields.get(position).name();
             String inner = path.isEmpty() ? name : path + "." + name;
             if (position >= 0) {
@@ -81,7 +87,8 @@ final class Binding {
             } else if (component.mayBeMissing()) {
                 mappers[i] = new AbsentMapper(component.slot(), inner);
             } else {
-                throw missing(component, names);
+                throw missing(
+                        component, new Names(fields.stream().map(Field::name).toList()));
             }
             positions[i] = position;
         }
@@ -109,45 +116,14 @@ final class Binding {
         return longer;
     }
 
-    private static int match(Component component, List<Component> siblings, List<Field> fields, Names names) {
-        for (int i = 0; component.id() != null && i < fields.size(); i++) {
-            if (component.id().equals(fields.get(i).id())) {
-                return i;
-            }
+    private static int only(List<Integer> found, Component component, List<Field> fields) {
+        if (found.size() > 1) {
+            throw new SchemaException(component.slot().label() + " could mean column '"
+                    + fields.get(found.get(0)).name() + "' or '"
+                    + fields.get(found.get(1)).name()
+                    + "'; choose with @Name or @FieldId");
         }
-        int exact = names.find(component.name(), true);
-        if (exact >= 0) {
-            return idsDiffer(component, fields.get(exact)) ? -1 : exact;
-        }
-        String wanted = Names.spelling(component.name());
-        int found = -1;
-        for (int i = 0; i < fields.size(); i++) {
-            Field field = fields.get(i);
-            if (Names.spelling(field.name()).equals(wanted)
-                    && !idsDiffer(component, field)
-                    && !isClaimed(field, siblings)) {
-                if (found >= 0) {
-                    throw new SchemaException(component.slot().label() + " could mean column '"
-                            + fields.get(found).name() + "' or '" + field.name() + "'; choose with @Name");
-                }
-                found = i;
-            }
-        }
-        return found;
-    }
-
-    private static boolean idsDiffer(Component component, Field field) {
-        return component.id() != null && field.id() != null && !component.id().equals(field.id());
-    }
-
-    /** Whether some component names this field exactly, which leaves it to that one. */
-    private static boolean isClaimed(Field field, List<Component> components) {
-        for (Component component : components) {
-            if (component.name().equals(field.name()) && !idsDiffer(component, field)) {
-                return true;
-            }
-        }
-        return false;
+        return found.isEmpty() ? -1 : found.get(0);
     }
 
     private static SchemaException missing(Component component, Names names) {

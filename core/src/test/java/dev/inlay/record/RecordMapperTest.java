@@ -17,6 +17,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.IntVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
@@ -179,6 +180,23 @@ class RecordMapperTest {
 
         assertThat(read(batchOf(Old.class, List.of(new Old(1, 2, 3))), Renamed.class))
                 .containsExactly(new Renamed(2, null, 3));
+    }
+
+    @Test
+    void aColumnThatAnIdHasTakenIsNotReadAgainByItsSpelling() {
+        record Old(@FieldId(1) @Name("user_id") int a) {}
+        record Renamed(@FieldId(1) int owner, @MayBeMissing Integer userId) {}
+
+        assertThat(read(batchOf(Old.class, List.of(new Old(7))), Renamed.class)).containsExactly(new Renamed(7, null));
+    }
+
+    @Test
+    void anIdThatTwoColumnsHaveIsAnError() {
+        record Wanted(@FieldId(1) int x) {}
+        Schema twice = Schema.parse("message m { required int32 a = 1; required int32 b = 1; }");
+        Batch batch = Batch.of(twice, IntVector.of(1), IntVector.of(2));
+
+        assertThatThrownBy(() -> read(batch, Wanted.class)).hasMessageContaining("'a' or 'b'");
     }
 
     @Test

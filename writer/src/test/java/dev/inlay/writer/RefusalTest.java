@@ -150,7 +150,7 @@ class RefusalTest {
 
     @Test
     void optionsThatDoNotFitTheSchemaAreRefusedAtOnce() {
-        assertRefused(Type.int32(), DEFAULTS.withBloomFilter("d"), "did you mean 'c'");
+        assertRefused(Type.int32(), DEFAULTS.withBloomFilter("d"), "there are: c");
         assertRefused(Type.int32(), DEFAULTS.withCompression("c.x", Compression.NONE), "has no fields");
         assertRefused(Type.string(), DEFAULTS.withEncoding("c", Encoding.DELTA_BINARY_PACKED), "DELTA_BYTE_ARRAY");
         assertRefused(Type.bool(), DEFAULTS.withEncoding("c", Encoding.RLE_DICTIONARY), "[PLAIN, RLE]");

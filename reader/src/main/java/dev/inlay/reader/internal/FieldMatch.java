@@ -1,7 +1,8 @@
 package dev.inlay.reader.internal;
 
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Names;
+import dev.inlay.internal.Counterparts;
+import dev.inlay.internal.Counterparts.Label;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
@@ -9,12 +10,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.internal.Widening;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +33,7 @@ public final class FieldMatch {
     private final int firstColumn;
     private final int depth;
     private int @Nullable [] firstColumnsOfChildren;
-    private @Nullable Siblings storedChildren;
-    private @Nullable Siblings targetChildren;
+    private @Nullable Counterparts children;
 
     private FieldMatch(Schema file, Rule rule, Field target, @Nullable Field source, int firstColumn, int depth) {
         this.file = file;
@@ -107,13 +102,10 @@ public final class FieldMatch {
 
     private int find(int position, List<Field> stored) {
         Field wanted = target.type().children().get(position);
-        if (storedChildren == null) {
-            storedChildren = new Siblings(stored);
+        if (children == null) {
+            children = new Counterparts(labels(target.type().children()), labels(stored));
         }
-        List<Integer> found = same(wanted, storedChildren);
-        if (found.isEmpty() && rule == Rule.IDS_THEN_NAMES) {
-            found = storedChildren.spelledLike(wanted, field -> !byId(wanted, field) && !isClaimed(field));
-        }
+        List<Integer> found = rule == Rule.EXACT_NAMES ? children.exactlyOf(position) : children.of(position);
         if (found.size() > 1) {
             List<String> names = found.stream().map(i -> stored.get(i).name()).toList();
             throw new SchemaException("Column '" + wanted.name() + "' could mean any of " + names);
@@ -121,66 +113,10 @@ public final class FieldMatch {
         return found.isEmpty() ? -1 : found.get(0);
     }
 
-    private List<Integer> same(Field field, Siblings among) {
-        List<Integer> found = among.withIdOf(field, other -> byId(field, other));
-        return found.isEmpty() ? among.spelledLike(field, other -> sameField(field, other)) : found;
-    }
-
-    /** Whether a stored field belongs to one of the target's children by id or by exact name. */
-    private boolean isClaimed(Field stored) {
-        if (targetChildren == null) {
-            targetChildren = new Siblings(target.type().children());
-        }
-        return !same(stored, targetChildren).isEmpty();
-    }
-
-    /** A struct's fields by id and by spelling, so that matching thousands does not compare every pair. */
-    private static final class Siblings {
-        private final List<Field> fields;
-        private final Map<Object, List<Integer>> byIdOrSpelling = new HashMap<>();
-
-        Siblings(List<Field> fields) {
-            this.fields = fields;
-            for (int i = 0; i < fields.size(); i++) {
-                Field field = fields.get(i);
-                add(Names.spelling(field.name()), i);
-                if (field.id() != null) {
-                    add(field.id(), i);
-                }
-            }
-        }
-
-        private void add(Object key, int position) {
-            byIdOrSpelling.computeIfAbsent(key, first -> new ArrayList<>(1)).add(position);
-        }
-
-        List<Integer> withIdOf(Field field, Predicate<Field> test) {
-            return field.id() == null ? List.of() : positions(field.id(), test);
-        }
-
-        List<Integer> spelledLike(Field field, Predicate<Field> test) {
-            return positions(Names.spelling(field.name()), test);
-        }
-
-        private List<Integer> positions(Object key, Predicate<Field> test) {
-            List<Integer> positions = new ArrayList<>(1);
-            for (int position : byIdOrSpelling.getOrDefault(key, List.of())) {
-                if (test.test(fields.get(position))) {
-                    positions.add(position);
-                }
-            }
-            return positions;
-        }
-    }
-
-    private boolean sameField(Field wanted, Field stored) {
-        return byId(wanted, stored)
-                ? Objects.equals(wanted.id(), stored.id())
-                : wanted.name().equals(stored.name());
-    }
-
-    private boolean byId(Field wanted, Field stored) {
-        return rule == Rule.IDS_THEN_NAMES && wanted.id() != null && stored.id() != null;
+    private List<Label> labels(List<Field> fields) {
+        return fields.stream()
+                .map(field -> new Label(field.name(), rule == Rule.EXACT_NAMES ? null : field.id()))
+                .toList();
     }
 
     private static void checkTypes(Field stored, Field wanted) {

@@ -1,0 +1,23 @@
+package dev.inlay.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NamesTest {
+    private static final Names NAMES = new Names(List.of("x", "id", "day", "amount"));
+
+    @ParameterizedTest
+    @CsvSource({"X,x", "ID,id", "idd,id", "dya,day", "amuont,amount", "amt_ount,amount"})
+    void aNearMissIsSuggested(String typed, String meant) {
+        assertThat(NAMES.unknown(typed)).hasMessageEndingWith("did you mean '" + meant + "'?");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"y", "ts", "ix", "key", "nope"})
+    void aShortNameThatIsMostlyDifferentGetsTheListInstead(String typed) {
+        assertThat(NAMES.unknown(typed)).hasMessageEndingWith("there are: x, id, day, amount");
+    }
+}

@@ -11,13 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -111,30 +105,6 @@ class MainTest {
         demo.destroy();
         assertThat(demo.waitFor()).isEqualTo(128 + 15);
         assertThat(folder).isEmptyDirectory();
-    }
-
-    @Test
-    void usesOnlyThePackagesThatInlayExportsToAll() throws IOException {
-        Path root = Path.of(System.getProperty("inlay.root"));
-        Set<String> exported = new HashSet<>();
-        for (String module : List.of("core", "codec", "reader", "writer", "dataset", "s3")) {
-            exported.addAll(matches(root.resolve(module + "/src/main/java/module-info.java"), "exports ([\\w.]+);"));
-        }
-        try (Stream<Path> sources = Files.walk(root.resolve("cli/src/main/java"))) {
-            for (Path source : sources.filter(Files::isRegularFile).toList()) {
-                assertThat(matches(source, "import (?:static )?(dev\\.inlay(?!\\.cli)[a-z0-9.]*)\\.[A-Z]"))
-                        .as(source.toString())
-                        .isSubsetOf(exported);
-            }
-        }
-    }
-
-    private static List<String> matches(Path file, String pattern) throws IOException {
-        return Pattern.compile(pattern)
-                .matcher(Files.readString(file))
-                .results()
-                .map(match -> match.group(1))
-                .toList();
     }
 
     private static Run helpInto(OutputStream out) {

@@ -17,6 +17,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -113,6 +114,21 @@ public final class Dataset implements Closeable {
                 options.memoryBudget().open());
     }
 
+    /**
+     * Lists files of any format, and opens none. The schema has only the partition columns, typed by their values. This
+     * serves to walk {@link #files()} that are not Parquet, in the layout of a dataset.
+     */
+    public static Dataset list(FileSet files) throws IOException {
+        ReadOptions options = ReadOptions.defaults();
+        Scope scope = files.locate();
+        List<StoredFile.Summary> unread = Snapshot.of(scope, StoredFile.workersOf(options)).files().stream()
+                .map(entry -> new StoredFile(scope.storage(), entry, null, Map.of()))
+                .map(file -> new StoredFile.Summary(file, Schema.of(), Map.of(), 0, false))
+                .toList();
+        return new Dataset(
+                MergedFiles.of(unread), options, options.memoryBudget().open());
+    }
+
     /** The files' columns, then the partition columns. */
     public Schema schema() {
         return source.schema();
@@ -130,6 +146,15 @@ public final class Dataset implements Closeable {
         return stored().stream()
                 .map(file -> new DataFile(file, schema(), options))
                 .toList();
+    }
+
+    /** The files that every scan reads. */
+    List<Storage.Entry> entries() {
+        if (!(source instanceof MergedFiles merged)) {
+            throw new IllegalArgumentException("A dataset with an explicit schema lists its files anew for each scan;"
+                    + " open it without one, and use Scan.as");
+        }
+        return merged.files().stream().map(StoredFile::entry).toList();
     }
 
     private List<StoredFile> stored() throws IOException {

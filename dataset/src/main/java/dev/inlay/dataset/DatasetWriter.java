@@ -33,14 +33,15 @@ public final class DatasetWriter extends WriteTarget {
     private final FileRules rules;
     private final List<String> partitionBy;
     private final int maxPartitions;
-    private final SaveMode mode;
+    private final Save.Intent intent;
 
-    private DatasetWriter(FileSet folder, FileRules rules, List<String> partitionBy, int maxPartitions, SaveMode mode) {
+    private DatasetWriter(
+            FileSet folder, FileRules rules, List<String> partitionBy, int maxPartitions, Save.Intent intent) {
         this.folder = folder;
         this.rules = rules;
         this.partitionBy = partitionBy;
         this.maxPartitions = maxPartitions;
-        this.mode = mode;
+        this.intent = intent;
     }
 
     /** A folder, which need not exist yet. */
@@ -62,7 +63,8 @@ public final class DatasetWriter extends WriteTarget {
 
     private static DatasetWriter to(FileSet folder, WriteOptions options) {
         FileRules rules = FileRules.of(requireNonNull(options, "options"));
-        return new DatasetWriter(folder, rules, List.of(), DEFAULT_MAX_PARTITIONS, SaveMode.ERROR_IF_EXISTS);
+        return new DatasetWriter(
+                folder, rules, List.of(), DEFAULT_MAX_PARTITIONS, new Save.Intent(SaveMode.ERROR_IF_EXISTS, null));
     }
 
     /**
@@ -75,7 +77,7 @@ public final class DatasetWriter extends WriteTarget {
     }
 
     public DatasetWriter partitionBy(List<String> keys) {
-        return new DatasetWriter(folder, rules, List.copyOf(keys), maxPartitions, mode);
+        return new DatasetWriter(folder, rules, List.copyOf(keys), maxPartitions, intent);
     }
 
     /** How many partitions one write may fill before it fails; 10,000 by default. */
@@ -83,11 +85,23 @@ public final class DatasetWriter extends WriteTarget {
         if (limit < 1) {
             throw new IllegalArgumentException("maxPartitions must be positive, not " + limit);
         }
-        return new DatasetWriter(folder, rules, partitionBy, limit, mode);
+        return new DatasetWriter(folder, rules, partitionBy, limit, intent);
     }
 
+    /** What to do if the folder holds data; {@link SaveMode#ERROR_IF_EXISTS} by default. */
     public DatasetWriter mode(SaveMode mode) {
-        return new DatasetWriter(folder, rules, partitionBy, maxPartitions, requireNonNull(mode, "mode"));
+        return with(new Save.Intent(requireNonNull(mode, "mode"), null));
+    }
+
+    /**
+     * Replaces exactly the files that {@code read} has listed, in place of a mode: for rows that come from the folder
+     * they go to. An append that lands after {@code read} was opened stays, and any other change fails this write.
+     * {@link SaveMode#OVERWRITE} would instead replace all that is there when the write begins.
+     *
+     * @param read this folder, opened without an explicit schema
+     */
+    public DatasetWriter replacing(Dataset read) {
+        return with(new Save.Intent(SaveMode.OVERWRITE, read.entries()));
     }
 
     /** Sorts each partition by these columns, ascending with nulls last, in place of any order given before. */
@@ -119,8 +133,12 @@ public final class DatasetWriter extends WriteTarget {
         return with(rules.withSpillFolder(requireNonNull(temporaryFolder, "temporaryFolder")));
     }
 
+    private DatasetWriter with(Save.Intent changed) {
+        return new DatasetWriter(folder, rules, partitionBy, maxPartitions, changed);
+    }
+
     private DatasetWriter with(FileRules changed) {
-        return new DatasetWriter(folder, changed, partitionBy, maxPartitions, mode);
+        return new DatasetWriter(folder, changed, partitionBy, maxPartitions, intent);
     }
 
     /**
@@ -131,13 +149,13 @@ public final class DatasetWriter extends WriteTarget {
      */
     @Override
     public BatchWriter batches(Schema schema) throws IOException {
-        if (mode == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
+        if (intent.mode() == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
             throw new IllegalArgumentException(
                     "OVERWRITE_PARTITIONS needs partition columns; give partitionBy, or use OVERWRITE to replace all");
         }
         WritePlan plan = new WritePlan(schema, partitionBy, maxPartitions, rules);
         Scope scope = folder.locate();
-        return new DatasetBatchWriter(scope.storage(), plan, new Save(scope, mode, plan, rules.workers()));
+        return new DatasetBatchWriter(scope.storage(), plan, new Save(scope, intent, plan, rules.workers()));
     }
 
     @Override

@@ -16,9 +16,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A save mode at work: it judges the folder when a write begins, and again once no one else can commit. */
 final class Save implements DatasetBatchWriter.Ending {
+    /** A mode, and for an overwrite the files to replace if they are not simply those that are there. */
+    record Intent(SaveMode mode, @Nullable List<Storage.Entry> replaced) {}
+
     private static final class DataExists extends FileAlreadyExistsException {
         DataExists(Scope scope, Storage.Entry file) {
             super(
@@ -35,17 +39,20 @@ final class Save implements DatasetBatchWriter.Ending {
     private final OldFiles old;
     private final List<Storage.Entry> atStart;
 
-    Save(Scope scope, SaveMode mode, WritePlan plan, Workers workers) throws IOException {
+    Save(Scope scope, Intent intent, WritePlan plan, Workers workers) throws IOException {
         this.scope = scope;
-        this.mode = mode;
+        this.mode = intent.mode();
         this.workers = workers;
         this.old = new OldFiles(scope, plan);
         new Journal(scope.storage()).recover();
-        this.atStart = Snapshot.use(scope, workers, this::admit);
+        this.atStart = Snapshot.use(scope, workers, snapshot -> admit(snapshot, intent.replaced()));
     }
 
-    private List<Storage.Entry> admit(Snapshot snapshot) throws IOException {
-        List<Storage.Entry> files = snapshot.files();
+    private List<Storage.Entry> admit(Snapshot snapshot, @Nullable List<Storage.Entry> chosen) throws IOException {
+        if (chosen != null) {
+            OldFiles.checkUnchanged(scope, chosen, snapshot);
+        }
+        List<Storage.Entry> files = chosen != null ? chosen : snapshot.files();
         if (mode != SaveMode.IGNORE) {
             snapshot.checkChangeable();
         }

@@ -143,6 +143,31 @@ class RaceTest {
     }
 
     @Test
+    void aRewriteOfWhatWasReadKeepsAnAppendThatItNeverSaw() throws IOException {
+        commit(SaveMode.APPEND, 0, "a");
+        try (Dataset read = Dataset.open(storage)) {
+            commit(SaveMode.APPEND, 2, "a");
+            DatasetWriter.to(storage)
+                    .partitionBy("k")
+                    .replacing(read)
+                    .writeAll(Row.class, read.scan().records(Row.class).map(row -> new Row(row.id() + 1, row.k())));
+        }
+        assertThat(ids(storage)).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aRewriteOfWhatWasReadGivesWayToAnOverwrite() throws IOException {
+        commit(SaveMode.APPEND, 0, "a");
+        try (Dataset read = Dataset.open(storage)) {
+            commit(SaveMode.OVERWRITE, 2, "a");
+            DatasetWriter late = DatasetWriter.to(storage).partitionBy("k").replacing(read);
+            assertThatThrownBy(() -> late.writeAll(Row.class, List.of(new Row(1, "a"))))
+                    .hasMessageContaining("by another writer");
+        }
+        assertThat(ids(storage)).containsExactly(2L);
+    }
+
+    @Test
     void anAppendFailsIfTheSchemaHasChangedUnderIt() throws IOException {
         RecordWriter<Row> slow = begin(SaveMode.APPEND, 1, "a");
         write(

@@ -53,6 +53,7 @@ final class AvroSource implements Source {
         BatchBuilder rows = new BatchBuilder(schema);
         try (Progress progress = Input.progress(shell, "Converting", inputs)) {
             for (Input input : inputs) {
+                sink.begin(input);
                 try (InputStream in = input.open(progress)) {
                     Container file = new Container(input.name(), in);
                     while (file.fill(rows)) {

@@ -6,6 +6,8 @@ import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
+import dev.inlay.dataset.Dataset;
+import dev.inlay.schema.Field;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,27 +72,28 @@ public final class ConvertCommand implements Action {
             return;
         }
         declarations.prefer(destination.existingFields(s3, shell), "");
-        Source source = open(paths.subList(0, paths.size() - 1), shell);
+        List<String> in = paths.subList(0, paths.size() - 1);
+        List<Input> inputs = InputPaths.find(in, s3, shell);
+        Source source = open(in, inputs, shell);
         declarations.checkAllUsed(source.schema());
-        long rows = write(source, shell);
+        long rows = write(source, new Latecomers(inputs, new Inputs(in, s3)), shell);
         shell.println(source.schema().toString().lines().map(Text::harmless).collect(Collectors.joining("\n")));
         shell.out().flush();
         source.notes().forEach(shell::note);
         shell.note("Wrote " + Text.count(rows, "row") + " to " + out);
     }
 
-    private long write(Source source, Shell shell) throws IOException {
+    private long write(Source source, Latecomers latecomers, Shell shell) throws IOException {
         while (true) {
             try {
-                return destination.write(source, s3, shell);
+                return destination.write(source, latecomers, s3, shell);
             } catch (Misfit misfit) {
                 source.widen(misfit);
             }
         }
     }
 
-    private Source open(List<String> in, Shell shell) throws IOException {
-        List<Input> inputs = InputPaths.find(in, s3, shell);
+    private Source open(List<String> in, List<Input> inputs, Shell shell) throws IOException {
         Input first = inputs.get(0).withFormat(format, text.encoding);
         if (first.format() == InputFormat.PARQUET) {
             if (first.isStream()) {
@@ -100,19 +103,28 @@ public final class ConvertCommand implements Action {
             return new Recast(
                     new ParquetSource(new Inputs(in, s3), declarations.schema() != null, shell), declarations);
         }
-        for (Input input : inputs.subList(1, inputs.size())) {
+        if (first.isStream() || !InputPaths.mayHavePartitions(in, inputs)) {
+            return openRows(inputs, List.of(), shell);
+        }
+        Dataset layout = new Inputs(in, s3).layout(shell);
+        return openRows(
+                layout.files().stream().map(Input::new).toList(),
+                FolderColumns.typed(layout.schema(), declarations),
+                shell);
+    }
+
+    private Source openRows(List<Input> inputs, List<Field> folderColumns, Shell shell) throws IOException {
+        Input first = inputs.get(0);
+        for (Input input : inputs) {
             InputFormat other = input.withFormat(format, text.encoding).format();
             if (other != first.format()) {
                 throw new CommandException(first.name() + " is " + first.format() + " but " + input.name() + " is "
                         + other + "; choose one kind with a glob, or name it with --format");
             }
         }
-        if (inputs.stream()
-                .anyMatch(input -> !in.contains(input.name()) && input.name().matches(".*=[^/]*/.*"))) {
-            shell.note("Folders named column=value become columns only for Parquet input");
-        }
-        return first.format() == InputFormat.AVRO
-                ? new Recast(new AvroSource(inputs, shell), declarations)
-                : new TextSource(inputs, text, declarations, shell);
+        boolean avro = first.format() == InputFormat.AVRO;
+        Source rows = avro ? new AvroSource(inputs, shell) : new TextSource(inputs, text, declarations, shell);
+        rows = folderColumns.isEmpty() ? rows : new FolderColumns(rows, folderColumns);
+        return avro ? new Recast(rows, declarations) : rows;
     }
 }

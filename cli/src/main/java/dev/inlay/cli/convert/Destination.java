@@ -176,7 +176,7 @@ final class Destination {
     }
 
     /** Writes and publishes all rows or none, and returns how many. */
-    long write(Source source, S3Options s3, Shell shell) throws IOException {
+    long write(Source source, Latecomers latecomers, S3Options s3, Shell shell) throws IOException {
         WriteOptions options = source.inheritance()
                 .options(storedColumns(source.schema()))
                 .withCompression(compression)
@@ -191,7 +191,13 @@ final class Destination {
                         .partitionBy(ColumnLists.names(partitionBy))
                         .mode(mode);
                 dataset = maxPartitions == null ? dataset : dataset.maxPartitions(maxPartitions);
-                return write(source, targetFileSize == null ? dataset : dataset.targetFileSize(targetFileSize), shell);
+                dataset = targetFileSize == null ? dataset : dataset.targetFileSize(targetFileSize);
+                try (BatchWriter out = dataset.batches(source.schema())) {
+                    if (mode == SaveMode.OVERWRITE || mode == SaveMode.OVERWRITE_PARTITIONS) {
+                        latecomers.refuseIn(s3.folder(path, shell), shell);
+                    }
+                    return copy(source, out, shell);
+                }
             }
             try (OutputFile file = s3.outputFile(path, mode == SaveMode.OVERWRITE, shell)) {
                 return sortBy.isEmpty() && zOrderBy.isEmpty()
@@ -221,15 +227,19 @@ final class Destination {
     }
 
     private static long write(Source source, WriteTarget target, Shell shell) throws IOException {
-        long[] rows = {0};
         try (BatchWriter out = target.batches(source.schema())) {
-            source.writeTo(batch -> {
-                shell.cancellation().check();
-                out.write(batch);
-                rows[0] += batch.rowCount();
-            });
-            shell.cancellation().publish(out::commit);
+            return copy(source, out, shell);
         }
+    }
+
+    private static long copy(Source source, BatchWriter out, Shell shell) throws IOException {
+        long[] rows = {0};
+        source.writeTo(batch -> {
+            shell.cancellation().check();
+            out.write(batch);
+            rows[0] += batch.rowCount();
+        });
+        shell.cancellation().publish(out::commit);
         return rows[0];
     }
 

@@ -4,6 +4,7 @@ import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.source.SourceFile;
+import dev.inlay.dataset.DataFile;
 import dev.inlay.io.InputFile;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
@@ -13,6 +14,7 @@ import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One file to convert, or a stream that can be read only once. Gzip is undone whatever the name says. */
@@ -26,6 +28,7 @@ final class Input {
     private final String name;
     private final @Nullable SourceFile file;
     private final long size;
+    private Map<String, @Nullable Object> folderValues = Map.of();
     private InputFormat format = InputFormat.CSV;
 
     /** A stream, unzipped. Its mark stays at its start until it is opened for good. */
@@ -37,6 +40,11 @@ final class Input {
         this.name = name;
         this.size = size;
         this.file = file;
+    }
+
+    Input(DataFile file) {
+        this(file.name(), file.size(), file::open);
+        folderValues = file.partition();
     }
 
     Input(String name, InputStream once) throws IOException {
@@ -54,6 +62,12 @@ final class Input {
 
     String name() {
         return name;
+    }
+
+    /** The value that a {@code column=value} folder above the file gives. */
+    @Nullable
+    Object folderValue(String column) {
+        return folderValues.get(column);
     }
 
     boolean isStream() {

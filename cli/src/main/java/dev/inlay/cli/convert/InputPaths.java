@@ -31,6 +31,15 @@ final class InputPaths {
         return List.of(new Input(paths.get(0), pipe));
     }
 
+    /** Whether a file lies in a {@code column=value} folder, and is not simply the one that was named. */
+    static boolean mayHavePartitions(List<String> paths, List<Input> found) {
+        return found.stream()
+                .map(Input::name)
+                .anyMatch(name -> !paths.equals(List.of(name))
+                        && name.indexOf('=') >= 0
+                        && name.indexOf('=') < name.lastIndexOf('/'));
+    }
+
     private static boolean isStream(String path) {
         if (path.equals("-") || S3Options.isS3(path)) {
             return path.equals("-");

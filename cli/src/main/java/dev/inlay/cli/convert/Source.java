@@ -35,6 +35,9 @@ interface Source {
     }
 
     interface Sink {
+        /** The batches that follow are of this input. Only text and Avro sources tell. */
+        default void begin(Input input) {}
+
         void write(Batch batch) throws IOException;
     }
 }

@@ -106,6 +106,7 @@ final class TextSource implements Source {
         try (Lanes lanes = new Lanes(Long.MAX_VALUE);
                 Progress progress = Input.progress(shell, "Converting", inputs)) {
             for (Input input : inputs) {
+                sink.begin(input);
                 try (InputStream in = input.open(progress)) {
                     TextFile file = open(input, in);
                     lanes.run(

@@ -52,9 +52,24 @@ public final class Inputs {
             shell.cancellation().atEnd(file);
             return file.scan();
         }
-        Dataset dataset = open(paths.size() == 1 ? matches(paths.get(0), shell) : union(shell), null);
+        Dataset dataset = open(all(shell), null);
         shell.cancellation().atEnd(dataset);
         return dataset.scan();
+    }
+
+    /** The files of all the paths, in any format, with the columns that their folders give. */
+    public Dataset layout(Shell shell) throws IOException {
+        try {
+            Dataset dataset = Dataset.list(all(shell));
+            shell.cancellation().atEnd(dataset);
+            return dataset;
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(e);
+        }
+    }
+
+    private FileSet all(Shell shell) throws IOException {
+        return paths.size() == 1 ? matches(paths.get(0), shell) : union(shell);
     }
 
     /** Every data file, once. No footer is read, so files may be damaged and their schemas may conflict. */

@@ -336,6 +336,9 @@
             <version>3.12.0</version>
             <configuration>
               <skip>${maven.install.skip}</skip>
+              <release>17</release>
+              <excludePackageNames>*.internal:dev.inlay.cli.*:dev.inlay.encoding.*</excludePackageNames>
+              <bottom>Inlay ${project.version}, under the Apache License 2.0.</bottom>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>

@@ -110,5 +110,19 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- There is no API, so the Javadoc is the module's page alone. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <additionalOptions>--module dev.inlay.encoding</additionalOptions>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

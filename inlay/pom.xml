@@ -34,4 +34,29 @@
       <artifactId>inlay-dataset</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- This artifact has no classes, so its Javadoc is that of all it brings. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <legacyMode>true</legacyMode>
+              <sourcepath>../core/src/main/java:../codec/src/main/java:../reader/src/main/java:../writer/src/main/java:../dataset/src/main/java</sourcepath>
+              <sourceFileIncludes>
+                <include>dev/inlay/*.java</include>
+                <include>dev/inlay/*/*.java</include>
+                <include>dev/inlay/reader/source/*.java</include>
+              </sourceFileIncludes>
+              <!-- Once the files are listed, javadoc must not find one module's descriptor beside them. -->
+              <additionalOptions>--source-path src/none</additionalOptions>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

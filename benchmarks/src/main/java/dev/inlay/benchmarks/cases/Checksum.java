@@ -4,8 +4,9 @@ package dev.inlay.benchmarks.cases;
  * What a contender saw. Nulls count as zero.
  *
  * @param rows how many rows
- * @param integers the wrapping sum of all integers, unscaled decimals, dates, timestamps and lengths of strings
- * @param reals the sum of all doubles
+ * @param integers the wrapping sum of all integers, unscaled decimals, dates, timestamps, true booleans and lengths of
+ *     strings in bytes, at any depth
+ * @param reals the sum of all floats and doubles
  */
 public record Checksum(long rows, long integers, double reals) {
     /** What an operation returns when it has seen no values. It agrees with no table. */

@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -26,11 +27,22 @@ import org.apache.parquet.io.SeekableInputStream;
 import org.xerial.snappy.Snappy;
 
 /**
- * What no scan can avoid: reading and decompressing every V1 page, on all cores, with native codecs and reused direct
+ * What no scan can avoid: reading and decompressing every page, on all cores, with native codecs and reused direct
  * buffers. The pages are found beforehand, and nothing is decoded.
  */
 public final class Floor implements Operation {
-    private record Page(long offset, int storedSize, int size, CompressionCodecName codec) {}
+    /** @param levels how many bytes of a V2 page come before those that are compressed */
+    private record Page(long offset, int storedSize, int size, int levels, CompressionCodecName codec) {
+        static Page of(long offset, PageHeader header, CompressionCodecName codec) {
+            DataPageHeaderV2 v2 = header.getData_page_header_v2();
+            return new Page(
+                    offset,
+                    header.getCompressed_page_size(),
+                    header.getUncompressed_page_size(),
+                    v2 == null ? 0 : v2.getRepetition_levels_byte_length() + v2.getDefinition_levels_byte_length(),
+                    v2 == null || v2.isIs_compressed() ? codec : CompressionCodecName.UNCOMPRESSED);
+        }
+    }
 
     private final Path file;
     private final List<Page> pages;
@@ -63,9 +75,8 @@ public final class Floor implements Operation {
                     in.seek(chunk.getStartingPos());
                     while (in.getPos() < chunk.getStartingPos() + chunk.getTotalSize()) {
                         PageHeader header = Util.readPageHeader(in);
-                        int stored = header.getCompressed_page_size();
-                        pages.add(new Page(in.getPos(), stored, header.getUncompressed_page_size(), chunk.getCodec()));
-                        in.seek(in.getPos() + stored);
+                        pages.add(Page.of(in.getPos(), header, chunk.getCodec()));
+                        in.seek(in.getPos() + header.getCompressed_page_size());
                     }
                 }
             }
@@ -95,11 +106,13 @@ public final class Floor implements Operation {
                         throw new EOFException(file + " ends inside " + page);
                     }
                 }
-                int size = switch (page.codec) {
-                    case ZSTD -> zstd.decompress(plain.clear(), stored.flip());
-                    case SNAPPY -> Snappy.uncompress(stored.flip(), plain.clear());
-                    default -> page.storedSize;
-                };
+                stored.flip().position(page.levels);
+                int size = page.levels
+                        + switch (page.codec) {
+                            case ZSTD -> zstd.decompress(plain.clear(), stored);
+                            case SNAPPY -> Snappy.uncompress(stored, plain.clear());
+                            default -> stored.remaining();
+                        };
                 if (size != page.size) {
                     throw new IOException(page + " of " + file + " gave " + size + " bytes");
                 }

@@ -5,12 +5,20 @@ import dev.inlay.benchmarks.engines.Condition.Between;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.Scan;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
+import dev.inlay.vector.ListVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,28 +61,49 @@ public final class InlayReader {
                     continue;
                 }
                 for (int i = 0; i < selected; i++) {
-                    add(tally, batch.column(i));
+                    add(tally, query.select().get(i).type(), batch.column(i));
                 }
             }
         }
         return tally.checksum();
     }
 
-    /** Adds a vector of any type that the generated tables have. */
-    public static void add(Tally tally, ColumnVector column) {
+    /** Adds the leaves of a vector of any type that the generated tables have. */
+    public static void add(Tally tally, Type type, ColumnVector column) {
+        if (column instanceof ListVector lists) {
+            add(tally, type.children().get(0).type(), lists.elements());
+        } else if (column instanceof MapVector maps) {
+            add(tally, type.children().get(0).type(), maps.keys());
+            add(tally, type.children().get(1).type(), maps.values());
+        } else if (column instanceof StructVector struct) {
+            for (int i = 0; i < type.children().size(); i++) {
+                add(tally, type.children().get(i).type(), struct.field(i));
+            }
+        } else {
+            addLeaf(tally.slots(column.size(), column.validity()), ((PrimitiveType) type).kind(), column);
+        }
+    }
+
+    private static void addLeaf(Tally tally, Kind kind, ColumnVector column) {
         if (column instanceof LongVector longs) {
             tally.add(longs.array());
         } else if (column instanceof IntVector ints) {
             tally.add(ints.array());
         } else if (column instanceof DoubleVector doubles) {
             tally.add(doubles.array());
+        } else if (column instanceof FloatVector floats) {
+            tally.add(floats.array());
+        } else if (column instanceof BooleanVector booleans) {
+            tally.add(booleans.array());
         } else {
-            BinaryVector strings = (BinaryVector) column;
-            int[] ids = strings.ids();
-            if (ids == null) {
-                tally.add(strings.lengths());
+            BinaryVector bytes = (BinaryVector) column;
+            int[] ids = bytes.ids();
+            if (kind == Kind.DECIMAL) {
+                tally.addLowWords(bytes.array(), bytes.starts(), bytes.lengths(), ids);
+            } else if (ids == null) {
+                tally.add(bytes.lengths());
             } else {
-                tally.addEntries(strings.lengths(), ids);
+                tally.addEntries(bytes.lengths(), ids);
             }
         }
     }

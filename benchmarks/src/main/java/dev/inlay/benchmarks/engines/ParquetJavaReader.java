@@ -2,6 +2,7 @@ package dev.inlay.benchmarks.engines;
 
 import dev.inlay.benchmarks.cases.Checksum;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -14,8 +15,9 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.api.GroupConverter;
+import org.apache.parquet.schema.MessageType;
 
-/** Full scans through parquet-java's column readers, which assemble no records. */
+/** Scans without a filter through parquet-java's column readers, which assemble no records, lists or maps. */
 public final class ParquetJavaReader {
     private ParquetJavaReader() {}
 
@@ -25,25 +27,33 @@ public final class ParquetJavaReader {
                 ParquetReadOptions.builder(new PlainParquetConfiguration()).build());
     }
 
-    public static Checksum scan(Path file) throws IOException {
+    public static Checksum scan(Path file, Query query) throws IOException {
         try (ParquetFileReader reader = open(file)) {
             FileMetaData footer = reader.getFileMetaData();
-            GroupConverter unused = new DummyRecordConverter(footer.getSchema()).getRootConverter();
+            MessageType selected = new MessageType(
+                    footer.getSchema().getName(),
+                    query.select().stream()
+                            .map(field -> footer.getSchema().getType(field.name()))
+                            .toList());
+            reader.setRequestedSchema(selected);
+            GroupConverter unused = new DummyRecordConverter(selected).getRootConverter();
             long rows = 0;
             long integers = 0;
             double reals = 0;
             for (PageReadStore group = reader.readNextRowGroup(); group != null; group = reader.readNextRowGroup()) {
-                ColumnReadStoreImpl store =
-                        new ColumnReadStoreImpl(group, unused, footer.getSchema(), footer.getCreatedBy());
-                long count = group.getRowCount();
-                rows += count;
-                for (ColumnDescriptor column : footer.getSchema().getColumns()) {
+                ColumnReadStoreImpl store = new ColumnReadStoreImpl(group, unused, selected, footer.getCreatedBy());
+                rows += group.getRowCount();
+                for (ColumnDescriptor column : selected.getColumns()) {
                     ColumnReader values = store.getColumnReader(column);
+                    long count = group.getPageReader(column).getTotalValueCount();
                     int present = column.getMaxDefinitionLevel();
                     switch (column.getPrimitiveType().getPrimitiveTypeName()) {
                         case INT32 -> integers += sumInts(values, count, present);
                         case INT64 -> integers += sumLongs(values, count, present);
                         case DOUBLE -> reals += sumDoubles(values, count, present);
+                        case FLOAT -> reals += sumFloats(values, count, present);
+                        case BOOLEAN -> integers += countTrue(values, count, present);
+                        case FIXED_LEN_BYTE_ARRAY -> integers += sumLowWords(values, count, present);
                         default -> integers += sumLengths(values, count, present);
                     }
                 }
@@ -73,6 +83,33 @@ public final class ParquetJavaReader {
         double sum = 0;
         for (long i = 0; i < count; i++, values.consume()) {
             sum += values.getCurrentDefinitionLevel() == present ? values.getDouble() : 0;
+        }
+        return sum;
+    }
+
+    private static double sumFloats(ColumnReader values, long count, int present) {
+        double sum = 0;
+        for (long i = 0; i < count; i++, values.consume()) {
+            sum += values.getCurrentDefinitionLevel() == present ? values.getFloat() : 0;
+        }
+        return sum;
+    }
+
+    private static long countTrue(ColumnReader values, long count, int present) {
+        long sum = 0;
+        for (long i = 0; i < count; i++, values.consume()) {
+            sum += values.getCurrentDefinitionLevel() == present && values.getBoolean() ? 1 : 0;
+        }
+        return sum;
+    }
+
+    private static long sumLowWords(ColumnReader values, long count, int present) {
+        long sum = 0;
+        for (long i = 0; i < count; i++, values.consume()) {
+            if (values.getCurrentDefinitionLevel() == present) {
+                ByteBuffer decimal = values.getBinary().toByteBuffer();
+                sum += decimal.getLong(decimal.limit() - Long.BYTES);
+            }
         }
         return sum;
     }

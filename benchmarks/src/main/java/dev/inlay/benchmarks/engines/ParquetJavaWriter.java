@@ -4,11 +4,7 @@ import dev.inlay.benchmarks.cases.Operation;
 import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
-import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.DoubleVector;
-import dev.inlay.vector.IntVector;
-import dev.inlay.vector.LongVector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -25,11 +21,10 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalOutputFile;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 
 /**
- * Writes through parquet-java's column writers, which spares it the shredding of records.
+ * Writes through parquet-java's column writers, which spares it record objects and their consumer.
  *
  * @param rowGroupBytes a row group ends with the batch that takes it past this size, or past the properties' row limit
  */
@@ -60,7 +55,7 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
                 properties)) {
             out.start();
             for (Iterator<Batch> rest = batches.iterator(); rest.hasNext(); ) {
-                writeRowGroup(message, rest, codecs.getCompressor(codec), out);
+                writeRowGroup(schema, message, rest, codecs.getCompressor(codec), out);
             }
             out.end(Map.of());
         } finally {
@@ -69,7 +64,11 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
     }
 
     private void writeRowGroup(
-            MessageType message, Iterator<Batch> batches, BytesInputCompressor compressor, ParquetFileWriter out)
+            Schema schema,
+            MessageType message,
+            Iterator<Batch> batches,
+            BytesInputCompressor compressor,
+            ParquetFileWriter out)
             throws IOException {
         try (ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(
                         compressor,
@@ -78,17 +77,15 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
                         properties.getColumnIndexTruncateLength(),
                         properties.getPageWriteChecksumEnabled());
                 ColumnWriteStore store = properties.newColumnWriteStore(message, pages, pages)) {
-            ColumnWriter[] writers =
-                    message.getColumns().stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
-            int[] presentLevels = message.getColumns().stream()
-                    .mapToInt(column -> column.getMaxDefinitionLevel())
-                    .toArray();
+            Iterator<ColumnWriter> leaves =
+                    message.getColumns().stream().map(store::getColumnWriter).iterator();
+            Shredder[] fields = Shredder.of(schema.fields(), leaves, 0, 0);
             long rows = 0;
             while (batches.hasNext()
                     && store.getBufferedSize() < rowGroupBytes
                     && rows < properties.getRowGroupRowCountLimit()) {
                 Batch batch = batches.next();
-                writeRows(batch, writers, presentLevels, store);
+                writeRows(batch, fields, store);
                 rows += batch.rowCount();
             }
             out.startBlock(rows);
@@ -98,28 +95,13 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
         }
     }
 
-    private static void writeRows(Batch batch, ColumnWriter[] writers, int[] presentLevels, ColumnWriteStore store) {
+    private static void writeRows(Batch batch, Shredder[] fields, ColumnWriteStore store) {
         ColumnVector[] columns = batch.columns().toArray(ColumnVector[]::new);
         for (int row = 0, rows = batch.rowCount(); row < rows; row++) {
             for (int i = 0; i < columns.length; i++) {
-                writeValue(columns[i], row, writers[i], presentLevels[i]);
+                fields[i].write(columns[i], row, 0);
             }
             store.endRecord();
-        }
-    }
-
-    private static void writeValue(ColumnVector column, int row, ColumnWriter out, int level) {
-        if (level > 0 && column.isNull(row)) {
-            out.writeNull(0, 0);
-        } else if (column instanceof LongVector longs) {
-            out.write(longs.array()[row], 0, level);
-        } else if (column instanceof IntVector ints) {
-            out.write(ints.array()[row], 0, level);
-        } else if (column instanceof DoubleVector doubles) {
-            out.write(doubles.array()[row], 0, level);
-        } else {
-            BinaryVector text = (BinaryVector) column;
-            out.write(Binary.fromConstantByteArray(text.array(), text.start(row), text.length(row)), 0, level);
         }
     }
 }

@@ -1,14 +1,21 @@
 package dev.inlay.benchmarks.engines;
 
 import dev.inlay.benchmarks.cases.Checksum;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The loops that turn arrays into a checksum, the same for every engine that hands out arrays. For each batch:
  * {@link #start}, any {@code keep} calls to narrow its rows, then {@code add} calls, which take the rows that are left.
- * Null slots must hold zero.
+ * Null slots must hold zero, unless {@link #slots} leaves them out.
  */
 public final class Tally {
+    private static final VarHandle BIG_ENDIAN =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
     private long rows;
     private long integers;
     private double reals;
@@ -17,6 +24,9 @@ public final class Tally {
     private int kept;
     /** The first {@link #kept} are the rows left; unused while that is all of them. */
     private int[] positions = new int[0];
+
+    /** Takes the columns whose slots are not the rows. */
+    private @Nullable Tally inner;
 
     public void start(int rowCount) {
         rows += kept;
@@ -29,7 +39,53 @@ public final class Tally {
     }
 
     public Checksum checksum() {
-        return new Checksum(rows + kept, integers, reals);
+        return inner == null
+                ? new Checksum(rows + kept, integers, reals)
+                : new Checksum(rows + kept, integers + inner.integers, reals + inner.reals);
+    }
+
+    /**
+     * Where to add a column of {@code count} slots, at any depth. If few are present, only those are taken. A column
+     * that is nested or mostly null cannot be filtered.
+     */
+    public Tally slots(int count, long @Nullable [] validity) {
+        boolean sparse = validity != null && isSparse(count, validity);
+        if (count == size && !sparse) {
+            return this;
+        }
+        if (inner == null) {
+            inner = new Tally();
+        }
+        inner.start(count);
+        if (sparse && validity != null) {
+            inner.keepPresent(validity);
+        }
+        return inner;
+    }
+
+    /** Whether {@code add} looks at null slots too. */
+    public boolean takesAll() {
+        return kept == size;
+    }
+
+    private static boolean isSparse(int count, long[] validity) {
+        int present = 0;
+        for (int word = 0; word < count / Long.SIZE; word++) {
+            present += Long.bitCount(validity[word]);
+        }
+        return present < count / 4;
+    }
+
+    private void keepPresent(long[] validity) {
+        int[] left = positions();
+        int count = 0;
+        for (int first = 0; first < size; first += Long.SIZE) {
+            long bits = validity[first / Long.SIZE] & (-1L >>> Math.max(0, first + Long.SIZE - size));
+            for (; bits != 0; bits &= bits - 1) {
+                left[count++] = first + Long.numberOfTrailingZeros(bits);
+            }
+        }
+        kept = count;
     }
 
     public void keepBetween(int[] values, long min, long max) {
@@ -180,6 +236,109 @@ public final class Tally {
             a += Double.longBitsToDouble(bits[all ? i : positions[i]]);
         }
         reals += a + b + c + d;
+    }
+
+    public void add(float[] values) {
+        double a = 0;
+        double b = 0;
+        double c = 0;
+        double d = 0;
+        int i = 0;
+        boolean all = kept == size;
+        for (int end = all ? size - 3 : 0; i < end; i += 4) {
+            a += values[i];
+            b += values[i + 1];
+            c += values[i + 2];
+            d += values[i + 3];
+        }
+        for (; i < kept; i++) {
+            a += values[all ? i : positions[i]];
+        }
+        reals += a + b + c + d;
+    }
+
+    /** Adds floats that come as their bits. */
+    public void addBits(int[] bits) {
+        double a = 0;
+        double b = 0;
+        double c = 0;
+        double d = 0;
+        int i = 0;
+        boolean all = kept == size;
+        for (int end = all ? size - 3 : 0; i < end; i += 4) {
+            a += Float.intBitsToFloat(bits[i]);
+            b += Float.intBitsToFloat(bits[i + 1]);
+            c += Float.intBitsToFloat(bits[i + 2]);
+            d += Float.intBitsToFloat(bits[i + 3]);
+        }
+        for (; i < kept; i++) {
+            a += Float.intBitsToFloat(bits[all ? i : positions[i]]);
+        }
+        reals += a + b + c + d;
+    }
+
+    /** Counts the true values. */
+    public void add(boolean[] values) {
+        int sum = 0;
+        int i = 0;
+        boolean all = kept == size;
+        for (int end = all ? size - 3 : 0; i < end; i += 4) {
+            sum += (bit(values[i]) + bit(values[i + 1])) + (bit(values[i + 2]) + bit(values[i + 3]));
+        }
+        for (; i < kept; i++) {
+            sum += bit(values[all ? i : positions[i]]);
+        }
+        integers += sum;
+    }
+
+    private static int bit(boolean value) {
+        return value ? 1 : 0;
+    }
+
+    /** Counts booleans that come as bytes of 0 and 1. */
+    public void add(byte[] values) {
+        int sum = 0;
+        int i = 0;
+        boolean all = kept == size;
+        for (int end = all ? size - 3 : 0; i < end; i += 4) {
+            sum += (values[i] + values[i + 1]) + (values[i + 2] + values[i + 3]);
+        }
+        for (; i < kept; i++) {
+            sum += values[all ? i : positions[i]];
+        }
+        integers += sum;
+    }
+
+    /** Adds the low 64 bits of decimals that are pairs of longs, the high one first. */
+    public void addLowWords(long[] pairs) {
+        boolean all = kept == size;
+        long sum = 0;
+        for (int i = 0; i < kept; i++) {
+            sum += pairs[2 * (all ? i : positions[i]) + 1];
+        }
+        integers += sum;
+    }
+
+    /** Adds the low 64 bits of big-endian decimals of 16 bytes, by {@code ids} if there are any. Nulls are empty. */
+    public void addLowWords(byte[] data, int[] starts, int[] lengths, int @Nullable [] ids) {
+        boolean all = kept == size;
+        long sum = 0;
+        for (int i = 0; i < kept; i++) {
+            int slot = all ? i : positions[i];
+            int entry = ids == null ? slot : ids[slot];
+            sum += lengths[entry] == 0 ? 0 : (long) BIG_ENDIAN.get(data, starts[entry] + Long.BYTES);
+        }
+        integers += sum;
+    }
+
+    /** The same for decimals that lie end to end, where a null takes 16 bytes of zero. */
+    public void addLowWords(byte[] data) {
+        boolean all = kept == size;
+        long sum = 0;
+        for (int i = 0; i < kept; i++) {
+            sum += (long) BIG_ENDIAN.get(data, 2 * Long.BYTES * (all ? i : positions[i]) + Long.BYTES);
+        }
+        integers += sum;
     }
 
     /** Adds each row's entry of a dictionary of values or lengths. */

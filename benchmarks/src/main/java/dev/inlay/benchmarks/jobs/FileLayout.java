@@ -1,5 +1,7 @@
 package dev.inlay.benchmarks.jobs;
 
+import dev.inlay.benchmarks.tables.Shapes;
+import dev.inlay.benchmarks.tables.Table;
 import java.util.Locale;
 
 /** Who wrote an input file, and how. */
@@ -15,7 +17,17 @@ public enum FileLayout {
     /** parquet-java, ZSTD 3, row groups of half a million rows, for engines that give each to one thread. */
     GROUPED,
     /** parquet-java, ZSTD 3, row groups of half a million rows with a bloom filter on the first column. */
-    BLOOM;
+    BLOOM,
+    /** parquet-java, one row group, ZSTD 3, V2 pages and no dictionaries: DELTA_BINARY_PACKED and DELTA_BYTE_ARRAY. */
+    DELTA,
+    /** As {@link #DELTA}, with BYTE_STREAM_SPLIT for floats and doubles. */
+    SPLIT;
+
+    /** The layout by parquet-java, with ZSTD, that a table is there to test. */
+    static FileLayout of(Table table) {
+        String name = table.name();
+        return name.equals(Shapes.SERIES.name()) ? DELTA : name.equals(Shapes.SENSORS.name()) ? SPLIT : ZSTD;
+    }
 
     String fileSuffix() {
         return "-" + name().toLowerCase(Locale.ROOT) + ".parquet";

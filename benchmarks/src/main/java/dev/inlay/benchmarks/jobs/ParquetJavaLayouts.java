@@ -21,6 +21,12 @@ final class ParquetJavaLayouts {
         if (layout == FileLayout.BLOOM) {
             properties.withBloomFilterNDV(table.schema().field(0).name(), GROUP_ROWS);
         }
+        if (layout == FileLayout.DELTA || layout == FileLayout.SPLIT) {
+            properties
+                    .withWriterVersion(ParquetProperties.WriterVersion.PARQUET_2_0)
+                    .withDictionaryEncoding(false)
+                    .withByteStreamSplitEncoding(layout == FileLayout.SPLIT);
+        }
         CompressionCodecName codec = switch (layout) {
             case SNAPPY -> CompressionCodecName.SNAPPY;
             case NONE -> CompressionCodecName.UNCOMPRESSED;

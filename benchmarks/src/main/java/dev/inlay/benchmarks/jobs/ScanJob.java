@@ -17,22 +17,29 @@ final class ScanJob {
 
     static List<Case> cases(Inputs inputs) {
         List<Case> cases = new ArrayList<>();
-        for (Table table : List.of(Table.LINEITEM, Table.TRIPS, Table.EVENTS)) {
-            for (FileLayout layout : List.of(FileLayout.ZSTD, FileLayout.SNAPPY, FileLayout.NONE, FileLayout.DUCKDB)) {
-                cases.add(scan(inputs, table, layout, 1));
-                cases.add(scan(inputs, table, layout, 2));
+        for (Family family : Family.values()) {
+            for (Table table : family.tables()) {
+                for (FileLayout layout : family == Family.MAIN
+                        ? List.of(FileLayout.ZSTD, FileLayout.SNAPPY, FileLayout.NONE, FileLayout.DUCKDB)
+                        : List.of(FileLayout.of(table), FileLayout.DUCKDB)) {
+                    cases.add(scan(inputs, family, table, layout, 1));
+                    cases.add(scan(inputs, family, table, layout, 2));
+                }
             }
         }
         return cases;
     }
 
-    private static Case scan(Inputs inputs, Table table, FileLayout layout, int cores) {
+    private static Case scan(Inputs inputs, Family family, Table table, FileLayout layout, int cores) {
         Path file = inputs.path(table, layout);
         Query query = Query.all(table.schema());
         List<Contender> contenders = new ArrayList<>(Peers.reading(file, query));
-        contenders.add(Contender.peer("parquet-java", () -> () -> ParquetJavaReader.scan(file)));
+        contenders.add(Contender.peer("parquet-java", () -> () -> ParquetJavaReader.scan(file, query)));
         contenders.add(new Contender("floor", Role.FLOOR, () -> new Floor(file)));
         return Case.of(
-                "scan/" + table.name() + "/" + layout, cores, () -> inputs.checksum(table, layout, query), contenders);
+                "scan/" + family + "/" + table.name() + "/" + layout,
+                cores,
+                () -> inputs.checksum(table, layout, query),
+                contenders);
     }
 }

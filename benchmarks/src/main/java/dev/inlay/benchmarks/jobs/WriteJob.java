@@ -18,18 +18,20 @@ final class WriteJob {
 
     static List<Case> cases(Inputs inputs) {
         List<Case> cases = new ArrayList<>();
-        for (Table table : List.of(Table.LINEITEM, Table.TRIPS, Table.EVENTS)) {
-            cases.add(write(inputs, table, 1));
-            cases.add(write(inputs, table, 2));
+        for (Family family : Family.values()) {
+            for (Table table : family.tables()) {
+                cases.add(write(inputs, family, table, 1));
+                cases.add(write(inputs, family, table, 2));
+            }
         }
         return cases;
     }
 
-    private static Case write(Inputs inputs, Table table, int cores) {
+    private static Case write(Inputs inputs, Family family, Table table, int cores) {
         Path file = inputs.scratch(table + ".parquet");
         Schema schema = table.schema();
         return Case.of(
-                "write/" + table.name(),
+                "write/" + family + "/" + table.name(),
                 cores,
                 () -> inputs.checksum(table, FileLayout.ZSTD, Query.all(schema)),
                 List.of(

@@ -30,16 +30,20 @@ public final class Table implements Iterable<Batch> {
     /** For partitioning and sorting: a serial id, and a date, a visitor, two numbers and a category at random. */
     public static final Table VISITS = new Table("visits", Visits.SCHEMA, 10_000_000, rows -> new Visits());
 
+    /** The large tables, of the kind that most files hold. {@link Shapes} has the others. */
+    public static final List<Table> MAIN = List.of(LINEITEM, TRIPS, EVENTS);
+
     public static final int SAMPLE_RANGE = Samples.RANGE;
 
     private static final int BATCH_ROWS = 8192;
+    private static final int BATCH_BYTES = 4 << 20;
 
     private final String name;
     private final Schema schema;
     private final long rows;
     private final LongFunction<Generator> generator;
 
-    private Table(String name, Schema schema, long rows, LongFunction<Generator> generator) {
+    Table(String name, Schema schema, long rows, LongFunction<Generator> generator) {
         this.name = name;
         this.schema = schema;
         this.rows = rows;
@@ -88,9 +92,9 @@ public final class Table implements Iterable<Batch> {
                     throw new NoSuchElementException();
                 }
                 batch.clear();
-                while (made < rows && batch.rowCount() < BATCH_ROWS) {
+                while (made < rows && batch.rowCount() < BATCH_ROWS && batch.byteCount() < BATCH_BYTES) {
                     source.addRow(made++, row);
-                    row.endRow();
+                    batch.endRow();
                 }
                 return batch.build().copy();
             }

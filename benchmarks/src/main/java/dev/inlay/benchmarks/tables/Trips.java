@@ -7,7 +7,6 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import java.time.LocalDate;
-import java.util.SplittableRandom;
 
 /** Made-up trips in the shape of New York's taxi records, roughly in order of time. */
 final class Trips implements Generator {
@@ -35,29 +34,29 @@ final class Trips implements Generator {
     private static final long FIRST_SECOND = LocalDate.of(2024, 1, 1).toEpochDay() * 86_400;
     private static final double[] EXTRAS = {0, 0, 0, 1, 1, 2.5, 2.5, 3.5, 5};
 
-    private final SplittableRandom random = new SplittableRandom(2);
+    private final Dice dice = new Dice(2);
 
     @Override
     public void addRow(long index, RowFiller row) {
-        boolean unreported = chance(0.05);
-        boolean cash = chance(0.2);
-        boolean airport = chance(0.08);
-        long pickup = FIRST_SECOND + index * 9 / 10 + random.nextInt(3600);
-        double miles = cents(0.3 + exponential(airport ? 12 : 2));
-        long seconds = 60 + (long) (miles * (120 + random.nextInt(240)));
+        boolean unreported = dice.chance(0.05);
+        boolean cash = dice.chance(0.2);
+        boolean airport = dice.chance(0.08);
+        long pickup = FIRST_SECOND + index * 9 / 10 + dice.below(3600);
+        double miles = cents(0.3 + dice.exponential(airport ? 12 : 2));
+        long seconds = 60 + (long) (miles * (120 + dice.below(240)));
         double fare = cents(3 + 0.7 * Math.floor(miles * 5 + seconds / 180.0));
-        double extra = EXTRAS[random.nextInt(EXTRAS.length)];
-        double tax = chance(0.99) ? 0.5 : 0;
-        double tip = cash ? 0 : cents(fare * (10 + 5 * random.nextInt(4)) / 100);
-        double tolls = chance(0.07) ? 6.94 : 0;
-        double congestion = unreported || chance(0.08) ? 0 : 2.5;
+        double extra = EXTRAS[dice.below(EXTRAS.length)];
+        double tax = dice.chance(0.99) ? 0.5 : 0;
+        double tip = cash ? 0 : cents(fare * (10 + 5 * dice.below(4)) / 100);
+        double tolls = dice.chance(0.07) ? 6.94 : 0;
+        double congestion = unreported || dice.chance(0.08) ? 0 : 2.5;
         double airportFee = airport && !unreported ? 1.75 : 0;
 
-        row.integer(chance(0.25) ? 1 : 2).integer(pickup * 1_000_000).integer((pickup + seconds) * 1_000_000);
-        row.nullIf(unreported).integer(chance(0.75) ? 1 : 2 + random.nextInt(5));
+        row.integer(dice.chance(0.25) ? 1 : 2).integer(pickup * 1_000_000).integer((pickup + seconds) * 1_000_000);
+        row.nullIf(unreported).integer(dice.chance(0.75) ? 1 : 2 + dice.below(5));
         row.real(miles);
-        row.nullIf(unreported).integer(airport ? 2 + random.nextInt(4) : 1);
-        row.nullIf(unreported).string(chance(0.005) ? "Y" : "N");
+        row.nullIf(unreported).integer(airport ? 2 + dice.below(4) : 1);
+        row.nullIf(unreported).string(dice.chance(0.005) ? "Y" : "N");
         row.integer(zone()).integer(zone()).integer(cash ? 2 : 1);
         row.real(fare).real(extra).real(tax);
         row.nullIf(cash).real(tip);
@@ -66,16 +65,8 @@ final class Trips implements Generator {
         row.nullIf(unreported).real(airportFee);
     }
 
-    private boolean chance(double probability) {
-        return random.nextDouble() < probability;
-    }
-
-    private double exponential(double mean) {
-        return -mean * StrictMath.log(1 - random.nextDouble());
-    }
-
     private int zone() {
-        return 1 + ((int) exponential(40)) * 37 % 265;
+        return 1 + ((int) dice.exponential(40)) * 37 % 265;
     }
 
     private static double cents(double amount) {

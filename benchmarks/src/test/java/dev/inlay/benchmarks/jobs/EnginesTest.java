@@ -1,5 +1,6 @@
 package dev.inlay.benchmarks.jobs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -12,16 +13,20 @@ import dev.inlay.benchmarks.engines.InlayWriter;
 import dev.inlay.benchmarks.engines.ParquetJavaReader;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Table;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.StructType;
 import dev.inlay.vector.Batch;
-import dev.inlay.vector.BinaryVector;
-import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.DoubleVector;
-import dev.inlay.vector.IntVector;
-import dev.inlay.vector.LongVector;
+import dev.inlay.vector.Values;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +39,9 @@ class EnginesTest {
     static Path folder;
 
     static Stream<Table> tables() {
-        return Stream.of(Table.LINEITEM, Table.TRIPS, Table.EVENTS).map(table -> table.withRows(ROWS));
+        return Stream.of(Family.values())
+                .flatMap(family -> family.tables().stream())
+                .map(table -> table.withRows(Math.min(table.rows() / 100, 10_000) + 1));
     }
 
     @ParameterizedTest
@@ -43,15 +50,15 @@ class EnginesTest {
         Inputs inputs = new Inputs(folder);
         Query query = Query.all(table.schema());
         Checksum expected = valueByValue(table);
-        assertThat(expected.rows()).isEqualTo(ROWS);
+        assertThat(expected.rows()).isEqualTo(table.rows());
 
-        for (FileLayout layout : List.of(FileLayout.ZSTD, FileLayout.DUCKDB)) {
+        for (FileLayout layout : List.of(FileLayout.of(table), FileLayout.DUCKDB)) {
             assertSame(inputs.checksum(table, layout, query), expected);
             Path file = inputs.path(table, layout);
             assertSame(InlayReader.read(file, query), expected);
-            assertSame(ParquetJavaReader.scan(file), expected);
+            assertSame(ParquetJavaReader.scan(file, query), expected);
             Floor floor = new Floor(file);
-            assertThat(floor.run().integers()).as("bytes decompressed").isGreaterThan(Files.size(file));
+            assertThat(floor.run().integers()).as("bytes decompressed").isGreaterThan(Files.size(file) / 2);
             floor.close();
         }
         Operation write = InlayWriter.write(table.schema(), table, inputs.scratch("written"));
@@ -89,28 +96,53 @@ class EnginesTest {
     }
 
     private static Checksum valueByValue(Table table) {
+        Sums sums = new Sums();
         long rows = 0;
-        long integers = 0;
-        double reals = 0;
         for (Batch batch : table) {
-            rows += batch.rowCount();
-            for (ColumnVector column : batch.columns()) {
-                for (int i = 0; i < batch.rowCount(); i++) {
-                    if (column.isNull(i)) {
-                        continue;
-                    }
-                    if (column instanceof DoubleVector doubles) {
-                        reals += doubles.get(i);
-                    } else if (column instanceof LongVector longs) {
-                        integers += longs.get(i);
-                    } else if (column instanceof IntVector ints) {
-                        integers += ints.get(i);
-                    } else {
-                        integers += ((BinaryVector) column).string(i).length();
-                    }
+            for (int i = 0; i < batch.rowCount(); i++, rows++) {
+                for (int column = 0; column < batch.columnCount(); column++) {
+                    sums.add(
+                            table.schema().field(column),
+                            Values.get(table.schema().field(column).type(), batch.column(column), i));
                 }
             }
         }
-        return new Checksum(rows, integers, reals);
+        return new Checksum(rows, sums.integers, sums.reals);
+    }
+
+    private static final class Sums {
+        long integers;
+        double reals;
+
+        void add(Field field, @Nullable Object value) {
+            List<Field> children = field.type().children();
+            if (value instanceof List<?> list) {
+                list.forEach(element -> add(children.get(0), element));
+            } else if (value instanceof Map<?, ?> struct && field.type() instanceof StructType) {
+                children.forEach(child -> add(child, struct.get(child.name())));
+            } else if (value instanceof Map<?, ?> map) {
+                map.keySet().forEach(key -> add(children.get(0), key));
+                map.values().forEach(entry -> add(children.get(1), entry));
+            } else if (value instanceof Double || value instanceof Float) {
+                reals += ((Number) value).doubleValue();
+            } else if (value != null) {
+                integers += integer(value);
+            }
+        }
+
+        private static long integer(Object value) {
+            if (value instanceof String text) {
+                return text.getBytes(UTF_8).length;
+            } else if (value instanceof Boolean flag) {
+                return flag ? 1 : 0;
+            } else if (value instanceof BigDecimal decimal) {
+                return decimal.unscaledValue().longValue();
+            } else if (value instanceof LocalDate date) {
+                return date.toEpochDay();
+            } else if (value instanceof LocalDateTime time) {
+                return ChronoUnit.MICROS.between(LocalDate.EPOCH.atStartOfDay(), time);
+            }
+            return ((Number) value).longValue();
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.FilterPredicate;
 import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.reader.Validity;
 import dev.hardwood.schema.ColumnProjection;
 import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.cases.Operation;
@@ -17,10 +18,15 @@ import dev.inlay.benchmarks.engines.Condition.Equal;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.Reader;
 import dev.inlay.benchmarks.engines.Tally;
+import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
 import dev.inlay.schema.Layout;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -47,9 +53,10 @@ public class HardwoodReader implements Reader {
 
     @Override
     public Operation read(Path file, Query query) {
+        List<Column> leaves = Schema.of(query.select()).columns();
         return opening(file, reader -> {
             try (ColumnReaders columns = columns(reader, query)) {
-                return sum(columns, query);
+                return sum(columns, query, leaves);
             }
         });
     }
@@ -103,10 +110,11 @@ public class HardwoodReader implements Reader {
         };
     }
 
-    private Checksum sum(ColumnReaders columns, Query query) {
+    private Checksum sum(ColumnReaders columns, Query query, List<Column> leaves) {
         Tally tally = new Tally();
-        ColumnReader[] selected = query.select().stream()
-                .map(field -> columns.getColumnReader(field.name()))
+        ColumnReader[] selected = leaves.stream()
+                .map(leaf ->
+                        columns.getColumnReader(String.join(".", leaf.path().names())))
                 .toArray(ColumnReader[]::new);
         while (columns.nextBatch()) {
             tally.start(columns.getRecordCount());
@@ -120,15 +128,29 @@ public class HardwoodReader implements Reader {
                 continue;
             }
             for (int i = 0; i < selected.length; i++) {
-                switch (query.select().get(i).type().layout()) {
-                    case INTS -> tally.add(selected[i].getInts());
-                    case LONGS -> tally.add(selected[i].getLongs());
-                    case DOUBLES -> tally.add(selected[i].getDoubles());
-                    default -> tally.addLengths(selected[i].getBinaryOffsets());
-                }
+                add(tally, selected[i], leaves.get(i).type());
             }
         }
         return tally.checksum();
+    }
+
+    private static void add(Tally tally, ColumnReader leaf, PrimitiveType type) {
+        Validity validity = leaf.getLeafValidity();
+        Tally slots = tally.slots(leaf.getValueCount(), validity.hasNulls() ? validity.words() : null);
+        switch (type.layout()) {
+            case INTS -> slots.add(leaf.getInts());
+            case LONGS -> slots.add(leaf.getLongs());
+            case DOUBLES -> slots.add(leaf.getDoubles());
+            case FLOATS -> slots.add(leaf.getFloats());
+            case BOOLEANS -> slots.add(leaf.getBooleans());
+            default -> {
+                if (type.kind() == Kind.DECIMAL) {
+                    slots.addLowWords(leaf.getBinaryValues());
+                } else {
+                    slots.addLengths(leaf.getBinaryOffsets());
+                }
+            }
+        }
     }
 
     private static void keep(Tally tally, ColumnReader column, Condition condition) {

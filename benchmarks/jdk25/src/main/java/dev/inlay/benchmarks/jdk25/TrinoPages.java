@@ -8,13 +8,21 @@ import dev.inlay.benchmarks.engines.Condition.Between;
 import dev.inlay.benchmarks.engines.Condition.Equal;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.Tally;
+import dev.inlay.schema.Field;
 import dev.inlay.schema.Layout;
+import dev.inlay.schema.Type;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.Block;
+import io.trino.spi.block.ByteArrayBlock;
 import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.Int128ArrayBlock;
 import io.trino.spi.block.IntArrayBlock;
 import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.MapBlock;
+import io.trino.spi.block.RowBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.connector.SourcePage;
@@ -48,23 +56,22 @@ final class TrinoPages {
         tally.start(page.getPositionCount());
         List<Condition> where = query.where();
         for (int i = 0; i < where.size(); i++) {
-            keep(load(page, testedChannels[i]), where.get(i));
+            keep(unshifted(page.getBlock(testedChannels[i])), where.get(i));
             if (tally.isEmpty()) {
                 return;
             }
         }
         if (query.product()) {
-            tally.addProducts(longs(load(page, 0)), longs(load(page, 1)));
+            tally.addProducts(longs(unshifted(page.getBlock(0))), longs(unshifted(page.getBlock(1))));
             return;
         }
         for (int i = 0; i < query.select().size(); i++) {
-            add(load(page, i), query.select().get(i).type().layout());
+            add(page.getBlock(i), query.select().get(i));
         }
     }
 
     /** A block that starts at the beginning of its arrays. Only one of a single row may be a view into a dictionary. */
-    private static Block load(SourcePage page, int channel) {
-        Block block = page.getBlock(channel);
+    private static Block unshifted(Block block) {
         return block.getPositionCount() == 1 ? block.getSingleValueBlock(0) : block;
     }
 
@@ -101,15 +108,72 @@ final class TrinoPages {
         return passes;
     }
 
-    private void add(Block block, Layout layout) {
+    private void add(Block any, Field field) {
+        List<Field> children = field.type().children();
+        switch (unshifted(any)) {
+            case ArrayBlock lists -> add(lists.getElementsBlock(), children.get(0));
+            case MapBlock maps -> {
+                add(maps.getKeyBlock(), children.get(0));
+                add(maps.getValueBlock(), children.get(1));
+            }
+            case RowBlock struct -> {
+                for (int i = 0; i < children.size(); i++) {
+                    add(struct.getFieldBlock(i), children.get(i));
+                }
+            }
+            case RunLengthEncodedBlock run -> {
+                for (int i = run.isNull(0) ? 0 : run.getPositionCount(); i > 0; i--) {
+                    add(run.getValue(), field);
+                }
+            }
+            case DictionaryBlock ids
+            when field.type().equals(Type.string()) || field.type().equals(Type.date()) ->
+                tally.slots(ids.getPositionCount(), null)
+                        .addEntries(
+                                summands.computeIfAbsent(ids.getDictionary(), TrinoPages::summands), ids.getRawIds());
+            // Any other dictionary spreads the fields of a struct around its nulls, and so uses each entry once.
+            case DictionaryBlock spread -> add(spread.getDictionary(), field);
+            case ValueBlock values -> addLeaf(values, field.type().layout());
+        }
+    }
+
+    /** Trino leaves stale values in null slots, and clearing those is cheaper than testing every slot. */
+    private void addLeaf(ValueBlock block, Layout layout) {
+        int size = block.getPositionCount();
+        long[] validity = switch (block) {
+            case LongArrayBlock longs -> longs.getRawValueIsValid();
+            case IntArrayBlock ints -> ints.getRawValueIsValid();
+            case ByteArrayBlock bytes -> bytes.getRawValueIsValid();
+            case Int128ArrayBlock pairs -> pairs.getRawValueIsValid();
+            default -> null;
+        };
+        Tally slots = tally.slots(size, validity);
+        for (int first = 0; validity != null && slots.takesAll() && first < size; first += Long.SIZE) {
+            clear(block, first, ~validity[first / Long.SIZE] & (-1L >>> Math.max(0, first + Long.SIZE - size)));
+        }
         switch (block) {
-            case DictionaryBlock ids ->
-                tally.addEntries(summands.computeIfAbsent(ids.getDictionary(), TrinoPages::summands), ids.getRawIds());
-            case IntArrayBlock ints -> tally.add(ints.getRawValues());
-            case LongArrayBlock bits when layout == Layout.DOUBLES -> tally.addBits(longs(bits));
-            case LongArrayBlock longs -> tally.add(longs(longs));
-            case VariableWidthBlock strings -> tally.addLengths(strings.getRawOffsets());
-            default -> throw new IllegalStateException("No table has a run of one value as long as " + block);
+            case LongArrayBlock bits when layout == Layout.DOUBLES -> slots.addBits(bits.getRawValues());
+            case LongArrayBlock longs -> slots.add(longs.getRawValues());
+            case IntArrayBlock bits when layout == Layout.FLOATS -> slots.addBits(bits.getRawValues());
+            case IntArrayBlock ints -> slots.add(ints.getRawValues());
+            case ByteArrayBlock booleans -> slots.add(booleans.getRawValues());
+            case Int128ArrayBlock decimals -> slots.addLowWords(decimals.getRawValues());
+            default -> slots.addLengths(((VariableWidthBlock) block).getRawOffsets());
+        }
+    }
+
+    private static void clear(ValueBlock block, int first, long nulls) {
+        for (; nulls != 0; nulls &= nulls - 1) {
+            int slot = first + Long.numberOfTrailingZeros(nulls);
+            if (block instanceof LongArrayBlock longs) {
+                longs.getRawValues()[slot] = 0;
+            } else if (block instanceof IntArrayBlock ints) {
+                ints.getRawValues()[slot] = 0;
+            } else if (block instanceof ByteArrayBlock bytes) {
+                bytes.getRawValues()[slot] = 0;
+            } else {
+                ((Int128ArrayBlock) block).getRawValues()[2 * slot + 1] = 0;
+            }
         }
     }
 
@@ -122,21 +186,7 @@ final class TrinoPages {
         return lengths;
     }
 
-    /** Trino leaves stale values in null slots, and clearing those is cheaper than testing every slot. */
     private static long[] longs(Block block) {
-        LongArrayBlock longs = (LongArrayBlock) block;
-        long[] values = longs.getRawValues();
-        long[] validity = longs.getRawValueIsValid();
-        if (validity == null) {
-            return values;
-        }
-        int size = longs.getPositionCount();
-        for (int first = 0; first < size; first += Long.SIZE) {
-            long nulls = ~validity[first / Long.SIZE] & (-1L >>> Math.max(0, first + Long.SIZE - size));
-            for (; nulls != 0; nulls &= nulls - 1) {
-                values[first + Long.numberOfTrailingZeros(nulls)] = 0;
-            }
-        }
-        return values;
+        return ((LongArrayBlock) block).getRawValues();
     }
 }

@@ -20,22 +20,21 @@ final class GzipCompressor implements Compressor {
 
     @Override
     public int compress(int level, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-        ByteBuffer member = ByteBuffer.wrap(out, outOffset, outLength).order(ByteOrder.LITTLE_ENDIAN);
-        member.put(HEADER);
+        CRC32 crc = new CRC32();
+        crc.update(in, inOffset, inLength);
         // A new one for each page: it is cheap beside deflating, and a change of level would alter the next output.
         Deflater deflater = new Deflater(level, true);
-        try {
-            deflater.setInput(in, inOffset, inLength);
+        try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
+            ByteBuffer member = buffers.out.order(ByteOrder.LITTLE_ENDIAN).put(HEADER);
+            deflater.setInput(buffers.in);
             deflater.finish();
             while (!deflater.finished() && member.hasRemaining()) {
                 deflater.deflate(member);
             }
+            return buffers.deliver(
+                    member.putInt((int) crc.getValue()).putInt(inLength).position());
         } finally {
             deflater.end();
         }
-        CRC32 crc = new CRC32();
-        crc.update(in, inOffset, inLength);
-        member.putInt((int) crc.getValue()).putInt(inLength);
-        return member.position() - outOffset;
     }
 }

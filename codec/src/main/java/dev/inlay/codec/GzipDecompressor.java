@@ -1,6 +1,7 @@
 package dev.inlay.codec;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
@@ -22,27 +23,30 @@ final class GzipDecompressor implements Decompressor {
     @Override
     public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength)
             throws IOException {
-        Cursor members = new Cursor(in, inOffset, inLength);
-        int written = 0;
+        try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
+            return buffers.deliver(inflateAll(new Cursor(in, inOffset, inLength), buffers.in, buffers.out));
+        }
+    }
+
+    private int inflateAll(Cursor members, ByteBuffer in, ByteBuffer out) throws IOException {
         while (members.remaining() > 0) {
             skipHeader(members);
-            int length = inflate(in, members, out, outOffset + written, outLength - written);
+            int length = inflate(members, in, out);
             crc.reset();
-            crc.update(out, outOffset + written, length);
+            crc.update(out.slice(out.position() - length, length));
             if (members.littleEndian(4) != (int) crc.getValue() || members.littleEndian(4) != length) {
                 throw new IOException("a member does not match its checksum or length");
             }
-            written += length;
         }
-        return written;
+        return out.position();
     }
 
-    private int inflate(byte[] in, Cursor members, byte[] out, int outOffset, int room) throws IOException {
-        inflater.setInput(in, members.position(), members.remaining());
+    private int inflate(Cursor members, ByteBuffer in, ByteBuffer out) throws IOException {
+        inflater.setInput(in.position(in.limit() - members.remaining()));
         int length;
         try {
             // With all input and output at hand, one call goes as far as it can.
-            length = inflater.inflate(out, outOffset, room);
+            length = inflater.inflate(out);
         } catch (DataFormatException e) {
             throw new IOException(e.getMessage(), e);
         }

@@ -16,12 +16,17 @@ final class NativeLz4 implements Compressor, Decompressor {
 
     @Override
     public int compress(int level, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-        return lz4.fastCompressor().compress(in, inOffset, inLength, out, outOffset, outLength);
+        try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
+            return buffers.deliver(lz4.fastCompressor().compress(buffers.in, 0, inLength, buffers.out, 0, outLength));
+        }
     }
 
     @Override
     public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-        return lz4.safeDecompressor().decompress(in, inOffset, inLength, out, outOffset, outLength);
+        try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
+            return buffers.deliver(
+                    lz4.safeDecompressor().decompress(buffers.in, 0, inLength, buffers.out, 0, outLength));
+        }
     }
 
     @Override

@@ -23,8 +23,10 @@ final class NativeSnappy implements Compressor, Decompressor {
 
     @Override
     public int compress(int level, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-        try {
-            return Snappy.compress(in, inOffset, inLength, out, outOffset);
+        try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
+            return buffers.areCopies()
+                    ? buffers.deliver(Snappy.compress(buffers.in, buffers.out))
+                    : Snappy.compress(in, inOffset, inLength, out, outOffset);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -33,13 +35,18 @@ final class NativeSnappy implements Compressor, Decompressor {
     @Override
     public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength)
             throws IOException {
-        try {
+        try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
             // The library takes no output limit: it writes as much as the stream declares.
-            long declared = Integer.toUnsignedLong(Snappy.uncompressedLength(in, inOffset, inLength));
+            long declared = Integer.toUnsignedLong(
+                    buffers.areCopies()
+                            ? Snappy.uncompressedLength(buffers.in)
+                            : Snappy.uncompressedLength(in, inOffset, inLength));
             if (declared > outLength) {
                 throw new IOException("it declares " + declared + " bytes");
             }
-            return Snappy.uncompress(in, inOffset, inLength, out, outOffset);
+            return buffers.areCopies()
+                    ? buffers.deliver(Snappy.uncompress(buffers.in, buffers.out))
+                    : Snappy.uncompress(in, inOffset, inLength, out, outOffset);
         } catch (SnappyError e) {
             throw new IOException(e.getMessage(), e);
         }

@@ -22,7 +22,12 @@ final class NativeZstd {
         @Override
         public int compress(
                 int level, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-            return context.setLevel(level).compressByteArray(out, outOffset, outLength, in, inOffset, inLength);
+            context.setLevel(level);
+            try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
+                return buffers.areCopies()
+                        ? buffers.deliver(context.compress(buffers.out, buffers.in))
+                        : context.compressByteArray(out, outOffset, outLength, in, inOffset, inLength);
+            }
         }
 
         @Override
@@ -36,7 +41,11 @@ final class NativeZstd {
 
         @Override
         public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-            return context.decompressByteArray(out, outOffset, outLength, in, inOffset, inLength);
+            try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
+                return buffers.areCopies()
+                        ? buffers.deliver(context.decompress(buffers.out, buffers.in))
+                        : context.decompressByteArray(out, outOffset, outLength, in, inOffset, inLength);
+            }
         }
 
         @Override

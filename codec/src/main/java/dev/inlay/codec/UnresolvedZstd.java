@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * excluded, and the JVM does not resolve an explicit module for {@code requires static}. The other two native libraries
  * are automatic modules, which resolve along with aircompressor.
  *
- * <p>This loader holds that jar and a second copy of {@link NativeZstd}, which so may use only exported types.
+ * <p>This loader holds that jar and second copies of {@link NativeZstd} and {@link NativeBuffers}, which so may use
+ * only exported types.
  */
 final class UnresolvedZstd extends URLClassLoader {
     private static final @Nullable ClassLoader LOADER = find();
@@ -68,7 +69,7 @@ final class UnresolvedZstd extends URLClassLoader {
 
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        if (!name.startsWith(NativeZstd.class.getName())) {
+        if (!name.startsWith(NativeZstd.class.getName()) && !name.equals(NativeBuffers.class.getName())) {
             return super.loadClass(name, resolve);
         }
         Class<?> loaded = findLoadedClass(name);

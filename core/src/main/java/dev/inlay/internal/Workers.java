@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The threads that a job may use. The caller is one of them and never waits for a task that has not started, so a job
- * finishes even on an executor that is full, refuses, or is the one that the caller runs on.
+ * finishes even on an executor that is full, refuses, blocks, or is the one that the caller runs on.
  *
  * @param threads how many may work at once, the caller included
  * @param executor where the others come from; null for Inlay's shared pool of daemon threads
@@ -31,12 +31,17 @@ public record Workers(int threads, @Nullable Executor executor) {
         return new Workers(Runtime.getRuntime().availableProcessors(), null);
     }
 
-    /** Asks another thread to run {@code helper}, which may happen late or never. False if the executor refused. */
+    /** Asks another thread to run {@code helper}, which may happen late or never. False if it is known not to. */
     public boolean offer(Runnable helper) {
+        Executor pool = executor == null ? SharedPool.EXECUTOR : executor;
+        return Relay.isNeededFor(pool) ? Relay.pass(pool, () -> accepts(pool, helper)) : accepts(pool, helper);
+    }
+
+    private static boolean accepts(Executor executor, Runnable task) {
         try {
-            (executor == null ? SharedPool.EXECUTOR : executor).execute(helper);
+            executor.execute(task);
             return true;
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             // Not every executor refuses by RejectedExecutionException, and a JVM out of threads throws an Error.
             return false;
         }

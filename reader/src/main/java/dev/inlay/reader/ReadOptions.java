@@ -24,7 +24,10 @@ public final class ReadOptions {
         return with(copy -> copy.workers = new Workers(threads, settings.workers.executor()));
     }
 
-    /** Where the other threads come from, in place of Inlay's shared daemon threads. It may be busy or refuse, but must not block. */
+    /**
+     * Where the other threads come from, in place of Inlay's shared daemon threads. It may be busy, refuse or block.
+     * Unless it is one of the JDK's plain pools, which never block, a daemon thread of Inlay's calls it.
+     */
     public ReadOptions withExecutor(Executor executor) {
         return with(copy -> copy.workers = new Workers(settings.workers.threads(), executor));
     }

@@ -21,11 +21,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -65,7 +63,10 @@ class ParallelScanTest {
     @Test
     void oneLargeColumnCallsForHelpAndASmallReadDoesNot() throws IOException {
         AtomicInteger calls = new AtomicInteger();
-        Scan scan = scan(options.withExecutor(task -> calls.incrementAndGet()));
+        Scan scan = scan(options.withExecutor(Executors.newCachedThreadPool(task -> {
+            calls.incrementAndGet();
+            return null;
+        })));
         assertThat(Tables.rows(scan.select("id").limit(5))).hasSize(5);
         assertThat(calls).hasValue(0);
         assertThat(ScanIoTest.drain(scan.select("token")).rows()).isEqualTo(ROWS);
@@ -165,36 +166,6 @@ class ParallelScanTest {
         }));
         assertThat(ScanIoTest.drain(stopped).rows()).isEqualTo(ROWS);
         assertThat(ScanIoTest.drain(exhausted).rows()).isEqualTo(ROWS);
-    }
-
-    @Test
-    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-    void aScanThatAnotherThreadClosesNeverPassesForEnded() throws Exception {
-        CompletableFuture<Boolean> reading = new CompletableFuture<>();
-        CompletableFuture<Boolean> resume = new CompletableFuture<>();
-        // The executor is called from inside next(), which it holds up there. The filter leaves that step no rows.
-        BatchReader batches = scan(options.withPruning(false).withExecutor(task -> {
-                    reading.complete(true);
-                    resume.join();
-                }))
-                .where("score > 2")
-                .batches();
-        FutureTask<Batch> consumer = new FutureTask<>(batches::next);
-        new Thread(consumer).start();
-        reading.join();
-        FutureTask<Boolean> closing = new FutureTask<>(() -> {
-            batches.close();
-            return true;
-        });
-        Thread closer = new Thread(closing);
-        closer.start();
-        while (closer.isAlive() && closer.getState() != Thread.State.WAITING) {
-            Thread.sleep(1);
-        }
-        resume.complete(true);
-        assertThatThrownBy(consumer::get).hasCauseInstanceOf(IllegalStateException.class);
-        assertThat(closing.get()).isTrue();
-        assertThat(budget.used()).isZero();
     }
 
     @Test

@@ -21,7 +21,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
@@ -142,9 +145,9 @@ class LifeCycleTest {
     }
 
     @Test
-    void anyExecutorGivesTheSameFile() throws IOException {
+    void anyExecutorGivesTheSameFile() throws Exception {
         byte[] expected = Written.of(SEVERAL_GROUPS.withThreads(1), LARGE).bytes;
-        List<Runnable> late = new ArrayList<>();
+        BlockingQueue<Runnable> late = new LinkedBlockingQueue<>();
         Executor refusing = task -> {
             throw new RejectedExecutionException();
         };
@@ -152,14 +155,19 @@ class LifeCycleTest {
             assertThat(Written.of(SEVERAL_GROUPS.withExecutor(executor), LARGE).bytes)
                     .isEqualTo(expected);
         }
-        assertThat(late).isNotEmpty().allSatisfy(Runnable::run);
+        late.take().run();
+        late.forEach(Runnable::run);
     }
 
     @Test
     void smallWritesAndSingleThreadedOnesAskForNoThread() throws IOException {
         List<Runnable> asked = new ArrayList<>();
-        Written.of(DEFAULTS.withThreads(8).withExecutor(asked::add), longs(LongStream.range(0, 1000)));
-        Written.of(SEVERAL_GROUPS.withThreads(1).withExecutor(asked::add), LARGE);
+        Executor pool = Executors.newCachedThreadPool(worker -> {
+            asked.add(worker);
+            return null;
+        });
+        Written.of(DEFAULTS.withThreads(8).withExecutor(pool), longs(LongStream.range(0, 1000)));
+        Written.of(SEVERAL_GROUPS.withThreads(1).withExecutor(pool), LARGE);
         assertThat(asked).isEmpty();
     }
 

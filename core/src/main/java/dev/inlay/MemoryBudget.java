@@ -7,17 +7,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Heap memory that scans and writers share. Each holds an {@link Account} and books its large buffers before it
  * allocates them. Once the budget {@linkplain #isTight() is tight}, scans stop reading ahead and writers end row groups
- * early. Nobody waits or fails for what others hold; only a job that alone needs more than the limit fails.
+ * early. Nobody waits for what others hold. A job fails if it alone needs more than the limit, or if all together would
+ * need more than the heap can give.
  */
 public final class MemoryBudget {
-    private static final MemoryBudget SHARED =
-            new MemoryBudget(Runtime.getRuntime().maxMemory() / 4 * 3);
+    private static final long HEAP = Runtime.getRuntime().maxMemory();
+    private static final MemoryBudget SHARED = new MemoryBudget(HEAP / 4 * 3);
+    private static final String WAY_OUT = "; raise it with withMemoryBudget in the options, or with a larger heap";
 
     private final long limit;
+    private final long ceiling;
     private final AtomicLong used = new AtomicLong();
+    private int accounts;
+    private volatile long share;
 
     private MemoryBudget(long limit) {
         this.limit = limit;
+        this.share = limit;
+        this.ceiling = Math.max(limit, HEAP / 8 * 7);
     }
 
     /** The default of all scans and writers in this JVM: three quarters of the maximum heap. */
@@ -47,8 +54,33 @@ public final class MemoryBudget {
         return used.get() > limit / 2;
     }
 
+    /** The limit divided among the open accounts. Jobs size their working buffers by it, so that hundreds fit. */
+    public long share() {
+        return share;
+    }
+
     public Account open() {
-        return new Account(this, null);
+        Account account = new Account(this, null);
+        countAccounts(1);
+        return account;
+    }
+
+    /** What a job throws, once it has let go of its memory, if the heap could not give what this budget allowed. */
+    public LimitExceededException exhausted(OutOfMemoryError cause) {
+        return new LimitExceededException(
+                "The heap of " + HEAP + " bytes has no room for what the memory budget of " + limit
+                        + " allows; run with a larger heap, or set a lower budget with withMemoryBudget in the options",
+                cause);
+    }
+
+    private void refund(AtomicLong balance) {
+        used.addAndGet(-balance.getAndSet(0));
+        countAccounts(-1);
+    }
+
+    private synchronized void countAccounts(int change) {
+        accounts += change;
+        share = limit / Math.max(1, accounts);
     }
 
     /** What one scan or writer holds. Thread-safe. Closing it, or losing it to the collector, returns everything. */
@@ -65,8 +97,7 @@ public final class MemoryBudget {
             this.budget = budget;
             this.whole = whole;
             AtomicLong balance = held;
-            this.refund =
-                    whole != null ? null : CLEANER.register(this, () -> budget.used.addAndGet(-balance.getAndSet(0)));
+            this.refund = whole != null ? null : CLEANER.register(this, () -> budget.refund(balance));
         }
 
         /** An account within this one, for memory that is let go of together. */
@@ -90,7 +121,7 @@ public final class MemoryBudget {
         /**
          * Books {@code bytes} for {@code purpose}, such as "a page".
          *
-         * @throws LimitExceededException if this account alone would pass the limit
+         * @throws LimitExceededException if this account alone would pass the limit, or all together the heap
          */
         public void reserve(long bytes, String purpose) {
             if (bytes > cap - held.get()) {
@@ -99,10 +130,12 @@ public final class MemoryBudget {
                 whole.reserve(bytes, purpose);
             } else if (bytes > budget.limit - held.get()) {
                 throw new LimitExceededException(purpose + " needs " + bytes + " bytes on top of " + held.get()
-                        + " in use, but the memory budget is " + budget.limit
-                        + "; raise it with withMemoryBudget in the options, or with a larger heap");
-            } else {
-                budget.used.addAndGet(bytes);
+                        + " in use, but the memory budget is " + budget.limit + WAY_OUT);
+            } else if (budget.used.addAndGet(bytes) > budget.ceiling) {
+                long used = budget.used.addAndGet(-bytes);
+                throw new LimitExceededException(
+                        purpose + " needs " + bytes + " bytes, but the open scans and writers hold " + used
+                                + ", and their memory budget is " + budget.limit + WAY_OUT + ", or run fewer at once");
             }
             held.addAndGet(bytes);
         }

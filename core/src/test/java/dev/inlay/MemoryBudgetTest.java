@@ -23,6 +23,32 @@ class MemoryBudgetTest {
     }
 
     @Test
+    void jobsThatTogetherNeedMoreThanTheHeapFailOneByOne() {
+        long heap = Runtime.getRuntime().maxMemory();
+        MemoryBudget large = MemoryBudget.ofBytes(heap / 4 * 3);
+        try (MemoryBudget.Account first = large.open();
+                MemoryBudget.Account second = large.open()) {
+            first.reserve(heap / 2, "A page");
+            assertThatThrownBy(() -> second.reserve(heap / 2, "A page"))
+                    .isInstanceOf(LimitExceededException.class)
+                    .hasMessageContainingAll("withMemoryBudget", "fewer at once");
+            assertThat(large.used()).isEqualTo(heap / 2);
+        }
+    }
+
+    @Test
+    void theShareOfEachFollowsTheOpenAccounts() {
+        try (MemoryBudget.Account first = budget.open()) {
+            MemoryBudget.Account second = budget.open();
+            first.part().close();
+            assertThat(budget.share()).isEqualTo(50);
+            second.close();
+            second.close();
+            assertThat(budget.share()).isEqualTo(100);
+        }
+    }
+
+    @Test
     void closingAPartReturnsJustItsShare() {
         try (MemoryBudget.Account account = budget.open()) {
             account.reserve(10, "A page");

@@ -1,22 +1,30 @@
 package dev.inlay.metadata;
 
 import dev.inlay.LimitExceededException;
+import dev.inlay.MemoryBudget;
 import dev.inlay.metadata.thrift.CompactReader;
 import dev.inlay.metadata.thrift.WireType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory that parsing a footer may take. A few bytes of Thrift can ask for hundreds of bytes of objects, so the limit
- * on the footer's bytes is applied to those objects again.
+ * on the footer's bytes is applied to those objects again. A large footer is also booked, bytes and objects.
  */
 final class Allowance {
     /** So that a low limit on footers refuses only large ones. */
     private static final int LEAST = 16 << 20;
 
-    private final long limit;
-    private long used;
+    private static final int WORTH_BOOKING = 1 << 20;
 
-    Allowance(int maxFooterBytes) {
-        limit = Math.max(LEAST, maxFooterBytes);
+    private final long limit;
+    private final MemoryBudget.@Nullable Account memory;
+    private long used;
+    private long unbooked;
+
+    Allowance(int maxFooterBytes, int footerBytes, MemoryBudget.@Nullable Account memory) {
+        this.limit = Math.max(LEAST, maxFooterBytes);
+        this.memory = memory;
+        book(footerBytes);
     }
 
     /** Enters a list of structs, of which each will take about {@code bytesEach}. Returns its size, or -1 if absent. */
@@ -35,6 +43,15 @@ final class Allowance {
         if (used > limit) {
             throw new LimitExceededException("the footer has so many entries that they need more than " + limit
                     + " bytes of memory; raise the limit with ReadOptions.withMaxFooterBytes");
+        }
+        book(bytes);
+    }
+
+    private void book(long bytes) {
+        unbooked += bytes;
+        if (unbooked >= WORTH_BOOKING && memory != null) {
+            memory.reserve(unbooked, "the footer");
+            unbooked = 0;
         }
     }
 }

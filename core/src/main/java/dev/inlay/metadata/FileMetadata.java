@@ -40,7 +40,7 @@ public final class FileMetadata {
     /** The index of the column that each of a row group's chunks stores; null where that is the chunk's position. */
     private final int @Nullable [] chunkColumns;
 
-    FileMetadata(FooterBytes bytes, int maxDepth, @Nullable FileMetadata sibling) {
+    FileMetadata(FooterBytes bytes, int maxDepth, Allowance allowance, @Nullable FileMetadata sibling) {
         this.bytes = bytes;
         SchemaElements foundElements = null;
         int foundStart = 0;
@@ -49,7 +49,6 @@ public final class FileMetadata {
         String foundCreatedBy = null;
         int[] foundOrders = {};
         CompactReader in = bytes.at(0);
-        Allowance allowance = new Allowance(bytes.maxBytes);
         try {
             for (int id = in.firstField(); id != END; id = in.nextField(id)) {
                 switch (id) {

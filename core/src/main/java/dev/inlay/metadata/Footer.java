@@ -2,6 +2,7 @@ package dev.inlay.metadata;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.LimitExceededException;
+import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.io.InputFile;
@@ -46,14 +47,21 @@ public final class Footer {
      * @throws LimitExceededException if the footer is larger or its schema deeper than allowed
      */
     public static FileMetadata read(InputFile file, int maxFooterBytes, int maxDepth) throws IOException {
-        return read(file, maxFooterBytes, maxDepth, null);
+        return read(file, maxFooterBytes, maxDepth, null, null);
     }
 
     /**
      * As {@link #read(InputFile, int, int)}, for one file of many. If its schema is stored in the very bytes that {@code
      * sibling}'s is, the two share the schema's objects, which saves time and memory.
+     *
+     * @param memory where a footer that takes over 1 MiB is booked; the caller closes it, also after a failure
      */
-    public static FileMetadata read(InputFile file, int maxFooterBytes, int maxDepth, @Nullable FileMetadata sibling)
+    public static FileMetadata read(
+            InputFile file,
+            int maxFooterBytes,
+            int maxDepth,
+            @Nullable FileMetadata sibling,
+            MemoryBudget.@Nullable Account memory)
             throws IOException {
         try {
             long length = file.length();
@@ -61,15 +69,21 @@ public final class Footer {
             int size = footerSize(file, length, tail, maxFooterBytes);
             long offset = length - TRAILER_BYTES - size;
             int inTail = Math.min(size, tail.length - TRAILER_BYTES);
+            Allowance allowance = new Allowance(maxFooterBytes, size, memory);
             // Not the tail itself: metadata outlives the read, and a dataset holds that of many files.
             byte[] bytes = new byte[size];
             if (size > inTail) {
                 file.read(offset, bytes, 0, size - inTail);
             }
             System.arraycopy(tail, tail.length - TRAILER_BYTES - inTail, bytes, size - inTail, inTail);
-            return new FileMetadata(new FooterBytes(file.name(), bytes, offset, maxFooterBytes), maxDepth, sibling);
+            return new FileMetadata(
+                    new FooterBytes(file.name(), bytes, offset, maxFooterBytes), maxDepth, allowance, sibling);
         } catch (ParquetException e) {
             throw e.at(file.name());
+        } catch (OutOfMemoryError e) {
+            throw (memory == null ? MemoryBudget.shared() : memory.budget())
+                    .exhausted(e)
+                    .at(file.name());
         }
     }
 

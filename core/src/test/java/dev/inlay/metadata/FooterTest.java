@@ -76,7 +76,7 @@ class FooterTest {
                 .isInstanceOf(LimitExceededException.class)
                 .hasMessageContaining("withMaxDepth");
         FileMetadata sibling = Footer.read(file, 1000, 5);
-        assertThatThrownBy(() -> Footer.read(file, 1000, 4, sibling)).hasMessageContaining("withMaxDepth");
+        assertThatThrownBy(() -> Footer.read(file, 1000, 4, sibling, null)).hasMessageContaining("withMaxDepth");
     }
 
     @Test
@@ -97,7 +97,7 @@ class FooterTest {
     }
 
     private static FileMetadata readBeside(OddFile file, FileMetadata sibling) throws IOException {
-        return Footer.read(file.input(), Footer.DEFAULT_MAX_BYTES, Footer.DEFAULT_MAX_DEPTH, sibling);
+        return Footer.read(file.input(), Footer.DEFAULT_MAX_BYTES, Footer.DEFAULT_MAX_DEPTH, sibling, null);
     }
 
     @Test

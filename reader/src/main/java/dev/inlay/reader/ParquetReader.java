@@ -1,5 +1,6 @@
 package dev.inlay.reader;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.record.RecordType;
@@ -15,9 +16,11 @@ import java.util.stream.Stream;
 /** An open Parquet file. Any number of threads may scan it at once. */
 public final class ParquetReader implements Closeable {
     private final SingleFile file;
+    private final MemoryBudget.Account footer;
     private final ReadOptions options;
 
-    private ParquetReader(SingleFile file, ReadOptions options) {
+    private ParquetReader(SingleFile file, MemoryBudget.Account footer, ReadOptions options) {
+        this.footer = footer;
         this.file = file;
         this.options = options;
     }
@@ -45,10 +48,16 @@ public final class ParquetReader implements Closeable {
 
     /** Reads the footer. The reader takes over {@code input}: it closes it in the end, or now if opening fails. */
     public static ParquetReader open(InputFile input, ReadOptions options) throws IOException {
+        MemoryBudget.Account footer = options.memoryBudget().open();
         try {
-            return new ParquetReader(new SingleFile(input, options.settings().readFooter(input)), options);
+            FileMetadata metadata = options.settings().readFooter(input, footer);
+            if (footer.held() == 0) {
+                footer.close(); // An idle file must not make the shares of running jobs smaller.
+            }
+            return new ParquetReader(new SingleFile(input, metadata), footer, options);
         } catch (Throwable failure) {
-            try (input) {
+            try (input;
+                    footer) {
                 throw failure;
             }
         }
@@ -97,6 +106,7 @@ public final class ParquetReader implements Closeable {
     /** Closes the file. Scans that are still running fail at their next read. */
     @Override
     public void close() throws IOException {
+        footer.close();
         file.close();
     }
 }

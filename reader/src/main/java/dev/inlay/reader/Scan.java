@@ -125,7 +125,7 @@ public final class Scan {
 
     /** As {@link #records(Class)}, for a mapping that was made with a {@code Lookup}. */
     public <T> Stream<T> records(RecordType<T> type) throws IOException {
-        return ScanSpliterator.stream(type, select(type.columnsIn(schema())).batches());
+        return ScanSpliterator.stream(type, select(type.columnsIn(schema())).batches(), query.budget());
     }
 
     private static long notNegative(long rows) {

@@ -1,45 +1,36 @@
 package dev.inlay.reader;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.record.RecordType;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BinaryVector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.Spliterator;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The records of a running scan. A split takes copies of the next batches and maps them on the thread that uses it.
- *
- * <p>A parallel stream splits as fast as it can, whether or not anyone is free to use the pieces. So only a few pieces may
- * wait at once; beyond that, splitting waits for one to be started.
- */
+/** The records of a running scan. A split takes copies of the next batches and maps them on the thread that uses it. */
 final class ScanSpliterator<T> extends RecordSpliterator<T> {
     private static final long MAX_PIECE_BYTES = 4 << 20;
-    private static final int MAX_WAITING_PIECES = 4;
-
-    /** If no piece is started for this long, the rest of the scan stays in one. */
-    private static final long PATIENCE_SECONDS = 2;
 
     private final BatchReader batches;
-    private final Semaphore waiting = new Semaphore(MAX_WAITING_PIECES);
+    private final Pieces pieces;
     private int splits;
 
-    private ScanSpliterator(RecordType<T> type, BatchReader batches) {
+    private ScanSpliterator(RecordType<T> type, BatchReader batches, MemoryBudget budget) {
         super(type, 0);
         this.batches = batches;
+        this.pieces = new Pieces(budget);
     }
 
-    static <T> Stream<T> stream(RecordType<T> type, BatchReader batches) {
-        ScanSpliterator<T> records = new ScanSpliterator<>(type, batches);
-        return StreamSupport.stream(records, false).onClose(records::close);
+    static <T> Stream<T> stream(RecordType<T> type, BatchReader batches, MemoryBudget budget) {
+        ScanSpliterator<T> records = new ScanSpliterator<>(type, batches, budget);
+        return StreamSupport.stream(records, false).onClose(records::closeScan).onClose(records.pieces::close);
     }
 
     @Override
@@ -48,12 +39,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
         return batches.next();
     }
 
-    private @Nullable Batch nextCopy() {
-        Batch batch = batches.next();
-        return batch == null ? null : batch.copy();
-    }
-
-    private void close() {
+    private void closeScan() {
         try {
             batches.close();
         } catch (IOException e) {
@@ -63,7 +49,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
 
     @Override
     public void forEachRemaining(Consumer<? super T> action) {
-        try (Closing closing = this::close) {
+        try (Closing closing = this::closeScan) {
             super.forEachRemaining(action);
         }
     }
@@ -75,49 +61,49 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
 
     @Override
     public @Nullable Spliterator<T> trySplit() {
-        if (isInsideBatch() || !awaitRoom()) {
+        MemoryBudget.Account memory = isInsideBatch() ? null : pieces.add();
+        if (memory == null) {
             return null;
         }
-        // Pieces grow, because collectors copy all later results once for each piece.
-        splits++;
-        Piece piece = new Piece(firstRow);
-        for (long bytes = 0; piece.left.size() < splits && bytes < MAX_PIECE_BYTES; ) {
-            Batch batch = nextCopy();
-            if (batch == null) {
-                break;
+        Piece piece = new Piece(firstRow, memory);
+        try {
+            fill(piece);
+        } catch (Throwable failure) {
+            // Rows that were taken are lost, so the scan must not go on.
+            try (Closing closing = this::closeScan) {
+                pieces.close();
+                throw failure;
             }
-            piece.left.add(batch);
-            piece.rows += batch.rowCount();
-            bytes += bytes(batch.columns(), binaries -> binaries.array().length);
         }
         firstRow += piece.rows;
         if (piece.rows == 0) {
-            waiting.release();
+            pieces.end(memory);
             return null;
         }
         return piece;
     }
 
-    private boolean awaitRoom() {
-        boolean[] room = {false};
-        try {
-            ForkJoinPool.managedBlock(new ForkJoinPool.ManagedBlocker() {
-                @Override
-                public boolean isReleasable() {
-                    room[0] = room[0] || waiting.tryAcquire();
-                    return room[0];
-                }
+    /** Pieces grow, because collectors copy all later results once for each piece. */
+    private void fill(Piece piece) {
+        splits++;
+        long most = Math.min(MAX_PIECE_BYTES, piece.memory.budget().share() / 4);
+        do {
+            Batch batch = batches.next();
+            if (batch == null) {
+                return;
+            }
+            pieces.book(piece.memory, bytes(batch.columns(), ScanSpliterator::copiedBytes));
+            piece.left.add(batch.copy());
+            piece.rows += batch.rowCount();
+        } while (piece.left.size() < splits && piece.memory.held() < most);
+    }
 
-                @Override
-                public boolean block() throws InterruptedException {
-                    room[0] = room[0] || waiting.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS);
-                    return true;
-                }
-            });
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+    private static long copiedBytes(BinaryVector binaries) {
+        long bytes = 0;
+        for (int i = 0; i < binaries.size(); i++) {
+            bytes += binaries.length(i);
         }
-        return room[0];
+        return Math.min(bytes, binaries.array().length);
     }
 
     @Override
@@ -127,19 +113,21 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
 
     private final class Piece extends RecordSpliterator<T> {
         final Queue<Batch> left = new ArrayDeque<>();
+        final MemoryBudget.Account memory;
         long rows;
-        private boolean started;
 
-        Piece(long firstRow) {
+        Piece(long firstRow, MemoryBudget.Account memory) {
             super(ScanSpliterator.this.type, firstRow);
+            this.memory = memory;
         }
 
         @Override
         @Nullable
         Batch nextBatch() {
-            if (!started) {
-                started = true;
-                waiting.release();
+            if (left.isEmpty()) {
+                pieces.end(memory);
+            } else {
+                pieces.start(memory);
             }
             return left.poll();
         }

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.spi.ToolProvider;
 
 /** Compiles and runs users' programs with the JDK that runs the tests. */
-final class Jdk {
+public final class Jdk {
     private Jdk() {}
 
     static void javac(List<String> options, List<Path> sources) {
@@ -28,7 +28,7 @@ final class Jdk {
     }
 
     /** Runs a program in {@code folder}, and returns its standard output once it has succeeded. */
-    static String java(Path folder, List<String> arguments) throws IOException, InterruptedException {
+    public static String java(Path folder, List<String> arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(arguments);

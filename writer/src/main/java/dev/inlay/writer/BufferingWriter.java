@@ -1,6 +1,7 @@
 package dev.inlay.writer;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.MemoryBudget;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
@@ -13,12 +14,16 @@ import java.io.IOException;
  * thread at a time may use one.
  */
 public abstract sealed class BufferingWriter implements Closeable permits RowWriter, RecordWriter {
+    private static final long LEAST_BATCH_BYTES = 32 << 10;
+
     private final BatchWriter batches;
+    private final MemoryBudget budget;
     private final BatchBuilder rows;
     private boolean ended;
 
     BufferingWriter(BatchWriter batches, Schema schema, WriteOptions options) {
         this.batches = batches;
+        this.budget = options.memoryBudget();
         this.rows = new BatchBuilder(schema);
         rows.truncateTimes(options.timeTruncation());
     }
@@ -65,9 +70,15 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     }
 
     final void rowAdded() throws IOException {
-        if (rows.isFull() || (batches instanceof RowScreen screen && screen.mayRefuseLast(rows))) {
+        if (rows.isFull() || fillsShare() || (batches instanceof RowScreen screen && screen.mayRefuseLast(rows))) {
             flush(true);
         }
+    }
+
+    /** The rows are not booked, so hundreds of writers must each gather fewer. */
+    private boolean fillsShare() {
+        long bytes = rows.byteCount();
+        return bytes >= LEAST_BATCH_BYTES && bytes >= budget.share() / 16;
     }
 
     /** Rows that were accepted must not go missing, so failing to pass them on ends the writer. */

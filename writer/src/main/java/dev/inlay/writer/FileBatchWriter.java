@@ -179,6 +179,9 @@ final class FileBatchWriter implements BatchWriter, FileControl {
             LimitExceededException placed = e.at(name);
             fail(placed);
             throw placed;
+        } catch (OutOfMemoryError e) {
+            fail(e);
+            throw budget.exhausted(e).at(name);
         } catch (Throwable e) {
             fail(e);
             throw e;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record StoredFile(
         Storage storage, Storage.Entry entry, @Nullable FileMetadata metadata, Map<String, ColumnVector> constants)
         implements SourceFile {
-    /** What is always kept of a footer. Files with equal schemas share the object. */
+    /** What is always kept of a footer. Files with equal schemas, or key/value pairs, share the object. */
     public record Summary(
             StoredFile file,
             Schema schema,
@@ -45,14 +45,20 @@ public record StoredFile(
             throws IOException {
         Summary[] read = new Summary[files.size()];
         Map<Schema, Schema> schemas = new ConcurrentHashMap<>();
+        Map<Map<String, @Nullable String>, Map<String, @Nullable String>> keyValues = new ConcurrentHashMap<>();
         AtomicReference<@Nullable FileMetadata> latest = new AtomicReference<>();
         scope.forRequests(workersOf(options)).forEach(read.length, i -> {
             StoredFile file = new StoredFile(scope.storage(), files.get(i), null, Map.of());
-            FileMetadata footer = file.readFooter(options, latest.get());
+            FileMetadata footer;
+            long parsed;
+            try (MemoryBudget.Account parsing = options.memoryBudget().open()) {
+                footer = file.readFooter(options, latest.get(), parsing);
+                parsed = parsing.held();
+            }
             latest.set(footer);
             Schema schema = schemas.computeIfAbsent(footer.schema(), first -> first);
             long bytes = BYTES_PER_FILE
-                    + 2L * footer.footerSize()
+                    + Math.max(parsed, 2L * footer.footerSize())
                     + (long) BYTES_PER_COLUMN * schema.columns().size();
             if (account != null
                     && account.held() + bytes < account.budget().limit() / 8
@@ -60,7 +66,8 @@ public record StoredFile(
                 account.reserve(bytes, "A footer");
                 file = new StoredFile(scope.storage(), files.get(i), footer, Map.of());
             }
-            read[i] = new Summary(file, schema, footer.keyValues(), footer.rowCount(), footer.hasUnknownAnnotations());
+            Map<String, @Nullable String> pairs = keyValues.computeIfAbsent(footer.keyValues(), first -> first);
+            read[i] = new Summary(file, schema, pairs, footer.rowCount(), footer.hasUnknownAnnotations());
         });
         return Arrays.asList(read);
     }
@@ -87,12 +94,14 @@ public record StoredFile(
     }
 
     public FileMetadata footer(ReadOptions options) throws IOException {
-        return metadata != null ? metadata : readFooter(options, null);
+        return metadata != null ? metadata : readFooter(options, null, null);
     }
 
-    private FileMetadata readFooter(ReadOptions options, @Nullable FileMetadata sibling) throws IOException {
+    private FileMetadata readFooter(
+            ReadOptions options, @Nullable FileMetadata sibling, MemoryBudget.@Nullable Account memory)
+            throws IOException {
         try (InputFile file = open()) {
-            return Footer.read(file, options.maxFooterBytes(), options.maxDepth(), sibling);
+            return Footer.read(file, options.maxFooterBytes(), options.maxDepth(), sibling, memory);
         }
     }
 }

@@ -17,18 +17,18 @@ final class Intake {
 
     private final BatchBuilder builder;
     private final Interner[] interners;
-    private final long maxBytes;
+    private final Workspace workspace;
 
-    Intake(Schema schema, long maxBytes) {
-        this.builder = new BatchBuilder(schema, MAX_ROWS, maxBytes);
-        this.maxBytes = maxBytes;
+    Intake(Schema schema, Workspace workspace) {
+        this.builder = new BatchBuilder(schema, MAX_ROWS, Long.MAX_VALUE);
+        this.workspace = workspace;
         this.interners = new Interner[schema.fields().size()];
         Arrays.setAll(interners, any -> new Interner());
     }
 
     /** How many rows of this batch to {@link #add} at a time. */
     int step(Batch batch) {
-        return Footprint.rowsIn(batch, maxBytes / 2);
+        return Footprint.rowsIn(batch, workspace.batchBytes() / 2);
     }
 
     /** Copies up to {@code step} rows from {@code from} on, and returns where it stopped. */
@@ -43,7 +43,7 @@ final class Intake {
     }
 
     boolean isFull() {
-        return builder.isFull();
+        return builder.isFull() || builder.byteCount() >= workspace.batchBytes();
     }
 
     /** The rows so far, valid until {@link #take}. */

@@ -60,7 +60,7 @@ public final class PartitionBuffer implements Closeable {
         this.workspace = workspace;
         this.account = workspace.budget().open();
         this.spill = new SpillFile(schema, workspace.spillFolder());
-        this.intake = new Intake(schema, workspace.batchBytes());
+        this.intake = new Intake(schema, workspace);
     }
 
     /** What to do once memory is full, before the rest is spilled. */

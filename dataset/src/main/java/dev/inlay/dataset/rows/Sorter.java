@@ -33,7 +33,7 @@ public final class Sorter implements BatchSink, Closeable {
         this.workspace = workspace;
         this.account = workspace.budget().open();
         this.spill = new SpillFile(schema, workspace.spillFolder());
-        this.intake = new Intake(schema, workspace.batchBytes());
+        this.intake = new Intake(schema, workspace);
     }
 
     @Override
@@ -119,7 +119,7 @@ public final class Sorter implements BatchSink, Closeable {
                         .mapToInt(SpillFile.Block::length)
                         .max()
                         .orElseThrow();
-        int atOnce = (int) Math.max(2, Math.min(runs.size(), workspace.bytes() / perRun));
+        int atOnce = (int) Math.max(2, Math.min(runs.size(), workspace.room(0) / perRun));
         account.reserve(atOnce * perRun, "Merging sorted rows");
         while (runs.size() > atOnce) {
             List<List<SpillFile.Block>> longer = new ArrayList<>();

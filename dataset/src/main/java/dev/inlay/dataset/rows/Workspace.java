@@ -29,11 +29,17 @@ public record Workspace(Workers workers, MemoryBudget budget, long bytes, Path s
 
     /** Gives way to other users of the budget, but never so far that spills become tiny. */
     boolean isFull(long held) {
-        return held >= bytes || (held >= bytes / 8 && budget.isTight());
+        return held >= room(held);
     }
 
-    /** The size of the batches that rows are kept and passed on in. */
+    /** The most that a job which holds {@code held} should hold, with what others have now. */
+    long room(long held) {
+        long beforeTight = budget.limit() / 2 - (budget.used() - held);
+        return Math.min(bytes, Math.max(beforeTight, Math.min(bytes / 8, budget.share() / 4)));
+    }
+
+    /** The size of the batches that rows are kept and passed on in. It falls as the budget gets more users. */
     long batchBytes() {
-        return Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, bytes / 16));
+        return Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, Math.min(bytes / 16, budget.share() / 8)));
     }
 }

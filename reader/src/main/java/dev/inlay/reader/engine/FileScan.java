@@ -43,15 +43,22 @@ final class FileScan {
     FetchPlan fetchPlan;
 
     private final CountedInput input;
+    private final MemoryBudget.Account footer;
     private final boolean pruning;
     private final Predicate predicate;
     private final Map<Integer, Integer> testedLeaves = new HashMap<>();
     private final Map<Predicate, Conjunct> conjuncts = new ConcurrentHashMap<>(0);
     private final AtomicInteger users = new AtomicInteger(1);
 
-    private FileScan(ScanRun run, SourceFile source, FileMetadata metadata, @Nullable InputFile opened)
+    private FileScan(
+            ScanRun run,
+            SourceFile source,
+            FileMetadata metadata,
+            MemoryBudget.Account footer,
+            @Nullable InputFile opened)
             throws IOException {
         this.metadata = metadata;
+        this.footer = footer;
         this.rowGroups = source.rowGroups(metadata);
         this.pruning = run.settings.pruning;
         input = new CountedInput(source, opened, metadata.fileName(), run.counters().bytes);
@@ -76,15 +83,17 @@ final class FileScan {
     }
 
     static FileScan open(ScanRun run, SourceFile source) throws IOException {
+        MemoryBudget.Account footer = run.memory.part();
         FileMetadata known = source.metadata();
         if (known != null) {
-            return new FileScan(run, source, known, null);
+            return new FileScan(run, source, known, footer, null);
         }
         InputFile input = source.open();
         try {
-            return new FileScan(run, source, run.settings.readFooter(input), input);
+            return new FileScan(run, source, run.settings.readFooter(input, footer), footer, input);
         } catch (Throwable failure) {
-            try (input) {
+            try (input;
+                    footer) {
                 throw failure;
             }
         }
@@ -158,6 +167,7 @@ final class FileScan {
 
     void release() throws IOException {
         if (users.decrementAndGet() == 0) {
+            footer.close();
             loader.input().close();
         }
     }

@@ -1,5 +1,6 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.filter.Filter;
 import dev.inlay.reader.predicate.BoundFilter;
 import dev.inlay.reader.predicate.Predicate;
@@ -106,6 +107,10 @@ public final class Query {
 
     public Query rows(long offset, long limit) {
         return new Query(source, settings, view, selected, wheres, offset, limit);
+    }
+
+    public MemoryBudget budget() {
+        return settings.budget;
     }
 
     public Schema selected() {

@@ -133,6 +133,10 @@ public final class ScanRun implements Closeable {
             }
         } catch (Throwable failure) {
             try (ScanRun failed = this) {
+                if (failure instanceof OutOfMemoryError full) {
+                    close();
+                    throw settings.budget.exhausted(full);
+                }
                 throw failure;
             }
         }

@@ -29,7 +29,7 @@ public final class Settings {
         maxDepth = other.maxDepth;
     }
 
-    public FileMetadata readFooter(InputFile file) throws IOException {
-        return Footer.read(file, maxFooterBytes, maxDepth);
+    public FileMetadata readFooter(InputFile file, MemoryBudget.Account memory) throws IOException {
+        return Footer.read(file, maxFooterBytes, maxDepth, null, memory);
     }
 }

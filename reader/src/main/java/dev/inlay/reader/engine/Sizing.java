@@ -1,5 +1,6 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.reader.column.ChunkPages;
@@ -14,6 +15,8 @@ final class Sizing {
     /** Wide rows make shorter batches, to stay near this. */
     private static final long BATCH_BYTES = 16 << 20;
 
+    /** Batches shrink as the budget gets more users, but not below this. */
+    private static final long LEAST_SHARE = 64 << 10;
     /** Long enough to repay setting up readers, and short enough for the consumer to find the results in cache. */
     private static final long SEGMENT_BYTES = 2 << 20;
 
@@ -23,6 +26,7 @@ final class Sizing {
     private final List<ChunkPages> chunks;
     private final long rowCount;
     private final int threads;
+    private final MemoryBudget budget;
     private final long batchBytes;
     private final int batchRows;
     private final double bytesPerRow;
@@ -35,6 +39,7 @@ final class Sizing {
         this.chunks = chunks;
         this.rowCount = rowCount;
         this.threads = settings.workers.threads();
+        this.budget = settings.budget;
         this.batchBytes = batchBytes(settings);
         double bytes = 0;
         double working = 0;
@@ -66,7 +71,7 @@ final class Sizing {
 
     /** The most rows for a batch that starts at {@code first}. */
     long batchRows(long first) throws IOException {
-        long rows = batchRows;
+        long rows = (long) Math.max(1, Math.min(batchRows, Math.max(LEAST_SHARE, budget.share() / 8) / bytesPerRow));
         for (ChunkPages chunk : uneven) {
             rows = chunk.directory().knowsRows() ? rowsWithinBatchBytes(chunk, first, rows) : rows;
         }

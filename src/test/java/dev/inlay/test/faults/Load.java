@@ -1,0 +1,149 @@
+package dev.inlay.test.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlay.codec.Compression;
+import dev.inlay.dataset.Dataset;
+import dev.inlay.dataset.DatasetWriter;
+import dev.inlay.reader.ParquetReader;
+import dev.inlay.reader.RowCursor;
+import dev.inlay.reader.Scan;
+import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.ParquetWriter;
+import dev.inlay.writer.RecordWriter;
+import dev.inlay.writer.WriteOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+
+/** A program that puts many threads to work with default options, in the current folder. */
+final class Load {
+    private static final int SCANNERS = 64;
+    private static final int WRITERS = 200;
+
+    private interface Job {
+        void run(int index, CountDownLatch allOpen) throws Exception;
+    }
+
+    private Load() {}
+
+    /** Takes the kind of load, the rows for each thread, and the compression. */
+    public static void main(String[] arguments) throws Exception {
+        int rows = Integer.parseInt(arguments[1]);
+        WriteOptions options = WriteOptions.defaults().withCompression(Compression.parse(arguments[2]));
+        switch (arguments[0]) {
+            case "scanners" -> scanners(rows, options);
+            case "writers" -> writers(rows, options);
+            case "datasets" -> datasets(rows, options);
+            default -> throw new IllegalArgumentException(arguments[0]);
+        }
+    }
+
+    private static void scanners(int rows, WriteOptions options) throws Exception {
+        Path path = Path.of("shared");
+        Row.write(ParquetWriter.to(path, options), 0, rows);
+        try (ParquetReader file = ParquetReader.open(path)) {
+            onThreads(SCANNERS, (index, allOpen) -> {
+                arrive(allOpen);
+                scan(file.scan(), index, rows);
+            });
+        }
+    }
+
+    private static void scan(Scan scan, int index, long rows) throws IOException {
+        if (index % 8 > 2) {
+            Row.verify(scan, 0, rows);
+        } else if (index % 8 == 2) {
+            long next = 0;
+            try (RowCursor cursor = scan.rows()) {
+                while (cursor.next() && cursor.getLong(0) == next) {
+                    next++;
+                }
+            }
+            assertThat(next).isEqualTo(rows);
+        } else {
+            try (Stream<Row> records = scan.records(Row.class)) {
+                Stream<Row> used = index % 8 == 1 ? records.parallel() : records;
+                assertThat(used.mapToLong(Row::checkedId).sum()).isEqualTo(rows * (rows - 1) / 2);
+            }
+        }
+    }
+
+    private static void writers(int rows, WriteOptions options) throws Exception {
+        onThreads(WRITERS, (index, allOpen) -> {
+            Path path = Path.of("file" + index);
+            long from = (long) index * rows;
+            if (index % 4 == 0) {
+                try (RecordWriter<Row> out = ParquetWriter.to(path, options).records(Row.class)) {
+                    arrive(allOpen);
+                    for (Iterator<Row> each = Row.range(from, from + rows).iterator(); each.hasNext(); ) {
+                        out.write(each.next());
+                    }
+                    out.commit();
+                }
+            } else {
+                write(ParquetWriter.to(path, options).batches(Row.SCHEMA), from, rows, allOpen);
+            }
+            try (ParquetReader file = ParquetReader.open(path)) {
+                Row.verify(file.scan(), from, from + rows);
+            }
+        });
+    }
+
+    private static void datasets(int rows, WriteOptions options) throws Exception {
+        onThreads(WRITERS, (index, allOpen) -> {
+            Path path = Path.of("folder" + index);
+            DatasetWriter target = DatasetWriter.to(path, options).spillTo(Path.of("."));
+            target = index % 3 == 0 ? target : target.partitionBy("part");
+            target = index % 3 == 1 ? target : target.sortBy("noise");
+            write(target.batches(Row.SCHEMA), 0, rows, allOpen);
+            try (Dataset written = Dataset.open(path)) {
+                Row.verify(written.scan(), 0, rows);
+            }
+        });
+    }
+
+    private static void write(BatchWriter writer, long from, int rows, CountDownLatch allOpen) throws Exception {
+        try (writer) {
+            arrive(allOpen);
+            Row.write(writer, from, from + rows);
+            writer.commit();
+        }
+    }
+
+    private static void arrive(CountDownLatch allOpen) throws InterruptedException {
+        allOpen.countDown();
+        allOpen.await();
+    }
+
+    private static void onThreads(int count, Job job) throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(count);
+        CountDownLatch allOpen = new CountDownLatch(count);
+        List<Future<?>> results = new ArrayList<>();
+        try {
+            for (int i = 0; i < count; i++) {
+                int index = i;
+                results.add(pool.submit(() -> {
+                    try {
+                        job.run(index, allOpen);
+                        return null;
+                    } finally {
+                        allOpen.countDown();
+                    }
+                }));
+            }
+            for (Future<?> result : results) {
+                result.get();
+            }
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+}

@@ -37,7 +37,7 @@ final class GenerateDecodeKernels {
             """;
 
     private static final String LANE = """
-            final class $TypeLane extends Lane<$type[]> {
+            final class $TypeLane extends PrimitiveLane<$type[]> {
                 @Override
                 public $type[] allocate(int capacity) {
                     return new $type[capacity];
@@ -61,15 +61,45 @@ final class GenerateDecodeKernels {
                 }
 
                 @Override
+                void repeat($type[] entries, int id, $type[] out, int from, int to) {
+                    $type entry = entries[id];
+                    for (int i = from; i < to; i++) {
+                        out[i] = entry;
+                    }
+                }
+
+                @Override
+                void lookUp($type[] entries, byte[] ids, int start, int width, $type[] out, int from, int to) {
+                    int mask = (1 << width) - 1;
+                    for (int i = from; i < to; i += 8, start += width) {
+                        long low = LittleEndian.getLong(ids, start);
+                        long high = LittleEndian.getLong(ids, start + (width >> 1)) >>> (4 * (width & 1));
+                        out[i] = entries[(int) low & mask];
+                        out[i + 1] = entries[(int) (low >>>= width) & mask];
+                        out[i + 2] = entries[(int) (low >>>= width) & mask];
+                        out[i + 3] = entries[(int) (low >>> width) & mask];
+                        out[i + 4] = entries[(int) high & mask];
+                        out[i + 5] = entries[(int) (high >>>= width) & mask];
+                        out[i + 6] = entries[(int) (high >>>= width) & mask];
+                        out[i + 7] = entries[(int) (high >>> width) & mask];
+                    }
+                }
+
+                @Override
                 public void clear($type[] values, int count) {
                     java.util.Arrays.fill(values, 0, count, $zero);
                 }
 
                 @Override
-                void scatterWord($type[] dense, int from, long word, $type[] out, int offset) {
-                    for (; word != 0; word &= word - 1) {
-                        out[offset + Long.numberOfTrailingZeros(word)] = dense[from++];
+                void scatter($type[] dense, int[] positions, int count, $type[] out) {
+                    for (int i = 0; i < count; i++) {
+                        out[positions[i]] = dense[i];
                     }
+                }
+
+                @Override
+                void copy($type[] source, int from, $type[] target, int to, int count) {
+                    System.arraycopy(source, from, target, to, count);
                 }
             }
             """;

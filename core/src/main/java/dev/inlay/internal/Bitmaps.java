@@ -1,5 +1,7 @@
 package dev.inlay.internal;
 
+import java.util.Arrays;
+
 /** Bitmaps as {@code long[]}: bit {@code i} is bit {@code i % 64} of word {@code i / 64}. */
 public final class Bitmaps {
     private Bitmaps() {}
@@ -23,9 +25,15 @@ public final class Bitmaps {
 
     /** Sets or clears the bits from {@code from} up to {@code to}. */
     public static void fill(long[] bitmap, int from, int to, boolean value) {
-        for (int at = from; at < to; at = (at | 63) + 1) {
-            long mask = mask(at, to);
-            bitmap[at >>> 6] = value ? bitmap[at >>> 6] | mask : bitmap[at >>> 6] & ~mask;
+        long bits = value ? -1L : 0;
+        if (from < to) {
+            int first = from >>> 6;
+            int last = (to - 1) >>> 6;
+            bitmap[first] ^= (bitmap[first] ^ bits) & mask(from, to);
+            if (first < last) {
+                Arrays.fill(bitmap, first + 1, last, bits);
+                bitmap[last] ^= (bitmap[last] ^ bits) & -1L >>> -to;
+            }
         }
     }
 
@@ -76,19 +84,46 @@ public final class Bitmaps {
         }
     }
 
+    /** The 64 bits from {@code index} on. The word after the one that holds {@code index} must exist. */
+    public static long wordAt(long[] bitmap, int index) {
+        return bitmap[index >>> 6] >>> index | bitmap[(index >>> 6) + 1] << 1 << ~index;
+    }
+
+    /** Writes those of the {@code bits} that {@code selected} has set, from {@code size} on, and returns where they end. */
+    public static int appendSelected(long[] bitmap, int size, long bits, long selected) {
+        int count = Long.bitCount(selected);
+        if (count > 0) {
+            put(bitmap, size, count == 64 ? bits : ~compress(~bits & selected, selected), count);
+        }
+        return size + count;
+    }
+
+    /** Closes the gaps between the {@code selected} places, among which are all {@code bits}. Costs a step a set bit. */
+    private static long compress(long bits, long selected) {
+        long result = 0;
+        for (; bits != 0; bits &= bits - 1) {
+            result |= 1L << Long.bitCount(selected & ~bits & (bits - 1));
+        }
+        return result;
+    }
+
     /** Copies {@code count} bits between two different bitmaps. */
     public static void copy(long[] source, int from, long[] target, int to, int count) {
-        int done = 0;
-        while (done < count) {
-            int at = from + done;
-            int step = Math.min(count - done, 64 - (at & 63));
-            put(target, to + done, source[at >>> 6] >>> at, step);
-            done += step;
+        int end = to + count;
+        while (to < end) {
+            int step = Math.min(end - to, 64 - Math.max(from & 63, to & 63));
+            put(target, to, source[from >>> 6] >>> from, step);
+            from += step;
+            to += step;
+            // Once the target is at the start of a word, whole words go at once.
+            for (; (to & 63) == 0 && end - to > 64; from += 64, to += 64) {
+                target[to >>> 6] = wordAt(source, from);
+            }
         }
     }
 
     /** The bits of the word that holds {@code from} which lie from there up to {@code to}. */
-    private static long mask(int from, int to) {
+    public static long mask(int from, int to) {
         long fromOn = -1L << from;
         return to - (from & ~63) >= 64 ? fromOn : fromOn & ~(-1L << to);
     }

@@ -145,8 +145,8 @@ public final class ByteStrings {
 
         /** The result shares the bytes of {@code dense}. */
         @Override
-        public void spread(ByteStrings dense, long[] validity, int size, ByteStrings out) {
-            super.spread(dense, validity, size, out);
+        public void spread(ByteStrings dense, long[] validity, int size, ByteStrings out, Buffer<int[]> scratch) {
+            super.spread(dense, validity, size, out, scratch);
             out.data = dense.data;
         }
 
@@ -157,9 +157,9 @@ public final class ByteStrings {
         }
 
         @Override
-        void scatterWord(ByteStrings dense, int from, long word, ByteStrings out, int offset) {
-            INTS.scatterWord(dense.starts, from, word, out.starts, offset);
-            INTS.scatterWord(dense.lengths, from, word, out.lengths, offset);
+        void scatter(ByteStrings dense, int[] positions, int count, ByteStrings out) {
+            INTS.scatter(dense.starts, positions, count, out.starts);
+            INTS.scatter(dense.lengths, positions, count, out.lengths);
         }
 
         @Override

@@ -34,8 +34,8 @@ public record Decoders<A>(PrimitiveType type, Lane<A> lane, boolean prefixesCros
 
     private Decoder<boolean[]> booleans(Encoding encoding) {
         return switch (encoding) {
-            case PLAIN -> new PlainBooleanDecoder();
-            case RLE -> new RleBooleanDecoder();
+            case PLAIN -> new BooleanDecoder(true);
+            case RLE -> new BooleanDecoder(false);
             default -> throw unfit(encoding);
         };
     }

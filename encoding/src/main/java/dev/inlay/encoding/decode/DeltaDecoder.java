@@ -4,7 +4,6 @@ import dev.inlay.CorruptFileException;
 
 /** DELTA_BINARY_PACKED. Sums wrap at 64 bits, so cutting them to 32 gives the INT32 values. */
 final class DeltaDecoder extends Decoder<long[]> {
-    private final int[] deltas = new int[256];
     private final long[] skipped = new long[256];
 
     private int miniblocksPerBlock;
@@ -72,7 +71,7 @@ final class DeltaDecoder extends Decoder<long[]> {
             if (leftInMiniblock == 0) {
                 startMiniblock();
             }
-            int step = Math.min(Math.min(offset + count - at, leftInMiniblock), deltas.length);
+            int step = Math.min(offset + count - at, leftInMiniblock);
             sum(out, at, step);
             bit += (long) step * width;
             leftInMiniblock -= step;
@@ -84,17 +83,18 @@ final class DeltaDecoder extends Decoder<long[]> {
     private void sum(long[] out, int offset, int count) {
         long value = last;
         long min = minDelta;
-        if (width <= 32) {
-            BitPacking.unpack(width, data, bit, deltas, 0, count);
-            for (int i = 0; i < count; i++) {
-                value += min + Integer.toUnsignedLong(deltas[i]);
-                out[offset + i] = value;
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                value += min + BitPacking.getWide(data, bit + (long) i * width, width);
-                out[offset + i] = value;
-            }
+        long mask = ~(-1L << width);
+        long from = bit;
+        int i = offset;
+        // Two deltas to a load, where that holds them.
+        for (int pairs = width <= 28 ? count >>> 1 : 0; pairs > 0; pairs--, from += 2L * width) {
+            long word = BitPacking.wordAt(data, from);
+            out[i++] = value += min + (word & mask);
+            out[i++] = value += min + (word >>> width & mask);
+        }
+        for (; i < offset + count; from += width) {
+            out[i++] = value +=
+                    min + (width <= 57 ? BitPacking.wordAt(data, from) & mask : BitPacking.getWide(data, from, width));
         }
         last = value;
     }

@@ -66,11 +66,16 @@ public final class HybridDecoder extends Decoder<int[]> {
             long to = i - i % width + (width - 1 - i % width);
             turned[(int) (to >>> 3)] |= (byte) (((data[start + (int) (i >>> 3)] >>> (7 - (i & 7))) & 1) << (to & 7));
         }
-        open(turned, 0, 0, width, max + 1);
+        openPacked(turned, 0, width, max + 1, count);
+        return last;
+    }
+
+    /** Starts on {@code count} values that are packed without a header. */
+    void openPacked(byte[] data, int start, int width, int limit, int count) {
+        open(data, start, start, width, limit);
         packed = true;
         remaining = count;
-        bit = 0;
-        return last;
+        bit = 8L * start;
     }
 
     @Override
@@ -125,21 +130,66 @@ public final class HybridDecoder extends Decoder<int[]> {
         return true;
     }
 
+    /** Whether {@link #lookUp} can take this page's ids. */
+    public boolean canLookUp() {
+        return width <= PrimitiveLane.MAX_WIDTH;
+    }
+
+    /** Reads ids and stores their entries, in one pass. The array of {@code entries} must be as long as the limit. */
+    public <A> void lookUp(PrimitiveLane<A> lane, A entries, A out, int offset, int count) {
+        try {
+            for (int at = offset, stop = offset + count; at < stop; ) {
+                int step = available(stop - at);
+                if (!packed) {
+                    lane.repeat(entries, repeated, out, at, at + step);
+                } else if (step >= 8 && (bit & 7) == 0) {
+                    step &= ~7;
+                    lane.lookUp(entries, data, (int) (bit >>> 3), width, out, at, at + step);
+                } else {
+                    step = 1;
+                    lane.repeat(entries, BitPacking.get(data, bit, width), out, at, at + 1);
+                }
+                consume(step);
+                at += step;
+            }
+        } catch (ArrayIndexOutOfBoundsException e) {
+            throw outOfRange(); // The JVM checks each id against the array anyway, so the loop does not again.
+        }
+    }
+
     /** Copies values of one bit to a bitmap, from bit {@code offset} on, and returns how many are set. */
     public int readBits(long[] out, int offset, int count) {
-        for (int at = offset, stop = offset + count; at < stop; ) {
-            int step = available(stop - at);
-            if (packed) {
-                for (int done = 0; done < step; done += 56) {
-                    Bitmaps.put(out, at + done, BitPacking.wordAt(data, bit + done), Math.min(56, step - done));
-                }
-            } else {
-                Bitmaps.fill(out, at, at + step, repeated != 0);
-            }
-            consume(step);
-            at += step;
-        }
+        readPacked(out, offset, count);
         return Bitmaps.count(out, offset, offset + count);
+    }
+
+    /**
+     * Copies values as if they were all in one packed run, from bit {@code offset} on, and may clear the rest of the last
+     * word. They are not checked. Levels come in short runs, so nothing here branches on a run's length.
+     */
+    void readPacked(long[] out, int offset, int count) {
+        if (count == 0) {
+            return;
+        }
+        int perWord = 56 / width;
+        long ones = ~(-1L << (perWord * width)) / ~(-1L << width);
+        int at = offset;
+        long pending = out[at >>> 6] & ~(-1L << at);
+        while (count > 0) {
+            int step = available(Math.min(count, perWord));
+            int bits = step * width;
+            long word = (packed ? BitPacking.wordAt(data, bit) : repeated * ones) & ~(-1L << bits);
+            pending |= word << at;
+            out[at >>> 6] = pending;
+            long stays = (((at & 63) + bits) >>> 6) - 1L;
+            pending = (pending & stays) | word >>> 1 >>> ~at;
+            at += bits;
+            consume(step);
+            count -= step;
+        }
+        if ((at & 63) != 0) {
+            out[at >>> 6] = pending;
+        }
     }
 
     /** Steps over values of one bit, and returns how many are set. */
@@ -174,6 +224,24 @@ public final class HybridDecoder extends Decoder<int[]> {
     }
 
     private void startRun() {
+        long word = LittleEndian.getLong(data, position);
+        int length = (int) word >>> 1 & 0x3F;
+        packed = (word & 1) != 0;
+        int next = position + 1 + (packed ? length * width : (width + 7) >>> 3);
+        if ((word & 0x80) != 0 || next > end) {
+            startAnyRun();
+        } else if (packed) {
+            remaining = 8 * length;
+            bit = 8L * (position + 1);
+            position = next;
+        } else {
+            startRepeats(length, (int) (word >>> 8 & ~(-1L << ((width + 7) & ~7))));
+            position = next;
+        }
+    }
+
+    /** As {@link #startRun}, also where the header is longer than a byte or the data ends early. */
+    private void startAnyRun() {
         long header = takeVarint();
         long length = Math.min(header >>> 1, Integer.MAX_VALUE);
         packed = (header & 1) != 0;
@@ -184,12 +252,16 @@ public final class HybridDecoder extends Decoder<int[]> {
             bit = 8L * takeBytes(bytes);
         } else {
             int bytes = (width + 7) >>> 3;
-            repeated = BitPacking.get(data, 8L * takeBytes(bytes), 8 * bytes);
-            remaining = (int) length;
-            if (length > 0 && (repeated < 0 || repeated >= limit)) {
-                throw outOfRange();
-            }
+            startRepeats((int) length, BitPacking.get(data, 8L * takeBytes(bytes), 8 * bytes));
         }
+    }
+
+    private void startRepeats(int length, int value) {
+        if (length > 0 && (value < 0 || value >= limit)) {
+            throw outOfRange();
+        }
+        remaining = length;
+        repeated = value;
     }
 
     private void check(int[] values, int offset, int count) {
@@ -206,7 +278,7 @@ public final class HybridDecoder extends Decoder<int[]> {
         }
     }
 
-    private CorruptFileException outOfRange() {
+    CorruptFileException outOfRange() {
         return new CorruptFileException("A " + subject + " is out of range: it must be below " + limit);
     }
 }

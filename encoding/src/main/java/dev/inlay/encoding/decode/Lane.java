@@ -18,9 +18,6 @@ public abstract class Lane<A> {
     public static final Lane<double[]> DOUBLES = new DoubleLane();
     public static final Lane<ByteStrings> BINARIES = new ByteStrings.BinaryLane();
 
-    /** With no more nulls than this in a word, copying the runs between them beats moving single values. */
-    private static final int FEW_NULLS = 4;
-
     Lane() {}
 
     public static Lane<?> of(Layout layout) {
@@ -47,13 +44,10 @@ public abstract class Lane<A> {
 
     public abstract void clear(A values, int count);
 
-    /** Moves values from {@code dense[from]} on to {@code out[offset + bit]}, for each bit set in {@code word}. */
-    abstract void scatterWord(A dense, int from, long word, A out, int offset);
+    /** Sets {@code out[positions[i]]} to {@code dense[i]}. */
+    abstract void scatter(A dense, int[] positions, int count, A out);
 
-    @SuppressWarnings("SuspiciousSystemArraycopy")
-    void copy(A source, int from, A target, int to, int count) {
-        System.arraycopy(source, from, target, to, count);
-    }
+    abstract void copy(A source, int from, A target, int to, int count);
 
     /** {@code values}, or a larger array with their first {@code keep}, that has room for {@code capacity}. */
     public final A ensure(A values, int keep, long capacity, MemoryBudget.Account memory) {
@@ -72,39 +66,26 @@ public abstract class Lane<A> {
         return resized;
     }
 
-    /** Spreads {@code dense} over the slots of {@code out} that are set in {@code validity}; the others become zero. */
-    public void spread(A dense, long[] validity, int size, A out) {
-        clear(out, size);
-        scatter(dense, validity, size, out);
-    }
-
-    /** As {@link #spread}, but leaves the null slots as they are. */
-    public final void scatter(A dense, long[] validity, int size, A out) {
+    /** Spreads {@code dense} over the slots of {@code out} that are set in {@code validity}; the others stay as they are. */
+    public void spread(A dense, long[] validity, int size, A out, Buffer<int[]> scratch) {
+        int count = Bitmaps.count(validity, 0, size);
+        // Where nulls are few, copying the runs between them beats moving single values.
+        if (size - count > size / (slotBytes() == 1 ? 7 : 11)) {
+            int[] positions = scratch.reserve(count + 3L);
+            Bitmaps.positions(validity, size, positions);
+            scatter(dense, positions, count, out);
+            return;
+        }
         int from = 0;
-        int runStart = 0; // Every slot from here up to the current word holds a value that has not been moved yet.
-        for (int w = 0; w < Bitmaps.words(size); w++) {
-            int base = w << 6;
-            long inRange = size - base >= 64 ? -1L : ~(-1L << size);
-            long nulls = ~validity[w] & inRange;
-            if (Long.bitCount(nulls) <= FEW_NULLS) {
-                for (; nulls != 0; nulls &= nulls - 1) {
-                    int hole = base + Long.numberOfTrailingZeros(nulls);
-                    copy(dense, from, out, runStart, hole - runStart);
-                    from += hole - runStart;
-                    runStart = hole + 1;
-                }
-            } else {
-                if (runStart < base) {
-                    copy(dense, from, out, runStart, base - runStart);
-                    from += base - runStart;
-                }
-                scatterWord(dense, from, validity[w] & inRange, out, base);
-                from += Long.bitCount(validity[w] & inRange);
-                runStart = base + 64;
+        int runStart = 0;
+        for (int at = 0; at < size; at += 64) {
+            for (long nulls = ~validity[at >>> 6] & Bitmaps.mask(at, size); nulls != 0; nulls &= nulls - 1) {
+                int hole = at + Long.numberOfTrailingZeros(nulls);
+                copy(dense, from, out, runStart, hole - runStart);
+                from += hole - runStart;
+                runStart = hole + 1;
             }
         }
-        if (runStart < size) {
-            copy(dense, from, out, runStart, size - runStart);
-        }
+        copy(dense, from, out, runStart, size - runStart);
     }
 }

@@ -16,8 +16,10 @@ import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Type;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -157,7 +159,52 @@ class DecodersTest {
             assertThatThrownBy(() -> read(decoder, 8))
                     .isInstanceOf(CorruptFileException.class)
                     .hasMessageContaining("below 5");
+            decoder.open(padded(HexFormat.of().parseHex(runs)), 0, runs.length() / 2, 3, 5);
+            assertThatThrownBy(() -> decoder.lookUp(new LongLane(), new long[5], new long[8], 0, 8))
+                    .isInstanceOf(CorruptFileException.class)
+                    .hasMessageContaining("below 5");
         }
+    }
+
+    @Test
+    void idsOfEveryWidthAreLookedUpFromAnyPlaceInARun() {
+        for (int width = 0; width <= PrimitiveLane.MAX_WIDTH; width++) {
+            long[] entries = random.longs(Math.max(1, (1 << width) - 1)).toArray();
+            int[] ids = new int[3000];
+            Arrays.setAll(ids, i -> i % 100 > 70 ? ids[i - 1] : random.nextInt(entries.length));
+            ByteSink sink = new ByteSink();
+            HybridEncoder.encode(ids, ids.length, width, sink);
+            HybridDecoder decoder = new HybridDecoder("id");
+            decoder.open(padded(sink.toArray()), 0, sink.size(), width, entries.length);
+            long[] out = new long[ids.length];
+            for (int at = 0, step; at < ids.length; at += step) {
+                step = Math.min(ids.length - at, random.nextInt(90));
+                decoder.lookUp(new LongLane(), entries, out, at, step);
+            }
+            assertThat(out)
+                    .isEqualTo(Arrays.stream(ids).mapToLong(id -> entries[id]).toArray());
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PLAIN", "RLE"})
+    void booleansAreReadSkippedAndSelectedInAnyMix(Encoding encoding) {
+        int[] values = new int[9000];
+        Arrays.setAll(values, i -> i % 300 > 200 ? values[i - 1] : random.nextInt(2));
+        ByteSink runs = new ByteSink();
+        HybridEncoder.encode(values, values.length, 1, runs);
+        BitSet bits = new BitSet();
+        IntStream.range(0, values.length).forEach(i -> bits.set(i, values[i] == 1));
+        byte[] page = encoding == Encoding.PLAIN
+                ? Arrays.copyOf(bits.toByteArray(), values.length / 8)
+                : ByteBuffer.allocate(4 + runs.size())
+                        .putInt(Integer.reverseBytes(runs.size()))
+                        .put(runs.toArray())
+                        .array();
+        Decoder<?> decoder = open(Type.bool(), encoding, page);
+        checkMixedAccess(
+                decoder, Arrays.stream(values).mapToObj(bit -> bit == 1).toList());
+        assertThatThrownBy(() -> read(decoder, 8)).isInstanceOf(CorruptFileException.class);
     }
 
     @ParameterizedTest
@@ -183,7 +230,7 @@ class DecodersTest {
     }
 
     @Test
-    void spreadingPutsValuesInTheirSlotsAndZeroInTheRest() {
+    void spreadingPutsValuesInTheirSlotsAndLeavesTheRest() {
         for (double nulls : new double[] {0, 0.01, 0.06, 0.5, 0.97, 1}) {
             int size = 900 + random.nextInt(200);
             long[] validity = random.longs(20).toArray();
@@ -192,8 +239,9 @@ class DecodersTest {
                 expected[i] = random.nextDouble() < nulls ? 0 : next++;
                 validity[i / 64] = (validity[i / 64] & ~(1L << i)) | ((expected[i] == 0 ? 0L : 1L) << i);
             }
-            long[] out = random.longs(size).toArray();
-            Lane.LONGS.spread(LongStream.rangeClosed(1, size).toArray(), validity, size, out);
+            long[] out = new long[size];
+            Lane.LONGS.spread(
+                    LongStream.rangeClosed(1, size).toArray(), validity, size, out, new Buffer<>(Lane.INTS, memory));
             assertThat(out).isEqualTo(expected);
         }
     }

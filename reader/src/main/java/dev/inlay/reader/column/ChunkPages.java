@@ -175,7 +175,7 @@ public final class ChunkPages {
         }
         Encoding encoding = page.header.encoding();
         Decoder<A> decoder = decoders.create(encoding.usesDictionary() ? Encoding.PLAIN : encoding);
-        A values = new Buffer<>(decoders.lane(), memory).reserve(size + 1L);
+        A values = new Buffer<>(decoders.lane(), memory).reserve(decoders.lane() == Lane.BINARIES ? size + 1L : size);
         decoder.open(page.data, page.start, page.end);
         decoder.read(values, 0, size);
         if (decoders.lane() == Lane.BINARIES) {

@@ -1,5 +1,6 @@
 package dev.inlay.reader.column;
 
+import dev.inlay.encoding.decode.ByteStrings;
 import dev.inlay.reader.predicate.IdTest;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.ColumnVector;
@@ -7,8 +8,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A chunk's decoded dictionary, which all threads share. One zero or empty entry follows the real ones, for the ids of
- * null slots to point at.
+ * A chunk's decoded dictionary, which all threads share. An empty entry follows byte strings, for the ids of null slots
+ * to point at. An array of numbers ends with its last entry.
  */
 public final class Dictionary<A> {
     private final A values;
@@ -19,7 +20,7 @@ public final class Dictionary<A> {
     Dictionary(A values, int size) {
         this.values = values;
         this.size = size;
-        this.withNullEntry = Vectors.wrap(values, size + 1, null);
+        this.withNullEntry = Vectors.wrap(values, values instanceof ByteStrings ? size + 1 : size, null);
     }
 
     A values() {

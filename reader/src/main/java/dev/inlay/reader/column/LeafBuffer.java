@@ -5,6 +5,7 @@ import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.HybridDecoder;
 import dev.inlay.encoding.decode.Lane;
+import dev.inlay.encoding.decode.PrimitiveLane;
 import dev.inlay.encoding.decode.Scratch;
 import dev.inlay.internal.Bitmaps;
 import dev.inlay.reader.predicate.ValueTest;
@@ -14,8 +15,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One leaf column's part of a batch, in the form of a page: levels, and the values without gaps for nulls. Dictionary
- * ids stay ids until the last moment, so that filters test and drop rows before any value is looked up.
+ * One leaf column's part of a batch, in the form of a page: levels, and the values without gaps for nulls. In a
+ * filter's column dictionary ids stay ids, so that rows are tested and dropped before any value is looked up.
  */
 public final class LeafBuffer<A> {
     private final Lane<A> lane;
@@ -24,6 +25,7 @@ public final class LeafBuffer<A> {
     private final Buffer<int[]> ids;
     private final Buffer<int[]> slotIds;
     private final Buffer<long[]> validity;
+    private final Buffer<int[]> spreading;
     private final Levels levels;
 
     /** The leaf's own levels. With at most one definition level and no repetition, they are kept as a bitmap. */
@@ -32,6 +34,7 @@ public final class LeafBuffer<A> {
     private int valueCount;
     private int bitCount;
     private boolean hasBitmap;
+    private boolean tested;
 
     /** Set while the values are ids. */
     private @Nullable Dictionary<A> dictionary;
@@ -39,7 +42,9 @@ public final class LeafBuffer<A> {
     /** The page that byte strings may point into. */
     private @Nullable Page borrowed;
 
-    public LeafBuffer(Lane<A> lane, MemoryBudget.Account memory) {
+    /** The buffers of one batch may share {@code spreading}, which is used only while a vector is made. */
+    public LeafBuffer(Lane<A> lane, Buffer<int[]> spreading, MemoryBudget.Account memory) {
+        this.spreading = spreading;
         this.lane = lane;
         this.values = new Buffer<>(lane, memory);
         this.slots = new Buffer<>(lane, memory);
@@ -47,6 +52,11 @@ public final class LeafBuffer<A> {
         this.slotIds = new Buffer<>(Lane.INTS, memory);
         this.validity = new Buffer<>(Lane.LONGS, memory);
         this.levels = new Levels(memory);
+    }
+
+    /** Says whether a filter will test what is read next. */
+    public void expectTest(boolean tested) {
+        this.tested = tested;
     }
 
     /** Lets go of the page and dictionary that the vectors of this buffer point into. */
@@ -64,7 +74,7 @@ public final class LeafBuffer<A> {
         valueCount = 0;
         bitCount = 0;
         hasBitmap = false;
-        levels.reset(leaf.present(), leaf.repetition() > 0);
+        levels.reset(leaf);
     }
 
     static boolean isFlat(FieldLevels leaf) {
@@ -108,10 +118,7 @@ public final class LeafBuffer<A> {
 
     /** Adds the next {@code count} values of a page, or those at {@code positions}. */
     void addValues(Page page, Decoder<A> decoder, int @Nullable [] positions, int count, Scratch scratch) {
-        if (dictionary != null) {
-            lane.gather(dictionary.values(), ids.array(), valueCount, values.reserve((long) valueCount + count), 0);
-            dictionary = null;
-        }
+        lookUpIds();
         if (valueCount == 0 && lane == Lane.BINARIES) {
             borrowed = page.retain();
         }
@@ -121,7 +128,13 @@ public final class LeafBuffer<A> {
 
     /** As {@link #addValues}, from a page of ids. */
     void addIds(Dictionary<A> from, HybridDecoder decoder, int @Nullable [] positions, int count, Scratch scratch) {
-        if (valueCount == 0 || dictionary != null) {
+        if (!tested
+                && dictionary == null
+                && positions == null
+                && decoder.canLookUp()
+                && lane instanceof PrimitiveLane<A> primitives) {
+            decoder.lookUp(primitives, from.values(), values.extend(valueCount, count), valueCount, count);
+        } else if (valueCount == 0 || dictionary != null) {
             dictionary = from;
             decode(decoder, positions, count, ids.extend(valueCount, count), valueCount, scratch);
         } else {
@@ -129,6 +142,13 @@ public final class LeafBuffer<A> {
             lane.gather(from.values(), ids.array(), count, values.extend(valueCount, count), valueCount);
         }
         valueCount += count;
+    }
+
+    private void lookUpIds() {
+        if (dictionary != null) {
+            lane.gather(dictionary.values(), ids.array(), valueCount, values.reserve(valueCount), 0);
+            dictionary = null;
+        }
     }
 
     private static <T> void decode(
@@ -144,8 +164,8 @@ public final class LeafBuffer<A> {
     public void keep(int[] rows, int count, Scratch scratch) {
         int[] positions = rows;
         if (!isFlat(leaf)) {
-            positions = scratch.positions(levels.size() + 1);
-            valueCount = levels.keep(rows, count, positions);
+            valueCount = levels.keep(rows, count, scratch);
+            positions = scratch.positions(valueCount);
         } else if (hasBitmap) {
             positions = scratch.positions(count);
             valueCount = Ranks.select(validity.array(), rows, count, validity.array(), 0, positions);
@@ -176,18 +196,15 @@ public final class LeafBuffer<A> {
     /** The leaf as a vector of {@code size} slots, valid until this buffer changes. */
     public ColumnVector vector(int size) {
         long[] bits = leafValidity(size);
-        if (dictionary == null) {
-            if (bits != null) {
-                lane.spread(values.array(), bits, size, slots.reserve(size));
-            }
-            return Vectors.wrap(bits == null ? values.array() : slots.array(), size, bits);
+        if (dictionary != null && dictionary.withNullEntry() instanceof BinaryVector entries) {
+            return BinaryVector.ofIds(entries, idsBySlot(dictionary, bits, size), size, bits);
         }
-        int[] spread = idsBySlot(dictionary, bits, size);
-        if (dictionary.withNullEntry() instanceof BinaryVector entries) {
-            return BinaryVector.ofIds(entries, spread, size, bits);
+        lookUpIds();
+        if (bits != null) {
+            lane.clear(slots.reserve(size), size);
+            lane.spread(values.array(), bits, size, slots.array(), spreading);
         }
-        lane.gather(dictionary.values(), spread, size, values.reserve(size), 0);
-        return Vectors.wrap(values.array(), size, bits);
+        return Vectors.wrap(bits == null ? values.array() : slots.array(), size, bits);
     }
 
     /** Sets the bit of each of the {@code size} rows that passes the test, and clears the others. */
@@ -211,7 +228,7 @@ public final class LeafBuffer<A> {
         }
         int[] spread = slotIds.reserve(size);
         Arrays.fill(spread, 0, size, entries.size());
-        Lane.INTS.scatter(ids.array(), bits, size, spread);
+        Lane.INTS.spread(ids.array(), bits, size, spread, spreading);
         return spread;
     }
 }

@@ -1,9 +1,11 @@
 package dev.inlay.reader.column;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.encoding.decode.BitPlanes;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.internal.Bitmaps;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +14,14 @@ import org.jspecify.annotations.Nullable;
  * are decoded a block ahead; definition levels and values follow once it is known how many entries the rows have.
  */
 final class NestedReader<A> extends ColumnReader<A> {
-    private static final int BLOCK = 2048;
+    private static final int BLOCK = 8192;
 
     /** Below one row in this many, skipping to each beats decoding all and dropping most. */
     private static final int SPARSE = 16;
 
     private final boolean repeated;
-    private int[] block = {};
+    private final BitPlanes block;
+    private final BitPlanes skipped;
     private int blockStart;
     private int blockEnd;
 
@@ -28,6 +31,8 @@ final class NestedReader<A> extends ColumnReader<A> {
     NestedReader(ChunkPages chunk, FieldLevels leaf, Decoders<A> decoders, long start, long end) {
         super(chunk, leaf, decoders, start, end);
         this.repeated = leaf.repetition() > 0;
+        this.block = new BitPlanes(decoders.memory());
+        this.skipped = new BitPlanes(decoders.memory());
     }
 
     @Override
@@ -67,12 +72,11 @@ final class NestedReader<A> extends ColumnReader<A> {
         while (blockStart < blockEnd || refill(pages, target)) {
             int entries = entriesBefore(target);
             if (out == null) {
-                skip(entries, scratch);
+                skipped.reset(leaf.present());
+                cursor.skipValues(skipped.add(cursor.definitions, entries));
             } else {
-                if (repeated) {
-                    out.levels().addRepetitions(block, blockStart, entries);
-                }
-                cursor.readValues(null, out.levels().addDefinitions(cursor.definitions, entries), out, scratch);
+                int values = out.levels().add(block, blockStart, cursor.definitions, entries);
+                cursor.readValues(null, values, out, scratch);
             }
             blockStart += entries;
             if (blockStart < blockEnd) {
@@ -84,16 +88,6 @@ final class NestedReader<A> extends ColumnReader<A> {
         }
     }
 
-    private void skip(int entries, Scratch scratch) throws IOException {
-        int values = entries;
-        if (!cursor.definitions.skipIfAll(leaf.present(), entries)) {
-            int[] levels = scratch.positions(entries);
-            cursor.definitions.read(levels, 0, entries);
-            values = Levels.countAtLeast(levels, 0, entries, leaf.present());
-        }
-        cursor.skipValues(values);
-    }
-
     /** Counts the block's entries up to the start of row {@code target}, and moves {@link #row} along. */
     private int entriesBefore(long target) {
         int wanted = (int) Math.min(target - row, BLOCK);
@@ -103,18 +97,23 @@ final class NestedReader<A> extends ColumnReader<A> {
             return entries;
         }
         int left = wanted;
-        int at = blockStart;
-        // A stretch of no more entries than there are rows left cannot pass the target.
-        while (left >= 8 && at < blockEnd) {
-            int stretch = Math.min(left, blockEnd - at);
-            left -= stretch - Levels.countAtLeast(block, at, at + stretch, 1);
-            at += stretch;
-        }
-        for (; at < blockEnd && (block[at] != 0 || left > 0); at++) {
-            left -= block[at] == 0 ? 1 : 0;
+        for (int at = blockStart; at < blockEnd; at = (at | 63) + 1) {
+            long starts = rowStarts(at >>> 6) & Bitmaps.mask(at, blockEnd);
+            if (Long.bitCount(starts) > left) {
+                for (; left > 0; left--) {
+                    starts &= starts - 1;
+                }
+                row += wanted;
+                return (at & ~63) + Long.numberOfTrailingZeros(starts) - blockStart;
+            }
+            left -= Long.bitCount(starts);
         }
         row += wanted - left;
-        return at - blockStart;
+        return blockEnd - blockStart;
+    }
+
+    private long rowStarts(int word) {
+        return ~block.atLeast(1, word);
     }
 
     /** Decodes the next block. False if the rows before {@code target} are known to be complete, or the chunk ends. */
@@ -135,11 +134,8 @@ final class NestedReader<A> extends ColumnReader<A> {
 
     private void openPage(PageDirectory pages, int index) throws IOException {
         unread = open(pages, index);
-        if (repeated && block.length < Math.min(unread, BLOCK)) {
-            block = new int[Math.min(unread, BLOCK)];
-        }
         decodeBlock();
-        if (repeated && blockEnd > 0 && block[0] != 0 && (index == 0 || pages.knowsRows())) {
+        if (blockEnd > 0 && (rowStarts(0) & 1) == 0 && (index == 0 || pages.knowsRows())) {
             throw new CorruptFileException("The page should start a row, but continues one");
         }
     }
@@ -148,8 +144,9 @@ final class NestedReader<A> extends ColumnReader<A> {
         blockStart = 0;
         blockEnd = Math.min(unread, BLOCK);
         unread -= blockEnd;
+        block.reset(leaf.repetition());
         if (repeated) {
-            cursor.repetitions.read(block, 0, blockEnd);
+            block.add(cursor.repetitions, blockEnd);
         }
     }
 }

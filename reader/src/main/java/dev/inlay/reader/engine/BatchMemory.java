@@ -21,6 +21,7 @@ final class BatchMemory {
 
     final MemoryBudget.Account account;
 
+    private final Buffer<int[]> spreading;
     private final Map<Object, Shelf> leaves = new HashMap<>(8);
     private final Map<Object, Shelf> others = new HashMap<>(8);
 
@@ -39,13 +40,14 @@ final class BatchMemory {
 
     BatchMemory(MemoryBudget.Account account) {
         this.account = account;
+        this.spreading = new Buffer<>(Lane.INTS, account);
     }
 
     @SuppressWarnings("unchecked") // Shelved by lane.
     <A> LeafBuffer<A> leaf(Lane<A> lane) {
         Shelf shelf = shelf(leaves, lane);
         if (shelf.isSpent()) {
-            shelf.items.add(new LeafBuffer<>(lane, account));
+            shelf.items.add(new LeafBuffer<>(lane, spreading, account));
         }
         return (LeafBuffer<A>) shelf.take();
     }

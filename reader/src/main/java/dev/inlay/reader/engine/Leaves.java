@@ -65,10 +65,14 @@ final class Leaves implements AutoCloseable {
         return buffers[leaf];
     }
 
-    /** Decodes the window's selected rows of a leaf, unless that has been done. */
+    /** Decodes the window's selected rows of a filter's leaf, unless that has been done. */
     void load(int leaf, Window window) throws IOException {
+        load(leaf, window, true);
+    }
+
+    private void load(int leaf, Window window, boolean tested) throws IOException {
         if (buffers[leaf] == null) {
-            prepare(leaf, window);
+            prepare(leaf, window, tested);
             read(leaf, window.selection, window.scratch);
         }
     }
@@ -79,7 +83,7 @@ final class Leaves implements AutoCloseable {
             loadInParallel(window);
         }
         for (int leaf = 0; leaf < returned; leaf++) {
-            load(leaf, window);
+            load(leaf, window, false);
         }
         VectorPlan.Parts parts = new VectorPlan.Parts(buffers, rowGroup.file.constants, Objects.requireNonNull(batch));
         return rowGroup.file.projection.build(parts, window.selection.count());
@@ -90,7 +94,7 @@ final class Leaves implements AutoCloseable {
         List<Integer> unread = new ArrayList<>();
         for (int leaf = 0; leaf < returned; leaf++) {
             if (buffers[leaf] == null) {
-                prepare(leaf, window);
+                prepare(leaf, window, false);
                 unread.add(leaf);
             }
         }
@@ -106,13 +110,14 @@ final class Leaves implements AutoCloseable {
         });
     }
 
-    private void prepare(int leaf, Window window) {
+    private void prepare(int leaf, Window window, boolean tested) {
         ColumnReader<?> reader = readers[leaf];
         if (reader == null) {
             reader = ColumnReader.of(rowGroup.chunk(leaf), start, end, memory);
             readers[leaf] = reader;
         }
         buffers[leaf] = (isReturned(leaf) ? Objects.requireNonNull(batch) : window.filterMemory).leaf(reader.lane());
+        buffers[leaf].expectTest(tested);
         loaded[loadedCount++] = leaf;
     }
 

@@ -1,0 +1,15 @@
+package dev.inlay.encoding.decode;
+
+/** The lane of a primitive array, into which dictionary entries can go straight from their packed ids. */
+public abstract class PrimitiveLane<A> extends Lane<A> {
+    /** The widest ids that {@link #lookUp} takes: four of them fill a word. */
+    static final int MAX_WIDTH = 16;
+
+    PrimitiveLane() {}
+
+    /** Sets the slots from {@code from} up to {@code to} to one entry. */
+    abstract void repeat(A entries, int id, A out, int from, int to);
+
+    /** Sets the slots from {@code from} up to {@code to}, a multiple of eight, by the ids packed at {@code start}. */
+    abstract void lookUp(A entries, byte[] ids, int start, int width, A out, int from, int to);
+}

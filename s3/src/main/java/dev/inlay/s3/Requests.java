@@ -8,6 +8,7 @@ import java.nio.file.FileSystemException;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.model.NoSuchBucketException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -85,7 +86,9 @@ final class Requests {
                 default -> e.isThrottlingException();
             };
         }
-        return failure != null && (failure instanceof IOException || isTransient(failure.getCause()));
+        return failure instanceof IOException
+                || failure instanceof ApiCallAttemptTimeoutException
+                || (failure != null && isTransient(failure.getCause()));
     }
 
     private static IOException explain(String name, Exception failure) {

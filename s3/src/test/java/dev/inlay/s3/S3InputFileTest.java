@@ -18,11 +18,13 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.HttpExecuteResponse;
 import software.amazon.awssdk.http.SdkHttpResponse;
@@ -130,6 +132,23 @@ class S3InputFileTest {
             assertReads(0, 2000);
             assertThat(s3.requests).hasSize(3);
         }
+    }
+
+    @Test
+    void retriesAnAttemptThatTheClientTimedOut() throws IOException {
+        s3.inject(1, method("GET"), server -> {
+            throw new SocketTimeoutException("Read timed out");
+        });
+        assertReads(0, 10);
+        assertThat(s3.requests).hasSize(2);
+
+        int[] attempts = {0};
+        assertThatThrownBy(() -> Requests.send("file", () -> {
+                    attempts[0]++;
+                    throw ApiCallAttemptTimeoutException.create(5);
+                }))
+                .isInstanceOf(IOException.class);
+        assertThat(attempts[0]).isEqualTo(Requests.MAX_ATTEMPTS);
     }
 
     @Test

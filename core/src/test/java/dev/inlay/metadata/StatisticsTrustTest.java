@@ -9,6 +9,7 @@ import static dev.inlay.metadata.Statistics.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.metadata.thrift.CompactWriter;
+import dev.inlay.metadata.thrift.WireType;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
@@ -78,6 +79,10 @@ class StatisticsTrustTest {
     @Test
     void deprecatedBoundsCountOnlyWhereTheOrderIsSigned() throws IOException {
         assertThat(deprecated(Type.int32(), int32(-1), int32(2)).min()).isEqualTo(-1);
+        assertThat(deprecated(Type.int64(), int64(-1), int64(2)).min()).isEqualTo(-1L);
+        assertThat(deprecated(Type.bool(), hex("00"), hex("01")).max()).isEqualTo(true);
+        assertThat(deprecated(Type.integer(64, false), int64(1), int64(2)).hasBounds())
+                .isFalse();
         assertThat(deprecated(Type.float64(), float64(1), float64(2)).max()).isEqualTo(2.0);
         assertThat(deprecated(Type.integer(32, false), int32(1), int32(2)).hasBounds())
                 .isFalse();
@@ -97,6 +102,25 @@ class StatisticsTrustTest {
         }) {
             assertThat(bounds(file, int96(1, 1), int96(2, 2)).hasBounds()).isFalse();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false", "true"})
+    void aLeafHasNoBoundsInsideAVariant(boolean variant) throws IOException {
+        OddFile file = new OddFile(Type.binary()).footer(out -> {
+            out.list(2, WireType.STRUCT, 3).begin().string(4, "root").i32(5, 1).end();
+            out.begin().i32(3, 0).string(4, "group").i32(5, 1);
+            (variant ? out.choice(10, 16) : out).end();
+            out.begin().i32(1, 6).i32(3, 1).string(4, "value").end();
+        });
+        assertThat(bounds(file, hex("01"), hex("02")).hasBounds()).isEqualTo(!variant);
+    }
+
+    @Test
+    void boundsOfABareTimestampAnnotationAreInstants() throws IOException {
+        assertThat(bounds(new OddFile(Type.int64()).leaf(out -> out.i32(6, 10)), int64(-1), int64(1))
+                        .min())
+                .isEqualTo(Instant.parse("1969-12-31T23:59:59.999999Z"));
     }
 
     @Test

@@ -11,6 +11,7 @@ import static dev.inlay.dataset.Fixtures.read;
 import static dev.inlay.dataset.Fixtures.row;
 import static dev.inlay.dataset.Fixtures.rows;
 import static dev.inlay.dataset.Fixtures.schema;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -204,6 +205,29 @@ class CompactionTest {
         assertThat(keys(storage)).doesNotContain("c", "d");
         assertThat(bytes(storage, "a")).isEqualTo(content);
         assertThat(bytes(storage, "b")).isEqualTo(content);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"90,false", "110,false", "90,true", "110,true"})
+    void aFileWhoseFooterMiscountsItsRowsNeverBecomesASoundOneWithOtherRows(int stated, boolean copied)
+            throws IOException {
+        put("a", WriteOptions.defaults(), 1000, 1100);
+        put("b", WriteOptions.defaults(), 2000, 2005);
+        String sound = new String(bytes(storage, "a"), ISO_8859_1);
+        // Each i64 field that holds 100, as a zigzag varint.
+        String miscounted = sound.replace("\u0016\u00c8\u0001", "\u0016" + (char) (2 * stated) + "\u0001");
+        putBytes("a", miscounted.getBytes(ISO_8859_1));
+        assertThat(files(storage).get(0).metadata().rowCount()).isEqualTo(stated);
+
+        if (copied) {
+            Compaction.of(storage, WriteOptions.defaults().withRowGroupRows(100))
+                    .run();
+            assertThat(onlyFooter().rowGroups().get(0).rowCount()).isEqualTo(stated);
+            assertThatThrownBy(() -> read(storage)).isInstanceOf(CorruptFileException.class);
+        } else {
+            assertThatThrownBy(() -> Compaction.of(storage).run()).isInstanceOf(CorruptFileException.class);
+            assertThat(keys(storage)).containsExactly("a", "b");
+        }
     }
 
     @Test

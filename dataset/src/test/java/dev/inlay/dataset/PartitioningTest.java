@@ -121,6 +121,16 @@ class PartitioningTest {
     }
 
     @Test
+    void aFolderNameEscapesWhatAPathOrAReaderWouldTakeForSomethingElse() throws IOException {
+        byK(storage, SaveMode.APPEND).writeAll(Row.class, rows(0, 3, "/\\=%:\n\u007f", "", "NULL"));
+
+        assertThat(files(storage))
+                .map(file -> file.key().substring(0, file.key().indexOf('/')))
+                .containsExactlyInAnyOrder("k=%2F%5C%3D%25%3A%0A%7F", "k=", "k=%4EULL");
+        assertThat(ids(Dataset.open(storage).scan().where("k IS NULL"))).isEmpty();
+    }
+
+    @Test
     void aValueThatNoFolderCanHoldIsRefusedByTheCallThatGaveIt() throws IOException {
         try (RecordWriter<Row> out = byK(storage, SaveMode.APPEND).records(Row.class)) {
             out.write(new Row(1, "a"));
@@ -154,7 +164,7 @@ class PartitioningTest {
 
     @ParameterizedTest
     @CsvSource({
-        "kk,Did you mean",
+        "kk,No column",
         "b,cannot hold",
         "s.x,top-level",
         "year(k),takes a date",

@@ -25,9 +25,12 @@ import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
+import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -140,6 +143,26 @@ class ReadingTest {
                     .containsExactly(row(1L));
             assertThat(read(dataset.scan().select("n").where("id != 3"))).containsExactly(row(1L << 40));
             assertThat(ids(dataset.scan().where("f = 0.1"))).containsExactly(9L);
+        }
+    }
+
+    @Test
+    void aLiteralMeetsEachFileAtItsOwnScaleUnitAndPhysicalType() throws IOException {
+        WriteOptions options = WriteOptions.defaults().withBloomFilter("x").withBloomFilter("at");
+        List<String> stored = List.of(
+                "int32 x (DECIMAL(5,1)); required int64 at (TIMESTAMP(MILLIS,true));",
+                "int64 x (DECIMAL(12,2)); required int64 at (TIMESTAMP(MICROS,true));",
+                "fixed_len_byte_array(9) x (DECIMAL(20,3)); required int64 at (TIMESTAMP(NANOS,true));",
+                "binary x (DECIMAL(7,4)); required int64 at (TIMESTAMP(MILLIS,true));");
+        for (int i = 0; i < stored.size(); i++) {
+            List<Object> row = row(i, new BigDecimal("-1.5"), Instant.ofEpochMilli(-1));
+            putFile(storage, "f" + i, options, schema("required int64 id; required " + stored.get(i)), List.of(row));
+        }
+        try (Dataset dataset = Dataset.open(storage)) {
+            assertThat(ids(dataset.scan().where("x = -1.5 AND at = '1969-12-31 23:59:59.999'")))
+                    .isEqualTo(range(0, 4));
+            assertThat(ids(dataset.scan().where("x = -1.5001 OR at >= '1969-12-31 23:59:59.9991'")))
+                    .isEmpty();
         }
     }
 

@@ -176,6 +176,24 @@ class SaveModeTest {
     }
 
     @Test
+    void aDatasetAndOneOfItsPartitionsCanOverwriteEachOther() throws IOException {
+        record Id(long id) {}
+        Path partition = folder.resolve("k=a");
+        try (Dataset whole = Dataset.open(folder)) {
+            DatasetWriter.to(partition)
+                    .mode(SaveMode.OVERWRITE)
+                    .writeAll(Id.class, whole.scan().records(Id.class));
+        }
+        assertThat(ids(storage)).containsExactly(0L, 1L, 1L, 2L, 3L, 3L);
+
+        try (Dataset part = Dataset.open(partition)) {
+            byK(storage, SaveMode.OVERWRITE)
+                    .writeAll(Row.class, part.scan().records(Id.class).map(row -> new Row(row.id(), "c")));
+        }
+        assertThat(ids(storage)).containsExactly(0L, 1L, 2L, 3L);
+    }
+
+    @Test
     void closingWithoutCommitDiscardsAndThrows() throws IOException {
         RecordWriter<Row> out = DatasetWriter.to(folder)
                 .mode(SaveMode.OVERWRITE)

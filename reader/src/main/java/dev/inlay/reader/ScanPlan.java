@@ -67,8 +67,8 @@ public record ScanPlan(
                 filesPruned > 0
                         ? "Partitions rule out " + filesPruned + (filesPruned == 1 ? " file\n" : " files\n")
                         : "");
-        text.append(
-                String.format("\n%-20s %7s %11s %15s %11s %15s", "", "files", "row groups", "rows", "pages", "bytes"));
+        text.append(String.format(
+                Locale.ROOT, "\n%-20s %7s %11s %15s %11s %15s", "", "files", "row groups", "rows", "pages", "bytes"));
         for (Stage stage : stages) {
             text.append(String.format(
                     Locale.ROOT,

@@ -1,12 +1,14 @@
 package dev.inlay.test.interop;
 
 import dev.inlay.encoding.encode.ByteSink;
+import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.metadata.internal.FooterWriter;
 import dev.inlay.metadata.internal.PageHeader;
+import dev.inlay.metadata.internal.PageIndexWriter;
 import dev.inlay.metadata.internal.WrittenChunk;
 import dev.inlay.metadata.internal.WrittenRowGroup;
 import dev.inlay.schema.Column;
@@ -17,13 +19,20 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 
-/** A file put together from uncompressed pages, without statistics or indexes, in ways that Inlay's writer never would. */
+/** A file put together from uncompressed pages, without statistics, in ways that Inlay's writer never would. */
 final class HandBuiltFile {
     private final Schema schema;
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private final List<WrittenRowGroup> rowGroups = new ArrayList<>();
+    private Predicate<Column> indexed = column -> false;
+    private UnaryOperator<WrittenChunk> restate = chunk -> chunk;
+    private Function<PageHeader, byte[]> spell = PageHeader::toBytes;
+    private int padding;
 
     @SuppressWarnings("ArrayRecordComponent") // Pages are never compared.
     record Page(PageHeader header, byte[] body) {
@@ -64,12 +73,35 @@ final class HandBuiltFile {
         bytes.writeBytes(FooterWriter.magic());
     }
 
+    /** Gives these columns, which must be flat, an offset index. */
+    HandBuiltFile indexing(Predicate<Column> columns) {
+        indexed = columns;
+        return this;
+    }
+
+    /** Changes what the footer says of each chunk. */
+    HandBuiltFile restating(UnaryOperator<WrittenChunk> change) {
+        restate = change;
+        return this;
+    }
+
+    HandBuiltFile spelling(Function<PageHeader, byte[]> headers) {
+        spell = headers;
+        return this;
+    }
+
+    /** Puts so many zeros after each chunk. */
+    HandBuiltFile padding(int count) {
+        padding = count;
+        return this;
+    }
+
     /** Takes the pages of each column. */
     HandBuiltFile rowGroup(int rowCount, List<List<Page>> chunks) {
         rowGroups.add(new WrittenRowGroup(
                 rowCount,
                 schema.columns().stream()
-                        .map(column -> chunk(column, chunks.get(column.index())))
+                        .map(column -> restate.apply(chunk(column, chunks.get(column.index()))))
                         .toList(),
                 List.of()));
         return this;
@@ -81,22 +113,32 @@ final class HandBuiltFile {
     }
 
     private WrittenChunk chunk(Column column, List<Page> pages) {
-        int start = bytes.size();
+        int start = pages.isEmpty() ? 0 : bytes.size();
         int dataStart = start;
         long values = 0;
         Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
+        PageIndexWriter index = new PageIndexWriter();
+        Statistics none = Statistics.of(column.type(), Statistics.UNKNOWN, Statistics.UNKNOWN, false);
         for (Page page : pages) {
-            bytes.writeBytes(page.header().toBytes());
+            int offset = bytes.size();
+            bytes.writeBytes(spell.apply(page.header()));
             bytes.writeBytes(page.body());
             encodings.add(page.header().encoding());
             if (page.header().type().isData()) {
+                index.addPage(offset - start, bytes.size() - offset, values, none);
                 values += page.header().valueCount();
             } else {
                 dataStart = bytes.size();
             }
         }
-        int size = bytes.size() - start;
-        Statistics none = Statistics.of(column.type(), Statistics.UNKNOWN, Statistics.UNKNOWN, false);
+        int size = pages.isEmpty() ? 0 : bytes.size() - start;
+        bytes.writeBytes(new byte[padding]);
+        ByteRange offsets = null;
+        if (indexed.test(column)) {
+            byte[] written = index.offsetIndex(start);
+            offsets = new ByteRange(bytes.size(), written.length);
+            bytes.writeBytes(written);
+        }
         return new WrittenChunk(
                 CompressionCodec.UNCOMPRESSED,
                 encodings,
@@ -109,6 +151,6 @@ final class HandBuiltFile {
                 none,
                 null,
                 null,
-                null);
+                offsets);
     }
 }

@@ -31,6 +31,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +88,35 @@ class StatisticsTest {
         Written written = Written.of(DEFAULTS.withEncoding("c", Encoding.RLE_DICTIONARY), batch);
         assertThat(written.dataEncodings()).containsExactly(Encoding.RLE_DICTIONARY);
         assertThat(written.rows()).isEqualTo(Written.rows(batch));
+    }
+
+    @Test
+    void aDictionaryKeepsTheBitsOfEachNan() throws IOException {
+        long[] bits = {0x7FF8_0000_0000_0000L, 0x7FF8_0000_0000_0001L, -1};
+        Batch batch = column(
+                Type.float64(),
+                DoubleVector.of(LongStream.of(bits)
+                        .mapToDouble(Double::longBitsToDouble)
+                        .toArray()));
+        Written written = Written.of(DEFAULTS.withEncoding("c", Encoding.RLE_DICTIONARY), batch);
+
+        assertThat(written.dataEncodings()).containsExactly(Encoding.RLE_DICTIONARY);
+        assertThat(written.rows())
+                .map(row -> Double.doubleToRawLongBits((Double) ((Written.Pair) ((List<?>) row).get(0)).value()))
+                .containsExactly(bits[0], bits[1], bits[2]);
+    }
+
+    @Test
+    void aPageOfListsHoldsWholeRowsHoweverSmallItShouldBe() throws IOException {
+        IntVector elements = IntVector.of(IntStream.range(0, 3000).toArray());
+        ListVector lists = ListVector.of(new int[] {0, 1000, 2000, 3000}, elements, 3, null);
+        Written written = Written.of(DEFAULTS.withPageBytes(1000), column(Type.list(Type.int32()), lists));
+        ColumnIndex pages = written.chunk().readColumnIndex(written.file);
+
+        assertThat(written.pageStarts(0)).containsExactly(0L, 1L, 2L);
+        assertThat(IntStream.range(0, pages.pageCount())
+                        .mapToObj(page -> pages.page(page).max()))
+                .containsExactly(999, 1999, 2999);
     }
 
     @Test

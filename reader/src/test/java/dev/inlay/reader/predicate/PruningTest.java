@@ -74,6 +74,16 @@ class PruningTest {
     }
 
     @Test
+    void noConditionThatNanMeetsIsRuledOutByBoundsAlone() throws IOException {
+        String[] filters = {"x != 1", "x NOT IN (1, 2)", "x >= 2"};
+        Statistics uncounted = Statistics.of(Type.float64(), 0, UNKNOWN, false);
+        assertThat(byStatistics(chunk(uncounted.withBounds(plain(1.0), true, plain(1.0), true)), filters))
+                .containsExactly(filters);
+        assertThat(byStatistics(chunk(bounds(Type.float64(), plain(1.0), plain(1.0), 0)), filters))
+                .containsOnly("FALSE");
+    }
+
+    @Test
     void boundsCompareInTheOrderOfTheirType() throws IOException {
         assertThat(byStatistics(
                         chunk(bounds(Type.integer(32, false), plain(1), plain(-1), 0)), "x > 0", "x = 4000000000"))

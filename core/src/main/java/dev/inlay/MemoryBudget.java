@@ -40,6 +40,7 @@ public final class MemoryBudget {
         return new MemoryBudget(limit);
     }
 
+    /** The most bytes that one job may book. */
     public long limit() {
         return limit;
     }
@@ -59,6 +60,7 @@ public final class MemoryBudget {
         return share;
     }
 
+    /** An account for one job, which must close it. */
     public Account open() {
         Account account = new Account(this, null);
         countAccounts(1);
@@ -114,6 +116,7 @@ public final class MemoryBudget {
             return budget;
         }
 
+        /** The bytes that are booked on this account and its parts. */
         public long held() {
             return held.get();
         }
@@ -140,6 +143,7 @@ public final class MemoryBudget {
             held.addAndGet(bytes);
         }
 
+        /** Returns bytes that were reserved. */
         public void release(long bytes) {
             long released = Math.min(bytes, held.getAndUpdate(balance -> Math.max(0, balance - bytes)));
             if (whole != null) {

@@ -18,26 +18,32 @@ public final class FilterColumn {
         this.path = path;
     }
 
+    /** {@code column = value}. For null, use {@link #isNull()}. */
     public Filter eq(Object value) {
         return compare(Operator.EQ, value);
     }
 
+    /** {@code column != value}, which no null matches. */
     public Filter ne(Object value) {
         return compare(Operator.NE, value);
     }
 
+    /** {@code column < value}. */
     public Filter lt(Object value) {
         return compare(Operator.LT, value);
     }
 
+    /** {@code column <= value}. */
     public Filter le(Object value) {
         return compare(Operator.LE, value);
     }
 
+    /** {@code column > value}. NaN is greater than every other float. */
     public Filter gt(Object value) {
         return compare(Operator.GT, value);
     }
 
+    /** {@code column >= value}. NaN is greater than every other float. */
     public Filter ge(Object value) {
         return compare(Operator.GE, value);
     }
@@ -47,10 +53,12 @@ public final class FilterColumn {
         return new Filter.Between(path, Literal.of(low), Literal.of(high));
     }
 
+    /** Equal to any of the values. */
     public Filter in(Object... values) {
         return in(Arrays.asList(values));
     }
 
+    /** Equal to any of the values; with none, no row matches. */
     public Filter in(Collection<?> values) {
         List<Literal> literals = new ArrayList<>(values.size());
         for (Object value : values) {
@@ -59,18 +67,22 @@ public final class FilterColumn {
         return new Filter.In(path, literals);
     }
 
+    /** Equal to none of the values, and not null. */
     public Filter notIn(Object... values) {
         return in(values).not();
     }
 
+    /** Equal to none of the values, and not null. */
     public Filter notIn(Collection<?> values) {
         return in(values).not();
     }
 
+    /** Also applies to a struct, a list or a map. */
     public Filter isNull() {
         return new Filter.IsNull(path);
     }
 
+    /** Also applies to a struct, a list or a map. */
     public Filter isNotNull() {
         return isNull().not();
     }
@@ -80,6 +92,7 @@ public final class FilterColumn {
         return new Filter.StartsWith(path, Literal.of(prefix));
     }
 
+    /** The value begins with these bytes. */
     public Filter startsWith(byte[] prefix) {
         return new Filter.StartsWith(path, Literal.of(prefix));
     }

@@ -14,6 +14,7 @@ public abstract class AbstractOutputFile implements OutputFile {
         this.name = name;
     }
 
+    /** Takes the next bytes. The caller may reuse the array afterwards. */
     protected abstract void append(byte[] bytes, int offset, int length) throws IOException;
 
     /** Called at most once, and only if nothing has failed. */
@@ -70,6 +71,7 @@ public abstract class AbstractOutputFile implements OutputFile {
         failure = cause;
     }
 
+    /** Throws if an earlier call has failed. */
     protected final void checkNotFailed() throws IOException {
         Throwable cause = failure;
         if (cause != null) {

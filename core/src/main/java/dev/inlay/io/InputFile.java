@@ -28,6 +28,7 @@ public interface InputFile extends Closeable {
     /** How messages refer to this file: a path or a URI. */
     String name();
 
+    /** The size in bytes. */
     long length() throws IOException;
 
     /**

@@ -6,6 +6,7 @@ import java.util.List;
 
 /** The type of a field: a primitive, or a struct, list or map of other fields. */
 public sealed interface Type extends Serializable permits PrimitiveType, StructType, ListType, MapType {
+    /** Which kind of vector holds this type in a batch. */
     Layout layout();
 
     /** A struct's fields, a list's element, or a map's key and value; none for a primitive. */
@@ -32,6 +33,7 @@ public sealed interface Type extends Serializable permits PrimitiveType, StructT
                 bits == 64 ? PhysicalType.INT64 : PhysicalType.INT32, new LogicalType.Int(bits, signed));
     }
 
+    /** Half precision, which a batch holds as floats. */
     static PrimitiveType float16() {
         return new PrimitiveType(PhysicalType.FIXED_LEN_BYTE_ARRAY, 2, Simple.FLOAT16);
     }
@@ -54,14 +56,17 @@ public sealed interface Type extends Serializable permits PrimitiveType, StructT
         return new PrimitiveType(PhysicalType.FIXED_LEN_BYTE_ARRAY, length, decimal);
     }
 
+    /** UTF-8 text. */
     static PrimitiveType string() {
         return PrimitiveType.of(PhysicalType.BYTE_ARRAY, Simple.STRING);
     }
 
+    /** Text that is marked as the name of a constant. */
     static PrimitiveType enumeration() {
         return PrimitiveType.of(PhysicalType.BYTE_ARRAY, Simple.ENUM);
     }
 
+    /** Text that is marked as JSON. The writer does not parse it. */
     static PrimitiveType json() {
         return PrimitiveType.of(PhysicalType.BYTE_ARRAY, Simple.JSON);
     }
@@ -70,22 +75,27 @@ public sealed interface Type extends Serializable permits PrimitiveType, StructT
         return PrimitiveType.of(PhysicalType.BYTE_ARRAY, Simple.BSON);
     }
 
+    /** Bytes of any length. */
     static PrimitiveType binary() {
         return PrimitiveType.of(PhysicalType.BYTE_ARRAY, Simple.NONE);
     }
 
+    /** Exactly {@code length} bytes. */
     static PrimitiveType fixed(int length) {
         return new PrimitiveType(PhysicalType.FIXED_LEN_BYTE_ARRAY, length, Simple.NONE);
     }
 
+    /** A UUID in 16 bytes. */
     static PrimitiveType uuid() {
         return new PrimitiveType(PhysicalType.FIXED_LEN_BYTE_ARRAY, 16, Simple.UUID);
     }
 
+    /** Months, days and milliseconds. */
     static PrimitiveType interval() {
         return new PrimitiveType(PhysicalType.FIXED_LEN_BYTE_ARRAY, 12, Simple.INTERVAL);
     }
 
+    /** A day, counted from 1970-01-01. */
     static PrimitiveType date() {
         return PrimitiveType.of(PhysicalType.INT32, Simple.DATE);
     }

@@ -91,74 +91,92 @@ public final class Batch {
         return column;
     }
 
+    /** The vector of a boolean field. */
     public BooleanVector booleans(int index) {
         return (BooleanVector) column(index, Layout.BOOLEANS);
     }
 
+    /** As {@link #booleans(int)}, by name. */
     public BooleanVector booleans(String name) {
         return booleans(schema.indexOf(name));
     }
 
+    /** The vector of an integer of up to 32 bits, a date, or a time in milliseconds. */
     public IntVector ints(int index) {
         return (IntVector) column(index, Layout.INTS);
     }
 
+    /** As {@link #ints(int)}, by name. */
     public IntVector ints(String name) {
         return ints(schema.indexOf(name));
     }
 
+    /** The vector of a 64-bit integer, a timestamp, a finer time, or an unscaled decimal of up to 18 digits. */
     public LongVector longs(int index) {
         return (LongVector) column(index, Layout.LONGS);
     }
 
+    /** As {@link #longs(int)}, by name. */
     public LongVector longs(String name) {
         return longs(schema.indexOf(name));
     }
 
+    /** The vector of a float or float16. */
     public FloatVector floats(int index) {
         return (FloatVector) column(index, Layout.FLOATS);
     }
 
+    /** As {@link #floats(int)}, by name. */
     public FloatVector floats(String name) {
         return floats(schema.indexOf(name));
     }
 
+    /** The vector of a double. */
     public DoubleVector doubles(int index) {
         return (DoubleVector) column(index, Layout.DOUBLES);
     }
 
+    /** As {@link #doubles(int)}, by name. */
     public DoubleVector doubles(String name) {
         return doubles(schema.indexOf(name));
     }
 
+    /** The vector of text, bytes, a wider decimal, a UUID, an interval or INT96. */
     public BinaryVector binaries(int index) {
         return (BinaryVector) column(index, Layout.BINARIES);
     }
 
+    /** As {@link #binaries(int)}, by name. */
     public BinaryVector binaries(String name) {
         return binaries(schema.indexOf(name));
     }
 
+    /** The vector of a list. */
     public ListVector lists(int index) {
         return (ListVector) column(index, Layout.LISTS);
     }
 
+    /** As {@link #lists(int)}, by name. */
     public ListVector lists(String name) {
         return lists(schema.indexOf(name));
     }
 
+    /** The vector of a map. */
     public MapVector maps(int index) {
         return (MapVector) column(index, Layout.MAPS);
     }
 
+    /** As {@link #maps(int)}, by name. */
     public MapVector maps(String name) {
         return maps(schema.indexOf(name));
     }
 
+    /** The vector of a struct. */
     public StructVector structs(int index) {
         return (StructVector) column(index, Layout.STRUCTS);
     }
 
+    /** As {@link #structs(int)}, by name. */
     public StructVector structs(String name) {
         return structs(schema.indexOf(name));
     }

@@ -139,6 +139,7 @@ public final class BatchBuilder {
         return (long) rows.size * rowBytes + variableBytes;
     }
 
+    /** Whether the batch has reached its rows or bytes, and should be built. */
     public boolean isFull() {
         return rows.size >= maxRows || byteCount() >= maxBytes;
     }

@@ -24,6 +24,7 @@ public final class DoubleVector extends ColumnVector {
         return new DoubleVector(values, size, validity);
     }
 
+    /** The value in a slot; from a scan, 0 if it is null. */
     public double get(int index) {
         return values[Objects.checkIndex(index, size())];
     }

@@ -24,6 +24,7 @@ public final class FloatVector extends ColumnVector {
         return new FloatVector(values, size, validity);
     }
 
+    /** The value in a slot; from a scan, 0 if it is null. */
     public float get(int index) {
         return values[Objects.checkIndex(index, size())];
     }

@@ -24,6 +24,7 @@ public final class IntVector extends ColumnVector {
         return new IntVector(values, size, validity);
     }
 
+    /** The value in a slot; from a scan, 0 if it is null. */
     public int get(int index) {
         return values[Objects.checkIndex(index, size())];
     }

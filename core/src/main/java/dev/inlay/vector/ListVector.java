@@ -26,10 +26,12 @@ public final class ListVector extends ColumnVector {
         return new ListVector(offsets, elements, size, validity);
     }
 
+    /** Where a list begins among the elements. */
     public int start(int index) {
         return offsets[Objects.checkIndex(index, size())];
     }
 
+    /** The position after the last element of a list. */
     public int end(int index) {
         return offsets[Objects.checkIndex(index, size()) + 1];
     }

@@ -24,6 +24,7 @@ public final class LongVector extends ColumnVector {
         return new LongVector(values, size, validity);
     }
 
+    /** The value in a slot; from a scan, 0 if it is null. */
     public long get(int index) {
         return values[Objects.checkIndex(index, size())];
     }

@@ -23,10 +23,12 @@ public final class MapVector extends ColumnVector {
         return new MapVector(ListVector.of(offsets, StructVector.of(keys, values), size, validity));
     }
 
+    /** Where a map begins among the keys and values. */
     public int start(int index) {
         return entries.start(index);
     }
 
+    /** The position after the last entry of a map. */
     public int end(int index) {
         return entries.end(index);
     }
@@ -40,10 +42,12 @@ public final class MapVector extends ColumnVector {
         return entries.offsets();
     }
 
+    /** The keys of all maps, in order. */
     public ColumnVector keys() {
         return ((StructVector) entries.elements()).field(0);
     }
 
+    /** The values of all maps, each at the position of its key. */
     public ColumnVector values() {
         return ((StructVector) entries.elements()).field(1);
     }

@@ -44,6 +44,7 @@ public final class Compaction {
         this.progress = progress;
     }
 
+    /** A compaction of this folder. Nothing is touched until {@link #run()}. */
     public static Compaction of(Path folder) {
         return of(folder, WriteOptions.defaults());
     }
@@ -53,6 +54,7 @@ public final class Compaction {
         return of(FileSet.of(folder), options);
     }
 
+    /** A compaction of all files of a storage. Nothing is touched until {@link #run()}. */
     public static Compaction of(Storage storage) {
         return of(storage, WriteOptions.defaults());
     }
@@ -77,6 +79,7 @@ public final class Compaction {
         return sortBy(Arrays.stream(columns).map(SortKey::ascending).toList());
     }
 
+    /** Rewrites every file, with each partition in this order. */
     public Compaction sortBy(List<SortKey> keys) {
         return with(rules.withOrder(RowOrder.of(keys)));
     }

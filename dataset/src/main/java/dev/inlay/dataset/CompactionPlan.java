@@ -40,10 +40,12 @@ public record CompactionPlan(List<Group> groups, int untouchedFiles, List<String
         return groups.isEmpty();
     }
 
+    /** How many files are replaced. */
     public int oldFiles() {
         return groups.stream().mapToInt(group -> group.files().size()).sum();
     }
 
+    /** How many files replace them; before the run, an estimate. */
     public int newFiles() {
         return groups.stream().mapToInt(Group::newFiles).sum();
     }

@@ -33,6 +33,7 @@ public final class DataFile {
         return file.entry().key();
     }
 
+    /** Its length in bytes. */
     public long size() {
         return file.entry().size();
     }

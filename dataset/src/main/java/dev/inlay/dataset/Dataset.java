@@ -41,6 +41,7 @@ public final class Dataset implements Closeable {
         return open(folder, ReadOptions.defaults());
     }
 
+    /** As {@link #open(Path)}, with these options. */
     public static Dataset open(Path folder, ReadOptions options) throws IOException {
         return open(FileSet.of(folder), options);
     }
@@ -55,6 +56,7 @@ public final class Dataset implements Closeable {
         return open(glob, ReadOptions.defaults());
     }
 
+    /** As {@link #open(String)}, with these options. */
     public static Dataset open(String glob, ReadOptions options) throws IOException {
         return open(FileSet.glob(glob), options);
     }
@@ -64,14 +66,17 @@ public final class Dataset implements Closeable {
         return open(files, ReadOptions.defaults());
     }
 
+    /** As {@link #open(List)}, with these options. */
     public static Dataset open(List<Path> files, ReadOptions options) throws IOException {
         return open(FileSet.of(files), options);
     }
 
+    /** Opens all files of a storage, such as a prefix in S3. */
     public static Dataset open(Storage storage) throws IOException {
         return open(storage, ReadOptions.defaults());
     }
 
+    /** As {@link #open(Storage)}, with these options. */
     public static Dataset open(Storage storage, ReadOptions options) throws IOException {
         return open(FileSet.of(storage), options);
     }

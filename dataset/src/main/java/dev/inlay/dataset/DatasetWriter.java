@@ -49,14 +49,17 @@ public final class DatasetWriter extends WriteTarget {
         return to(folder, WriteOptions.defaults());
     }
 
+    /** As {@link #to(Path)}, with these options. */
     public static DatasetWriter to(Path folder, WriteOptions options) {
         return to(FileSet.target(folder), options);
     }
 
+    /** The root of a storage, such as a prefix in S3. */
     public static DatasetWriter to(Storage storage) {
         return to(storage, WriteOptions.defaults());
     }
 
+    /** As {@link #to(Storage)}, with these options. */
     public static DatasetWriter to(Storage storage, WriteOptions options) {
         return to(FileSet.target(storage), options);
     }
@@ -76,6 +79,7 @@ public final class DatasetWriter extends WriteTarget {
         return partitionBy(List.of(keys));
     }
 
+    /** See {@link #partitionBy(String...)}. */
     public DatasetWriter partitionBy(List<String> keys) {
         return new DatasetWriter(folder, rules, List.copyOf(keys), maxPartitions, intent);
     }
@@ -124,6 +128,7 @@ public final class DatasetWriter extends WriteTarget {
         return with(rules.withTargetBytes(bytes));
     }
 
+    /** The most rows in a file; by default only its size ends one. */
     public DatasetWriter maxRowsPerFile(long rows) {
         return with(rules.withMaxRows(rows));
     }

@@ -23,6 +23,7 @@ public final class BatchReader implements Iterable<Batch>, Closeable {
         this.schema = schema;
     }
 
+    /** The fields of every batch. */
     public Schema schema() {
         return schema;
     }

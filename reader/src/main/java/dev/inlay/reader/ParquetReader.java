@@ -25,10 +25,12 @@ public final class ParquetReader implements Closeable {
         this.options = options;
     }
 
+    /** Opens a file and reads its footer. */
     public static ParquetReader open(Path path) throws IOException {
         return open(path, ReadOptions.defaults());
     }
 
+    /** As {@link #open(Path)}, with these options. */
     public static ParquetReader open(Path path, ReadOptions options) throws IOException {
         return open(InputFile.open(path), options);
     }
@@ -38,10 +40,12 @@ public final class ParquetReader implements Closeable {
         return open(bytes, ReadOptions.defaults());
     }
 
+    /** As {@link #open(ByteBuffer)}, with these options. */
     public static ParquetReader open(ByteBuffer bytes, ReadOptions options) throws IOException {
         return open(InputFile.of(bytes), options);
     }
 
+    /** As {@link #open(InputFile, ReadOptions)}, with the default options. */
     public static ParquetReader open(InputFile input) throws IOException {
         return open(input, ReadOptions.defaults());
     }
@@ -78,6 +82,7 @@ public final class ParquetReader implements Closeable {
         }
     }
 
+    /** The fields of the file, with legacy lists and maps resolved. */
     public Schema schema() {
         return file.schema();
     }

@@ -93,6 +93,7 @@ public final class RowCursor implements Closeable {
         return true;
     }
 
+    /** Whether the value is null, which a getter of a primitive would refuse. */
     public boolean isNull(int column) {
         return vector(column).isNull(slot);
     }
@@ -109,6 +110,7 @@ public final class RowCursor implements Closeable {
         return getBoolean(indexOf(column));
     }
 
+    /** An integer or decimal column, while its value is a whole number that fits. */
     public int getInt(int column) {
         return (int) whole(column, ValueClass.INT);
     }
@@ -117,6 +119,7 @@ public final class RowCursor implements Closeable {
         return getInt(indexOf(column));
     }
 
+    /** An integer or decimal column, while its value is a whole number that fits. */
     public long getLong(int column) {
         return whole(column, ValueClass.LONG);
     }
@@ -125,6 +128,7 @@ public final class RowCursor implements Closeable {
         return getLong(indexOf(column));
     }
 
+    /** A float or integer column, while a {@code float} holds its value exactly. */
     public float getFloat(int column) {
         return (float) floating(column, ValueClass.FLOAT);
     }
@@ -133,6 +137,7 @@ public final class RowCursor implements Closeable {
         return getFloat(indexOf(column));
     }
 
+    /** A float or integer column, while a {@code double} holds its value exactly. */
     public double getDouble(int column) {
         return floating(column, ValueClass.DOUBLE);
     }
@@ -141,6 +146,7 @@ public final class RowCursor implements Closeable {
         return getDouble(indexOf(column));
     }
 
+    /** A text column, or bytes that are UTF-8. */
     public @Nullable String getString(int column) {
         return (String) object(column, ValueClass.STRING);
     }
@@ -149,6 +155,7 @@ public final class RowCursor implements Closeable {
         return getString(indexOf(column));
     }
 
+    /** A copy of the bytes of a binary or text column. */
     public byte @Nullable [] getBytes(int column) {
         return (byte[]) object(column, ValueClass.BYTES);
     }
@@ -157,6 +164,7 @@ public final class RowCursor implements Closeable {
         return getBytes(indexOf(column));
     }
 
+    /** A decimal or integer column. */
     public @Nullable BigDecimal getDecimal(int column) {
         return (BigDecimal) object(column, ValueClass.BIG_DECIMAL);
     }
@@ -165,6 +173,7 @@ public final class RowCursor implements Closeable {
         return getDecimal(indexOf(column));
     }
 
+    /** A UUID column, 16 fixed bytes, or the text of a UUID. */
     public @Nullable UUID getUuid(int column) {
         return (UUID) object(column, ValueClass.UUID);
     }
@@ -189,6 +198,7 @@ public final class RowCursor implements Closeable {
         return getTime(indexOf(column));
     }
 
+    /** A local timestamp. */
     public @Nullable LocalDateTime getDateTime(int column) {
         return (LocalDateTime) object(column, ValueClass.DATE_TIME);
     }
@@ -197,6 +207,7 @@ public final class RowCursor implements Closeable {
         return getDateTime(indexOf(column));
     }
 
+    /** A timestamp in UTC, or INT96. */
     public @Nullable Instant getInstant(int column) {
         return (Instant) object(column, ValueClass.INSTANT);
     }

@@ -37,6 +37,7 @@ public final class ParquetWriter extends WriteTarget {
         return to(path, WriteOptions.defaults());
     }
 
+    /** As {@link #to(Path)}, with these options. */
     public static ParquetWriter to(Path path, WriteOptions options) {
         return new ParquetWriter(requireNonNull(path, "path"), null, options, false);
     }
@@ -46,6 +47,7 @@ public final class ParquetWriter extends WriteTarget {
         return to(stream, WriteOptions.defaults());
     }
 
+    /** As {@link #to(OutputStream)}, with these options. */
     public static ParquetWriter to(OutputStream stream, WriteOptions options) {
         return to(OutputFile.of(requireNonNull(stream, "stream")), options);
     }
@@ -55,6 +57,7 @@ public final class ParquetWriter extends WriteTarget {
         return to(file, WriteOptions.defaults());
     }
 
+    /** As {@link #to(OutputFile)}, with these options. */
     public static ParquetWriter to(OutputFile file, WriteOptions options) {
         return new ParquetWriter(null, requireNonNull(file, "file"), options, false);
     }

@@ -14,6 +14,7 @@ public record SortKey(ColumnPath column, boolean descending, boolean nullsFirst)
         return new SortKey(ColumnPath.parse(column), true, false);
     }
 
+    /** The same direction, with nulls before all values. */
     public SortKey withNullsFirst() {
         return new SortKey(column, descending, true);
     }

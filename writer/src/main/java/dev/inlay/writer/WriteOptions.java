@@ -42,16 +42,19 @@ public final class WriteOptions {
         return new WriteOptions(next);
     }
 
+    /** Gives one column a compression of its own. */
     public WriteOptions withCompression(String column, Compression compression) {
         return withCompression(ColumnPath.parse(column), compression);
     }
 
+    /** Gives one column a compression of its own. */
     public WriteOptions withCompression(ColumnPath column, Compression compression) {
         Settings next = settings.copy();
         next.columnCompressions = plus(next.columnCompressions, column, compression);
         return new WriteOptions(next);
     }
 
+    /** Which encodings the writer may choose among; {@link EncodingPolicy#COMPATIBLE} by default. */
     public WriteOptions withEncodingPolicy(EncodingPolicy policy) {
         Settings next = settings.copy();
         next.encodingPolicy = requireNonNull(policy, "policy");
@@ -63,12 +66,14 @@ public final class WriteOptions {
         return withEncoding(ColumnPath.parse(column), encoding);
     }
 
+    /** See {@link #withEncoding(String, Encoding)}. */
     public WriteOptions withEncoding(ColumnPath column, Encoding encoding) {
         Settings next = settings.copy();
         next.columnEncodings = plus(next.columnEncodings, column, encoding);
         return new WriteOptions(next);
     }
 
+    /** The layout of data pages; {@link PageVersion#V1} by default. */
     public WriteOptions withPageVersion(PageVersion version) {
         Settings next = settings.copy();
         next.pageVersion = requireNonNull(version, "version");
@@ -115,14 +120,17 @@ public final class WriteOptions {
         return withBloomFilter(column, DEFAULT_FALSE_POSITIVES);
     }
 
+    /** See {@link #withBloomFilter(String)}. */
     public WriteOptions withBloomFilter(ColumnPath column) {
         return withBloomFilter(column, DEFAULT_FALSE_POSITIVES);
     }
 
+    /** Adds a bloom filter with this share of false positives, above 0 and below 1. */
     public WriteOptions withBloomFilter(String column, double falsePositives) {
         return withBloomFilter(ColumnPath.parse(column), falsePositives);
     }
 
+    /** See {@link #withBloomFilter(String, double)}. */
     public WriteOptions withBloomFilter(ColumnPath column, double falsePositives) {
         if (!(falsePositives > 0 && falsePositives < 1)) {
             throw new IllegalArgumentException(
@@ -164,6 +172,7 @@ public final class WriteOptions {
         return withSortOrder(List.of(keys));
     }
 
+    /** See {@link #withSortOrder(SortKey...)}. */
     public WriteOptions withSortOrder(List<SortKey> keys) {
         Settings next = settings.copy();
         next.sortOrder = List.copyOf(keys);

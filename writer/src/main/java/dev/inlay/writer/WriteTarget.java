@@ -18,6 +18,7 @@ public abstract class WriteTarget {
     /** Starts writing batches. */
     public abstract BatchWriter batches(Schema schema) throws IOException;
 
+    /** The options that the row and record writers follow. */
     protected abstract WriteOptions options();
 
     /** Starts writing rows. */
@@ -45,10 +46,12 @@ public abstract class WriteTarget {
         writeAll(compiled(type), records);
     }
 
+    /** As {@link #writeAll(Class, Iterable)}, for a mapping that was made with a {@code Lookup}. */
     public final <T> void writeAll(RecordType<T> type, Iterable<? extends T> records) throws IOException {
         this.<T>writeEach(type, records::forEach);
     }
 
+    /** As {@link #writeAll(Class, Stream)}, for a mapping that was made with a {@code Lookup}. */
     public final <T> void writeAll(RecordType<T> type, Stream<? extends T> records) throws IOException {
         // Not its iterator, which buffers all that a flatMap yields; and in parallel, ordered results pile up
         // unbounded.

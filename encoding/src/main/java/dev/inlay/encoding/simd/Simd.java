@@ -1,7 +1,5 @@
 package dev.inlay.encoding.simd;
 
-import java.util.Optional;
-
 /** Whether the JVM was started with {@code --add-modules jdk.incubator.vector}. */
 public final class Simd {
     public static final boolean ENABLED = enable();
@@ -10,8 +8,10 @@ public final class Simd {
 
     /** A {@code requires} in the module descriptor would make users' builds warn, so the read edge is added here. */
     private static boolean enable() {
-        Optional<Module> vectors = ModuleLayer.boot().findModule("jdk.incubator.vector");
-        vectors.ifPresent(Simd.class.getModule()::addReads);
-        return vectors.isPresent();
+        Module vectors = ModuleLayer.boot().findModule("jdk.incubator.vector").orElse(null);
+        if (vectors != null) {
+            Simd.class.getModule().addReads(vectors);
+        }
+        return vectors != null;
     }
 }

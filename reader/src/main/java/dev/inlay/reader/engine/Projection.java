@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Which of a file's leaf columns a scan returns, and how they become its vectors. Files of one schema share it. */
@@ -71,7 +72,8 @@ final class Projection {
         }
         VectorPlan plan;
         if (source.type() instanceof PrimitiveType from && selected.type() instanceof PrimitiveType to) {
-            boolean same = from.equals(to) || Widening.isIdentity(from, to);
+            // Identity goes first, since linking a record's equals takes a new JVM over 10 ms.
+            boolean same = Objects.equals(from, to) || Widening.isIdentity(from, to);
             plan = new VectorPlan.Leaf(leaf(stored.get(0)), same ? null : new BatchMemory.Conversion(from, to));
         } else {
             plan = group(selected, match, name, stored, metadata);

@@ -5,18 +5,27 @@ import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.PageDirectory;
+import dev.inlay.schema.Layout;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** How many rows of a row group make a batch and a segment, judging by the sizes in its metadata. */
 final class Sizing {
     /** Wide rows make shorter batches, to stay near this. */
     private static final long BATCH_BYTES = 16 << 20;
 
+    /** Long lists and strings make shorter batches, so that a column's part is still in cache when it is used. */
+    private static final long COLUMN_BYTES = 1 << 20;
+
+    /** Ending a batch early costs about as much, for each column, as copying this much. */
+    private static final long BYTES_WORTH_A_BATCH = 16 << 10;
+
     /** Batches shrink as the budget gets more users, but not below this. */
     private static final long LEAST_SHARE = 64 << 10;
+
     /** Long enough to repay setting up readers, and short enough for the consumer to find the results in cache. */
     private static final long SEGMENT_BYTES = 2 << 20;
 
@@ -35,6 +44,9 @@ final class Sizing {
     /** The chunks whose rows differ in size, and may by enough to matter. */
     private final List<ChunkPages> uneven = new ArrayList<>();
 
+    /** Byte strings are copied where a batch spans two pages, so batches end with the pages of this chunk, if any. */
+    private final @Nullable ChunkPages uncopied;
+
     Sizing(List<ChunkPages> chunks, long rowCount, Settings settings) {
         this.chunks = chunks;
         this.rowCount = rowCount;
@@ -43,11 +55,24 @@ final class Sizing {
         this.batchBytes = batchBytes(settings);
         double bytes = 0;
         double working = 0;
+        double widest = 1;
+        double longestPage = (double) BYTES_WORTH_A_BATCH * chunks.size();
+        ChunkPages strings = null;
         for (ChunkPages pages : chunks) {
             ColumnChunk chunk = pages.metadata();
             boolean repeated = chunk.column().maxRepetitionLevel() > 0;
-            bytes += Math.max((double) chunk.uncompressedSize(), repeated ? 16.0 * chunk.valueCount() : 8.0 * rowCount);
-            working += 2.0 * chunk.uncompressedSize() / Math.max(1, pages.statedPageCount());
+            double decoded =
+                    Math.max((double) chunk.uncompressedSize(), repeated ? 16.0 * chunk.valueCount() : 8.0 * rowCount);
+            double pageBytes = (double) chunk.uncompressedSize() / Math.max(1, pages.statedPageCount());
+            bytes += decoded;
+            widest = Math.max(widest, decoded / rowCount);
+            working += 2 * pageBytes;
+            if (chunk.column().type().layout() == Layout.BINARIES
+                    && pages.statedPageCount() > 1
+                    && pageBytes > longestPage) {
+                longestPage = pageBytes;
+                strings = pages;
+            }
             if (chunk.uncompressedSize() > batchBytes
                     && (repeated || chunk.column().type().byteWidth() == 0)) {
                 uneven.add(pages);
@@ -55,7 +80,9 @@ final class Sizing {
         }
         this.bytesPerRow = bytes / rowCount;
         this.workingBytes = (long) Math.min(working, 1L << 50);
-        this.batchRows = (int) Math.max(1, Math.min(settings.batchRows, batchBytes / Math.max(1, bytesPerRow)));
+        this.uncopied = strings;
+        double fitting = Math.min(batchBytes / Math.max(1, bytesPerRow), COLUMN_BYTES / widest);
+        this.batchRows = (int) Math.max(1, Math.min(settings.batchRows, fitting));
     }
 
     /** What a batch should take. */
@@ -74,6 +101,10 @@ final class Sizing {
         long rows = (long) Math.max(1, Math.min(batchRows, Math.max(LEAST_SHARE, budget.share() / 8) / bytesPerRow));
         for (ChunkPages chunk : uneven) {
             rows = chunk.directory().knowsRows() ? rowsWithinBatchBytes(chunk, first, rows) : rows;
+        }
+        if (uncopied != null && uncopied.directory().knowsRows()) {
+            PageDirectory pages = uncopied.directory();
+            rows = Math.min(rows, pages.firstRow(pages.pageOf(first) + 1) - first);
         }
         return rows;
     }
@@ -109,28 +140,27 @@ final class Sizing {
 
     /** The rows at which segments start, and then the row count. They follow the pages of the largest chunk. */
     long[] cuts(long candidateRows) throws IOException {
+        if (threads == 1 || bytesOf(candidateRows) <= SEGMENT_BYTES) {
+            return new long[] {0, rowCount};
+        }
         LongStream.Builder cuts = LongStream.builder().add(0);
-        if (threads > 1 && bytesOf(candidateRows) > SEGMENT_BYTES) {
-            double least = SEGMENT_BYTES / bytesPerRow;
-            ChunkPages largest = chunks.get(0);
-            for (ChunkPages chunk : chunks) {
-                largest =
-                        chunk.metadata().uncompressedSize() > largest.metadata().uncompressedSize() ? chunk : largest;
-            }
-            for (int i = 0; i < chunks.size() && least < rowCount; i++) {
-                boolean divisible =
-                        largest.statedPageCount() != 1 && chunks.get(i).isSeekable();
-                least = divisible
-                        ? Math.max(least, longestPage(chunks.get(i).directory()) / MOST_SEGMENTS_IN_A_PAGE)
-                        : rowCount;
-            }
-            long last = 0;
-            for (int page = 1; least < rowCount && page < largest.directory().count(); page++) {
-                long row = largest.directory().firstRow(page);
-                if (row - last >= least) {
-                    cuts.add(row);
-                    last = row;
-                }
+        double least = SEGMENT_BYTES / bytesPerRow;
+        ChunkPages largest = chunks.get(0);
+        for (ChunkPages chunk : chunks) {
+            largest = chunk.metadata().uncompressedSize() > largest.metadata().uncompressedSize() ? chunk : largest;
+        }
+        for (int i = 0; i < chunks.size() && least < rowCount; i++) {
+            boolean divisible = largest.statedPageCount() != 1 && chunks.get(i).isSeekable();
+            least = divisible
+                    ? Math.max(least, longestPage(chunks.get(i).directory()) / MOST_SEGMENTS_IN_A_PAGE)
+                    : rowCount;
+        }
+        long last = 0;
+        for (int page = 1; least < rowCount && page < largest.directory().count(); page++) {
+            long row = largest.directory().firstRow(page);
+            if (row - last >= least) {
+                cuts.add(row);
+                last = row;
             }
         }
         return cuts.add(rowCount).build().toArray();

@@ -11,6 +11,7 @@ import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.internal.Widening;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,7 +122,7 @@ public final class FieldMatch {
 
     private static void checkTypes(Field stored, Field wanted) {
         boolean fits = (stored.type() instanceof PrimitiveType from && wanted.type() instanceof PrimitiveType to)
-                ? (from.equals(to) || Widening.isLossless(from, to))
+                ? (Objects.equals(from, to) || Widening.isLossless(from, to))
                 : stored.type().getClass() == wanted.type().getClass();
         if (!fits) {
             throw new SchemaException("Column '" + stored.name() + "' is " + stored.type()

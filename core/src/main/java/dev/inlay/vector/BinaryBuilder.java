@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link BinaryVector} whose values lie one after another. */
 final class BinaryBuilder extends VectorBuilder {
+    /** Up to this length, copying text by characters beats making an array of it. */
+    private static final int SHORT_TEXT = 24;
+
     private final PrimitiveType type;
 
     /** Null for a column that is always null. */
@@ -47,6 +50,12 @@ final class BinaryBuilder extends VectorBuilder {
         if (kind != Kind.STRING) {
             throw wrongType(value);
         }
+        if (value.length() > SHORT_TEXT || width > 0 || !appendAscii(value)) {
+            appendEncoded(value);
+        }
+    }
+
+    private boolean appendAscii(String value) {
         int length = value.length();
         reserveBytes(length);
         byte[] target = data;
@@ -57,11 +66,10 @@ final class BinaryBuilder extends VectorBuilder {
             bits |= c;
             target[start + i] = (byte) c;
         }
-        if (bits < 0x80 && width == 0) {
+        if (bits < 0x80) {
             endSlot(length);
-        } else {
-            appendEncoded(value);
         }
+        return bits < 0x80;
     }
 
     private void appendEncoded(String value) {

@@ -15,12 +15,13 @@ public final class Utf8 {
      * @throws InvalidValueException if it has an unpaired surrogate, which {@code getBytes} would turn into {@code ?}
      */
     public static byte[] encode(String text) {
-        for (int i = 0; i < text.length(); i++) {
+        byte[] bytes = text.getBytes(UTF_8);
+        for (int i = 0, end = Utf8Check.hasQuestionMark(bytes) ? text.length() : 0; i < end; i++) {
             if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
                 throw new InvalidValueException("The text has an unpaired surrogate at index " + (i - 1));
             }
         }
-        return text.getBytes(UTF_8);
+        return bytes;
     }
 
     /** Whether the bytes are well-formed UTF-8. */

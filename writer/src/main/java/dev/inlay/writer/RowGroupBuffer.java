@@ -138,7 +138,7 @@ final class RowGroupBuffer {
         for (ColumnWriter column : columns) {
             chunks.add(column.endChunk());
         }
-        pipeline.drain();
+        EncodedChunk.await(chunks, pipeline);
         if (hasAllRows()) {
             expectedRows = rows;
         }

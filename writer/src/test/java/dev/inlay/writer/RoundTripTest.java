@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -54,6 +55,36 @@ class RoundTripTest {
 
         assertThat(Written.of(options, rebatched(1 + random.nextInt(40), batches)).bytes)
                 .isEqualTo(Written.of(options, batches).bytes);
+    }
+
+    /** Large batches take the path for few distinct strings and leave it where they multiply; small ones never take it. */
+    @Property(seed = "3", tries = 40, shrinking = ShrinkingMode.OFF)
+    void bytesDoNotDependOnWhenStringsTurnOutToBeMany(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        Batch[] batches = new Batch[5];
+        Arrays.setAll(batches, any -> Written.column(Type.string(), strings(random)));
+        WriteOptions options = DEFAULTS.withPageRows(1000 + random.nextInt(9000));
+
+        Written written = Written.of(options, batches);
+
+        assertThat(written.rows()).isEqualTo(Written.rows(batches));
+        assertThat(written.bytes).isEqualTo(Written.of(options, rebatched(100, batches)).bytes);
+    }
+
+    private static BinaryVector strings(Random random) {
+        int distinct = 1 << random.nextInt(12);
+        String[] words = IntStream.range(0, distinct)
+                .mapToObj(i -> "é".repeat(random.nextInt(14)) + i)
+                .toArray(String[]::new);
+        int[] ids = random.ints(random.nextInt(6000), 0, distinct).toArray();
+        long[] validity =
+                random.nextBoolean() ? null : random.longs(ids.length / 64 + 1).toArray();
+        if (random.nextBoolean()) {
+            return BinaryVector.ofIds(BinaryVector.ofStrings(words), ids, ids.length, validity);
+        }
+        BinaryVector all = BinaryVector.ofStrings(
+                Arrays.stream(ids).mapToObj(id -> words[id]).toArray(String[]::new));
+        return BinaryVector.of(all.array(), all.starts(), all.lengths(), ids.length, validity);
     }
 
     @Example

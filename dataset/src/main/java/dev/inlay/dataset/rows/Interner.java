@@ -2,6 +2,7 @@ package dev.inlay.dataset.rows;
 
 import dev.inlay.encoding.encode.BinaryDictionary;
 import dev.inlay.encoding.encode.ByteStrings;
+import dev.inlay.encoding.encode.Slices;
 import dev.inlay.vector.BinaryVector;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,6 @@ final class Interner {
     /** Fewer rows would not repay the dictionary. */
     private static final int MIN_ROWS = 4 * MAX_ENTRIES;
 
-    private static final int STEP = 1 << 10;
-
     private @Nullable BinaryDictionary table = new BinaryDictionary(false);
 
     /** Only ever extended, so that the dictionaries of all results share these arrays and agree on each id. */
@@ -30,19 +29,11 @@ final class Interner {
             return vector;
         }
         int[] ids = new int[vector.size()];
-        int[] some = new int[STEP];
-        ByteStrings strings = new ByteStrings(false);
-        for (int from = 0; from < ids.length; from += STEP) {
-            int count = Math.min(STEP, ids.length - from);
-            strings.truncate(0);
-            strings.addAll(vector.array(), vector.starts(), vector.lengths(), from, from + count);
-            known.intern(strings, some);
-            ByteStrings values = known.values();
-            if (values.size() > MAX_ENTRIES || values.plainBytes(values.size()) > MAX_BYTES) {
-                table = null;
-                return vector;
-            }
-            System.arraycopy(some, 0, ids, from, count);
+        Slices strings = new Slices(vector.array(), vector.starts(), vector.lengths(), 0, ids.length);
+        if (known.intern(strings, ids, 0, MAX_BYTES) < ids.length
+                || known.values().size() > MAX_ENTRIES) {
+            table = null;
+            return vector;
         }
         return BinaryVector.ofIds(extendedTo(known.values()), ids, ids.length, vector.validity());
     }

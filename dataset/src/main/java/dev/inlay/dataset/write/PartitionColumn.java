@@ -3,7 +3,7 @@ package dev.inlay.dataset.write;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionValues;
 import dev.inlay.encoding.encode.BinaryDictionary;
-import dev.inlay.encoding.encode.ByteStrings;
+import dev.inlay.encoding.encode.Slices;
 import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Kind;
 import dev.inlay.vector.BinaryVector;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Numbers the folder names of one partition key as they turn up. Each name is made once. */
 final class PartitionColumn {
     private static final long SECONDS_PER_DAY = 86_400;
-    private static final int STEP = 1 << 10;
 
     final PartitionKey key;
     final List<String> names = new ArrayList<>();
@@ -34,7 +33,6 @@ final class PartitionColumn {
     private final Codes byBits = new Codes();
 
     private final BinaryDictionary table = new BinaryDictionary(false);
-    private final ByteStrings strings = new ByteStrings(false);
     private final Runnable onNewName;
     private int nullCode = Codes.NONE;
 
@@ -112,19 +110,13 @@ final class PartitionColumn {
     }
 
     private void intern(BinaryVector vector, int[] entries) {
-        int[] some = new int[Math.min(STEP, vector.size())];
-        for (int from = 0; from < vector.size(); from += STEP) {
-            int to = Math.min(from + STEP, vector.size());
-            strings.truncate(0);
-            if (vector.ids() == null && vector.validity() == null) {
-                strings.addAll(vector.array(), vector.starts(), vector.lengths(), from, to);
-            }
-            for (int row = from + strings.size(); row < to; row++) {
-                boolean isNull = vector.isNull(row);
-                strings.add(vector.array(), isNull ? 0 : vector.start(row), isNull ? 0 : vector.length(row));
-            }
-            table.intern(strings, some);
-            System.arraycopy(some, 0, entries, from, to - from);
+        if (vector.ids() == null && vector.nullCount() == 0) {
+            Slices strings = new Slices(vector.array(), vector.starts(), vector.lengths(), 0, vector.size());
+            table.intern(strings, entries, 0, Long.MAX_VALUE);
+            return;
+        }
+        for (int row = 0; row < vector.size(); row++) {
+            entries[row] = vector.isNull(row) ? 0 : table.idOf(vector.array(), vector.start(row), vector.length(row));
         }
     }
 

@@ -6,16 +6,32 @@ import java.util.Arrays;
 
 /** Gives byte strings ids in order of first appearance, and keeps its own copy of each. */
 public final class BinaryDictionary extends HashSlots {
-    /** Each entry's hash, first word, last word and length, which settle equality for {@link #SHORT} values. */
+    /** Each entry's first three words, padded with zeros, and its hash. */
     private static final int STRIDE = 4;
 
-    private static final int SHORT = 16;
+    /** Values up to this length leave the last byte of those words to their length, so the words settle equality. */
+    private static final int SHORT = 23;
+
+    /** At {@code 16 + n}, selects the first {@code n} bytes of a word, for any {@code n} from -16 on. */
+    private static final long[] MASKS = new long[48];
+
+    private static final int BLOCK = 1024;
+
+    static {
+        for (int n = 1; 16 + n < MASKS.length; n++) {
+            MASKS[16 + n] = ByteStrings.mask(n);
+        }
+    }
 
     private final ByteStrings values;
+    /** A field stays in a register, whereas the JIT builds so wide a constant anew for each use. */
+    private final long mixer;
+
     private long[] keys = new long[4 * STRIDE];
 
     public BinaryDictionary(boolean prefixed) {
         this.values = new ByteStrings(prefixed);
+        this.mixer = 0xC2B2_AE3D_27D4_EB4FL;
     }
 
     /** The values by id. */
@@ -29,113 +45,121 @@ public final class BinaryDictionary extends HashSlots {
 
     /** Finds or makes the id of each string. */
     public void intern(ByteStrings strings, int[] ids) {
-        int count = strings.size();
-        if (count == 0) {
-            return;
-        } else if (strings.plainBytes(count) > (long) count * (SHORT + Integer.BYTES)) {
-            for (int i = 0; i < count; i++) {
-                ids[i] = probe(strings, i);
-            }
-            return;
-        }
-        probe(strings, 0);
-        for (int from = 0; from < count; from += Long.SIZE) {
-            long misses = tryHomeSlots(strings, from, Math.min(count, from + Long.SIZE), ids);
-            for (; misses != 0; misses &= misses - 1) {
-                int i = from + Long.numberOfTrailingZeros(misses);
-                ids[i] = probe(strings, i);
-            }
+        int[] starts = new int[Math.min(BLOCK, strings.size())];
+        int[] lengths = new int[starts.length];
+        for (int from = 0; from < strings.size(); from += BLOCK) {
+            int count = Math.min(BLOCK, strings.size() - from);
+            strings.locate(from, count, starts, lengths);
+            intern(new Slices(strings.array(), starts, lengths, 0, count), ids, from, Long.MAX_VALUE);
         }
     }
 
-    /** Tries each value's first slot without a branch, and returns a bit for each that must be probed for. */
-    private long tryHomeSlots(ByteStrings strings, int from, int to, int[] ids) {
-        byte[] data = strings.array();
-        int[] offsets = strings.offsets();
-        int prefix = strings.prefix();
+    /**
+     * Stores the ids of the strings from {@code at} on, and returns how many it got to: it stops before a string that
+     * might take the values past {@code maxBytes}.
+     */
+    public int intern(Slices strings, int[] ids, int at, long maxBytes) {
+        int shiftToIds = at - strings.from();
+        int lookups = 0;
+        // The inner loop makes no call, so that it compiles tightly; it stops at each string that needs one.
+        for (int i = strings.from(); i < strings.to(); i++) {
+            int length = strings.lengths()[i];
+            if (length > maxBytes - values.plainBytes(values.size())) {
+                return i - strings.from();
+            }
+            int known = values.size();
+            ids[shiftToIds + i] = idOf(strings.data(), strings.starts()[i], length);
+            if (length <= SHORT && values.size() == known) {
+                if (++lookups == LOOKUPS_WORTH_SEPARATING) {
+                    separate(known);
+                }
+                i = findShort(strings, i + 1, ids, shiftToIds) - 1;
+            }
+        }
+        return strings.count();
+    }
+
+    private int findShort(Slices strings, int i, int[] ids, int shiftToIds) {
+        byte[] data = strings.data();
+        int[] starts = strings.starts();
+        int[] lengths = strings.lengths();
         int[] table = slots;
         long[] known = keys;
+        long spread = multiplier;
+        long mixing = mixer;
         int down = shift;
-        long misses = 0;
-        for (int i = from; i < to; i++) {
-            int start = offsets[i] + prefix;
-            int length = offsets[i + 1] - start;
-            long head = head(data, start, length);
-            long tail = tail(data, start, length);
-            // A free slot is taken for the first entry, which then differs.
-            int id = Math.max(0, table[(int) (hash(head, tail, length) >>> down) & (table.length - 1)] - 1);
-            ids[i] = id;
-            long difference = difference(known, id, head, tail, length) | ((SHORT - length) >>> 31);
-            misses |= (difference | -difference) >>> 63 << i;
+        for (int to = strings.to(); i < to; i++) {
+            int start = starts[i];
+            int length = lengths[i];
+            if (length > SHORT || start > data.length - 24) {
+                break;
+            }
+            long first = word(data, start, length & 31, 0);
+            long second = word(data, start, length & 31, 8);
+            long third = word(data, start, length & 31, 16) | (long) length << 56;
+            int id = table[(int) (hash(mix(first, second, third, mixing), spread) >>> down) & (table.length - 1)] - 1;
+            if (id < 0 || !matches(known, id, first, second, third)) {
+                break;
+            }
+            ids[shiftToIds + i] = id;
         }
-        return misses;
+        return i;
     }
 
-    private int probe(ByteStrings strings, int index) {
-        byte[] data = strings.array();
-        int start = strings.start(index);
-        int length = strings.length(index);
-        long head = head(data, start, length);
-        long tail = tail(data, start, length);
-        long hash = hash(head, tail, length);
-        for (int at = 8; at < length - 8; at += 8) {
-            hash = hash(hash + (long) LONG.get(data, start + at));
+    /** Finds or makes the id of one string. */
+    public int idOf(byte[] data, int start, int length) {
+        if (start > data.length - 24) {
+            return idOf(Arrays.copyOf(Arrays.copyOfRange(data, start, start + length), 24), 0, length);
         }
-        int slot = (int) (hash >>> shift);
+        int covered = Math.min(length, SHORT);
+        long first = word(data, start, covered, 0);
+        long second = word(data, start, covered, 8);
+        long third = word(data, start, covered, 16) | (long) Math.min(length, 0xFF) << 56;
+        long mixed = mix(first, second, third, mixer);
+        for (int at = SHORT; at < length; at += 8) {
+            mixed = hash(mixed, mixer) + (long) LONG.get(data, start + Math.min(at, length - 8));
+        }
+        int slot = (int) (hash(mixed, multiplier) >>> shift);
         for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
             int id = slots[slot] - 1;
-            if (difference(keys, id, head, tail, length) == 0 && sameMiddle(id, data, start)) {
+            if (keys[id * STRIDE + 3] == mixed
+                    && matches(keys, id, first, second, third)
+                    && (length <= SHORT || isEntry(id, data, start, length))) {
                 return id;
             }
         }
         int id = values.size();
         values.add(data, start, length);
-        remember(id, hash, head, tail, length);
+        if (id * STRIDE == keys.length) {
+            keys = Arrays.copyOf(keys, 2 * keys.length);
+        }
+        keys[id * STRIDE] = first;
+        keys[id * STRIDE + 1] = second;
+        keys[id * STRIDE + 2] = third;
+        keys[id * STRIDE + 3] = mixed;
         occupy(slot, id);
         return id;
     }
 
-    private static long head(byte[] data, int start, int length) {
-        return (long) LONG.get(data, start) & ByteStrings.mask(length);
+    private static long word(byte[] data, int start, int length, int offset) {
+        return (long) LONG.get(data, start + offset) & MASKS[16 + length - offset];
     }
 
-    private static long tail(byte[] data, int start, int length) {
-        return (long) LONG.get(data, start + Math.max(length - 8, 0)) & ByteStrings.mask(length);
+    private static long mix(long first, long second, long third, long multiplier) {
+        return first + (second + third * multiplier) * multiplier;
     }
 
-    private static long hash(long head, long tail, int length) {
-        return hash(head + length + tail * 0xC2B2_AE3D_27D4_EB4FL);
-    }
-
-    private static long difference(long[] keys, int id, long head, long tail, int length) {
+    private static boolean matches(long[] keys, int id, long first, long second, long third) {
         int at = id * STRIDE;
-        return (keys[at + 1] ^ head) | (keys[at + 2] ^ tail) | (keys[at + 3] ^ length);
+        return ((keys[at + 2] ^ third) | (keys[at + 1] ^ second) | (keys[at] ^ first)) == 0;
     }
 
-    private boolean sameMiddle(int id, byte[] data, int start) {
-        byte[] known = values.array();
-        int from = values.start(id);
-        for (int at = 8, end = values.length(id) - 8; at < end; at += 8) {
-            if ((long) LONG.get(known, from + at) != (long) LONG.get(data, start + at)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private void remember(int id, long hash, long head, long tail, int length) {
-        int at = id * STRIDE;
-        if (at == keys.length) {
-            keys = Arrays.copyOf(keys, at * 2);
-        }
-        keys[at] = hash;
-        keys[at + 1] = head;
-        keys[at + 2] = tail;
-        keys[at + 3] = length;
+    private boolean isEntry(int id, byte[] data, int start, int length) {
+        return Arrays.equals(values.array(), values.start(id), values.end(id), data, start, start + length);
     }
 
     @Override
-    long hashOf(int id) {
-        return keys[id * STRIDE];
+    long wordOf(int id) {
+        return keys[id * STRIDE + 3];
     }
 }

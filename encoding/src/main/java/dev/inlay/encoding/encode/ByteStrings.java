@@ -31,12 +31,12 @@ public final class ByteStrings {
         return offsets[count];
     }
 
-    int[] offsets() {
-        return offsets;
-    }
-
-    int prefix() {
-        return prefix;
+    /** Stores the starts and lengths of {@code count} values from {@code from} on. */
+    void locate(int from, int count, int[] starts, int[] lengths) {
+        for (int i = 0; i < count; i++) {
+            starts[i] = offsets[from + i] + prefix;
+            lengths[i] = offsets[from + i + 1] - starts[i];
+        }
     }
 
     public int start(int index) {
@@ -81,8 +81,12 @@ public final class ByteStrings {
         data.setSize(offsets[size]);
     }
 
-    /** Adds the values that {@code starts} and {@code lengths} describe from {@code from} up to {@code to}. */
-    public void addAll(byte[] source, int[] starts, int[] lengths, int from, int to) {
+    public void addAll(Slices strings) {
+        byte[] source = strings.data();
+        int[] starts = strings.starts();
+        int[] lengths = strings.lengths();
+        int from = strings.from();
+        int to = strings.to();
         long total = 0;
         for (int i = from; i < to; i++) {
             total += lengths[i];

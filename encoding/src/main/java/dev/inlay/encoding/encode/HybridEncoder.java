@@ -95,8 +95,22 @@ public final class HybridEncoder {
                 literal = at + length;
             }
             at += Math.max(8, length);
+            at = at == literal ? at : skipMixed(bitmap, at, count);
         }
         putLiterals(bitmap, literal, count, sink);
+    }
+
+    /** Moves on by whole bytes, to where a run could be long enough or to near the end. */
+    private static int skipMixed(long[] bitmap, int at, int count) {
+        while (at < count - 2 * Long.SIZE) {
+            long bits = (bitmap[at >>> 6] >>> at) | (bitmap[(at >>> 6) + 1] << 1 << ~at);
+            long changes = (bits ^ (bits >>> 1)) & ((1L << (MIN_RUN_BYTES * 8 - 1)) - 1);
+            if (changes == 0) {
+                break;
+            }
+            at += (Long.SIZE - Long.numberOfLeadingZeros(changes) + 7) & ~7;
+        }
+        return at;
     }
 
     private static int endOfRun(long[] bitmap, int at, int count, int bit) {

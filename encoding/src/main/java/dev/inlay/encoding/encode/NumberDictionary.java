@@ -41,6 +41,9 @@ public final class NumberDictionary extends HashSlots {
         if (size > 0 && !(isInWindow(min) && isInWindow(max))) {
             placeWindow(count);
         }
+        if (window.length == 0) {
+            separate(size);
+        }
         // The inner loops make no call, so that they compile tightly; they stop at each key that needs one.
         for (int i = 0; i < count; i++) {
             i = window.length > 0 ? findInWindow(keys, i, count, ids) : findAtHome(keys, i, count, ids);
@@ -86,12 +89,17 @@ public final class NumberDictionary extends HashSlots {
     private int findAtHome(long[] keys, int i, int count, int[] ids) {
         int[] table = slots;
         long[] known = values;
+        long spread = multiplier;
         int down = shift;
         for (; i < count; i++) {
             long key = keys[i];
-            int id = table[(int) (hash(key) >>> down) & (table.length - 1)] - 1;
+            int slot = (int) (hash(key, spread) >>> down);
+            int id = table[slot & (table.length - 1)] - 1;
             if (id < 0 || id >= known.length || known[id] != key) {
-                break;
+                id = table[(slot + 1) & (table.length - 1)] - 1;
+                if (id < 0 || id >= known.length || known[id] != key) {
+                    break;
+                }
             }
             ids[i] = id;
         }
@@ -106,7 +114,7 @@ public final class NumberDictionary extends HashSlots {
             }
             return window[index] - 1;
         }
-        int slot = (int) (hash(key) >>> shift);
+        int slot = (int) (hash(key, multiplier) >>> shift);
         for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
             if (values[slots[slot] - 1] == key) {
                 return slots[slot] - 1;
@@ -128,7 +136,7 @@ public final class NumberDictionary extends HashSlots {
     }
 
     @Override
-    long hashOf(int id) {
-        return hash(values[id]);
+    long wordOf(int id) {
+        return values[id];
     }
 }

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -39,6 +40,16 @@ class DictionariesTest {
                         .boxed()
                         .toList())
                 .isEqualTo(List.copyOf(expected.keySet()));
+    }
+
+    @Example
+    void stringsGetIdsUpToTheLastByteOfTheirArrayUntilOneWouldPassTheLimit() {
+        byte[] data = "abababcd".getBytes(ISO_8859_1);
+        Slices strings = new Slices(data, new int[] {9, 0, 2, 6, 4, 1}, new int[] {9, 2, 2, 2, 2, 7}, 1, 6);
+        int[] ids = {-1, -1, -1, -1, -1, -1, -1};
+
+        assertThat(new BinaryDictionary(false).intern(strings, ids, 2, 10)).isEqualTo(4);
+        assertThat(ids).containsExactly(-1, -1, 0, 0, 1, 0, -1);
     }
 
     /** Values are zeros but for one byte, so they differ only in length or in a single place. */

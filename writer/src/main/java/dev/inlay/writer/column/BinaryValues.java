@@ -4,8 +4,8 @@ import dev.inlay.encoding.encode.BinaryDictionary;
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.ByteStrings;
 import dev.inlay.encoding.encode.DeltaEncoder;
+import dev.inlay.encoding.encode.Slices;
 import dev.inlay.encoding.encode.StreamSplitEncoder;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;
@@ -18,29 +18,38 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Byte strings. Once a vector with a small dictionary has been appended, values are references to entries, so that each
- * entry is copied, hashed and compared once for each batch and not for each row.
+ * Byte strings. While few are distinct, or they come with a dictionary, they are held as references to the distinct
+ * ones, so that each is copied and compared once for a page and not for each row. No byte written depends on which.
  */
 final class BinaryValues implements Values {
     private static final int[] NO_REFERENCES = {};
 
+    /** Distinct values beyond this size are not few. */
+    private static final int FEW_BYTES = 4 << 10;
+
+    /** Shorter vectors suggest a page that would not repay the search for distinct values. */
+    private static final int MANY_VALUES = 512;
+
+    /** Slots with nulls or ids are located this many at a time. */
+    private static final int BLOCK = 4096;
+
     private final PrimitiveType type;
-    private ByteStrings entries;
 
-    /** While {@link #shared}, the entry of each value. Entries are in order of first use, as plain values would be. */
+    /** The values, unless there are {@link #distinct} ones. */
+    private final ByteStrings plain;
+
+    private @Nullable BinaryDictionary distinct;
     private int[] references = NO_REFERENCES;
-
-    private boolean shared;
     private int count;
 
     BinaryValues(PrimitiveType type) {
         this(type, new ByteStrings(type.length() == 0));
     }
 
-    private BinaryValues(PrimitiveType type, ByteStrings entries) {
+    private BinaryValues(PrimitiveType type, ByteStrings plain) {
         this.type = type;
-        this.entries = entries;
-        this.count = entries.size();
+        this.plain = plain;
+        this.count = plain.size();
     }
 
     @Override
@@ -50,62 +59,74 @@ final class BinaryValues implements Values {
 
     @Override
     public long memory() {
-        return entries.memory() + 4L * references.length;
+        return plain.memory() + 4L * references.length + (distinct == null ? 0 : distinct.memory());
     }
 
     @Override
     public void clear() {
-        entries.truncate(0);
-        shared = false;
+        plain.truncate(0);
+        distinct = null;
         count = 0;
     }
 
     @Override
     public void append(Leaf leaf, int from, int to) {
-        long[] present = leaf.present();
-        int firstEntry = entries.size();
-        if (type.precision() > 0) {
+        if (type.precision() > 0 && !isStoredForm(leaf, from, to)) {
+            ByteStrings values = flat();
             appendDecimals(leaf, from, to);
+            count = values.size();
+            return;
+        }
+        BinaryVector vector = (BinaryVector) leaf.vector();
+        if (count == 0 && distinct == null && vector.size() >= MANY_VALUES) {
+            distinct = new BinaryDictionary(type.length() == 0);
+        }
+        BinaryVector dictionary = vector.dictionary();
+        int[] ids = vector.ids();
+        if (distinct != null
+                && dictionary != null
+                && ids != null
+                && dictionary.size() < Math.min(vector.size(), to - from + BLOCK)) {
+            appendIds(distinct, dictionary, ids, leaf.present(), from, to);
+        } else if (ids == null && leaf.present() == null) {
+            append(new Slices(vector.array(), vector.starts(), vector.lengths(), from, to));
         } else {
-            BinaryVector vector = (BinaryVector) leaf.vector();
-            BinaryVector dictionary = vector.dictionary();
-            int[] ids = vector.ids();
-            if (dictionary != null && ids != null && dictionary.size() < to - from) {
-                appendReferences(dictionary, ids, present, from, to);
-                return;
-            } else if (ids == null && present == null) {
-                entries.addAll(vector.array(), vector.starts(), vector.lengths(), from, to);
-            } else {
-                appendEach(vector, present, from, to);
-            }
+            appendScattered(vector, leaf.present(), from, to);
         }
-        int added = entries.size() - firstEntry;
-        if (shared) {
-            refer(count, firstEntry, added);
-        }
-        count += added;
     }
 
-    private void appendEach(BinaryVector vector, long @Nullable [] present, int from, int to) {
-        byte[] data = vector.array();
-        int[] starts = vector.starts();
-        int[] lengths = vector.lengths();
+    private void append(Slices values) {
+        int found = distinct == null ? 0 : distinct.intern(values, room(count + values.count()), count, FEW_BYTES);
+        count += found;
+        if (found < values.count()) {
+            flat().addAll(values.skip(found));
+            count += values.count() - found;
+        }
+    }
+
+    private void appendScattered(BinaryVector vector, long @Nullable [] present, int from, int to) {
+        int[] starts = new int[Math.min(BLOCK, Leaf.count(present, from, to))];
+        int[] lengths = new int[starts.length];
         int[] ids = vector.ids();
+        int held = 0;
         for (int at = from; at < to; at = (at | 63) + 1) {
             for (long word = Leaf.bits(present, at, to); word != 0; word &= word - 1) {
                 int slot = at + Long.numberOfTrailingZeros(word);
                 int entry = ids == null ? slot : ids[slot];
-                entries.add(data, starts[entry], lengths[entry]);
+                starts[held] = vector.starts()[entry];
+                lengths[held++] = vector.lengths()[entry];
+            }
+            if (held > BLOCK - Long.SIZE) {
+                append(new Slices(vector.array(), starts, lengths, 0, held));
+                held = 0;
             }
         }
+        append(new Slices(vector.array(), starts, lengths, 0, held));
     }
 
-    private void appendReferences(BinaryVector dictionary, int[] ids, long @Nullable [] present, int from, int to) {
-        if (!shared) {
-            shared = true;
-            refer(0, 0, count);
-        }
-        int end = count + (present == null ? to - from : Bitmaps.count(present, from, to));
+    private void appendIds(
+            BinaryDictionary known, BinaryVector dictionary, int[] ids, long @Nullable [] present, int from, int to) {
+        int end = count + Leaf.count(present, from, to);
         int[] target = room(end);
         if (present == null) {
             System.arraycopy(ids, from, target, count, to - from);
@@ -117,23 +138,15 @@ final class BinaryValues implements Values {
             }
         }
         // Made anew each time: the caller may have changed the dictionary since the last batch.
-        int[] entryPlusOne = new int[dictionary.size()];
+        int[] referencePlusOne = new int[dictionary.size()];
         for (int i = count; i < end; i++) {
             int id = target[i];
-            if (entryPlusOne[id] == 0) {
-                entries.add(dictionary.array(), dictionary.start(id), dictionary.length(id));
-                entryPlusOne[id] = entries.size();
+            if (referencePlusOne[id] == 0) {
+                referencePlusOne[id] = known.idOf(dictionary.array(), dictionary.start(id), dictionary.length(id)) + 1;
             }
-            target[i] = entryPlusOne[id] - 1;
+            target[i] = referencePlusOne[id] - 1;
         }
         count = end;
-    }
-
-    private void refer(int firstValue, int firstEntry, int length) {
-        int[] target = room(firstValue + length);
-        for (int i = 0; i < length; i++) {
-            target[firstValue + i] = firstEntry + i;
-        }
     }
 
     private int[] room(int size) {
@@ -141,6 +154,20 @@ final class BinaryValues implements Values {
             references = Arrays.copyOf(references, RawPage.grown(references.length, size));
         }
         return references;
+    }
+
+    /** Whether decimals have the type's width already. */
+    private boolean isStoredForm(Leaf leaf, int from, int to) {
+        if (type.length() == 0 || !(leaf.vector() instanceof BinaryVector wide)) {
+            return false;
+        }
+        int difference = 0;
+        for (int at = from; at < to; at = (at | 63) + 1) {
+            for (long word = Leaf.bits(leaf.present(), at, to); word != 0; word &= word - 1) {
+                difference |= wide.length(at + Long.numberOfTrailingZeros(word)) ^ type.length();
+            }
+        }
+        return difference == 0;
     }
 
     /** Each number gets one form: the type's width, or else the fewest bytes. */
@@ -166,33 +193,38 @@ final class BinaryValues implements Values {
             byte sign = length > 0 && data[start] < 0 ? (byte) -1 : 0;
             Arrays.fill(padded, sign);
             System.arraycopy(data, start, padded, padded.length - length, length);
-            entries.add(padded, 0, padded.length);
+            plain.add(padded, 0, padded.length);
         } else {
             int first = width > 0 ? start + length - width : Decimals.firstSignificant(data, start, start + length);
-            entries.add(data, first, start + length - first);
+            plain.add(data, first, start + length - first);
         }
     }
 
-    /** The values themselves, one entry each. */
+    /** The values themselves, one after another. */
     private ByteStrings flat() {
-        if (shared) {
-            entries = gather(entries, references, count);
-            shared = false;
+        if (distinct != null) {
+            gather(distinct.values(), references, count, plain);
+            distinct = null;
         }
-        return entries;
+        return plain;
     }
 
-    private ByteStrings gather(ByteStrings from, int[] positions, int length) {
-        ByteStrings gathered = new ByteStrings(type.length() == 0);
+    /** Each value at least once, in order of first appearance. */
+    private ByteStrings entries() {
+        return distinct == null ? plain : distinct.values();
+    }
+
+    private static void gather(ByteStrings from, int[] positions, int length, ByteStrings to) {
         for (int i = 0; i < length; i++) {
-            gathered.add(from.array(), from.start(positions[i]), from.length(positions[i]));
+            to.add(from.array(), from.start(positions[i]), from.length(positions[i]));
         }
-        return gathered;
     }
 
     @Override
     public Values select(int[] positions) {
-        return new BinaryValues(type, gather(flat(), positions, positions.length));
+        ByteStrings selected = new ByteStrings(type.length() == 0);
+        gather(flat(), positions, positions.length, selected);
+        return new BinaryValues(type, selected);
     }
 
     @Override
@@ -212,11 +244,12 @@ final class BinaryValues implements Values {
     }
 
     @Override
-    public Bounds bounds(int @Nullable [] ids, int distinct) {
+    public Bounds bounds(int @Nullable [] ids, int idCount) {
+        ByteStrings entries = entries();
         // The first word orders nearly all values, except decimals of varying length.
         long usable = type.precision() > 0 && type.length() == 0 ? 0 : -1;
         long flip = type.precision() > 0 ? 0 : Long.MIN_VALUE;
-        boolean[] seen = ids != null && !shared && distinct <= count / 2 ? new boolean[distinct] : null;
+        boolean[] seen = ids != null && distinct == null && idCount <= count / 2 ? new boolean[idCount] : null;
         int min = 0;
         int max = 0;
         long minKey = (Long.reverseBytes(entries.head(0)) ^ flip) & usable;
@@ -241,6 +274,7 @@ final class BinaryValues implements Values {
     }
 
     private int compare(int a, int b) {
+        ByteStrings entries = entries();
         byte[] data = entries.array();
         int startA = entries.start(a);
         int startB = entries.start(b);
@@ -256,6 +290,7 @@ final class BinaryValues implements Values {
     }
 
     private byte[] prefix(int entry) {
+        ByteStrings entries = entries();
         int start = entries.start(entry);
         return Arrays.copyOfRange(entries.array(), start, start + Math.min(entries.length(entry), Bounds.KEPT_BYTES));
     }
@@ -287,12 +322,12 @@ final class BinaryValues implements Values {
         @Override
         public void intern(Values page, int[] ids) {
             BinaryValues binaries = (BinaryValues) page;
-            if (!binaries.shared) {
-                table.intern(binaries.entries, ids);
+            if (binaries.distinct == null) {
+                table.intern(binaries.plain, ids);
                 return;
             }
-            int[] entryIds = new int[binaries.entries.size()];
-            table.intern(binaries.entries, entryIds);
+            int[] entryIds = new int[binaries.entries().size()];
+            table.intern(binaries.entries(), entryIds);
             for (int i = 0; i < binaries.count; i++) {
                 ids[i] = entryIds[binaries.references[i]];
             }

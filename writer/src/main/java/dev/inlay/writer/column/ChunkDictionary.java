@@ -1,5 +1,7 @@
 package dev.inlay.writer.column;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlay.MemoryBudget;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
@@ -120,10 +122,13 @@ final class ChunkDictionary {
         return true;
     }
 
-    /** Puts the dictionary page before the pages that use it or, if it has not repaid itself, encodes those anew. */
-    void finish(List<EncodedPage> pages, Scratch scratch) {
+    /**
+     * Puts the dictionary page before the pages that use it. If it has not repaid itself, this returns false instead, and
+     * those pages must be {@linkplain #undo undone}.
+     */
+    boolean finish(List<EncodedPage> pages, Scratch scratch) {
         if (table == null) {
-            return;
+            return true;
         }
         Values entries = table.entries();
         EncodedPage own = new EncodedPage(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 0, 0, size, account);
@@ -138,21 +143,20 @@ final class ChunkDictionary {
         for (EncodedPage page : pages) {
             cost += page.encoding.usesDictionary() ? page.size() - page.levelsAtMost() : 0;
         }
-        boolean undone = speculative && cost > alternativeCost * (double) uses;
-        for (EncodedPage page : pages) {
-            if (undone && page.encoding.usesDictionary()) {
-                page.encodeAnew(entries, alternative, scratch, settings.compression());
-            }
-        }
-        if (undone) {
+        if (speculative && cost > alternativeCost * (double) uses) {
             own.release();
-        } else {
-            pages.add(0, own);
+            return false;
         }
-        release();
+        pages.add(0, own);
+        return true;
     }
 
-    private void release() {
+    /** Encodes a page anew without the dictionary. Many threads may do so at once. */
+    void undo(EncodedPage page, Scratch scratch) {
+        page.encodeAnew(requireNonNull(table).entries(), alternative, scratch, settings.compression());
+    }
+
+    void release() {
         table = null;
         booking.set(0);
     }

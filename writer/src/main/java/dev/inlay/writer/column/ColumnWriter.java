@@ -109,7 +109,7 @@ public final class ColumnWriter {
         return chunk == null ? 0 : chunk.encodedBytes();
     }
 
-    /** Starts to finish the chunk, whose pages are all encoded. The result is ready once the pipeline is drained. */
+    /** Starts to finish the chunk, whose pages are all encoded. See {@link EncodedChunk#await}. */
     public EncodedChunk endChunk() throws IOException {
         ChunkEncoder full = chunk;
         if (full == null) {

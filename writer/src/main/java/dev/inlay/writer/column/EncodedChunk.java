@@ -30,6 +30,7 @@ public final class EncodedChunk implements Pipeline.Task {
     private final ChunkDictionary dictionary;
     private final Booking booking;
 
+    private boolean undoesDictionary;
     private boolean compressed;
     private byte @Nullable [] bloomFilter;
 
@@ -46,7 +47,37 @@ public final class EncodedChunk implements Pipeline.Task {
 
     @Override
     public void run(Scratch scratch) {
-        dictionary.finish(pages, scratch);
+        undoesDictionary = !dictionary.finish(pages, scratch);
+        if (!undoesDictionary) {
+            finishPages(scratch);
+        }
+    }
+
+    /** Waits for chunks that were submitted. Pages that lose their dictionary are encoded anew by all threads. */
+    public static void await(List<EncodedChunk> chunks, Pipeline pipeline) throws IOException {
+        pipeline.drain();
+        for (EncodedChunk chunk : chunks) {
+            chunk.undoDictionary(pipeline);
+        }
+        pipeline.drain();
+        for (EncodedChunk chunk : chunks) {
+            if (chunk.undoesDictionary) {
+                pipeline.submit(chunk.size(), chunk::finishPages);
+            }
+        }
+        pipeline.drain();
+    }
+
+    private void undoDictionary(Pipeline pipeline) throws IOException {
+        for (EncodedPage page : pages) {
+            if (undoesDictionary && page.encoding.usesDictionary()) {
+                pipeline.submit((long) Long.BYTES * page.values, scratch -> dictionary.undo(page, scratch));
+            }
+        }
+    }
+
+    private void finishPages(Scratch scratch) {
+        dictionary.release();
         compressed = compressionPays();
         for (EncodedPage page : pages) {
             page.finish(scratch, settings.compression(), compressed);

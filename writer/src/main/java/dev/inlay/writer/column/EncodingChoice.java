@@ -16,6 +16,12 @@ final class EncodingChoice {
     /** A dictionary that costs this much more for each value is still taken: it is far quicker for near-constants. */
     private static final double NEGLIGIBLE_BYTES = 0.02;
 
+    /** For a chunk of this size, samples would cost more than the chunk. It is taken to compress to a third. */
+    private static final int TINY_BYTES = 4 << 10;
+
+    private static final double TINY_SHARE = 1 / 3.0;
+    private static final int DICTIONARY_HEADER_BYTES = 20;
+
     private final ColumnSettings settings;
     private final Scratch scratch;
     private final Values values;
@@ -82,6 +88,9 @@ final class EncodingChoice {
             return false;
         } else if (candidates.size() == 1 && distinct <= count / 16 && distinct - halfway <= distinct / 8) {
             return true;
+        } else if (candidates.size() == 1 && known == 0 && pages == 1 && values.plainBytes(count) <= TINY_BYTES) {
+            long withDictionary = entries.plainBytes(distinct) + (long) count * idWidth(distinct) / Byte.SIZE;
+            return withDictionary + DICTIONARY_HEADER_BYTES < values.plainBytes(count) * TINY_SHARE;
         }
 
         // Each further half page is taken to bring fewer new values, by the ratio between this page's halves.

@@ -2,7 +2,6 @@ package dev.inlay.writer.column;
 
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.DeltaEncoder;
-import dev.inlay.encoding.encode.HybridEncoder;
 import dev.inlay.encoding.encode.NumberDictionary;
 import dev.inlay.encoding.encode.PlainEncoder;
 import dev.inlay.encoding.encode.StreamSplitEncoder;
@@ -12,7 +11,6 @@ import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
-import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
@@ -22,7 +20,7 @@ import dev.inlay.writer.internal.Leaf;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Booleans, integers and floats, all as sign-extended longs of their stored bits. */
+/** Integers and floats, all as sign-extended longs of their stored bits. */
 final class NumberValues implements Values {
     private static final int COUNTING_BITS = 17;
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
@@ -30,9 +28,10 @@ final class NumberValues implements Values {
     /** Slots are copied in blocks and then thinned out, so that nulls take no room. */
     private static final int BLOCK = 1024;
 
-    private final PrimitiveType type;
+    /** From this many values for each of a dictionary's entries, bounds are quicker to find by ids. */
+    private static final int MANY_USES = 128;
 
-    /** 0 for booleans. */
+    private final PrimitiveType type;
     private final int width;
 
     private long[] values;
@@ -91,8 +90,6 @@ final class NumberValues implements Values {
             widen(ints.array(), from, values, count, length);
         } else if (vector instanceof DoubleVector doubles) {
             widen(doubles.array(), from, values, count, length);
-        } else if (vector instanceof BooleanVector booleans) {
-            widen(booleans.array(), from, values, count, length);
         } else if (width == Float.BYTES) {
             widen(((FloatVector) vector).array(), from, values, count, length);
         } else {
@@ -121,12 +118,6 @@ final class NumberValues implements Values {
         }
     }
 
-    private static void widen(boolean[] source, int from, long[] target, int at, int length) {
-        for (int i = 0; i < length; i++) {
-            target[at + i] = source[from + i] ? 1 : 0;
-        }
-    }
-
     /** Of the slots just copied behind the values, keeps those that are present. */
     private void keep(long[] present, int from, int to) {
         long[] all = values;
@@ -142,7 +133,7 @@ final class NumberValues implements Values {
 
     @Override
     public long plainBytes(int first) {
-        return width == 0 ? (first + 7L) / 8 : (long) first * width;
+        return (long) first * width;
     }
 
     @Override
@@ -151,31 +142,20 @@ final class NumberValues implements Values {
             DeltaEncoder.encode(values, first, width, sink);
         } else if (encoding == Encoding.BYTE_STREAM_SPLIT) {
             StreamSplitEncoder.encode(values, first, width, sink);
-        } else if (encoding == Encoding.RLE) {
-            int begin = sink.beginLength();
-            HybridEncoder.encodeBits(toBitmap(first), first, sink);
-            sink.endLength(begin);
-        } else if (width == 0) {
-            PlainEncoder.encodeBits(toBitmap(first), 0, first, sink);
         } else {
             PlainEncoder.encode(values, first, width, sink);
         }
     }
 
-    private long[] toBitmap(int first) {
-        long[] bitmap = new long[Bitmaps.words(first)];
-        for (int at = 0; at < first; at += 64) {
-            long word = 0;
-            for (int i = Math.min(first, at + 64) - 1; i >= at; i--) {
-                word = (word << 1) | values[i];
-            }
-            bitmap[at >>> 6] = word;
-        }
-        return bitmap;
-    }
-
     @Override
-    public Bounds bounds(int @Nullable [] ids, int distinct) {
+    public Bounds bounds(int @Nullable [] ids, int idCount) {
+        if (ids != null && idCount <= count / MANY_USES) {
+            Bounds ofEach = oneOfEach(ids, idCount).bounds(null, 0);
+            // NaNs must be counted by row.
+            if (ofEach.nans() == 0) {
+                return ofEach;
+            }
+        }
         long infinity = switch (type.kind()) {
             case FLOAT16 -> 0x7C00;
             case FLOAT -> 0x7F80_0000;
@@ -189,10 +169,30 @@ final class NumberValues implements Values {
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;
         for (int i = 0; i < count; i++) {
-            min = Math.min(min, values[i] ^ flip);
-            max = Math.max(max, values[i] ^ flip);
+            long key = values[i] ^ flip;
+            if (key < min || key > max) {
+                min = Math.min(min, key);
+                max = Math.max(max, key);
+            }
         }
         return new Bounds(plain(min ^ flip), plain(max ^ flip), 0);
+    }
+
+    /** The distinct values. A page that has all of a small dictionary's tends to show them within its first rows. */
+    private NumberValues oneOfEach(int[] ids, int idCount) {
+        boolean[] seen = new boolean[idCount];
+        long[] each = new long[idCount];
+        int found = 0;
+        for (int i = 0; i < count; i++) {
+            if (!seen[ids[i]]) {
+                seen[ids[i]] = true;
+                each[found++] = values[i];
+                if (found == idCount) {
+                    break;
+                }
+            }
+        }
+        return new NumberValues(type, each, found);
     }
 
     private Bounds floatBounds(long infinity) {
@@ -201,8 +201,10 @@ final class NumberValues implements Values {
         long max = Long.MIN_VALUE;
         for (int i = 0; i < count; i++) {
             long key = sortable(values[i], magnitude);
-            min = Math.min(min, key);
-            max = Math.max(max, key);
+            if (key < min || key > max) {
+                min = Math.min(min, key);
+                max = Math.max(max, key);
+            }
         }
         if (max > infinity || min < ~infinity) {
             int nans = 0;
@@ -222,7 +224,7 @@ final class NumberValues implements Values {
     }
 
     private byte[] plain(long value) {
-        byte[] bytes = new byte[Math.max(1, width)];
+        byte[] bytes = new byte[width];
         for (int i = 0; i < bytes.length; i++) {
             bytes[i] = (byte) (value >>> (8 * i));
         }

@@ -9,7 +9,7 @@ import dev.inlay.writer.internal.Leaf;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a page or a dictionary, without nulls. All that depends on their type is behind this interface. */
-sealed interface Values permits NumberValues, BinaryValues {
+sealed interface Values permits BooleanValues, NumberValues, BinaryValues {
     /** Gives values ids in order of first appearance. */
     interface Dictionary {
         void intern(Values page, int[] ids);
@@ -26,6 +26,9 @@ sealed interface Values permits NumberValues, BinaryValues {
     }
 
     static Values of(PrimitiveType type) {
+        if (type.physical() == PhysicalType.BOOLEAN) {
+            return new BooleanValues();
+        }
         boolean bytes = type.physical() == PhysicalType.BYTE_ARRAY || type.length() > 0;
         return bytes && type.kind() != Kind.FLOAT16 ? new BinaryValues(type) : new NumberValues(type);
     }
@@ -48,9 +51,9 @@ sealed interface Values permits NumberValues, BinaryValues {
     /**
      * The bounds of the values, of which there is at least one.
      *
-     * @param ids their ids in a dictionary of {@code distinct} entries, if they have any
+     * @param ids their ids in a dictionary of {@code idCount} entries, if they have any
      */
-    Bounds bounds(int @Nullable [] ids, int distinct);
+    Bounds bounds(int @Nullable [] ids, int idCount);
 
     /** The bloom filter hashes of the {@code first} values. */
     long[] hashes(int first);

@@ -124,7 +124,7 @@ public final class BatchValidator {
         }
 
         private void checkNoNulls(long @Nullable [] validity, Tier tier) {
-            if (validity == null || Tier.count(validity, tier.from, tier.to) == tier.to - tier.from) {
+            if (validity == null || Leaf.count(validity, tier.from, tier.to) == tier.to - tier.from) {
                 return;
             }
             for (int at = tier.from; at < tier.to; at = (at | 63) + 1) {

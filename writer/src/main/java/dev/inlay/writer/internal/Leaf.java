@@ -52,7 +52,7 @@ public final class Leaf {
     public long weight(int fromRow, int toRow) {
         int from = slotOf(fromRow);
         int to = slotOf(toRow);
-        long values = Tier.count(tier.present, from, to);
+        long values = count(tier.present, from, to);
         long bytes = width > 0 ? values * width : values * Integer.BYTES + totalLength(from, to, values == to - from);
         return bytes + maxLevels(fromRow, toRow);
     }
@@ -88,11 +88,16 @@ public final class Leaf {
         return to - at >= 64 ? word : word & ~(-1L << (to - at));
     }
 
+    /** How many bits are set from {@code from} up to {@code to}. Null has all set. */
+    public static int count(long @Nullable [] bitmap, int from, int to) {
+        return bitmap == null ? to - from : Bitmaps.count(bitmap, from, to);
+    }
+
     /** At least the number of levels that these rows have; 0 for a column without levels. */
     public long maxLevels(int fromRow, int toRow) {
         long levels = 0;
         for (Tier at = hasLevels ? tier : null; at != null; at = at.parent) {
-            levels += Tier.count(at.live, at.slotOf(fromRow), at.slotOf(toRow));
+            levels += count(at.live, at.slotOf(fromRow), at.slotOf(toRow));
         }
         return levels;
     }
@@ -112,10 +117,10 @@ public final class Leaf {
         for (int i = depth; next != null; next = next.parent) {
             tiers[i--] = next;
         }
-        // Most entries continue the innermost list, and most elements are defined alike; lists then mend the rest.
+        // Most entries continue the innermost list, and most elements are present; lists then mend the rest.
         int end = at + (int) maxLevels(fromRow, toRow);
         Arrays.fill(repetitions, at, end, depth);
-        Arrays.fill(definitions, at, end, tier.baseLevel);
+        Arrays.fill(definitions, at, end, tier.baseLevel + tier.optional.length);
         return shredLists(tiers, 0, fromRow, toRow, repetitions, definitions, at);
     }
 
@@ -123,6 +128,7 @@ public final class Leaf {
         Tier lists = tiers[depth];
         int[] offsets = tiers[depth + 1].offsets;
         boolean innermost = depth + 2 == tiers.length;
+        int absent = innermost ? tier.nextAbsent(offsets[from], offsets[to]) : 0;
         for (int i = from; i < to; i++) {
             int first = at;
             int start = offsets[i];
@@ -130,8 +136,10 @@ public final class Leaf {
             if (start == end || !lists.isPresent(i)) {
                 definitions[at++] = lists.definitionLevel(i);
             } else if (innermost) {
-                if (tier.optional.length > 0) {
-                    define(start, end, definitions, at);
+                // Elements under a null list are absent too, and have no level.
+                absent = absent < start ? tier.nextAbsent(start, offsets[to]) : absent;
+                for (; absent < end; absent = tier.nextAbsent(absent + 1, offsets[to])) {
+                    definitions[at + absent - start] = tier.definitionLevel(absent);
                 }
                 at += end - start;
             } else {

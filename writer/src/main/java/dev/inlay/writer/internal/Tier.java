@@ -81,7 +81,7 @@ final class Tier {
     /** The tier of the elements, given offsets that never decrease. */
     Tier elements(int[] starts) {
         long[] reached = null;
-        for (int i = nextAbsent(from); i < to; i = nextAbsent(i + 1)) {
+        for (int i = nextAbsent(from, to); i < to; i = nextAbsent(i + 1, to)) {
             if (starts[i] < starts[i + 1]) {
                 if (reached == null) {
                     reached = new long[Bitmaps.words(starts[to])];
@@ -94,14 +94,15 @@ final class Tier {
         return new Tier(this, starts, starts[from], starts[to], reached, reached, level, NO_BITMAPS);
     }
 
-    private int nextAbsent(int slot) {
-        for (; present != null && slot < to; slot = (slot | 63) + 1) {
+    /** The first slot from this one that is not {@link #present}, or {@code end} or more if there is none before. */
+    int nextAbsent(int slot, int end) {
+        for (; present != null && slot < end; slot = (slot | 63) + 1) {
             long absent = ~present[slot >>> 6] >>> slot;
             if (absent != 0) {
                 return slot + Long.numberOfTrailingZeros(absent);
             }
         }
-        return to;
+        return end;
     }
 
     boolean isPresent(int slot) {
@@ -131,9 +132,5 @@ final class Tier {
             owner++;
         }
         return parent.rowOf(owner);
-    }
-
-    static int count(long @Nullable [] bitmap, int from, int to) {
-        return bitmap == null ? to - from : Bitmaps.count(bitmap, from, to);
     }
 }

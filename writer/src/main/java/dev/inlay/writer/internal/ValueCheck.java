@@ -133,13 +133,47 @@ final class ValueCheck {
         if (signs < 0 || last > vector.array().length) {
             return false;
         } else if (kind == Kind.DECIMAL) {
-            return inRange(lengths, from, to, 0, wideMax.length - 1);
+            return areSmallDecimals(vector.array(), starts, lengths, from, to);
         } else if (type.length() > 0 && !inRange(lengths, from, to, type.length(), type.length())) {
             return false;
+        } else if (kind != Kind.STRING) {
+            return true;
         }
-        return kind != Kind.STRING
-                || (isWorthScanning(last - first, lengths, from, to)
-                        && Utf8Check.skipAscii(vector.array(), first, last) >= last);
+        return isWorthScanning(last - first, lengths, from, to) && isText(vector, from, to, first, last);
+    }
+
+    /** Whether each is shorter than the limits of the type, or lies between them by its first byte. */
+    private boolean areSmallDecimals(byte[] data, int[] starts, int[] lengths, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (lengths[i] >= wideMax.length
+                    && (lengths[i] > wideMax.length
+                            || data[starts[i]] <= wideMin[0]
+                            || data[starts[i]] >= wideMax[0])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether the bytes from {@code first} up to {@code last} are UTF-8, and no value cuts through a character. */
+    private static boolean isText(BinaryVector vector, int from, int to, int first, int last) {
+        byte[] data = vector.array();
+        int ascii = Utf8Check.skipAscii(data, first, last);
+        if (ascii >= last) {
+            return true;
+        }
+        int[] starts = vector.starts();
+        int[] lengths = vector.lengths();
+        for (int i = from; i < to; i++) {
+            if (continuesCharacter(data, starts[i], last) || continuesCharacter(data, starts[i] + lengths[i], last)) {
+                return false;
+            }
+        }
+        return Utf8Check.firstError(data, ascii, last) < 0;
+    }
+
+    private static boolean continuesCharacter(byte[] data, int at, int last) {
+        return at < last && (data[at] & 0xC0) == 0x80;
     }
 
     /** A few values scattered over a large array must not cost a scan of all of it. */

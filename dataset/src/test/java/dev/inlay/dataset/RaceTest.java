@@ -259,7 +259,12 @@ class RaceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"inlay-swap 1,inlay-swap 2,newer Inlay", "end,'',damaged", "remove ,remove x,damaged"})
+    @CsvSource({
+        "inlay-swap 1,inlay-swap 2,newer Inlay",
+        "end,'',damaged",
+        "remove ,remove x,damaged",
+        "add ,add ../,damaged"
+    })
     void aRecordThatIsNotUnderstoodStopsReadersAndWriters(String from, String to, String message) throws IOException {
         commit(SaveMode.APPEND, 0, "a");
         crashMidSwap(storage);

@@ -2,6 +2,7 @@ package dev.inlay.dataset.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.inlay.LimitExceededException;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
@@ -34,7 +35,12 @@ public final class Journal {
     private static final String SUCCESS = "_SUCCESS";
     private static final String SUCCESS_HEADER = "inlay-history 1";
     private static final int MAX_SUCCESS_BYTES = 1 << 16;
+    private static final int MAX_OUTCOME_BYTES = 16;
     private static final int MAX_RECORD_BYTES = 1 << 30;
+
+    /** A record is held as bytes, as text, as lines and as keys. */
+    private static final int HEAP_PER_RECORD_BYTE = 8;
+
     private static final String SWAP = ".swap";
     private static final String OUTCOME = ".outcome";
     private static final String LOCK = ".lock";
@@ -84,7 +90,7 @@ public final class Journal {
 
     /** An outcome counts only if the record still exists after it: one that came too late finds the record gone. */
     private @Nullable Pending pending(String id) throws IOException {
-        List<String> outcome = read(FOLDER + id + OUTCOME, MAX_RECORD_BYTES);
+        List<String> outcome = read(FOLDER + id + OUTCOME, MAX_OUTCOME_BYTES);
         List<String> record = read(FOLDER + id + SWAP, MAX_RECORD_BYTES);
         if (!outcome.isEmpty() && !outcome.equals(COMMIT) && !outcome.equals(ABORT)) {
             throw Swap.damaged(storage.name(root + FOLDER + id + OUTCOME));
@@ -245,6 +251,9 @@ public final class Journal {
                     throw Swap.damaged(storage.name(root + key));
                 } else if (file.length() == 0 || file.length() > maxBytes) {
                     return List.of();
+                } else if (file.length() > Runtime.getRuntime().maxMemory() / HEAP_PER_RECORD_BYTE) {
+                    throw new LimitExceededException(storage.name(root + key) + ": the commit record has "
+                            + file.length() + " bytes, too many for this heap; give Java more");
                 }
                 byte[] bytes = new byte[(int) file.length()];
                 file.read(0, bytes, 0, bytes.length);

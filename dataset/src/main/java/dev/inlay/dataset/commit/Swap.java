@@ -2,6 +2,7 @@ package dev.inlay.dataset.commit;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.internal.Keys;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,13 +44,13 @@ record Swap(History history, List<String> added, Map<String, Long> removed) {
         try {
             for (String line : lines) {
                 if (line.startsWith(ADD)) {
-                    swap.added.add(unescape(line.substring(ADD.length())));
+                    swap.added.add(key(line.substring(ADD.length())));
                 } else if (line.startsWith(REMOVE)) {
                     int gap = line.indexOf(' ', REMOVE.length());
-                    swap.removed.put(unescape(line.substring(gap + 1)), Long.parseLong(line, REMOVE.length(), gap, 10));
+                    swap.removed.put(key(line.substring(gap + 1)), Long.parseLong(line, REMOVE.length(), gap, 10));
                 }
             }
-        } catch (NumberFormatException | IndexOutOfBoundsException e) {
+        } catch (IllegalArgumentException | IndexOutOfBoundsException notANumberOrKey) {
             throw damaged(name);
         }
         if (swap.history.commits().isEmpty() || !swap.lines().equals(lines)) {
@@ -67,7 +68,8 @@ record Swap(History history, List<String> added, Map<String, Long> removed) {
         return key.replace("%", "%25").replace("\n", "%0A");
     }
 
-    private static String unescape(String text) {
-        return text.replace("%0A", "\n").replace("%25", "%");
+    /** Checked now, so that no record is half carried out, and none reaches outside its folder. */
+    private static String key(String escaped) {
+        return Keys.file(escaped.replace("%0A", "\n").replace("%25", "%"));
     }
 }

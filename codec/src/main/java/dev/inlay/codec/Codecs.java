@@ -41,6 +41,26 @@ public final class Codecs {
     }
 
     /**
+     * The most that {@code length} bytes can hold by the codec's own rules, which a claimed size is held against before
+     * memory is set aside for it.
+     */
+    public static long maxDecompressedLength(CompressionCodec codec, int length) {
+        long ratio = switch (codec) {
+            case UNCOMPRESSED -> 1;
+            // Three bytes copy 64.
+            case SNAPPY -> 22;
+            // Each further byte of a match's length adds 255.
+            case LZ4, LZ4_RAW -> 255;
+            // Two bits copy 258 bytes.
+            case GZIP -> 1032;
+            // Four bytes repeat one for a whole block of 128 KiB.
+            case ZSTD -> 32 << 10;
+            default -> Integer.MAX_VALUE;
+        };
+        return ratio * length;
+    }
+
+    /**
      * The room that {@link #compress} needs for {@code length} bytes.
      *
      * @throws LimitExceededException if that is more than an array holds

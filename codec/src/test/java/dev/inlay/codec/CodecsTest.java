@@ -61,6 +61,14 @@ class CodecsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"snappy", "lz4_raw", "gzip:9", "zstd:3"})
+    void zerosComeCloseToTheMostThatAPageCanHold(Compression compression) {
+        byte[] page = new byte[16 << 20];
+        long most = Codecs.maxDecompressedLength(compression.codec(), compress(compression, page).length);
+        assertThat(most).isBetween((long) page.length, 4L * page.length);
+    }
+
     @Property(seed = "2", tries = 20)
     void nativeAndJavaCodecsReadEachOther(@ForAll long seed, @ForAll @IntRange(min = 1, max = 300_000) int length)
             throws IOException {

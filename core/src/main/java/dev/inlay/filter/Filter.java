@@ -19,8 +19,8 @@ import java.util.Set;
  */
 @SuppressWarnings("AmbiguousMethodReference") // Both not(a) and a.not() read well; a lambda can stand for Filter::not.
 public sealed interface Filter extends Serializable permits Filter.Condition, Filter.Not, Junction {
-    /** How deep AND, OR and NOT may nest in one another. A chain of ANDs, or of ORs, is one level however long. */
-    int MAX_DEPTH = 128;
+    /** The greatest {@link #depth()} of any filter. A scan has a limit of its own, {@code ReadOptions.withMaxFilterDepth}. */
+    int MAX_DEPTH = 512;
 
     /** Starts a filter. {@code a.b} is a field of a struct, and {@code "a.b"} in quotes is one name. */
     static FilterColumn col(String name) {
@@ -66,6 +66,11 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
     /** True where this filter is false. Where it is unknown, so is the result. */
     default Filter not() {
         return this instanceof Not not ? not.operand() : new Not(this);
+    }
+
+    /** How deep AND, OR and NOT nest in one another. A chain of ANDs, or of ORs, is one level however long. */
+    default int depth() {
+        return this instanceof Not not ? not.operand().depth() + 1 : 0;
     }
 
     /** The columns that this filter names, each once, in order of appearance. */
@@ -165,7 +170,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
     /** {@code NOT operand}. */
     record Not(Filter operand) implements Filter {
         public Not {
-            Junction.checkDepth(Junction.depth(operand) + 1);
+            Junction.checkDepth(operand.depth() + 1);
         }
 
         @Override

@@ -1,7 +1,8 @@
 package dev.inlay.filter;
 
 import dev.inlay.LimitExceededException;
-import java.io.Serializable;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,7 +30,7 @@ public final class Junction implements Filter {
         this.operands = operands;
         int deepest = 1;
         for (Filter operand : operands) {
-            deepest = Math.max(deepest, depth(operand) + (continuesChain(operand) ? 0 : 1));
+            deepest = Math.max(deepest, operand.depth() + (continuesChain(operand) ? 0 : 1));
         }
         this.depth = checkDepth(deepest);
     }
@@ -45,11 +46,9 @@ public final class Junction implements Filter {
         return kept.size() == 1 ? kept.get(0) : new Junction(connective, kept);
     }
 
-    static int depth(Filter filter) {
-        if (filter instanceof Not not) {
-            return depth(not.operand()) + 1;
-        }
-        return filter instanceof Junction junction ? junction.depth : 0;
+    @Override
+    public int depth() {
+        return depth;
     }
 
     static int checkDepth(int depth) {
@@ -102,13 +101,10 @@ public final class Junction implements Filter {
     }
 
     private Object writeReplace() {
-        return new Flat(connective, List.copyOf(parts()));
+        return FlatFilter.of(this);
     }
 
-    /** The serial form, since serialization would recurse once for each link of a chain. */
-    private record Flat(Connective connective, List<Filter> parts) implements Serializable {
-        private Object readResolve() {
-            return of(connective, List.copyOf(parts));
-        }
+    private void readObject(ObjectInputStream in) throws InvalidObjectException {
+        throw new InvalidObjectException("A junction is serialized in its flat form");
     }
 }

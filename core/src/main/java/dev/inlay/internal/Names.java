@@ -12,6 +12,9 @@ public final class Names {
     private static final int REPEATED = -1;
     private static final int MOST_LISTED = 12;
 
+    /** Comparing two names takes time in the square of their length. */
+    private static final int LONGEST_COMPARED = 200;
+
     private final List<String> names;
     private final Map<String, Integer> positions;
 
@@ -63,7 +66,7 @@ public final class Names {
         // Most of a name must be right, or any short name would suggest any other.
         int best = Math.min((name.length() - 1) / 2, Math.max(2, name.length() / 3)) + 1;
         for (String candidate : names) {
-            int distance = Math.abs(candidate.length() - name.length()) >= best
+            int distance = name.length() > LONGEST_COMPARED || Math.abs(candidate.length() - name.length()) >= best
                     ? best
                     : editDistance(name.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
             if (distance < best) {

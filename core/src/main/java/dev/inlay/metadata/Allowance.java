@@ -16,6 +16,8 @@ final class Allowance {
 
     private static final int WORTH_BOOKING = 1 << 20;
 
+    private static final int LONG_STRING = 64 << 10;
+
     private final long limit;
     private final MemoryBudget.@Nullable Account memory;
     private long used;
@@ -34,6 +36,17 @@ final class Allowance {
         return size;
     }
 
+    /** A string, or null if absent. Bytes that are not ASCII can take four times their size while they are decoded. */
+    @Nullable
+    String string(CompactReader in) {
+        int length = in.passBinary();
+        if (length < 0) {
+            return null;
+        }
+        take(length > LONG_STRING && !in.passedAscii(length) ? 4L * length : length);
+        return in.passedString(length);
+    }
+
     long used() {
         return used;
     }
@@ -41,7 +54,7 @@ final class Allowance {
     void take(long bytes) {
         used += bytes;
         if (used > limit) {
-            throw new LimitExceededException("the footer has so many entries that they need more than " + limit
+            throw new LimitExceededException("the footer's entries need more than " + limit
                     + " bytes of memory; raise the limit with ReadOptions.withMaxFooterBytes");
         }
         book(bytes);

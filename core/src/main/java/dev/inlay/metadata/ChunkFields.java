@@ -14,6 +14,9 @@ import java.util.Set;
 
 /** Thrift's ColumnChunk and ColumnMetaData as they are stored. Nothing changes after the constructor. */
 final class ChunkFields {
+    /** A sound list has one entry at most for each pair of page type and encoding. */
+    private static final int MOST_ENCODING_STATS = 1024;
+
     final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
     final List<EncodingStat> encodingStats = new ArrayList<>();
     int physicalType = -1;
@@ -86,7 +89,12 @@ final class ChunkFields {
     }
 
     private void readEncodingStats(CompactReader in) {
-        for (int left = in.list(WireType.STRUCT); left > 0; left--) {
+        int entries = in.list(WireType.STRUCT);
+        if (entries > MOST_ENCODING_STATS) {
+            throw new CorruptFileException("the chunk's encoding statistics have " + entries + " entries");
+        }
+        encodingStats.clear();
+        for (int left = entries; left > 0; left--) {
             int pageType = -1;
             int encoding = -1;
             int count = -1;

@@ -22,6 +22,9 @@ public final class FileMetadata {
     private static final int ROW_GROUP_BYTES = 64;
     private static final int KEY_VALUE_BYTES = 128;
 
+    /** Less than any data page's header. A page has no more rows than an int counts. */
+    private static final int LEAST_PAGE_BYTES = 10;
+
     final FooterBytes bytes;
     final WriterFaults faults;
 
@@ -48,6 +51,7 @@ public final class FileMetadata {
         Map<String, @Nullable String> foundKeyValues = Map.of();
         String foundCreatedBy = null;
         int[] foundOrders = {};
+        long statedRows = 0;
         CompactReader in = bytes.at(0);
         try {
             for (int id = in.firstField(); id != END; id = in.nextField(id)) {
@@ -56,9 +60,10 @@ public final class FileMetadata {
                         foundStart = in.position();
                         foundElements = readElements(in, maxDepth, allowance, sibling);
                     }
+                    case 3 -> statedRows = in.i64(0);
                     case 4 -> foundRowGroups = readRowGroups(in, allowance);
                     case 5 -> foundKeyValues = readKeyValues(in, allowance);
-                    case 6 -> foundCreatedBy = in.string();
+                    case 6 -> foundCreatedBy = allowance.string(in);
                     case 7 -> foundOrders = readColumnOrders(in, allowance);
                     default -> in.skip();
                 }
@@ -85,6 +90,9 @@ public final class FileMetadata {
             BitSet unstored = new BitSet();
             schema = elements.schema().resolve(unstored);
             chunkColumns = unstored.isEmpty() ? null : chunkColumns(unstored, elements.leafCount());
+        }
+        if (statedRows != 0 && statedRows != rowCount) {
+            rowGroups.forEach(RowGroup::checkRowCount);
         }
     }
 
@@ -188,7 +196,7 @@ public final class FileMetadata {
         return count < 0 ? null : List.copyOf(groups);
     }
 
-    private static long checkedRowCount(List<RowGroup> rowGroups, int leafCount) {
+    private long checkedRowCount(List<RowGroup> rowGroups, int leafCount) {
         long sum = 0;
         for (RowGroup group : rowGroups) {
             sum += group.rowCount();
@@ -198,6 +206,9 @@ public final class FileMetadata {
                 throw new CorruptFileException("row group " + group.index() + " has " + group.chunkCount()
                         + " column chunks, but the schema has " + leafCount + " columns");
             }
+        }
+        if (leafCount > 0 && sum / Integer.MAX_VALUE > bytes.offset / LEAST_PAGE_BYTES) {
+            throw new CorruptFileException(sum + " rows cannot fit " + bytes.offset + " bytes");
         }
         return sum;
     }
@@ -209,8 +220,8 @@ public final class FileMetadata {
             String value = null;
             for (int id = in.firstField(); id != END; id = in.nextField(id)) {
                 switch (id) {
-                    case 1 -> key = in.string();
-                    case 2 -> value = in.string();
+                    case 1 -> key = allowance.string(in);
+                    case 2 -> value = allowance.string(in);
                     default -> in.skip();
                 }
             }

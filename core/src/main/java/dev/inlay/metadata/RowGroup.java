@@ -117,6 +117,22 @@ public final class RowGroup {
         return file.bytes.fileName + ", row group " + index;
     }
 
+    /**
+     * Holds the row count against the chunks. A count is answered without them, and a scan that expects too few rows
+     * would never see the others.
+     */
+    void checkRowCount() {
+        for (Column column : file.schema().columns()) {
+            ColumnChunk chunk = chunk(column);
+            boolean exact = column.maxRepetitionLevel() == 0 || rowCount == 0;
+            if (chunk != null && (exact ? chunk.valueCount() != rowCount : chunk.valueCount() < rowCount)) {
+                throw new CorruptFileException("row group " + index + " claims " + rowCount
+                        + " rows, which fits neither the footer's total nor the " + chunk.valueCount()
+                        + " values of column " + column);
+            }
+        }
+    }
+
     int chunkCount() {
         return chunkStarts.length;
     }

@@ -4,13 +4,13 @@ import static dev.inlay.metadata.thrift.CompactReader.END;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.LimitExceededException;
-import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.metadata.thrift.Annotation;
 import dev.inlay.metadata.thrift.CompactReader;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.LogicalType.Simple;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
 import dev.inlay.schema.StoredField;
 import dev.inlay.schema.StoredField.Repetition;
 import dev.inlay.schema.StoredSchema;
@@ -22,9 +22,6 @@ import java.util.List;
 final class SchemaElements {
     private static final PhysicalType[] PHYSICAL_TYPES = PhysicalType.values();
     private static final Repetition[] REPETITIONS = Repetition.values();
-
-    /** Beyond any database's decimals. A value takes as many digits to print, however few bytes store it. */
-    private static final int MAX_SCALE = 16_383;
 
     /** About what an element takes on the heap: stored, resolved and as a column, which also lists its ancestors. */
     private static final int ELEMENT_BYTES = 256;
@@ -90,6 +87,10 @@ final class SchemaElements {
     private StoredField readElement(CompactReader in, int depth) {
         if (elementsLeft-- <= 0) {
             throw new CorruptFileException("the schema has fewer elements than its groups claim");
+        } else if (depth > 2 * Schema.MAX_DEPTH) {
+            // Whatever the option allows: even as lists and maps, which are two groups each, no schema holds these.
+            throw new LimitExceededException(
+                    "the schema nests more than " + Schema.MAX_DEPTH + " fields deep, the most that Inlay takes");
         } else if (depth > maxDepth) {
             throw new LimitExceededException(
                     "the schema nests more than " + maxDepth + " deep; raise the limit with ReadOptions.withMaxDepth");
@@ -109,13 +110,13 @@ final class SchemaElements {
                 case 1 -> physical = in.i32(-1);
                 case 2 -> length = in.i32(0);
                 case 3 -> repetition = in.i32(-1);
-                case 4 -> name = in.string();
+                case 4 -> name = allowance.string(in);
                 case 5 -> childCount = in.i32(0);
                 case 6 -> converted = in.i32(-1);
                 case 7 -> scale = in.i32(0);
                 case 8 -> precision = in.i32(0);
                 case 9 -> fieldId = in.i32(0);
-                case 10 -> logical = Annotation.read(in);
+                case 10 -> logical = Annotation.read(in, name == null ? "" : name);
                 default -> in.skip();
             }
         }
@@ -128,7 +129,7 @@ final class SchemaElements {
         Repetition repeats = depth == 0 ? Repetition.REQUIRED : REPETITIONS[repetition];
         boolean annotated = logical != null || converted != -1;
         boolean known = logical != null && !logical.isNone();
-        Annotation older = Annotation.of(converted, precision, scale);
+        Annotation older = Annotation.of(converted, precision, scale, name);
         // INTERVAL has no logical type, and parquet-java fills the gap with UNKNOWN, which would mean always null.
         Annotation annotation = logical != null && known && older.logical() != Simple.INTERVAL ? logical : older;
         if (depth > 0 && childCount == 0 && physical != -1) {
@@ -158,9 +159,6 @@ final class SchemaElements {
         boolean fixed = physical == PhysicalType.FIXED_LEN_BYTE_ARRAY;
         if (fixed && typeLength <= 0) {
             throw new CorruptFileException("column '" + name + "' has a fixed length of " + typeLength);
-        } else if (logical instanceof LogicalType.Decimal decimal && decimal.scale() > MAX_SCALE) {
-            throw new UnsupportedFeatureException(
-                    "column '" + name + "' has a scale of " + decimal.scale() + "; Inlay reads up to " + MAX_SCALE);
         }
         int length = fixed ? typeLength : 0;
         return new PrimitiveType(

@@ -148,6 +148,8 @@ final class StatisticsTrust {
         } else if (type.logical() instanceof LogicalType.Int integer && integer.bits() < 32) {
             int high = ValueOrder.int32(bound, 0) >> (integer.signed() ? integer.bits() - 1 : integer.bits());
             return high == 0 || (high == -1 && integer.signed());
+        } else if (type.kind() == Kind.DECIMAL) {
+            return bound.length <= LogicalType.Decimal.MAX_BYTES;
         } else if (type.kind() == Kind.TIME) {
             return isTimeOfDay(width == 4 ? ValueOrder.int32(bound, 0) : ValueOrder.int64(bound, 0), type.unit());
         } else if (order == ValueOrder.INT96) {

@@ -2,6 +2,7 @@ package dev.inlay.schema;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A leaf of a schema: what one column chunk stores.
@@ -58,6 +59,17 @@ public record Column(int index, List<Field> fields) {
             }
         }
         return ColumnPath.of(names);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Column column && index == column.index && fields.equals(column.fields);
+    }
+
+    /** Leaves out the enclosing fields, each of which would hash all that it holds. */
+    @Override
+    public int hashCode() {
+        return 31 * index + fields.get(fields.size() - 1).hashCode();
     }
 
     @Override

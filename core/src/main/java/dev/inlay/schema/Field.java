@@ -1,6 +1,7 @@
 package dev.inlay.schema;
 
 import java.io.Serializable;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,33 @@ public record Field(
             count += child.leafCount();
         }
         return count;
+    }
+
+    // A record's own equals and hashCode take several KB of stack for each level of nesting until they are compiled.
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // A shortcut.
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof Field that
+                && name.equals(that.name)
+                && nullable == that.nullable
+                && Objects.equals(id, that.id))) {
+            return false;
+        } else if (type == that.type || type instanceof PrimitiveType) {
+            return type == that.type || type.equals(that.type);
+        }
+        return type.getClass() == that.type.getClass()
+                && (!(type instanceof StructType struct) || struct.logical().equals(((StructType) that.type).logical()))
+                && type.children().equals(that.type.children());
+    }
+
+    @Override
+    public int hashCode() {
+        int own = 31 * name.hashCode() + Boolean.hashCode(nullable) + Objects.hashCode(id);
+        return 31 * own
+                + (type instanceof PrimitiveType
+                        ? type.hashCode()
+                        : type.children().hashCode());
     }
 
     @Override

@@ -36,10 +36,16 @@ public sealed interface LogicalType extends Serializable {
         /** Decimals of up to this many digits are longs in a batch. */
         public static final int MAX_LONG_PRECISION = 18;
 
+        /** Beyond any database's decimals. A type's digits cost time and memory, however few bytes store a value. */
+        public static final int MAX_PRECISION = 16_383;
+
+        /** The longest value, with room for {@link #MAX_PRECISION} digits. */
+        public static final int MAX_BYTES = 8 << 10;
+
         public Decimal {
-            if (precision < 1 || scale < 0 || scale > precision) {
-                throw new SchemaException("DECIMAL(" + precision + "," + scale
-                        + ") needs a positive precision and a scale from 0 to the precision");
+            if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
+                throw new SchemaException("DECIMAL(" + precision + "," + scale + ") needs a precision from 1 to "
+                        + MAX_PRECISION + " and a scale from 0 to the precision");
             }
         }
     }

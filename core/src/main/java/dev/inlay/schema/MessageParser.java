@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet's {@code message} text. Keywords match in any case; a name in double quotes may hold anything. */
 final class MessageParser {
-    private static final int MAX_DEPTH = 256;
+    /** A list or a map is two groups. */
+    private static final int MAX_DEPTH = 2 * Schema.MAX_DEPTH;
+
     private static final String PUNCTUATION = "{}(),;=\"";
     private static final int LONGEST_EXCERPT = 40;
 

@@ -45,7 +45,7 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
         } else if (logical instanceof LogicalType.Int integer) {
             return physical == (integer.bits() == 64 ? INT64 : INT32);
         } else if (logical instanceof LogicalType.Decimal) {
-            return bytes || physical == INT32 || physical == INT64;
+            return (bytes && length <= LogicalType.Decimal.MAX_BYTES) || physical == INT32 || physical == INT64;
         } else if (logical instanceof LogicalType.Time time) {
             return physical == (time.unit() == TimeUnit.MILLIS ? INT32 : INT64);
         } else if (logical instanceof LogicalType.Timestamp) {

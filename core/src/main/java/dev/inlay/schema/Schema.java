@@ -1,7 +1,10 @@
 package dev.inlay.schema;
 
+import dev.inlay.LimitExceededException;
 import dev.inlay.SchemaException;
 import dev.inlay.internal.Names;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -10,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a file, a dataset or a batch. Immutable. Two schemas are equal when their fields are. */
 public final class Schema implements Serializable {
+    /** How deep fields may nest. Code may recurse over any schema, since this many levels fit a thread's usual stack. */
+    public static final int MAX_DEPTH = 512;
+
     private final String name;
     private final List<Field> fields;
 
     // Derived on first use, since a schema may have thousands of columns. Both are immutable, so races are harmless.
-    private transient @Nullable List<Column> columns;
-    private transient @Nullable Names names;
+    private @Nullable List<Column> columns;
+    private @Nullable Names names;
 
     private Schema(String name, List<Field> fields) {
         this.name = name;
@@ -26,8 +32,20 @@ public final class Schema implements Serializable {
         return of(List.of(fields));
     }
 
+    /** Fails with a {@link LimitExceededException} if the fields nest more than {@link #MAX_DEPTH} deep. */
     public static Schema of(List<Field> fields) {
+        checkDepth(fields, 1);
         return new Schema("schema", fields);
+    }
+
+    private static void checkDepth(List<Field> fields, int depth) {
+        for (Field field : fields) {
+            if (depth > MAX_DEPTH) {
+                throw new LimitExceededException(
+                        "the schema nests more than " + MAX_DEPTH + " fields deep, the most that Inlay takes");
+            }
+            checkDepth(field.type().children(), depth + 1);
+        }
     }
 
     /**
@@ -160,5 +178,20 @@ public final class Schema implements Serializable {
     @Override
     public String toString() {
         return StoredSchema.of(this).toString();
+    }
+
+    private Object writeReplace() {
+        return new Text(toString());
+    }
+
+    private void readObject(ObjectInputStream in) throws InvalidObjectException {
+        throw new InvalidObjectException("A schema is serialized as its text");
+    }
+
+    /** The serial form, since serialization would take several KB of stack for each level. */
+    private record Text(String message) implements Serializable {
+        private Object readResolve() {
+            return parse(message);
+        }
     }
 }

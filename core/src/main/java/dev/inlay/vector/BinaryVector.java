@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.inlay.InvalidValueException;
 import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Layout;
+import dev.inlay.schema.LogicalType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -158,9 +159,16 @@ public final class BinaryVector extends ColumnVector {
         return dictionary == null ? decode(entry(index)) : dictionary.sharedString(entry(index));
     }
 
-    /** A decimal of more than 18 digits, given its type's scale. */
+    /**
+     * A decimal of more than 18 digits, given its type's scale.
+     *
+     * @throws InvalidValueException if it is longer than any decimal type allows, and so could take hours to print
+     */
     public BigDecimal decimal(int index, int scale) {
         int length = length(index);
+        if (length > LogicalType.Decimal.MAX_BYTES) {
+            throw new InvalidValueException("a value of " + length + " bytes is too long for a decimal");
+        }
         return new BigDecimal(length == 0 ? BigInteger.ZERO : new BigInteger(data, start(index), length), scale);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.io.InputFile;
@@ -18,6 +19,7 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.BinaryVector;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -110,7 +112,65 @@ class FooterTest {
         });
         assertThatThrownBy(() -> Footer.read(odd.input(), 1 << 20, 10))
                 .isInstanceOf(LimitExceededException.class)
-                .hasMessageContainingAll("so many entries", "withMaxFooterBytes");
+                .hasMessageContainingAll("entries need more", "withMaxFooterBytes");
+    }
+
+    @Test
+    void textCountsByWhatDecodingItTakes() throws IOException {
+        byte[] text = new byte[5 << 20];
+        OddFile odd = new OddFile().footer(out -> out.binary(6, text));
+        assertThat(Footer.read(odd.input(), 6 << 20, 10).createdBy()).hasSize(text.length);
+        text[0] = (byte) 0xFF;
+        assertThatThrownBy(() -> Footer.read(odd.input(), 6 << 20, 10)).isInstanceOf(LimitExceededException.class);
+    }
+
+    @Test
+    void aRowCountThatNothingBearsOutIsCorrupt() throws IOException {
+        assertThat(new OddFile().footer(out -> out.i64(3, 99)).read().rowCount())
+                .isEqualTo(OddFile.ROWS);
+        for (long rows : new long[] {0, OddFile.ROWS - 1, OddFile.ROWS + 1}) {
+            OddFile odd = new OddFile().rowGroup(out -> out.i64(3, rows)).footer(out -> out.i64(3, OddFile.ROWS));
+            assertThatThrownBy(odd::read)
+                    .isInstanceOf(CorruptFileException.class)
+                    .hasMessageContaining("claims " + rows + " rows");
+        }
+        assertThatThrownBy(new OddFile().rowGroup(out -> out.i64(3, 1L << 40))::read)
+                .isInstanceOf(CorruptFileException.class)
+                .hasMessageContaining("cannot fit");
+    }
+
+    @Test
+    void decimalsHaveALimitOnDigitsAndOnBytes() throws IOException {
+        OddFile endless = new OddFile(Type.binary()).leaf(out -> out.i32(6, 5).i32(8, Integer.MAX_VALUE));
+        assertThatThrownBy(endless::read)
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContainingAll("column 'x'", "16383");
+        FileMetadata wide = new OddFile(Type.fixed(1 << 30))
+                .leaf(out -> out.i32(6, 5).i32(8, 9))
+                .read();
+        assertThat(wide.schema().field(0).type()).isEqualTo(Type.fixed(1 << 30));
+        assertThat(wide.hasUnknownAnnotations()).isTrue();
+
+        byte[] huge = new byte[LogicalType.Decimal.MAX_BYTES + 1];
+        OddFile bounded = new OddFile(Type.binary())
+                .leaf(out -> out.i32(6, 5).i32(8, 30))
+                .metadata(out -> out.begin(12).binary(5, huge).binary(6, huge).end());
+        assertThat(bounded.readChunk().statistics().hasBounds()).isFalse();
+        assertThatThrownBy(() -> BinaryVector.of(new byte[][] {huge}).decimal(0, 0))
+                .isInstanceOf(InvalidValueException.class);
+    }
+
+    @Test
+    void endlessEncodingStatisticsAreCorrupt() {
+        OddFile odd = new OddFile().metadata(out -> {
+            out.list(13, WireType.STRUCT, 5000);
+            for (int i = 0; i < 5000; i++) {
+                out.begin().i32(1, 0).i32(2, 0).i32(3, 1).end();
+            }
+        });
+        assertThatThrownBy(odd::readChunk)
+                .isInstanceOf(CorruptFileException.class)
+                .hasMessageContaining("5000 entries");
     }
 
     @Test

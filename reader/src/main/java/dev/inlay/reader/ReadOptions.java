@@ -57,9 +57,17 @@ public final class ReadOptions {
         return with(copy -> copy.maxFooterBytes = positive(bytes, "maxFooterBytes"));
     }
 
-    /** How deeply a file's schema may nest, by default 256 groups. */
+    /** How deeply a file's schema may nest, by default 256 groups. No value lifts {@link dev.inlay.schema.Schema#MAX_DEPTH}. */
     public ReadOptions withMaxDepth(int depth) {
         return with(copy -> copy.maxDepth = positive(depth, "maxDepth"));
+    }
+
+    /**
+     * The greatest {@link dev.inlay.filter.Filter#depth()} that {@code where} takes, by default 128. No filter is deeper than {@link
+     * dev.inlay.filter.Filter#MAX_DEPTH}.
+     */
+    public ReadOptions withMaxFilterDepth(int depth) {
+        return with(copy -> copy.maxFilterDepth = positive(depth, "maxFilterDepth"));
     }
 
     public int threads() {
@@ -81,6 +89,10 @@ public final class ReadOptions {
 
     public int maxDepth() {
         return settings.maxDepth;
+    }
+
+    public int maxFilterDepth() {
+        return settings.maxFilterDepth;
     }
 
     Settings settings() {

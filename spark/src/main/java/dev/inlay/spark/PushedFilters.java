@@ -2,6 +2,7 @@ package dev.inlay.spark;
 
 import dev.inlay.filter.Filter;
 import dev.inlay.filter.FilterColumn;
+import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
@@ -50,7 +51,7 @@ record PushedFilters(StructType wanted, Schema scanned) {
     private static final LocalDate FIRST_SAFE_DAY = LocalDate.of(1901, 1, 1);
 
     /** Inlay's filters nest only so deep. */
-    private static final int MAX_DEPTH = Filter.MAX_DEPTH / 2;
+    private static final int MAX_DEPTH = ReadOptions.defaults().maxFilterDepth() / 2;
 
     private record Target(FilterColumn column, DataType wanted, Type scanned) {}
 

@@ -178,6 +178,10 @@ public record PageHeader(
             for (int id = in.firstField(); id != END; id = in.nextField(id)) {
                 switch (id) {
                     case 1 -> {
+                        if (typeId != -1) {
+                            // The fields of two types would mix.
+                            throw new CorruptFileException("it states its type twice");
+                        }
                         typeId = in.i32(-1);
                         type = PageType.of(typeId);
                     }

@@ -3,6 +3,7 @@ package dev.inlay.metadata.thrift;
 import static dev.inlay.metadata.thrift.CompactReader.END;
 
 import dev.inlay.SchemaException;
+import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.schema.ConvertedType;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.LogicalType.Simple;
@@ -48,27 +49,28 @@ public record Annotation(LogicalType logical, Shape shape) {
     }
 
     /** What a converted type says, given the precision and scale stored beside it. */
-    public static Annotation of(int convertedId, int precision, int scale) {
+    public static Annotation of(int convertedId, int precision, int scale, String field) {
         if (convertedId < 0 || convertedId >= CONVERTED_TYPES.length) {
             return NONE;
         }
         ConvertedType converted = CONVERTED_TYPES[convertedId];
         return new Annotation(
-                converted == ConvertedType.DECIMAL ? decimal(precision, scale) : converted.logical(),
+                converted == ConvertedType.DECIMAL ? decimal(precision, scale, field) : converted.logical(),
                 converted.shape());
     }
 
-    public static Annotation read(CompactReader in) {
+    /** Messages name the {@code field}. */
+    public static Annotation read(CompactReader in, String field) {
         Annotation annotation = NONE;
         for (int member = in.firstField(); member != END; member = in.nextField(member)) {
             Shape shape = member == MAP ? Shape.MAP : member == LIST ? Shape.LIST : Shape.STRUCT;
-            annotation = new Annotation(readMember(in, member), shape);
+            annotation = new Annotation(readMember(in, member, field), shape);
         }
         return annotation;
     }
 
     /** No member has more than two parameters, so one loop reads them all. */
-    private static LogicalType readMember(CompactReader in, int member) {
+    private static LogicalType readMember(CompactReader in, int member, String field) {
         boolean time = member == TIME || member == TIMESTAMP;
         boolean geospatial = member == GEOMETRY || member == GEOGRAPHY;
         int first = -1;
@@ -86,7 +88,7 @@ public record Annotation(LogicalType logical, Shape shape) {
             }
         }
         return switch (member) {
-            case DECIMAL -> decimal(second, first == -1 ? 0 : first);
+            case DECIMAL -> decimal(second, first == -1 ? 0 : first, field);
             case TIME, TIMESTAMP -> time(member, first, second);
             case INTEGER ->
                 second >= 0 && (first == 8 || first == 16 || first == 32 || first == 64)
@@ -109,7 +111,11 @@ public record Annotation(LogicalType logical, Shape shape) {
         return in.bool(false) ? 1 : 0;
     }
 
-    private static LogicalType decimal(int precision, int scale) {
+    private static LogicalType decimal(int precision, int scale, String field) {
+        if (precision > LogicalType.Decimal.MAX_PRECISION) {
+            throw new UnsupportedFeatureException("column '" + field + "' is a decimal of " + precision
+                    + " digits; Inlay reads up to " + LogicalType.Decimal.MAX_PRECISION);
+        }
         return precision > 0 && scale >= 0 && scale <= precision
                 ? new LogicalType.Decimal(precision, scale)
                 : Simple.NONE;

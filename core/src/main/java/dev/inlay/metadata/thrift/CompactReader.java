@@ -130,7 +130,21 @@ public final class CompactReader {
 
     public @Nullable String string() {
         int length = passBinary();
-        return length < 0 ? null : new String(bytes, position - length, length, UTF_8);
+        return length < 0 ? null : passedString(length);
+    }
+
+    /** The value that {@link #passBinary} has just returned this length for. */
+    public String passedString(int length) {
+        return new String(bytes, position - length, length, UTF_8);
+    }
+
+    /** Whether {@link #passedString} has only ASCII. */
+    public boolean passedAscii(int length) {
+        int bits = 0;
+        for (int at = position - length; at < position; at++) {
+            bits |= bytes[at];
+        }
+        return bits >= 0;
     }
 
     /** Enters a list and returns its size, which is at most the bytes left, or -1 if absent. */

@@ -69,6 +69,7 @@ class PageHeaderTest {
         for (byte[] bytes : List.of(
                 new byte[8],
                 start(0).finish(),
+                start(0).begin(5).i32(1, 3).end().i32(1, 2).finish(),
                 start(0).begin(7).i32(1, 3).end().finish(),
                 PageHeader.dictionary(1, -1, 1).toBytes(),
                 PageHeader.dataV1(1, 1, -1, Encoding.PLAIN).toBytes(),

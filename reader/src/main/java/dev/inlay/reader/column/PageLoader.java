@@ -62,6 +62,11 @@ public record PageLoader(InputFile input, long limit, PagePool pool, boolean che
             return new Page(header, stored, body, body + header.compressedSize(), pool);
         }
         int levels = header.repetitionBytes() + header.definitionBytes();
+        if (header.uncompressedSize() - levels
+                > Codecs.maxDecompressedLength(codec, header.compressedSize() - levels)) {
+            throw new CorruptFileException("The page claims " + header.uncompressedSize() + " bytes, more than "
+                    + header.compressedSize() + " bytes of " + codec + " can hold");
+        }
         byte[] data = pool.take(header.uncompressedSize());
         System.arraycopy(stored, body, data, 0, levels);
         Codecs.decompress(

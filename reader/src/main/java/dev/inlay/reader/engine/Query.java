@@ -56,11 +56,11 @@ public final class Query {
         return new Query(source, settings, View.of(source), source.schema(), List.of(), 0, Long.MAX_VALUE);
     }
 
-    /** The query that has these {@link #terms()}. */
+    /** The query that has these {@link #terms()}. Its filters have met the limits of the scan that they came from. */
     public static Query of(ScanSource source, Settings settings, Terms terms) {
         Query query = of(source, settings);
         for (Condition condition : terms.conditions()) {
-            query = (condition.view() == null ? query : query.as(condition.view())).where(condition.filter());
+            query = (condition.view() == null ? query : query.as(condition.view())).and(condition.filter());
         }
         View view = terms.view() == null ? query.view : View.of(source, terms.view());
         return new Query(source, settings, view, terms.selected(), query.wheres, 0, Long.MAX_VALUE);
@@ -95,8 +95,13 @@ public final class Query {
         return new Query(source, settings, View.of(source, schema), schema, wheres, offset, limit);
     }
 
-    /** Filters on one view are bound together, so that their tests of one column merge. */
     public Query where(Filter filter) {
+        settings.checkDepth(filter);
+        return and(filter);
+    }
+
+    /** Filters on one view are bound together, so that their tests of one column merge. */
+    private Query and(Filter filter) {
         List<Where> all = new ArrayList<>(wheres);
         if (!all.isEmpty() && all.get(all.size() - 1).view().equals(view)) {
             filter = all.remove(all.size() - 1).filter().and(filter);

@@ -1,6 +1,8 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.filter.Filter;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
@@ -16,6 +18,7 @@ public final class Settings {
     public boolean checksums = true;
     public int maxFooterBytes = Footer.DEFAULT_MAX_BYTES;
     public int maxDepth = Footer.DEFAULT_MAX_DEPTH;
+    public int maxFilterDepth = 128;
 
     public Settings() {}
 
@@ -27,6 +30,15 @@ public final class Settings {
         checksums = other.checksums;
         maxFooterBytes = other.maxFooterBytes;
         maxDepth = other.maxDepth;
+        maxFilterDepth = other.maxFilterDepth;
+    }
+
+    void checkDepth(Filter filter) {
+        if (filter.depth() > maxFilterDepth) {
+            throw new LimitExceededException("The filter nests AND, OR and NOT " + filter.depth()
+                    + " deep, more than the limit of " + maxFilterDepth
+                    + "; flatten it, use IN, or raise the limit with ReadOptions.withMaxFilterDepth");
+        }
     }
 
     public FileMetadata readFooter(InputFile file, MemoryBudget.Account memory) throws IOException {

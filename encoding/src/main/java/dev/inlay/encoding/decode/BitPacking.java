@@ -1,8 +1,5 @@
 package dev.inlay.encoding.decode;
 
-import dev.inlay.encoding.simd.Simd;
-import dev.inlay.encoding.simd.VectorUnpack;
-
 /** Values of a fixed number of bits, packed from the lowest bit of each byte. Loads may reach into the padding. */
 final class BitPacking {
     private BitPacking() {}
@@ -29,11 +26,7 @@ final class BitPacking {
             out[offset++] = get(in, bit, width);
         }
         int groups = (end - offset) >>> 3;
-        if (Simd.ENABLED && width <= VectorUnpack.MAX_WIDTH) {
-            VectorUnpack.unpack(width, in, (int) (bit >>> 3), out, offset, groups);
-        } else {
-            ScalarUnpack.unpack(width, in, (int) (bit >>> 3), out, offset, groups);
-        }
+        ScalarUnpack.unpack(width, in, (int) (bit >>> 3), out, offset, groups);
         bit += 8L * groups * width;
         for (offset += 8 * groups; offset < end; bit += width) {
             out[offset++] = get(in, bit, width);

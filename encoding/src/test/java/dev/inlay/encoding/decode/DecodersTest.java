@@ -11,7 +11,6 @@ import dev.inlay.encoding.encode.DeltaEncoder;
 import dev.inlay.encoding.encode.HybridEncoder;
 import dev.inlay.encoding.encode.PlainEncoder;
 import dev.inlay.encoding.encode.StreamSplitEncoder;
-import dev.inlay.encoding.simd.Simd;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Type;
@@ -34,8 +33,7 @@ class DecodersTest {
     private final Random random = new Random(7);
 
     @Test
-    void scalarAndVectorKernelsUnpackEveryWidthFromEveryValue() {
-        assertThat(Simd.ENABLED).isTrue();
+    void everyWidthIsUnpackedFromEveryValue() {
         byte[] packed = new byte[200 + Decoder.PADDING];
         random.nextBytes(packed);
         byte[] reversed = new byte[packed.length];

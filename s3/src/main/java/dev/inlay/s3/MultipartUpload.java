@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 
 /** An upload that has begun, and must be completed or aborted. Parts are numbered from 1, and sent from any thread. */
@@ -18,7 +19,7 @@ record MultipartUpload(S3Key object, String id) {
                         .uploadId());
     }
 
-    CompletedPart upload(int number, byte[] bytes, int length) throws IOException {
+    CompletedPart upload(int number, RequestBody body) throws IOException {
         return part(
                 number,
                 () -> object.client()
@@ -27,7 +28,7 @@ record MultipartUpload(S3Key object, String id) {
                                         .key(object.key())
                                         .uploadId(id)
                                         .partNumber(number),
-                                S3Key.body(bytes, length))
+                                body)
                         .eTag());
     }
 

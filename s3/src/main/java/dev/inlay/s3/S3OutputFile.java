@@ -3,17 +3,17 @@ package dev.inlay.s3;
 import dev.inlay.MemoryBudget;
 import dev.inlay.internal.IoTask;
 import dev.inlay.io.AbstractOutputFile;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 
 /** One PUT for an object that fits a part. A larger one is uploaded part by part while the caller fills the next. */
@@ -21,7 +21,7 @@ final class S3OutputFile extends AbstractOutputFile {
     static final int FIRST_PART_SIZE = 8 << 20;
     static final int PARTS_IN_FLIGHT = 4;
 
-    private record Part(IoTask<CompletedPart> task, ByteBuffer bytes) {}
+    private record Part(IoTask<CompletedPart> task, PartBuffer bytes) {}
 
     private final S3Key object;
     private final @Nullable String ifNoneMatch;
@@ -30,8 +30,7 @@ final class S3OutputFile extends AbstractOutputFile {
     private final Deque<Part> inFlight = new ArrayDeque<>();
     private final List<CompletedPart> uploaded = new ArrayList<>();
     private @Nullable MultipartUpload multipart;
-    private byte[] buffer = new byte[0];
-    private int filled;
+    private PartBuffer buffer = new PartBuffer(memory);
 
     S3OutputFile(S3Key object, boolean overwrite) {
         super(object.name());
@@ -55,18 +54,13 @@ final class S3OutputFile extends AbstractOutputFile {
     @Override
     protected void append(byte[] bytes, int offset, int length) throws IOException {
         for (int done = 0; done < length; ) {
-            if (filled == partSize(parts())) {
+            if (buffer.size() == partSize(parts())) {
                 startPart();
             }
             int partSize = partSize(parts());
-            int count = Math.min(length - done, partSize - filled);
-            if (filled + count > buffer.length) {
-                int capacity = multipart != null ? partSize : Math.min(partSize, 2 * (filled + count));
-                memory.reserve(capacity - buffer.length, "an upload to " + name());
-                buffer = Arrays.copyOf(buffer, capacity);
-            }
-            System.arraycopy(bytes, offset + done, buffer, filled, count);
-            filled += count;
+            int count = Math.min(length - done, partSize - buffer.size());
+            int capacity = multipart != null ? partSize : (int) Math.min(partSize, 2L * (buffer.size() + count));
+            buffer.append(bytes, offset + done, count, capacity);
             done += count;
         }
     }
@@ -75,12 +69,10 @@ final class S3OutputFile extends AbstractOutputFile {
         MultipartUpload upload = multipart != null ? multipart : MultipartUpload.begin(object, writeId);
         multipart = upload;
         int number = parts() + 1;
-        byte[] part = buffer;
-        int length = filled;
-        IoTask<CompletedPart> task = new IoTask<>(() -> upload.upload(number, part, length));
-        inFlight.add(new Part(task, ByteBuffer.wrap(part)));
-        buffer = new byte[0];
-        filled = 0;
+        RequestBody body = buffer.body();
+        IoTask<CompletedPart> task = new IoTask<>(() -> upload.upload(number, body));
+        inFlight.add(new Part(task, buffer));
+        buffer = new PartBuffer(memory);
         if (!task.start()) {
             task.run();
         }
@@ -92,8 +84,9 @@ final class S3OutputFile extends AbstractOutputFile {
     /** Its buffer becomes the next part's. */
     private void finishOldestPart() throws IOException {
         uploaded.add(inFlight.element().task().get());
-        memory.release(buffer.length);
-        buffer = inFlight.remove().bytes().array();
+        buffer.close();
+        buffer = inFlight.remove().bytes();
+        buffer.clear();
     }
 
     @Override
@@ -120,7 +113,7 @@ final class S3OutputFile extends AbstractOutputFile {
                                 .key(object.key())
                                 .ifNoneMatch(ifNoneMatch)
                                 .metadata(Map.of(S3Key.WRITE_ID, writeId)),
-                        S3Key.body(buffer, filled))
+                        buffer.body())
                 .eTag();
     }
 
@@ -128,15 +121,19 @@ final class S3OutputFile extends AbstractOutputFile {
     @Override
     protected void discard() throws IOException {
         inFlight.forEach(part -> part.task().cancel());
-        releaseMemory();
-        if (multipart != null) {
-            multipart.abort();
+        try (Closeable buffers = this::releaseMemory) {
+            if (multipart != null) {
+                multipart.abort();
+            }
         }
     }
 
-    private void releaseMemory() {
-        inFlight.clear();
-        buffer = new byte[0];
-        memory.close();
+    private void releaseMemory() throws IOException {
+        try (memory) {
+            buffer.close();
+            while (!inFlight.isEmpty()) {
+                inFlight.remove().bytes().close();
+            }
+        }
     }
 }

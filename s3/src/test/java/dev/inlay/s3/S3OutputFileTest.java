@@ -17,6 +17,7 @@ import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -67,6 +68,31 @@ class S3OutputFileTest {
         out.commit();
         assertThat(s3.count(query("partNumber"))).isEqualTo(8);
         assertThat(Arrays.mismatch(bytes(storage.open("file")), content)).isEqualTo(-1);
+    }
+
+    @Test
+    void keepsPartsOffTheHeapAmongManyUploadsAndCanSendThemTwice() throws IOException {
+        MemoryBudget budget = MemoryBudget.shared();
+        List<MemoryBudget.Account> others = new ArrayList<>();
+        try {
+            while (budget.share() > 1 << 20) {
+                others.add(budget.open());
+            }
+            others.get(0).reserve(budget.limit() / 4, "Other uploads");
+            long booked = budget.used();
+            s3.inject(1, query("partNumber"), lostAnswer());
+
+            OutputFile out = start(new byte[0]);
+            for (int done = 0; done < LARGE.length; done += 10_000) {
+                out.write(LARGE, done, Math.min(10_000, LARGE.length - done));
+                assertThat(budget.used() - booked).isLessThan(1 << 20);
+            }
+            out.commit();
+        } finally {
+            others.forEach(MemoryBudget.Account::close);
+        }
+
+        assertThat(Arrays.mismatch(bytes(storage.open("file")), LARGE)).isEqualTo(-1);
     }
 
     @Test

@@ -3,13 +3,17 @@ package dev.inlay.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Confines every thread of this process, native ones and those yet to start too, to some cores until closed. */
+/**
+ * Confines the threads of this process, native ones and those yet to start too, to some cores until closed. The JIT's
+ * stay free, so that compiling does not take the one core that is measured.
+ */
 final class Affinity implements AutoCloseable {
     private static final Path STATUS = Path.of("/proc/self/status");
     private static final String ALLOWED = "Cpus_allowed_list:";
@@ -36,14 +40,19 @@ final class Affinity implements AutoCloseable {
         if (allowed.size() < cores) {
             throw new IOException("The case needs " + cores + " cores, but this process may use only " + allowed);
         }
-        set(allowed.subList(0, cores));
+        if (allowed.size() > cores) {
+            setAll(allowed.subList(0, cores));
+            for (String thread : compilerThreads()) {
+                set(allowed, "-cp", thread);
+            }
+        }
         return new Affinity(allowed);
     }
 
     @Override
     public void close() throws IOException {
         if (!allowed.isEmpty()) {
-            set(allowed);
+            setAll(allowed);
         }
     }
 
@@ -62,12 +71,32 @@ final class Affinity implements AutoCloseable {
         return cores;
     }
 
-    private static void set(List<Integer> cores) throws IOException {
+    /** These last as long as the JVM, if it has no dynamic number of them. */
+    private static List<String> compilerThreads() throws IOException {
+        List<String> threads = new ArrayList<>();
+        try (DirectoryStream<Path> tasks = Files.newDirectoryStream(STATUS.resolveSibling("task"))) {
+            for (Path task : tasks) {
+                try {
+                    if (Files.readString(task.resolve("comm")).contains(" CompilerThre")) {
+                        threads.add(task.getFileName().toString());
+                    }
+                } catch (IOException ended) {
+                    // A thread that is gone was none of them.
+                }
+            }
+        }
+        return threads;
+    }
+
+    private static void setAll(List<Integer> cores) throws IOException {
+        set(cores, "-acp", Long.toString(ProcessHandle.current().pid()));
+    }
+
+    private static void set(List<Integer> cores, String flags, String id) throws IOException {
         String list = cores.stream().map(String::valueOf).collect(Collectors.joining(","));
-        String pid = Long.toString(ProcessHandle.current().pid());
         String error = "";
         for (int i = 0; i < ATTEMPTS; i++) {
-            Process taskset = new ProcessBuilder("taskset", "--all-tasks", "--cpu-list", "--pid", list, pid)
+            Process taskset = new ProcessBuilder("taskset", flags, list, id)
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .start();
             error = new String(taskset.getErrorStream().readAllBytes(), UTF_8);

@@ -1,65 +1,81 @@
 package dev.inlay.benchmarks;
 
+import dev.inlay.benchmarks.Worker.Step;
 import dev.inlay.benchmarks.cases.Contender.Role;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The JVM for {@code first} and the trials that share its {@link Trial#forkKey() key}. */
-record Fork(Trial first, Options options) {
-    /** The fork's side: measures its trials in turn. A failed one reports no result. */
-    public static void main(String[] arguments) throws Exception {
-        Options options = new Options(List.of(arguments).subList(1, arguments.length));
-        if (!options.has("check")) {
-            Measurement.rehearse();
+/** One contender's JVM, which runs a {@link Worker}. It starts when first needed, and anew after a failure. */
+final class Fork {
+    private static final String NATIVE_CODECS = ".*(zstd-jni|snappy-java|lz4-java)-.*\\.jar";
+
+    private final Options options;
+    private @Nullable Process process;
+
+    Fork(Options options) {
+        this.options = options;
+    }
+
+    /** Returns the trial's result after a step, or nothing if it failed. */
+    Optional<Result> take(Step step, Trial trial) throws IOException, InterruptedException {
+        if (process == null) {
+            ProcessBuilder builder = new ProcessBuilder(command(trial)).redirectErrorStream(true);
+            builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+            process = builder.start();
+            Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
         }
-        for (Trial trial : Trial.selected(options)) {
-            if (trial.forkKey().equals(arguments[0])) {
-                try {
-                    System.out.println(new Measurement(trial, options).run().toLine());
-                } catch (Exception e) {
-                    System.err.println(trial.id() + " failed:");
-                    e.printStackTrace(System.err);
-                }
+        process.outputWriter().append(step + " " + trial.id() + "\n").flush();
+        BufferedReader output = process.inputReader();
+        for (String line = output.readLine(); line != null; line = output.readLine()) {
+            if (line.startsWith(Worker.ANSWER)) {
+                return Optional.of(
+                        Result.of(List.of(line.substring(Worker.ANSWER.length()).split("\t", -1))));
+            } else if (!line.startsWith("WARNING: Using incubator modules")) {
+                System.err.println(line);
             }
         }
-        // Peers leave threads behind that are not daemons.
-        System.exit(0);
+        System.err.println(trial.id() + " failed");
+        stop();
+        return Optional.empty();
     }
 
-    void run(Consumer<Result> results) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(command()).redirectErrorStream(true);
-        builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-        Process process = builder.start();
-        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-        try (BufferedReader output = process.inputReader()) {
-            output.lines()
-                    .filter(line -> !line.startsWith("WARNING: Using incubator modules"))
-                    .forEach(line -> Result.fromLine(line).ifPresentOrElse(results, () -> System.err.println(line)));
+    void stop() throws IOException, InterruptedException {
+        if (process != null) {
+            process.getOutputStream().close();
+            process.inputReader().lines().forEach(System.err::println);
+            process.waitFor();
+            process = null;
         }
-        process.waitFor();
     }
 
-    private List<String> command() {
-        Role role = first.contender().role();
-        boolean jdk17 = role.runsInlay() && options.has("jdk17");
+    private List<String> command(Trial first) {
+        Variant variant = first.variant();
+        boolean jdk17 = variant.has(Variant.JDK17);
+        List<String> extra = Stream.concat(options.values("jvm").stream(), variant.jvmOptions().stream())
+                .toList();
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty(jdk17 ? "inlay.bench.jdk17" : "java.home"), "bin", "java")
                 .toString());
         // Every pool, the collector's included, sizes itself by this count.
         command.add("-XX:ActiveProcessorCount=" + first.task().cores());
-        if (options.values("jvm").stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+        if (extra.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
             command.add("-XX:+UseParallelGC");
         }
+        command.addAll(List.of("-XX:-UseDynamicNumberOfCompilerThreads", "-Djmh.ignoreLock=true"));
         int heap = first.task().heapMebibytes();
         command.addAll(
                 heap > 0
                         ? List.of("-Xmx" + heap + "m")
                         : List.of("-Xms1g", "-Xmn512m", "-Xmx4g", "-XX:+AlwaysPreTouch"));
-        if (!(role.runsInlay() && options.has("no-vector"))) {
+        if (!variant.has(Variant.NO_VECTOR)) {
             command.add("--add-modules=jdk.incubator.vector");
         }
         if (!jdk17) {
@@ -78,15 +94,19 @@ record Fork(Trial first, Options options) {
                 command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
             }
         }
-        command.addAll(options.values("jvm"));
-        command.add("-cp");
-        command.add(System.getProperty(
-                job.equals("spark")
-                        ? "inlay.bench.spark.path"
-                        : role == Role.JDK25_PEER ? "inlay.bench.jdk25.path" : "java.class.path"));
-        command.add(Fork.class.getName());
-        command.add(first.forkKey());
+        command.addAll(extra);
+        command.addAll(List.of("-cp", classPath(first), Worker.class.getName()));
         command.addAll(options.arguments());
         return command;
+    }
+
+    private static String classPath(Trial first) {
+        String path = System.getProperty(
+                first.task().job().equals("spark")
+                        ? "inlay.bench.spark.path"
+                        : first.contender().role() == Role.JDK25_PEER ? "inlay.bench.jdk25.path" : "java.class.path");
+        return Stream.of(path.split(File.pathSeparator, -1))
+                .filter(entry -> !(first.variant().has(Variant.NO_NATIVE) && entry.matches(NATIVE_CODECS)))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 }

@@ -2,163 +2,135 @@ package dev.inlay.benchmarks;
 
 import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.cases.Contender.Role;
+import dev.inlay.benchmarks.cases.Measure;
 import dev.inlay.benchmarks.cases.Operation;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
-import one.profiler.AsyncProfiler;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.MultisetStatistics;
 import org.openjdk.jmh.util.Statistics;
 
 /**
- * Measures one trial in this JVM. It warms up on all cores, so that the JIT has one to itself, and until the JIT falls
- * quiet. Then JMH times every run on the case's cores alone. All times are in milliseconds.
+ * One trial in this JVM, measured in slices so that the contenders of a case can take turns. A slice counts only if the
+ * JIT was quiet in it and in one before, or if it never falls quiet. All times are in milliseconds.
  */
 final class Measurement {
-    private static final double WARM_UP_WINDOW = 300;
-    private static final double LONGEST_WARM_UP = 3000;
-    /** The JIT is quiet when it compiles for less than this share of a window. */
-    private static final double QUIET_SHARE = 0.05;
+    private static final double SLICE = 100;
 
-    private static final double SHORTEST_MEASUREMENT = 900;
-    private static final double LONGEST_MEASUREMENT = 2500;
+    /** The JIT pauses between its tiers, which in a new JVM would pass for quiet. */
+    private static final double SHORTEST_FIRST_WARM_UP = 2500;
 
-    /** A JVM's first warm-up goes the whole length: the JIT pauses between its tiers, which would pass for quiet. */
+    /** How much time may go to slices that do not count. */
+    private static final double PATIENCE = 6000;
+
+    /** A run this long gains nothing from one before it, if the JIT is quiet. */
+    private static final double LONG_RUN = 700;
+
     private static boolean cold = true;
 
     private final Trial trial;
     private final Options options;
     private final int stretch;
+    private final Operation operation;
+    private final MultisetStatistics figures = new MultisetStatistics();
+    private double discarded;
+    private double compiled;
 
-    Measurement(Trial trial, Options options) {
+    /** Sets the trial up. */
+    Measurement(Trial trial, Options options) throws Exception {
         this.trial = trial;
         this.options = options;
-        this.stretch = options.has("long") ? 4 : 1;
+        this.stretch = options.stretch();
+        this.operation = trial.contender().setUp().call();
     }
 
-    /** Runs the harness once on nothing, or the JIT would compile it during a JVM's first measurement. */
-    static void rehearse() throws Exception {
-        try (Affinity unused = Affinity.confineTo(1)) {
-            new Runner(jmh(1).build()).runSingle();
+    /** Takes the first figure, which is the only one unless the trial is {@link Trial#isSampled sampled}. */
+    Result start() throws Exception {
+        Timed.operation = operation;
+        if (trial.isSampled(options)) {
+            warmUp();
+            return figures.getN() == 0 ? sample() : result();
         }
-    }
-
-    Result run() throws Exception {
-        Checksum expected = trial.task().prepare().call();
-        Operation operation = trial.contender().setUp().call();
-        try {
-            Timed.operation = operation;
-            boolean once = options.has("check") || trial.task().heapMebibytes() > 0;
-            Result result = once ? runOnce(operation) : sample(operation, warmUp(operation));
-            if (trial.contender().role() != Role.FLOOR) {
-                expected.require(operation.outcome(Timed.returned));
-            }
-            return result;
-        } finally {
-            // The next trial needs the heap that this one's data takes.
-            Timed.operation = () -> Checksum.NONE;
-            operation.close();
+        Measure measure = trial.task().measure();
+        if (measure == Measure.ALLOCATION && !options.has("check")) {
+            warmUp();
         }
-    }
-
-    private Result runOnce(Operation operation) throws Exception {
-        double time = time(operation);
-        return new Result(trial.id(), time, time, time, 1, operation.bytesWritten());
-    }
-
-    private static double time(Operation operation) throws Exception {
         operation.reset();
         long start = System.nanoTime();
         Timed.returned = operation.run();
-        return (System.nanoTime() - start) / 1e6;
+        double time = (System.nanoTime() - start) / 1e6;
+        double figure = switch (measure) {
+            case TIME, FIRST_RUN -> time;
+            case SIZE -> operation.bytesWritten() / 1e6;
+            case ALLOCATION, MEMORY -> operation.figure();
+        };
+        figures.addValue(figure, 1);
+        return result();
     }
 
-    /** Returns the time of the last run. */
-    private double warmUp(Operation operation) throws Exception {
+    private void warmUp() throws Exception {
         // What the set-up made would otherwise be promoted, and what the last trial left collected, during the runs.
         System.gc();
-        CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
-        double total = 0;
+        double shortest = cold ? stretch * SHORTEST_FIRST_WARM_UP : 0;
+        cold = false;
         while (true) {
-            long compiledBefore = jit.getTotalCompilationTime();
-            double window = 0;
-            double last;
-            do {
-                last = time(operation);
-                window += last;
-            } while (window < stretch * WARM_UP_WINDOW);
-            total += window;
-            boolean quiet = jit.getTotalCompilationTime() - compiledBefore < QUIET_SHARE * window;
-            if ((quiet && !cold) || total >= stretch * LONGEST_WARM_UP) {
-                cold = false;
-                return last;
+            Statistics times = Jmh.time(stretch * SLICE);
+            if (isSettled(times) && discarded + times.getSum() >= shortest) {
+                if (times.getMin() >= LONG_RUN && trial.isSampled(options)) {
+                    count(times);
+                }
+                return;
             }
+            discarded += times.getSum();
         }
     }
 
-    private Result sample(Operation operation, double estimate) throws Exception {
-        // JMH finishes the run that it is in, so this is about three runs or more, unless they are very slow.
-        double duration = stretch * Math.max(SHORTEST_MEASUREMENT, Math.min(2.5 * estimate, LONGEST_MEASUREMENT));
-        ChainedOptionsBuilder jmh = jmh(duration);
-        boolean async = options.values("profile").contains("async");
-        options.values("profile").stream().filter(name -> !name.equals("async")).forEach(jmh::addProfiler);
-
-        RunResult run;
-        try (Affinity unused = Affinity.confineTo(trial.task().cores())) {
-            Runner runner = new Runner(jmh.build());
-            run = async ? profile(runner) : runner.runSingle();
+    /** Adds one slice that counts. */
+    Result sample() throws Exception {
+        Statistics times = Jmh.time(stretch * SLICE);
+        while (!isSettled(times)) {
+            discarded += times.getSum();
+            times = Jmh.time(stretch * SLICE);
         }
-        run.getSecondaryResults().forEach((name, figure) -> {
-            if (!name.matches("p\\d.*")) {
-                System.out.println(
-                        "  " + name + " " + (Double.isNaN(figure.getScore()) ? figure.extendedInfo() : figure));
-            }
-        });
-        Statistics times = run.getPrimaryResult().getStatistics();
+        count(times);
+        return result();
+    }
+
+    private boolean isSettled(Statistics times) {
+        return Timed.compiled < Jit.QUIET_SHARE * times.getSum() || discarded >= stretch * PATIENCE;
+    }
+
+    private void count(Statistics times) {
+        times.getRawData().forEachRemaining(time -> figures.addValue(time.getKey(), time.getValue()));
+        compiled += Timed.compiled;
+    }
+
+    /** Checks the last run, and ends the trial. */
+    Result finish() throws Exception {
+        if (options.has("profile") && trial.isSampled(options)) {
+            Jmh.profile(trial.id(), options.values("profile"), stretch);
+        }
+        if (trial.contender().role() != Role.FLOOR) {
+            trial.task().prepare().call().require(operation.outcome(Timed.returned));
+        }
+        Result result = result();
+        // The next trial needs the heap that this one's data takes.
+        Timed.operation = () -> Checksum.NONE;
+        operation.close();
+        return result;
+    }
+
+    /** Removes what a trial that failed has left. */
+    void abandon() throws Exception {
+        operation.close();
+    }
+
+    private Result result() throws Exception {
         return new Result(
                 trial.id(),
-                times.getPercentile(50),
-                times.getMin(),
-                times.getMax(),
-                times.getN(),
-                operation.bytesWritten());
-    }
-
-    private static ChainedOptionsBuilder jmh(double duration) {
-        return new OptionsBuilder()
-                .include(Timed.class.getName())
-                .mode(Mode.SampleTime)
-                .timeUnit(TimeUnit.MILLISECONDS)
-                .forks(0)
-                .warmupIterations(0)
-                .measurementIterations(1)
-                .measurementTime(TimeValue.milliseconds((long) duration))
-                .shouldFailOnError(true)
-                .verbosity(VerboseMode.SILENT);
-    }
-
-    private RunResult profile(Runner runner) throws Exception {
-        Path folder = Files.createDirectories(Path.of(System.getProperty("inlay.root"), "benchmarks/target/profiles"));
-        Path stem = folder.resolve(trial.id().replace('/', '-'));
-        AsyncProfiler profiler = AsyncProfiler.getInstance();
-        profiler.execute("start,event=cpu,interval=1ms");
-        RunResult run;
-        try {
-            run = runner.runSingle();
-        } finally {
-            profiler.stop();
-        }
-        profiler.execute("dump,file=" + stem + ".html");
-        profiler.execute("dump,file=" + stem + ".collapsed");
-        System.out.println(profiler.dumpFlat(30) + "Flame graph and stacks: " + stem + ".{html,collapsed}");
-        return run;
+                trial.task().measure().unit(),
+                figures.getPercentile(50),
+                figures.getMin(),
+                figures.getMax(),
+                figures.getN(),
+                operation.bytesWritten(),
+                compiled == 0 ? 0 : compiled / figures.getSum());
     }
 }

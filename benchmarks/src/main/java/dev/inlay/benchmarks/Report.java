@@ -1,7 +1,7 @@
 package dev.inlay.benchmarks;
 
-import dev.inlay.benchmarks.cases.Case;
 import dev.inlay.benchmarks.cases.Contender;
+import dev.inlay.benchmarks.cases.Measure;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -10,63 +10,109 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** The table of ratios, in Markdown. A trial without a result has failed. */
-record Report(List<Trial> trials, Map<String, Result> results) {
+/** The tables in Markdown: one for each unit, and one of geometric means. */
+record Report(List<Comparison> lines) {
     private static final String CASE = "case";
-    private static final String SPEEDUP = "speedup";
-    private static final String RIVAL = "over";
-    private static final String SCALING = "2c/1c";
+    private static final String GROUP = "group";
+    private static final String RIVAL = "fastest peer";
+    private static final String WORST = "worst case";
+    private static final Set<String> TEXT_COLUMNS = Set.of(CASE, GROUP, RIVAL, WORST);
+
+    private static final String LEGEND = """
+            speedup, vs JVM, vs DuckDB: the time of the fastest peer, the fastest JVM peer and DuckDB, over Inlay's.
+            above floor: Inlay's time above the floor, over the fastest peer's. A/B: Inlay's figure for A over that for B.
+            """;
 
     @Override
     public String toString() {
-        Set<String> columns = new LinkedHashSet<>(List.of(CASE));
-        Map<String, Map<String, String>> rows = new LinkedHashMap<>();
-        for (Trial trial : trials) {
-            columns.add(trial.contender().name());
-            rows.computeIfAbsent(trial.task().id(), id -> ratios(trial.task()))
-                    .put(trial.contender().name(), cell(trial));
+        StringBuilder text = new StringBuilder();
+        for (String unit : lines.stream().map(Report::unit).distinct().toList()) {
+            text.append("\nIn " + unit + ":\n\n")
+                    .append(cases(lines.stream()
+                            .filter(line -> unit(line).equals(unit))
+                            .toList()));
         }
-        columns.addAll(List.of(SPEEDUP, RIVAL, SCALING));
-        columns.removeIf(column -> rows.values().stream().noneMatch(row -> row.containsKey(column)));
-        return markdown(List.copyOf(columns), List.copyOf(rows.values()))
-                + "\nMedian milliseconds. speedup: the fastest peer's time over Inlay's. 2c/1c: Inlay's time on two cores"
-                + " over one.\n"
+        List<Map<String, String>> means = means();
+        if (!means.isEmpty()) {
+            text.append("\nGeometric means:\n\n").append(markdown(List.of(GROUP, "cases"), means, WORST));
+        }
+        return text + "\n" + LEGEND
                 + (Affinity.isSupported() ? "" : "Only thread counts limited the cores: this system has no taskset.\n");
     }
 
-    private String cell(Trial trial) {
-        Result result = results.get(trial.id());
-        if (result == null) {
-            return "FAILED";
-        }
-        String time = format(result.median() < 10 ? "%.2f" : result.median() < 100 ? "%.1f" : "%.0f", result.median());
-        return result.bytesWritten() == 0 ? time : time + format(" (%.1f MB)", result.bytesWritten() / 1e6);
+    private static String unit(Comparison line) {
+        return line.task().measure().unit();
     }
 
-    private Map<String, String> ratios(Case task) {
-        Map<String, String> row = new LinkedHashMap<>(Map.of(CASE, task.id()));
-        Result inlay = results.get(task.id() + "/" + Contender.INLAY);
-        if (inlay == null) {
-            return row;
+    private static String cases(List<Comparison> lines) {
+        List<String> first = new ArrayList<>(List.of(CASE));
+        List<Map<String, String>> rows = new ArrayList<>();
+        for (Comparison line : lines) {
+            Measure measure = line.task().measure();
+            Map<String, String> row = cells(line.ratios());
+            row.put(CASE, line.task().id());
+            for (Contender contender : line.contenders()) {
+                first.add(contender.name());
+                row.put(
+                        contender.name(),
+                        line.result(contender)
+                                .map(result -> cell(result, measure))
+                                .orElse("FAILED"));
+            }
+            line.bestRival().filter(rival -> measure.isTime()).ifPresent(rival -> row.put(RIVAL, rival.name()));
+            rows.add(row);
         }
-        task.contenders().stream()
-                .filter(contender -> contender.role().isRival())
-                .flatMap(rival -> Stream.ofNullable(results.get(new Trial(task, rival).id())))
-                .min(Comparator.comparingDouble(Result::median))
-                .ifPresent(fastest -> {
-                    row.put(SPEEDUP, format("%.2fx", fastest.median() / inlay.median()));
-                    row.put(RIVAL, fastest.id().substring(task.id().length() + 1));
+        return markdown(first, rows, RIVAL);
+    }
+
+    private List<Map<String, String>> means() {
+        List<Map<String, String>> rows = new ArrayList<>();
+        Comparison.grouped(
+                        lines.stream().filter(line -> !line.ratios().isEmpty()).toList(), 1)
+                .forEach((name, members) -> {
+                    if (members.size() > 1) {
+                        Map<String, String> row = cells(Comparison.means(members));
+                        row.putAll(Map.of(GROUP, name, "cases", Integer.toString(members.size())));
+                        members.stream()
+                                .filter(line -> line.ratios().containsKey(Comparison.SPEEDUP))
+                                .min(Comparator.comparingDouble(Report::speedup))
+                                .ifPresent(worst -> row.put(
+                                        WORST,
+                                        format("%.2fx ", speedup(worst))
+                                                + worst.task().name()));
+                        rows.add(row);
+                    }
                 });
-        Result oneCore = results.get(task.name() + "/1c/" + Contender.INLAY);
-        if (task.cores() == 2 && oneCore != null) {
-            row.put(SCALING, format("%.2f", inlay.median() / oneCore.median()));
-        }
-        return row;
+        return rows;
     }
 
-    private static String markdown(List<String> columns, List<Map<String, String>> rows) {
+    private static double speedup(Comparison line) {
+        return line.ratios().getOrDefault(Comparison.SPEEDUP, Double.NaN);
+    }
+
+    private static Map<String, String> cells(Map<String, Double> ratios) {
+        Map<String, String> cells = new LinkedHashMap<>();
+        ratios.forEach((name, ratio) -> cells.put(
+                name, format(name.equals(Comparison.SPEEDUP) || name.startsWith("vs ") ? "%.2fx" : "%.3f", ratio)));
+        return cells;
+    }
+
+    private static String cell(Result result, Measure measure) {
+        double median = result.median();
+        String figure = format(median < 1 ? "%.3f" : median < 10 ? "%.2f" : median < 100 ? "%.1f" : "%.0f", median);
+        return result.bytesWritten() == 0 || !measure.isTime()
+                ? figure
+                : figure + format(" (%.1f MB)", result.bytesWritten() / 1e6);
+    }
+
+    /** A table with the columns {@code first}, then the others that its rows have, then {@code last} if any has it. */
+    private static String markdown(List<String> first, List<Map<String, String>> rows, String last) {
+        Set<String> columns = new LinkedHashSet<>(first);
+        rows.forEach(row -> columns.addAll(row.keySet()));
+        if (columns.remove(last)) {
+            columns.add(last);
+        }
         List<StringBuilder> lines = new ArrayList<>();
         for (int i = 0; i < rows.size() + 2; i++) {
             lines.add(new StringBuilder("|"));
@@ -75,7 +121,7 @@ record Report(List<Trial> trials, Map<String, Result> results) {
             List<String> cells = new ArrayList<>(List.of(column, "---"));
             rows.forEach(row -> cells.add(row.getOrDefault(column, "")));
             int width = cells.stream().mapToInt(String::length).max().orElseThrow();
-            boolean text = column.equals(CASE) || column.equals(RIVAL);
+            boolean text = TEXT_COLUMNS.contains(column);
             cells.set(1, "-".repeat(width - 1) + (text ? "-" : ":"));
             for (int i = 0; i < cells.size(); i++) {
                 String padding = " ".repeat(width - cells.get(i).length());

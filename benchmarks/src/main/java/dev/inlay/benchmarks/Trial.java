@@ -2,34 +2,49 @@ package dev.inlay.benchmarks;
 
 import dev.inlay.benchmarks.cases.Case;
 import dev.inlay.benchmarks.cases.Contender;
+import dev.inlay.benchmarks.cases.Contender.Role;
+import dev.inlay.benchmarks.cases.Measure;
 import dev.inlay.benchmarks.jobs.Inputs;
 import dev.inlay.benchmarks.jobs.Jobs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One contender on one case: a cell of the table. */
-record Trial(Case task, Contender contender) {
+/** One contender on one case: a cell of the report. */
+record Trial(Case task, Contender contender, Variant variant) {
     /** The trials that a command line selects. */
     static List<Trial> selected(Options options) {
+        return selected(Jobs.cases(new Inputs(Path.of(System.getProperty("inlay.bench.data")))), options);
+    }
+
+    static List<Trial> selected(List<Case> cases, Options options) {
         List<Trial> trials = new ArrayList<>();
-        for (Case task : Jobs.cases(new Inputs(Path.of(System.getProperty("inlay.bench.data"))))) {
+        for (Case task : cases) {
             for (Contender contender : task.contenders()) {
-                Trial trial = new Trial(task, contender);
+                Trial trial =
+                        new Trial(task, contender, contender.role().runsInlay() ? options.variant() : Variant.NONE);
                 if (options.selects(trial.id())) {
                     trials.add(trial);
+                    if (contender.role() == Role.INLAY) {
+                        options.variantsBeside().forEach(variant -> trials.add(trial.as(variant)));
+                    }
                 }
             }
         }
+        trials.removeIf(trial -> !trial.variant.fits(trial.task));
         return trials;
+    }
+
+    private Trial as(Variant other) {
+        return new Trial(task, new Contender(other.toString(), Role.VARIANT, contender.setUp()), other);
+    }
+
+    /** Whether the trial is run many times, in turns with the others of its case. */
+    boolean isSampled(Options options) {
+        return task.measure() == Measure.TIME && !options.has("check");
     }
 
     String id() {
         return task.id() + "/" + contender.name();
-    }
-
-    /** Trials with the same key share a JVM, so that a library is compiled once for all the inputs of a job. */
-    String forkKey() {
-        return task.job() + "/" + task.cores() + "/" + task.heapMebibytes() + "/" + contender.name();
     }
 }

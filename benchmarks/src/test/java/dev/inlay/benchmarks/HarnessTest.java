@@ -4,19 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.inlay.benchmarks.Worker.Step;
 import dev.inlay.benchmarks.cases.Case;
 import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.cases.Contender;
-import dev.inlay.benchmarks.cases.Contender.Role;
 import dev.inlay.benchmarks.cases.Operation;
 import dev.inlay.benchmarks.jobs.Inputs;
 import dev.inlay.benchmarks.jobs.Jobs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,10 +29,12 @@ class HarnessTest {
 
     @Test
     void everyWordMustMatchAWholeWordOfTheName() {
-        Options options = new Options(List.of("scan/line.*", "--long", "inlay,trino"));
+        Options options = new Options(List.of("scan/line.*", "--long", "inlay,trino", "--except=none,snappy/trino"));
 
         assertThat(options.selects("scan/lineitem/zstd/1c/trino")).isTrue();
         assertThat(options.selects("scan/lineitem/zstd/1c/inlay-loop")).isFalse();
+        assertThat(options.selects("scan/lineitem/none/1c/inlay")).isTrue();
+        assertThat(options.selects("scan/lineitem/none/1c/trino")).isFalse();
         assertThat(options.selects("write/lineitem/1c/inlay")).isFalse();
     }
 
@@ -49,38 +53,59 @@ class HarnessTest {
     private static Result check(Checksum returned) throws Exception {
         Contender contender = Contender.peer("peer", () -> () -> returned);
         Case task = Case.of("job", 1, () -> RIGHT, List.of(contender));
-        return new Measurement(new Trial(task, contender), new Options(List.of("--check"))).run();
+        Measurement measurement =
+                new Measurement(new Trial(task, contender, Variant.NONE), new Options(List.of("--check")));
+        measurement.start();
+        return measurement.finish();
     }
 
     @Test
-    void ratiosAreAgainstTheFastestPeerAndNeverTheFloor() {
+    void variantsRunBesideInlayWhereTheyCanTakeEffect() {
+        List<Contender> contenders = List.of(Contender.inlay(CORRECT), Contender.peer("peer", CORRECT));
+        List<Case> cases =
+                List.of(Case.of("scan/a", 1, () -> RIGHT, contenders), Case.of("csv/a", 1, () -> RIGHT, contenders));
+        Options options = new Options(List.of("inlay", "--beside=jdk17", "--beside=no-native,-Xss2m"));
+
+        assertThat(Trial.selected(cases, options))
+                .extracting(Trial::id)
+                .containsExactly(
+                        "scan/a/1c/inlay",
+                        "scan/a/1c/jdk17",
+                        "scan/a/1c/no-native+-Xss2m",
+                        "csv/a/1c/inlay",
+                        "csv/a/1c/jdk17");
+        assertThatThrownBy(() -> new Options(List.of("--beside=jdk11"))).hasMessageContaining("jdk11");
+    }
+
+    @Test
+    void contendersTakeTurnsAndOnlyASlowJvmPeerIsTimedLess() throws Exception {
+        Map<String, Double> times = Map.of("inlay", 100.0, "near", 200.0, "far", 900.0, "duckdb", 900.0);
         List<Contender> contenders = List.of(
                 Contender.inlay(CORRECT),
-                Contender.peer("slow", CORRECT),
-                Contender.peer("fast", CORRECT),
-                new Contender("floor", Role.FLOOR, CORRECT),
+                Contender.peer("near", CORRECT),
+                Contender.peer("far", CORRECT),
+                Contender.peer("duckdb", CORRECT),
                 Contender.peer("broken", CORRECT));
-        double[][] times = {{200, 900, 300, 150}, {110, 900, 330, 80}};
-        List<Trial> trials = new ArrayList<>();
-        Map<String, Result> results = new HashMap<>();
-        for (int cores = 1; cores <= 2; cores++) {
-            Case task = Case.of("job", cores, () -> RIGHT, contenders);
-            for (int i = 0; i < contenders.size(); i++) {
-                Trial trial = new Trial(task, contenders.get(i));
-                trials.add(trial);
-                if (i < times[0].length) {
-                    Result sent = new Result(trial.id(), times[cores - 1][i], 0, 1000, 3, i == 0 ? 2_500_000 : 0);
-                    results.put(trial.id(), Result.fromLine(sent.toLine()).orElseThrow());
-                }
-            }
-        }
+        Options options = new Options(List.of());
+        List<String> turns = new ArrayList<>();
+        Map<String, Long> runs = new HashMap<>();
 
-        assertThat(new Report(trials, results).toString()).startsWith("""
-                | case   |        inlay | slow | fast | floor | broken | speedup | over | 2c/1c |
-                | ------ | -----------: | ---: | ---: | ----: | -----: | ------: | ---- | ----: |
-                | job/1c | 200 (2.5 MB) |  900 |  300 |   150 | FAILED |   1.50x | fast |       |
-                | job/2c | 110 (2.5 MB) |  900 |  330 |  80.0 | FAILED |   3.00x | fast |  0.55 |
-                """);
+        Contest.run(
+                Trial.selected(List.of(Case.of("job", 1, () -> RIGHT, contenders)), options),
+                options,
+                (step, trial) -> {
+                    String name = trial.contender().name();
+                    if (step != Step.FINISH) {
+                        turns.add(name);
+                    }
+                    return Optional.ofNullable(times.get(name))
+                            .map(time ->
+                                    new Result(name, "ms", time, time, time, Collections.frequency(turns, name), 0, 0));
+                },
+                result -> runs.put(result.id(), result.runs()));
+
+        assertThat(turns).startsWith("inlay", "near", "far", "duckdb", "broken", "inlay", "near", "duckdb", "inlay");
+        assertThat(runs).isEqualTo(Map.of("inlay", 5L, "near", 5L, "far", 1L, "duckdb", 3L));
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.inlay.benchmarks.cases;
 
+import java.util.List;
+
 /**
  * What a contender saw. Nulls count as zero.
  *
@@ -14,6 +16,14 @@ public record Checksum(long rows, long integers, double reals) {
 
     /** Engines add doubles in different orders, which moves the last digits of the sum. */
     private static final double TOLERANCE = 1e-10;
+
+    /** The checksum of all the parts' rows together. */
+    public static Checksum sum(List<Checksum> parts) {
+        return new Checksum(
+                parts.stream().mapToLong(Checksum::rows).sum(),
+                parts.stream().mapToLong(Checksum::integers).sum(),
+                parts.stream().mapToDouble(Checksum::reals).sum());
+    }
 
     /** Throws unless {@code actual} describes the same values. */
     public void require(Checksum actual) {

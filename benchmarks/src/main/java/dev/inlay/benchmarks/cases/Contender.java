@@ -12,10 +12,17 @@ public record Contender(String name, Role role, Callable<Operation> setUp) {
     /** The name of the contender whose ratios the table gives. */
     public static final String INLAY = "inlay";
 
+    /** The one peer that is no Java library. The names of other ways to use it start the same. */
+    public static final String DUCKDB = "duckdb";
+
+    public static final String DUCKDB_SUM = DUCKDB + "-sum";
+
     /** How a contender is run and judged. */
     public enum Role {
         /** Inlay, on the JVM that the command line chooses for it. */
         INLAY,
+        /** Inlay on another JVM, which is compared with Inlay alone. */
+        VARIANT,
         /** Another way to use Inlay, which the table counts as a peer. */
         BASELINE,
         PEER,
@@ -25,12 +32,16 @@ public record Contender(String name, Role role, Callable<Operation> setUp) {
         FLOOR;
 
         public boolean runsInlay() {
-            return this == INLAY || this == BASELINE;
+            return this == INLAY || this == VARIANT || this == BASELINE;
         }
 
         public boolean isRival() {
-            return this != INLAY && this != FLOOR;
+            return this != INLAY && this != VARIANT && this != FLOOR;
         }
+    }
+
+    public boolean isJvmRival() {
+        return role.isRival() && !name.startsWith(DUCKDB);
     }
 
     public static Contender inlay(Callable<Operation> setUp) {

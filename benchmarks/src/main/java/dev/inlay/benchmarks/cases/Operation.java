@@ -17,6 +17,11 @@ public interface Operation {
         return 0;
     }
 
+    /** What the last run measured of itself, if its case's {@link Measure} asks for that. */
+    default double figure() {
+        return Double.NaN;
+    }
+
     /** Releases what the set-up took. */
     default void close() throws Exception {}
 }

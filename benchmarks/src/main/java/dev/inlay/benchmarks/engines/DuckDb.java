@@ -7,6 +7,7 @@ import dev.inlay.benchmarks.cases.Operation;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
+import dev.inlay.schema.Type;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -95,42 +96,61 @@ public final class DuckDb {
         }
     }
 
+    /** DuckDB's fastest way to answer a query. */
+    public static Operation read(Path file, Query query) throws SQLException {
+        return query.where().isEmpty() ? new Decoding(file, query) : new Summing(file, query);
+    }
+
+    /** Computes the checksum in each run. */
+    public static class Summing implements Operation {
+        final Connection connection = connect();
+        private final String sql;
+
+        public Summing(Path file, Query query) throws SQLException {
+            sql = sql(file, query);
+        }
+
+        @Override
+        public Checksum run() throws SQLException {
+            return checksum(connection, sql);
+        }
+
+        @Override
+        public void close() throws SQLException {
+            connection.close();
+        }
+    }
+
     /**
      * Sums cost DuckDB a nanosecond a value, and more in lists: several times what {@link Tally} costs the others. So
-     * where all rows pass, a run decodes every value and keeps only the first, and the sums come afterwards, untimed.
+     * this decodes every value and keeps only the first, and the sums come afterwards, untimed.
      */
-    public static Operation read(Path file, Query query) throws SQLException {
-        Connection connection = connect();
-        String sql = sql(file, query);
-        String decodeOnly = "SELECT count(*), "
-                + query.select().stream()
-                        .map(field -> "first(" + field.name() + ")")
-                        .collect(joining(", "))
-                + " FROM read_parquet(" + quote(file) + ")";
-        return new Operation() {
-            @Override
-            public Checksum run() throws SQLException {
-                if (!query.where().isEmpty()) {
-                    return checksum(connection, sql);
-                }
-                try (Statement statement = connection.createStatement();
-                        ResultSet result = statement.executeQuery(decodeOnly)) {
-                    result.next();
-                    return new Checksum(result.getLong(1), 0, 0);
-                }
-            }
+    private static final class Decoding extends Summing {
+        private final String firsts;
 
-            @Override
-            public Checksum outcome(Checksum returned) throws SQLException {
-                Checksum sums = query.where().isEmpty() ? checksum(connection, sql) : returned;
-                return new Checksum(returned.rows(), sums.integers(), sums.reals());
-            }
+        Decoding(Path file, Query query) throws SQLException {
+            super(file, query);
+            firsts = "SELECT count(*), "
+                    + query.select().stream()
+                            .map(field -> "first(" + field.name() + ")")
+                            .collect(joining(", "))
+                    + " FROM read_parquet(" + quote(file) + ")";
+        }
 
-            @Override
-            public void close() throws SQLException {
-                connection.close();
+        @Override
+        public Checksum run() throws SQLException {
+            try (Statement statement = connection.createStatement();
+                    ResultSet result = statement.executeQuery(firsts)) {
+                result.next();
+                return new Checksum(result.getLong(1), 0, 0);
             }
-        };
+        }
+
+        @Override
+        public Checksum outcome(Checksum returned) throws SQLException {
+            Checksum sums = super.run();
+            return new Checksum(returned.rows(), sums.integers(), sums.reals());
+        }
     }
 
     /** Loads {@code source} into an in-memory table, which each run copies to {@code file}. */
@@ -153,12 +173,16 @@ public final class DuckDb {
     private static String sql(String source, Query query) {
         String sums = query.product()
                 ? "sum(" + String.join(" * ", Query.names(query.select())) + ")"
-                : query.select().stream()
-                        .flatMap(field -> summands(field, field.name(), 0))
-                        .map(summand -> "sum(" + summand + ")")
-                        .collect(joining(", "));
+                : query.select().stream().flatMap(DuckDb::sums).collect(joining(", "));
         String where = query.where().isEmpty() ? "" : " WHERE " + query.filterSql();
         return "SELECT count(*), " + sums + " FROM " + source + where;
+    }
+
+    private static Stream<String> sums(Field field) {
+        // Half the cost of subtracting a date, and exact: the sum is a double, but of multiples of 128.
+        return field.type().equals(Type.date())
+                ? Stream.of("(sum(epoch(" + field.name() + ")) / 86400)::BIGINT")
+                : summands(field, field.name(), 0).map(summand -> "sum(" + summand + ")");
     }
 
     /** For each leaf of a field, an expression for what the field's {@code value} adds to the checksum. */
@@ -176,7 +200,6 @@ public final class DuckDb {
                         switch (((PrimitiveType) field.type()).kind()) {
                             case STRING -> "strlen(" + value + ")";
                             case BOOLEAN -> value + "::INTEGER";
-                            case DATE -> value + " - DATE '1970-01-01'";
                             case TIMESTAMP -> "epoch_us(" + value + ")";
                             default -> value;
                         });

@@ -5,20 +5,26 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
+import dev.inlay.writer.WriteOptions;
 import java.nio.file.Path;
 
-/** Inlay's batch writer, through the public API with default options. */
+/** Inlay's batch writer, through the public API. */
 public final class InlayWriter {
     private InlayWriter() {}
 
+    /** With default options. */
     public static Operation write(Schema schema, Iterable<Batch> batches, Path file) {
-        return new FileWrite(file, schema, () -> {
-            try (BatchWriter out = ParquetWriter.to(file).batches(schema)) {
+        return new FileWrite(file, schema, action(schema, batches, file, WriteOptions.defaults()));
+    }
+
+    public static FileWrite.Action action(Schema schema, Iterable<Batch> batches, Path file, WriteOptions options) {
+        return () -> {
+            try (BatchWriter out = ParquetWriter.to(file, options).batches(schema)) {
                 for (Batch batch : batches) {
                     out.write(batch);
                 }
                 out.commit();
             }
-        });
+        };
     }
 }

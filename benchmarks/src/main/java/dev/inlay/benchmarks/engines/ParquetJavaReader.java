@@ -19,12 +19,14 @@ import org.apache.parquet.schema.MessageType;
 
 /** Scans without a filter through parquet-java's column readers, which assemble no records, lists or maps. */
 public final class ParquetJavaReader {
+    /** Shared by all files, as a program that opens many would. */
+    private static final ParquetReadOptions OPTIONS =
+            ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
+
     private ParquetJavaReader() {}
 
-    static ParquetFileReader open(Path file) throws IOException {
-        return ParquetFileReader.open(
-                new LocalInputFile(file),
-                ParquetReadOptions.builder(new PlainParquetConfiguration()).build());
+    public static ParquetFileReader open(Path file) throws IOException {
+        return ParquetFileReader.open(new LocalInputFile(file), OPTIONS);
     }
 
     public static Checksum scan(Path file, Query query) throws IOException {

@@ -1,7 +1,6 @@
 package dev.inlay.benchmarks.engines;
 
 import dev.inlay.benchmarks.cases.Operation;
-import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.ColumnVector;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
@@ -37,12 +37,25 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
     }
 
     @Override
-    public Operation write(Table table, Path file) {
-        List<Batch> batches = table.toList();
-        return new FileWrite(file, table.schema(), () -> write(table.schema(), batches, file));
+    public Operation write(Schema schema, List<Batch> batches, Path file) {
+        return new FileWrite(file, schema, () -> writeBatches(schema, batches, file));
     }
 
-    public void write(Schema schema, Iterable<Batch> batches, Path file) throws IOException {
+    /** Starts a row group, and returns what writes a batch into it and gives the number of its rows. */
+    public interface Feeder<B> {
+        ToIntFunction<B> into(MessageType message, ColumnWriteStore store);
+    }
+
+    public void writeBatches(Schema schema, Iterable<Batch> batches, Path file) throws IOException {
+        write(schema, batches, file, (message, store) -> {
+            Iterator<ColumnWriter> leaves =
+                    message.getColumns().stream().map(store::getColumnWriter).iterator();
+            Shredder[] fields = Shredder.of(schema.fields(), leaves, 0, 0);
+            return batch -> writeRows(batch, fields, store);
+        });
+    }
+
+    public <B> void write(Schema schema, Iterable<B> batches, Path file, Feeder<B> feeder) throws IOException {
         MessageType message = MessageTypes.of(schema);
         CodecFactory codecs = new CodecFactory(new PlainParquetConfiguration(), properties.getPageSizeThreshold());
         try (ParquetFileWriter out = new ParquetFileWriter(
@@ -54,8 +67,8 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
                 null,
                 properties)) {
             out.start();
-            for (Iterator<Batch> rest = batches.iterator(); rest.hasNext(); ) {
-                writeRowGroup(schema, message, rest, codecs.getCompressor(codec), out);
+            for (Iterator<B> rest = batches.iterator(); rest.hasNext(); ) {
+                writeRowGroup(feeder, message, rest, codecs.getCompressor(codec), out);
             }
             out.end(Map.of());
         } finally {
@@ -63,10 +76,10 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
         }
     }
 
-    private void writeRowGroup(
-            Schema schema,
+    private <B> void writeRowGroup(
+            Feeder<B> feeder,
             MessageType message,
-            Iterator<Batch> batches,
+            Iterator<B> batches,
             BytesInputCompressor compressor,
             ParquetFileWriter out)
             throws IOException {
@@ -77,16 +90,12 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
                         properties.getColumnIndexTruncateLength(),
                         properties.getPageWriteChecksumEnabled());
                 ColumnWriteStore store = properties.newColumnWriteStore(message, pages, pages)) {
-            Iterator<ColumnWriter> leaves =
-                    message.getColumns().stream().map(store::getColumnWriter).iterator();
-            Shredder[] fields = Shredder.of(schema.fields(), leaves, 0, 0);
+            ToIntFunction<B> writer = feeder.into(message, store);
             long rows = 0;
             while (batches.hasNext()
                     && store.getBufferedSize() < rowGroupBytes
                     && rows < properties.getRowGroupRowCountLimit()) {
-                Batch batch = batches.next();
-                writeRows(batch, fields, store);
-                rows += batch.rowCount();
+                rows += writer.applyAsInt(batches.next());
             }
             out.startBlock(rows);
             store.flush();
@@ -95,7 +104,7 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
         }
     }
 
-    private static void writeRows(Batch batch, Shredder[] fields, ColumnWriteStore store) {
+    private static int writeRows(Batch batch, Shredder[] fields, ColumnWriteStore store) {
         ColumnVector[] columns = batch.columns().toArray(ColumnVector[]::new);
         for (int row = 0, rows = batch.rowCount(); row < rows; row++) {
             for (int i = 0; i < columns.length; i++) {
@@ -103,5 +112,6 @@ public record ParquetJavaWriter(CompressionCodecName codec, ParquetProperties pr
             }
             store.endRecord();
         }
+        return batch.rowCount();
     }
 }

@@ -17,6 +17,7 @@ public final class Tally {
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private long rows;
+    private long slotCount;
     private long integers;
     private double reals;
 
@@ -49,6 +50,7 @@ public final class Tally {
      * that is nested or mostly null cannot be filtered.
      */
     public Tally slots(int count, long @Nullable [] validity) {
+        slotCount += count;
         boolean sparse = validity != null && isSparse(count, validity);
         if (count == size && !sparse) {
             return this;
@@ -61,6 +63,11 @@ public final class Tally {
             inner.keepPresent(validity);
         }
         return inner;
+    }
+
+    /** How many slots {@link #slots} has been told of. */
+    public long slotCount() {
+        return slotCount;
     }
 
     /** Whether {@code add} looks at null slots too. */

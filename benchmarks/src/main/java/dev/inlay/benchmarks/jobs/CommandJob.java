@@ -9,6 +9,7 @@ import dev.inlay.benchmarks.engines.DuckDb;
 import dev.inlay.benchmarks.engines.FileWrite;
 import dev.inlay.benchmarks.engines.InlayCommand;
 import dev.inlay.benchmarks.engines.Query;
+import dev.inlay.benchmarks.tables.Shapes;
 import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.schema.Schema;
 import java.lang.ProcessBuilder.Redirect;
@@ -34,6 +35,9 @@ final class CommandJob {
                 toJsonLines("lineitem", inputs, Table.LINEITEM, FileLayout.ZSTD),
                 toJsonLines("trips", inputs, Table.TRIPS, FileLayout.ZSTD),
                 toJsonLines("events", inputs, Table.EVENTS, FileLayout.ZSTD),
+                toJsonLines("documents", inputs, Shapes.DOCUMENTS, FileLayout.ZSTD),
+                toJsonLines("deep", inputs, Shapes.DEEP, FileLayout.ZSTD),
+                toJsonLines("embeddings", inputs, Shapes.EMBEDDINGS, FileLayout.ZSTD),
                 toJsonLines("1gb", inputs, Table.LINEITEM.withRows(16_000_000), FileLayout.NONE),
                 startUp(inputs));
     }

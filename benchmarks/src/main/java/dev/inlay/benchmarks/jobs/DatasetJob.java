@@ -11,11 +11,11 @@ import dev.inlay.benchmarks.engines.FileWrite;
 import dev.inlay.benchmarks.engines.FolderWrite;
 import dev.inlay.benchmarks.engines.InlayReader;
 import dev.inlay.benchmarks.engines.Query;
+import dev.inlay.benchmarks.tables.Shapes;
 import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.dataset.Compaction;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
-import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.writer.BatchWriter;
 import java.io.IOException;
@@ -30,9 +30,6 @@ import java.util.function.UnaryOperator;
 
 /** Folders of files: scanning and compacting many small ones, and partitioned and sorted writes. */
 final class DatasetJob {
-    private static final Table TABLE = Table.VISITS;
-    private static final Schema SCHEMA = TABLE.schema();
-    private static final Query ALL = Query.all(SCHEMA);
     private static final int SMALL_FILES = 10_000;
     private static final String ZSTD_3 = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 3";
 
@@ -40,15 +37,17 @@ final class DatasetJob {
     private static final int SORTING_HEAP_MEBIBYTES = 40;
 
     private final Inputs inputs;
+    private final Table table;
     private final Path output;
 
-    private DatasetJob(Inputs inputs) {
+    private DatasetJob(Inputs inputs, Table table) {
+        this.table = table;
         this.inputs = inputs;
         this.output = inputs.scratch("dataset");
     }
 
     static List<Case> cases(Inputs inputs) {
-        DatasetJob job = new DatasetJob(inputs);
+        DatasetJob job = new DatasetJob(inputs, Table.VISITS);
         return List.of(
                 job.smallFiles(),
                 job.partitioned("days", "visit_date"),
@@ -56,23 +55,25 @@ final class DatasetJob {
                 job.compaction(),
                 job.sorted("number", "visitor"),
                 job.sorted("compound", "category", "visit_date", "visitor"),
+                new DatasetJob(inputs, Shapes.IDENTIFIERS).sorted("identifiers", "uuid"),
+                new DatasetJob(inputs, Shapes.BASKETS).partitioned("baskets", "country"),
                 job.spilling());
     }
 
     private Checksum expected() throws Exception {
-        return inputs.checksum(TABLE, FileLayout.ZSTD, ALL);
+        return inputs.checksum(table, FileLayout.ZSTD, Query.all(table.schema()));
     }
 
     private String source() {
-        return "read_parquet(" + quote(inputs.path(TABLE, FileLayout.ZSTD)) + ")";
+        return "read_parquet(" + quote(inputs.path(table, FileLayout.ZSTD)) + ")";
     }
 
     /** DuckDB writes a folder for each file, from which they move into one for each category. */
     private Path smallFileFolder() throws Exception {
-        return inputs.cached(TABLE + "-small-files", folder -> {
+        return inputs.cached(table + "-small-files", folder -> {
             try (Connection duck = DuckDb.connect()) {
                 String numbered = "SELECT *, (row_number() OVER (ORDER BY category, id) - 1) * " + (SMALL_FILES - 11)
-                        + " // " + TABLE.rows() + " AS n FROM " + source();
+                        + " // " + table.rows() + " AS n FROM " + source();
                 DuckDb.execute(
                         duck,
                         "COPY (" + numbered + ") TO " + quote(folder) + " (" + ZSTD_3
@@ -99,11 +100,12 @@ final class DatasetJob {
             Path folder = smallFileFolder();
             return () -> {
                 try (Dataset dataset = Dataset.open(folder)) {
-                    return InlayReader.read(dataset.scan(), ALL);
+                    return InlayReader.read(dataset.scan(), Query.all(table.schema()));
                 }
             };
         });
-        Contender duck = Contender.peer("duckdb", () -> DuckDb.read(FolderWrite.glob(smallFileFolder()), ALL));
+        Contender duck = Contender.peer(
+                "duckdb", () -> DuckDb.read(FolderWrite.glob(smallFileFolder()), Query.all(table.schema())));
         return Case.of("dataset/smallfiles", 2, this::withSmallFiles, List.of(inlay, duck));
     }
 
@@ -114,7 +116,7 @@ final class DatasetJob {
                 2,
                 this::expected,
                 List.of(
-                        Contender.inlay(() -> inlayWrite(TABLE.toList(), writer -> writer.partitionBy(column), "")),
+                        Contender.inlay(() -> inlayWrite(inputs.load(table), writer -> writer.partitionBy(column), "")),
                         Contender.peer("duckdb", () -> duckWrite(copy))));
     }
 
@@ -127,26 +129,26 @@ final class DatasetJob {
                 2,
                 this::expected,
                 List.of(
-                        Contender.inlay(() -> inlayWrite(TABLE.toList(), writer -> writer.sortBy(columns), order)),
+                        Contender.inlay(() -> inlayWrite(inputs.load(table), writer -> writer.sortBy(columns), order)),
                         Contender.peer("duckdb", () -> duckWrite(copy))));
     }
 
     private Case spilling() {
-        Contender inlay = Contender.inlay(() -> inlayWrite(TABLE, writer -> writer.sortBy("visitor"), "visitor"));
+        Contender inlay = Contender.inlay(() -> inlayWrite(table, writer -> writer.sortBy("visitor"), "visitor"));
         return Case.of("dataset/spilling", 2, this::expected, List.of(inlay)).onceInHeap(SORTING_HEAP_MEBIBYTES);
     }
 
     /** @param order the columns by which DuckDB must find the rows sorted, if any */
     private Operation inlayWrite(Iterable<Batch> batches, UnaryOperator<DatasetWriter> settings, String order) {
         FileWrite.Action write = () -> {
-            try (BatchWriter out = settings.apply(DatasetWriter.to(output)).batches(SCHEMA)) {
+            try (BatchWriter out = settings.apply(DatasetWriter.to(output)).batches(table.schema())) {
                 for (Batch batch : batches) {
                     out.write(batch);
                 }
                 out.commit();
             }
         };
-        return new FolderWrite(output, SCHEMA, write) {
+        return new FolderWrite(output, table.schema(), write) {
             @Override
             public Checksum outcome(Checksum returned) throws Exception {
                 return order.isEmpty() || isSorted(order) ? super.outcome(returned) : Checksum.NONE;
@@ -169,7 +171,7 @@ final class DatasetJob {
         // At its default of 100, DuckDB would close and open files all the time.
         DuckDb.execute(duck, "SET partitioned_write_max_open_files = 1000");
         DuckDb.execute(duck, "CREATE TABLE source AS FROM " + source());
-        return new FolderWrite(output, SCHEMA, () -> DuckDb.execute(duck, copy)) {
+        return new FolderWrite(output, table.schema(), () -> DuckDb.execute(duck, copy)) {
             @Override
             public void reset() throws IOException {
                 super.reset();
@@ -206,7 +208,7 @@ final class DatasetJob {
     /** Each run gets links to the small files, which are far quicker to make than copies. */
     private Operation onSmallFiles(FileWrite.Action action) throws Exception {
         Path originals = smallFileFolder();
-        return new FolderWrite(output, SCHEMA, action) {
+        return new FolderWrite(output, table.schema(), action) {
             @Override
             public void reset() throws IOException {
                 super.reset();

@@ -18,6 +18,8 @@ public enum FileLayout {
     GROUPED,
     /** parquet-java, ZSTD 3, row groups of half a million rows with a bloom filter on the first column. */
     BLOOM,
+    /** parquet-java, ZSTD 3, a row group for each of the table's batches. */
+    BATCHED,
     /** parquet-java, one row group, ZSTD 3, V2 pages and no dictionaries: DELTA_BINARY_PACKED and DELTA_BYTE_ARRAY. */
     DELTA,
     /** As {@link #DELTA}, with BYTE_STREAM_SPLIT for floats and doubles. */

@@ -6,9 +6,15 @@ import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.engines.DuckDb;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Table;
+import dev.inlay.reader.BatchReader;
+import dev.inlay.reader.ParquetReader;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchBuilder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 
 /** The folder of generated inputs. An entry appears whole or not at all, so several runs can share the folder. */
@@ -49,6 +55,29 @@ public record Inputs(Path folder) {
                 ParquetJavaLayouts.write(table, layout, file);
             }
         });
+    }
+
+    /** The batches that the table makes, without dictionaries too, but read from its file, which is far quicker. */
+    public List<Batch> load(Table table) throws Exception {
+        List<Batch> loaded = new ArrayList<>();
+        BatchBuilder builder = new BatchBuilder(table.schema());
+        try (ParquetReader file = ParquetReader.open(make(table, FileLayout.ZSTD));
+                BatchReader batches = file.scan().batches()) {
+            long left = table.rows();
+            for (Batch batch : batches) {
+                for (int from = 0; from < batch.rowCount(); ) {
+                    int count = Math.min(batch.rowCount() - from, table.batchRows() - builder.rowCount());
+                    builder.appendRows(batch, from, from + count);
+                    from += count;
+                    left -= count;
+                    if (left == 0 || builder.rowCount() == table.batchRows()) {
+                        loaded.add(builder.build().copy());
+                        builder.clear();
+                    }
+                }
+            }
+        }
+        return loaded;
     }
 
     /** Makes a table's file, and returns DuckDB's answer to a query on it, which is kept beside the file. */

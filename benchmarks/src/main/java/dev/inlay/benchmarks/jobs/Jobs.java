@@ -13,11 +13,15 @@ public final class Jobs {
         List<Case> cases = new ArrayList<>();
         cases.addAll(ScanJob.cases(inputs));
         cases.addAll(WriteJob.cases(inputs));
+        cases.addAll(MixedJob.cases(inputs));
+        cases.addAll(SizeJob.cases(inputs));
+        cases.addAll(OpenJob.cases(inputs));
         cases.addAll(FilterJob.cases(inputs));
         cases.addAll(SweepJob.cases(inputs));
         cases.addAll(MemoryJob.cases(inputs));
         cases.addAll(ConvertJob.cases(inputs));
         cases.addAll(FormatJob.cases(inputs));
+        cases.addAll(RowsJob.cases(inputs));
         cases.addAll(RecordsJob.cases(inputs));
         cases.addAll(CommandJob.cases(inputs));
         cases.addAll(DatasetJob.cases(inputs));

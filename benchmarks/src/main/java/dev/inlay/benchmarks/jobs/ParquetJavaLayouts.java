@@ -18,6 +18,9 @@ final class ParquetJavaLayouts {
         if (layout == FileLayout.GROUPED || layout == FileLayout.BLOOM) {
             properties.withRowGroupRowCountLimit(GROUP_ROWS);
         }
+        if (layout == FileLayout.BATCHED) {
+            properties.withRowGroupRowCountLimit(table.batchRows());
+        }
         if (layout == FileLayout.BLOOM) {
             properties.withBloomFilterNDV(table.schema().field(0).name(), GROUP_ROWS);
         }
@@ -32,6 +35,6 @@ final class ParquetJavaLayouts {
             case NONE -> CompressionCodecName.UNCOMPRESSED;
             default -> CompressionCodecName.ZSTD;
         };
-        new ParquetJavaWriter(codec, properties.build(), Long.MAX_VALUE).write(table.schema(), table, file);
+        new ParquetJavaWriter(codec, properties.build(), Long.MAX_VALUE).writeBatches(table.schema(), table, file);
     }
 }

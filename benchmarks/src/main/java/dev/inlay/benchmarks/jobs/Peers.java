@@ -4,11 +4,11 @@ import dev.inlay.benchmarks.cases.Contender;
 import dev.inlay.benchmarks.cases.Contender.Role;
 import dev.inlay.benchmarks.engines.DuckDb;
 import dev.inlay.benchmarks.engines.InlayReader;
+import dev.inlay.benchmarks.engines.ParquetJavaReader;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.Reader;
-import dev.inlay.benchmarks.engines.Writer;
-import dev.inlay.benchmarks.tables.Table;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The contenders that several jobs share, and those of the {@code jdk25} module, which only its class path holds. */
@@ -24,14 +24,16 @@ final class Peers {
                 Contender.peer("duckdb", () -> DuckDb.read(file, query)));
     }
 
+    /** Those and parquet-java, for a query without a filter. */
+    static List<Contender> scanning(Path file, Query query) {
+        List<Contender> contenders = new ArrayList<>(reading(file, query));
+        contenders.add(Contender.peer("parquet-java", () -> () -> ParquetJavaReader.scan(file, query)));
+        return contenders;
+    }
+
     static Contender jdk25Reader(String name, String className, Path file, Query query) {
         return new Contender(
                 name, Role.JDK25_PEER, () -> load(className, Reader.class).read(file, query));
-    }
-
-    static Contender jdk25Writer(String name, String className, Table table, Path file) {
-        return new Contender(
-                name, Role.JDK25_PEER, () -> load(className, Writer.class).write(table, file));
     }
 
     static <T> T load(String className, Class<T> type) throws ReflectiveOperationException {

@@ -60,39 +60,41 @@ record RecordsJob<T extends Summed>(
 
     private Case read(int cores) {
         return Case.of(
-                "records/read/" + name,
-                cores,
-                this::prepare,
-                List.of(
-                        Contender.inlay(reading(this::readWithInlay)),
-                        new Contender(
-                                "hardwood",
-                                Role.JDK25_PEER,
-                                () -> Peers.load("HardwoodRecords", RecordsReader.class)
-                                        .read(file.call(), type)),
-                        Contender.peer("parquet-avro", reading(this::readWithAvro))));
+                        "records/read/" + name,
+                        cores,
+                        this::prepare,
+                        List.of(
+                                Contender.inlay(reading(this::readWithInlay)),
+                                new Contender(
+                                        "hardwood",
+                                        Role.JDK25_PEER,
+                                        () -> Peers.load("HardwoodRecords", RecordsReader.class)
+                                                .read(file.call(), type)),
+                                Contender.peer("parquet-avro", reading(this::readWithAvro))))
+                .groupedIn("records/read");
     }
 
     /** Each library's file is judged by what the other reads from it. */
     private Case write(int cores) {
         Path target = inputs.scratch(name + ".parquet");
         return Case.of(
-                "records/write/" + name,
-                cores,
-                this::prepare,
-                List.of(
-                        Contender.inlay(() -> {
-                            List<T> all = records.get();
-                            return new FileWrite(
-                                    target,
-                                    () -> ParquetWriter.to(target).writeAll(type, all),
-                                    () -> readWithAvro(target));
-                        }),
-                        Contender.peer("parquet-avro", () -> {
-                            List<T> all = records.get();
-                            return new FileWrite(
-                                    target, () -> AvroRecords.write(target, all), () -> readWithInlay(target));
-                        })));
+                        "records/write/" + name,
+                        cores,
+                        this::prepare,
+                        List.of(
+                                Contender.inlay(() -> {
+                                    List<T> all = records.get();
+                                    return new FileWrite(
+                                            target,
+                                            () -> ParquetWriter.to(target).writeAll(type, all),
+                                            () -> readWithAvro(target));
+                                }),
+                                Contender.peer("parquet-avro", () -> {
+                                    List<T> all = records.get();
+                                    return new FileWrite(
+                                            target, () -> AvroRecords.write(target, all), () -> readWithInlay(target));
+                                })))
+                .groupedIn("records/write");
     }
 
     private interface Reading {

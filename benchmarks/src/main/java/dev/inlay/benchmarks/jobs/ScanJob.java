@@ -3,8 +3,8 @@ package dev.inlay.benchmarks.jobs;
 import dev.inlay.benchmarks.cases.Case;
 import dev.inlay.benchmarks.cases.Contender;
 import dev.inlay.benchmarks.cases.Contender.Role;
+import dev.inlay.benchmarks.engines.DuckDb;
 import dev.inlay.benchmarks.engines.Floor;
-import dev.inlay.benchmarks.engines.ParquetJavaReader;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Table;
 import java.nio.file.Path;
@@ -33,13 +33,17 @@ final class ScanJob {
     private static Case scan(Inputs inputs, Family family, Table table, FileLayout layout, int cores) {
         Path file = inputs.path(table, layout);
         Query query = Query.all(table.schema());
-        List<Contender> contenders = new ArrayList<>(Peers.reading(file, query));
-        contenders.add(Contender.peer("parquet-java", () -> () -> ParquetJavaReader.scan(file, query)));
+        List<Contender> contenders = new ArrayList<>(Peers.scanning(file, query));
+        if (family == Family.MAIN) {
+            contenders.add(Contender.peer(Contender.DUCKDB_SUM, () -> new DuckDb.Summing(file, query)));
+        }
         contenders.add(new Contender("floor", Role.FLOOR, () -> new Floor(file)));
+        String writer = layout == FileLayout.DUCKDB ? "/by-duckdb" : "/by-parquet-java";
         return Case.of(
-                "scan/" + family + "/" + table.name() + "/" + layout,
-                cores,
-                () -> inputs.checksum(table, layout, query),
-                contenders);
+                        "scan/" + family + "/" + table.name() + "/" + layout,
+                        cores,
+                        () -> inputs.checksum(table, layout, query),
+                        contenders)
+                .groupedIn("scan/" + family + writer, "scan/all" + writer);
     }
 }

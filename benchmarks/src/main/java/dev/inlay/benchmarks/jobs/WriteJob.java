@@ -2,10 +2,12 @@ package dev.inlay.benchmarks.jobs;
 
 import dev.inlay.benchmarks.cases.Case;
 import dev.inlay.benchmarks.cases.Contender;
+import dev.inlay.benchmarks.cases.Contender.Role;
 import dev.inlay.benchmarks.engines.DuckDb;
 import dev.inlay.benchmarks.engines.InlayWriter;
 import dev.inlay.benchmarks.engines.ParquetJavaWriter;
 import dev.inlay.benchmarks.engines.Query;
+import dev.inlay.benchmarks.engines.Writer;
 import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.schema.Schema;
 import java.nio.file.Path;
@@ -31,15 +33,22 @@ final class WriteJob {
         Path file = inputs.scratch(table + ".parquet");
         Schema schema = table.schema();
         return Case.of(
-                "write/" + family + "/" + table.name(),
-                cores,
-                () -> inputs.checksum(table, FileLayout.ZSTD, Query.all(schema)),
-                List.of(
-                        Contender.inlay(() -> InlayWriter.write(schema, table.toList(), file)),
-                        Peers.jdk25Writer("trino", "TrinoWriter", table, file),
-                        Contender.peer("duckdb", () -> DuckDb.write(schema, inputs.path(table, FileLayout.ZSTD), file)),
-                        Contender.peer(
-                                "parquet-java",
-                                () -> ParquetJavaWriter.defaults().write(table, file))));
+                        "write/" + family + "/" + table.name(),
+                        cores,
+                        () -> inputs.checksum(table, FileLayout.ZSTD, Query.all(schema)),
+                        List.of(
+                                Contender.inlay(() -> InlayWriter.write(schema, inputs.load(table), file)),
+                                new Contender(
+                                        "trino",
+                                        Role.JDK25_PEER,
+                                        () -> Peers.load("TrinoWriter", Writer.class)
+                                                .write(schema, inputs.load(table), file)),
+                                Contender.peer(
+                                        "duckdb",
+                                        () -> DuckDb.write(schema, inputs.path(table, FileLayout.ZSTD), file)),
+                                Contender.peer(
+                                        "parquet-java",
+                                        () -> ParquetJavaWriter.defaults().write(schema, inputs.load(table), file))))
+                .groupedIn("write/" + family, "write/all");
     }
 }

@@ -5,6 +5,7 @@ import static dev.inlay.schema.Field.required;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Small tables that each stress one part of a reader or a writer. */
 public final class Shapes {
@@ -12,9 +13,11 @@ public final class Shapes {
     public static final Table MAPS = new Table("maps", Maps.SCHEMA, 500_000, rows -> new Maps());
     public static final Table STRUCTS = new Table("structs", Structs.SCHEMA, 1_000_000, rows -> new Structs());
     public static final Table DEEP = new Table("deep", Sessions.SCHEMA, 200_000, rows -> new Sessions());
-    public static final Table EMBEDDINGS = new Table("embeddings", Embeddings.SCHEMA, 25_000, rows -> new Embeddings());
+    public static final Table EMBEDDINGS =
+            new Table("embeddings", Embeddings.SCHEMA, 25_000, rows -> new Embeddings()).inBatchesOf(2048);
 
-    public static final Table DOCUMENTS = new Table("documents", Documents.SCHEMA, 20_000, rows -> new Documents());
+    public static final Table DOCUMENTS =
+            new Table("documents", Documents.SCHEMA, 20_000, rows -> new Documents()).inBatchesOf(2048);
     public static final Table IDENTIFIERS =
             new Table("identifiers", Identifiers.SCHEMA, 400_000, rows -> new Identifiers());
     public static final Table SPARSE = new Table("sparse", Sparse.SCHEMA, 2_000_000, rows -> new Sparse());
@@ -29,6 +32,24 @@ public final class Shapes {
                 Dice dice = new Dice(22);
                 return (index, row) -> row.integer(1_000_000_000L + dice.skewed(50_000_000));
             });
+
+    /** {@link #DEEP} with a column to partition by. */
+    public static final Table BASKETS = new Table(
+            "baskets",
+            Schema.of(Stream.concat(Sessions.SCHEMA.fields().stream(), Stream.of(required("country", Type.string())))
+                    .toList()),
+            500_000,
+            rows -> {
+                Sessions sessions = new Sessions();
+                Dice dice = new Dice(24);
+                return (index, row) -> {
+                    sessions.addRow(index, row);
+                    row.string("C" + dice.skewed(30));
+                };
+            });
+
+    /** 5,000 columns in 20 batches. */
+    public static final Table WIDE = new Table("wide", Wide.SCHEMA, 2000, rows -> new Wide()).inBatchesOf(100);
 
     public static final List<Table> NESTED = List.of(LISTS, MAPS, STRUCTS, DEEP, EMBEDDINGS);
     public static final List<Table> FLAT =

@@ -3,7 +3,6 @@ package dev.inlay.benchmarks.tables;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -35,15 +34,18 @@ public final class Table implements Iterable<Batch> {
 
     public static final int SAMPLE_RANGE = Samples.RANGE;
 
-    private static final int BATCH_ROWS = 8192;
-    private static final int BATCH_BYTES = 4 << 20;
-
     private final String name;
     private final Schema schema;
     private final long rows;
+    private final int batchRows;
     private final LongFunction<Generator> generator;
 
     Table(String name, Schema schema, long rows, LongFunction<Generator> generator) {
+        this(name, schema, rows, 8192, generator);
+    }
+
+    private Table(String name, Schema schema, long rows, int batchRows, LongFunction<Generator> generator) {
+        this.batchRows = batchRows;
         this.name = name;
         this.schema = schema;
         this.rows = rows;
@@ -63,14 +65,15 @@ public final class Table implements Iterable<Batch> {
     }
 
     public Table withRows(long rows) {
-        return new Table(name, schema, rows, generator);
+        return new Table(name, schema, rows, batchRows, generator);
     }
 
-    /** The whole table in memory. */
-    public List<Batch> toList() {
-        List<Batch> batches = new ArrayList<>();
-        forEach(batches::add);
-        return batches;
+    public int batchRows() {
+        return batchRows;
+    }
+
+    Table inBatchesOf(int batchRows) {
+        return new Table(name, schema, rows, batchRows, generator);
     }
 
     @Override
@@ -92,7 +95,7 @@ public final class Table implements Iterable<Batch> {
                     throw new NoSuchElementException();
                 }
                 batch.clear();
-                while (made < rows && batch.rowCount() < BATCH_ROWS && batch.byteCount() < BATCH_BYTES) {
+                while (made < rows && batch.rowCount() < batchRows) {
                     source.addRow(made++, row);
                     batch.endRow();
                 }

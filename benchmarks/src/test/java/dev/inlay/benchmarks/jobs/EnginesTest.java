@@ -12,6 +12,11 @@ import dev.inlay.benchmarks.engines.InlayReader;
 import dev.inlay.benchmarks.engines.InlayWriter;
 import dev.inlay.benchmarks.engines.ParquetJavaReader;
 import dev.inlay.benchmarks.engines.Query;
+import dev.inlay.benchmarks.rows.InlayRows;
+import dev.inlay.benchmarks.rows.ParquetJavaRowReader;
+import dev.inlay.benchmarks.rows.ParquetJavaRowWriter;
+import dev.inlay.benchmarks.rows.TextRows;
+import dev.inlay.benchmarks.tables.Shapes;
 import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.StructType;
@@ -26,6 +31,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +69,7 @@ class EnginesTest {
             assertThat(floor.run().integers()).as("bytes decompressed").isGreaterThan(Files.size(file) / 2);
             floor.close();
         }
-        Operation write = InlayWriter.write(table.schema(), table, inputs.scratch("written"));
+        Operation write = InlayWriter.write(table.schema(), inputs.load(table), inputs.scratch("written"));
         assertSame(write.outcome(write.run()), expected);
         write.close();
     }
@@ -87,6 +95,51 @@ class EnginesTest {
 
         assertThat(expected.rows()).isEqualTo(2000);
         assertSame(InlayReader.readAndTest(inputs.path(table, FileLayout.ZSTD), query), expected);
+    }
+
+    @Test
+    void rowReadersAndWritersAgreeWithDuckDb() throws Exception {
+        Inputs inputs = new Inputs(folder);
+        for (Table whole : List.of(Shapes.IDENTIFIERS, Shapes.SPARSE, Shapes.LISTS, Shapes.MAPS)) {
+            Table table = whole.withRows(1000);
+            Query query = Query.all(table.schema());
+            Checksum expected = inputs.checksum(table, FileLayout.ZSTD, query);
+            assertSame(InlayRows.read(inputs.path(table, FileLayout.ZSTD), table.schema()), expected);
+            assertSame(ParquetJavaRowReader.read(inputs.path(table, FileLayout.ZSTD)), expected);
+            if (Shapes.FLAT.contains(whole)) {
+                List<TextRows> rows =
+                        inputs.load(table).stream().map(TextRows::of).toList();
+                Path file = folder.resolve(table + "-rows");
+                InlayRows.write(table.schema(), rows, file);
+                assertSame(ParquetJavaReader.scan(file, query), expected);
+                ParquetJavaRowWriter.write(table.schema(), rows, file);
+                assertSame(InlayReader.read(file, query), expected);
+            }
+        }
+    }
+
+    @Test
+    void layoutsHaveTheEncodingsAndRowGroupsThatTheyAreNamedFor() throws Exception {
+        assertThat(encodings(Shapes.SERIES))
+                .contains(Encoding.DELTA_BINARY_PACKED, Encoding.DELTA_BYTE_ARRAY)
+                .doesNotContain(Encoding.PLAIN);
+        assertThat(encodings(Shapes.SENSORS))
+                .contains(Encoding.BYTE_STREAM_SPLIT)
+                .doesNotContain(Encoding.PLAIN);
+        Table batched = Table.EVENTS.withRows(3L * Table.EVENTS.batchRows());
+        assertThat(rowGroups(batched, FileLayout.BATCHED)).hasSize(3);
+    }
+
+    private static List<Encoding> encodings(Table table) throws Exception {
+        return rowGroups(table.withRows(1000), FileLayout.of(table)).get(0).getColumns().stream()
+                .flatMap(chunk -> chunk.getEncodings().stream())
+                .toList();
+    }
+
+    private static List<BlockMetaData> rowGroups(Table table, FileLayout layout) throws Exception {
+        try (ParquetFileReader file = ParquetJavaReader.open(new Inputs(folder).make(table, layout))) {
+            return file.getRowGroups();
+        }
     }
 
     private static void assertSame(Checksum actual, Checksum expected) {

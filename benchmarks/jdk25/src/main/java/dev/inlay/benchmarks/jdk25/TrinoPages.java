@@ -9,8 +9,9 @@ import dev.inlay.benchmarks.engines.Condition.Equal;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.Tally;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
 import dev.inlay.schema.Layout;
-import dev.inlay.schema.Type;
+import dev.inlay.schema.PrimitiveType;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.trino.spi.block.ArrayBlock;
@@ -127,7 +128,7 @@ final class TrinoPages {
                 }
             }
             case DictionaryBlock ids
-            when field.type().equals(Type.string()) || field.type().equals(Type.date()) ->
+            when keepsDictionary(field) ->
                 tally.slots(ids.getPositionCount(), null)
                         .addEntries(
                                 summands.computeIfAbsent(ids.getDictionary(), TrinoPages::summands), ids.getRawIds());
@@ -135,6 +136,10 @@ final class TrinoPages {
             case DictionaryBlock spread -> add(spread.getDictionary(), field);
             case ValueBlock values -> addLeaf(values, field.type().layout());
         }
+    }
+
+    private static boolean keepsDictionary(Field field) {
+        return field.type() instanceof PrimitiveType type && (type.kind() == Kind.STRING || type.kind() == Kind.DATE);
     }
 
     /** Trino leaves stale values in null slots, and clearing those is cheaper than testing every slot. */

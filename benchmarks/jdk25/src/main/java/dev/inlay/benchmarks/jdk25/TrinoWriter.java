@@ -4,7 +4,6 @@ import dev.inlay.benchmarks.cases.Operation;
 import dev.inlay.benchmarks.engines.FileWrite;
 import dev.inlay.benchmarks.engines.MessageTypes;
 import dev.inlay.benchmarks.engines.Writer;
-import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
@@ -50,15 +49,15 @@ import org.jspecify.annotations.Nullable;
 /** Trino's writer, which has one thread and one level of ZSTD, 3. */
 public final class TrinoWriter implements Writer {
     @Override
-    public Operation write(Table table, Path file) {
+    public Operation write(Schema schema, List<Batch> batches, Path file) {
         List<Page> pages = new ArrayList<>();
-        for (Batch batch : table) {
-            pages.add(new Page(blocks(table.schema().fields(), batch.columns(), null)));
+        for (Batch batch : batches) {
+            pages.add(new Page(blocks(schema.fields(), batch.columns(), null)));
         }
-        return new FileWrite(file, table.schema(), () -> write(table.schema(), pages, file));
+        return new FileWrite(file, schema, () -> writePages(schema, pages, file));
     }
 
-    private static void write(Schema schema, List<Page> pages, Path file) throws IOException {
+    private static void writePages(Schema schema, List<Page> pages, Path file) throws IOException {
         Map<List<String>, Type> types = new HashMap<>();
         for (Column column : schema.columns()) {
             types.put(column.path().names(), TrinoTypes.of(column.type()));

@@ -1,0 +1,64 @@
+package dev.inlay.benchmarks.engines;
+
+import dev.inlay.benchmarks.cases.Checksum;
+import dev.inlay.benchmarks.cases.Operation;
+import dev.inlay.reader.BatchReader;
+import dev.inlay.reader.ParquetReader;
+import dev.inlay.vector.Batch;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import javax.management.JMException;
+import javax.management.ObjectName;
+
+/**
+ * A scan of Inlay's batches that measures the bytes which all threads allocate for each value, null or not, between a
+ * quarter and three quarters of the rows. That leaves out opening the file and making the first buffers.
+ */
+public final class SteadyAllocation implements Operation {
+    private final Path file;
+    private final long rows;
+    private double bytesPerValue;
+
+    public SteadyAllocation(Path file, long rows) {
+        this.file = file;
+        this.rows = rows;
+    }
+
+    @Override
+    public Checksum run() throws IOException, JMException {
+        Tally tally = new Tally();
+        long seen = 0;
+        long values = 0;
+        long before = -1;
+        bytesPerValue = Double.NaN;
+        try (ParquetReader reader = ParquetReader.open(file);
+                BatchReader batches = reader.scan().batches()) {
+            for (Batch batch : batches) {
+                tally.start(batch.rowCount());
+                for (int i = 0; i < batch.columnCount(); i++) {
+                    InlayReader.add(tally, batch.schema().field(i).type(), batch.column(i));
+                }
+                seen += batch.rowCount();
+                if (before < 0 && seen >= rows / 4) {
+                    before = allocated();
+                    values = tally.slotCount();
+                } else if (Double.isNaN(bytesPerValue) && seen >= rows / 4 * 3) {
+                    bytesPerValue = (double) (allocated() - before) / (tally.slotCount() - values);
+                }
+            }
+        }
+        return tally.checksum();
+    }
+
+    /** By name, since the method came only with an update of JDK 17. It counts threads that have ended too. */
+    private static long allocated() throws JMException {
+        return (Long) ManagementFactory.getPlatformMBeanServer()
+                .getAttribute(new ObjectName(ManagementFactory.THREAD_MXBEAN_NAME), "TotalThreadAllocatedBytes");
+    }
+
+    @Override
+    public double figure() {
+        return bytesPerValue;
+    }
+}

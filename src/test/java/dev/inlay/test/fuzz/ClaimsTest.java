@@ -1,22 +1,29 @@
 package dev.inlay.test.fuzz;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
+import dev.inlay.encoding.decode.BitPlanes;
+import dev.inlay.encoding.decode.HybridDecoder;
 import dev.inlay.io.InputFile;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
+import dev.inlay.reader.Scan;
 import dev.inlay.schema.Schema;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.RowWriter;
 import dev.inlay.writer.WriteOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,9 +71,52 @@ class ClaimsTest {
                 .hasMessageContaining("withMemoryBudget");
     }
 
+    @Test
+    void aRowOfAlmostTwoBillionLevelsIsALimitAndNoOverflow() {
+        BitPlanes levels = new BitPlanes(MemoryBudget.ofBytes(Long.MAX_VALUE).open());
+        levels.reset(2);
+        assertThatThrownBy(() -> levels.add(new HybridDecoder("level"), Integer.MAX_VALUE - 20))
+                .isInstanceOf(LimitExceededException.class);
+    }
+
+    /** Each page could hold billions of values, so a batch's pages together could take hours. */
+    @Test
+    void anInterruptEndsABatchAtItsNextPage() throws IOException {
+        byte[] bytes = write("required int64 v;", 1L, WriteOptions.defaults().withPageRows(1)).bytes;
+        AtomicInteger reads = new AtomicInteger();
+        InputFile interrupting = new InputFile() {
+            @Override
+            public String name() {
+                return "pages";
+            }
+
+            @Override
+            public long length() {
+                return bytes.length;
+            }
+
+            @Override
+            public void read(long position, byte[] buffer, int offset, int length) {
+                System.arraycopy(bytes, (int) position, buffer, offset, length);
+                if (reads.incrementAndGet() == 10) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        };
+        Scan scan = ParquetReader.open(interrupting, ReadOptions.defaults().withThreads(1))
+                .scan();
+        Throwable failure = catchThrowable(() -> Digest.of(scan));
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(failure).hasCauseInstanceOf(InterruptedIOException.class);
+        assertThat(reads).hasValue(10);
+    }
+
     private static SoundFile write(String field, Object value, Compression compression) throws IOException {
+        return write(field, value, WriteOptions.defaults().withCompression(compression));
+    }
+
+    private static SoundFile write(String field, Object value, WriteOptions options) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        WriteOptions options = WriteOptions.defaults().withCompression(compression);
         try (RowWriter out = ParquetWriter.to(bytes, options).rows(Schema.parse("message m {" + field + "}"))) {
             for (int i = 0; i < ROWS; i++) {
                 out.write(Collections.singletonMap("v", value));

@@ -112,7 +112,8 @@ public final class BitPlanes {
     /** Makes room for {@code count} more levels, and returns where they start. */
     private int grow(int count) {
         int from = size;
-        size = ByteStrings.grownSize(0, (long) from + count);
+        // Loops step past the end by up to a STEP, which must not overflow.
+        size = ByteStrings.grownSize(0, (long) from + count + STEP) - STEP;
         for (int bit = 0; bit < width; bit++) {
             planes[bit] = Lane.LONGS.ensure(planes[bit], Bitmaps.words(from), Bitmaps.words(size), memory);
         }

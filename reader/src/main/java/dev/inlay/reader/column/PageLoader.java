@@ -15,16 +15,23 @@ import java.util.zip.CRC32;
  * @param limit where the footer begins, and so where any page must have ended
  * @param loaded counts the pages
  */
-public record PageLoader(InputFile input, long limit, PagePool pool, boolean checksums, AtomicLong loaded) {
+public record PageLoader(InputFile input, long limit, PagePool pool, boolean checksums, AtomicLong loaded, Stop stop) {
+    /** Asked before each page, since one batch can pass over any number of them, each with billions of values. */
+    public interface Stop {
+        /** Throws if the scan should not go on. */
+        void check() throws IOException;
+    }
+
     /** Enough for any header without statistics. */
     private static final int HEADER_GUESS = 128;
 
     public PageLoader withInput(InputFile other) {
-        return new PageLoader(other, limit, pool, checksums, loaded);
+        return new PageLoader(other, limit, pool, checksums, loaded, stop);
     }
 
     /** The header at {@code offset}, whose page is then known to end in time. {@code hint} is where it probably has. */
     PageHeader header(long offset, long hint) throws IOException {
+        stop.check();
         long guess = hint > offset ? Math.min(HEADER_GUESS, hint - offset) : HEADER_GUESS;
         for (; offset < limit; guess *= 8) {
             int length = (int) Math.min(Math.min(guess, limit - offset), 1 << 30);
@@ -43,6 +50,7 @@ public record PageLoader(InputFile input, long limit, PagePool pool, boolean che
 
     /** Loads the page that starts at {@code offset} and has at most {@code size} bytes, header included. */
     Page load(long offset, int size, CompressionCodec codec) throws IOException {
+        stop.check();
         byte[] stored = pool.take(size);
         input.read(offset, stored, 0, size);
         loaded.incrementAndGet();

@@ -62,8 +62,8 @@ final class FileScan {
         this.rowGroups = source.rowGroups(metadata);
         this.pruning = run.settings.pruning;
         input = new CountedInput(source, opened, metadata.fileName(), run.counters().bytes);
-        loader =
-                new PageLoader(input, metadata.footerOffset(), run.pages, run.settings.checksums, run.counters().pages);
+        loader = new PageLoader(
+                input, metadata.footerOffset(), run.pages, run.settings.checksums, run.counters().pages, run);
         try {
             constants = run.query.view.constants(source.constants());
             projection = run.projection(metadata, constants.keySet());

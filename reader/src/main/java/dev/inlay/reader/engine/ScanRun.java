@@ -2,6 +2,7 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.reader.column.PageLoader;
 import dev.inlay.reader.column.PagePool;
 import dev.inlay.reader.pipeline.Pipeline;
 import dev.inlay.reader.predicate.RowRanges;
@@ -20,7 +21,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a query: the consumer's end of the pipeline, and the memory that its tasks share. */
-public final class ScanRun implements Closeable {
+public final class ScanRun implements Closeable, PageLoader.Stop {
     /** A batch, and the memory to reuse once the consumer has moved on. */
     record Output(Batch batch, BatchMemory memory) {}
 
@@ -53,6 +54,7 @@ public final class ScanRun implements Closeable {
     private volatile boolean readsAhead;
     private boolean counting;
     private volatile @Nullable Loan loan;
+    private volatile Thread consumer = Thread.currentThread();
     private volatile State state = State.RUNNING;
 
     private enum State {
@@ -117,11 +119,10 @@ public final class ScanRun implements Closeable {
     public @Nullable Batch next() throws IOException {
         checkNotClosed();
         endLoan();
+        consumer = Thread.currentThread();
         try {
             while (state == State.RUNNING && wanted > 0 && !pipeline.isDrained()) {
-                if (Thread.currentThread().isInterrupted()) {
-                    throw new InterruptedIOException("The scan was interrupted");
-                }
+                check();
                 if (!readsAhead && toSkip == 0 && stepsInOrder-- <= 0) {
                     readsAhead = true;
                     pipeline.allowLookAhead();
@@ -145,9 +146,23 @@ public final class ScanRun implements Closeable {
         return null;
     }
 
+    /** Ends a step early, on any thread, once the run is over or its consumer has been interrupted. */
+    @Override
+    public void check() throws InterruptedIOException {
+        if (state != State.RUNNING) {
+            throw closed();
+        } else if (Thread.currentThread().equals(consumer) && consumer.isInterrupted()) {
+            throw new InterruptedIOException("The scan was interrupted");
+        }
+    }
+
+    private static IllegalStateException closed() {
+        return new IllegalStateException("The scan has been closed, or has failed");
+    }
+
     private void checkNotClosed() {
         if (state == State.CLOSED) {
-            throw new IllegalStateException("The scan has been closed, or has failed");
+            throw closed();
         }
     }
 

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -34,7 +35,7 @@ public final class Main {
         try (shell) {
             try {
                 rejectGarbled(args, System.getProperty("sun.jnu.encoding", "UTF-8"));
-                execute(args, shell);
+                execute(withHelpAsOption(args), shell);
                 shell.out().flush();
                 return 0;
             } catch (ParameterException e) {
@@ -43,6 +44,14 @@ public final class Main {
                 return shell.report(e) ? FAILURE : 0;
             }
         }
+    }
+
+    /** {@code inlay help cat} means {@code inlay cat --help}. */
+    private static String[] withHelpAsOption(String[] args) {
+        boolean asked = args.length > 0 && args[0].equals("help");
+        return asked
+                ? Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new)
+                : args;
     }
 
     private static void execute(String[] args, Shell shell) throws IOException {

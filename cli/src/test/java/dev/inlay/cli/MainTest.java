@@ -38,6 +38,13 @@ class MainTest {
     }
 
     @Test
+    void helpIsACommandToo() {
+        assertThat(inlay("help", "cat").succeeded())
+                .isEqualTo(inlay("cat", "--help").succeeded());
+        assertThat(inlay("help").succeeded()).isEqualTo(inlay("--help").succeeded());
+    }
+
+    @Test
     void completesEveryCommand() {
         assertThat(inlay("completion").succeeded())
                 .contains(Commands.all().getSubcommands().keySet())

@@ -27,6 +27,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
         return col(ColumnPath.parse(name));
     }
 
+    /** Starts a condition on a column whose names need no parsing. */
     static FilterColumn col(ColumnPath path) {
         return new FilterColumn(path);
     }
@@ -55,10 +56,12 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
         return filter.not();
     }
 
+    /** The rows that match both filters. */
     default Filter and(Filter other) {
         return allOf(List.of(this, other));
     }
 
+    /** The rows that match either filter. */
     default Filter or(Filter other) {
         return anyOf(List.of(this, other));
     }

@@ -3,9 +3,11 @@ package dev.inlay.filter;
 import dev.inlay.FilterSyntaxException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The tokens of a filter's text, and a place among them. */
 final class Tokens {
+    private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
     private static final int EXCERPT = 30;
     private static final List<String> SYMBOLS =
             List.of("<=", ">=", "<>", "!=", "==", "=", "<", ">", "(", ")", ",", ".", "-", "+");
@@ -80,6 +82,11 @@ final class Tokens {
         char first = sql.charAt(start);
         if (first == '\'' || first == '"') {
             return quoted(start, first);
+        } else if (isDigit(start)
+                && DATE.matcher(sql).region(start, sql.length()).lookingAt()) {
+            throw error("A date goes in single quotes", start);
+        } else if (sql.startsWith("&&", start) || sql.startsWith("||", start)) {
+            throw error("Write AND or OR", start);
         } else if (isDigit(start) || (first == '.' && isDigit(start + 1))) {
             return add(Kind.NUMBER, start, endOfNumber(start));
         } else if (isWordPart(start)) {

@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Field(
         String name, Type type, boolean nullable, @Nullable Integer id) implements Serializable {
+    /** A field that is never null. */
     public static Field required(String name, Type type) {
         return new Field(name, type, false, null);
     }
 
+    /** A field that may be null. */
     public static Field optional(String name, Type type) {
         return new Field(name, type, true, null);
     }

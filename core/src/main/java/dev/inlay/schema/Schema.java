@@ -28,6 +28,7 @@ public final class Schema implements Serializable {
         this.fields = List.copyOf(fields);
     }
 
+    /** A schema of these top-level fields. */
     public static Schema of(Field... fields) {
         return of(List.of(fields));
     }
@@ -64,6 +65,7 @@ public final class Schema implements Serializable {
         return name;
     }
 
+    /** This schema with another name after {@code message}. */
     public Schema withName(String name) {
         return new Schema(name, fields);
     }

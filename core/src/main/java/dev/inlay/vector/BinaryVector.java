@@ -114,6 +114,7 @@ public final class BinaryVector extends ColumnVector {
         return starts[entry(index)];
     }
 
+    /** The length of a value in bytes; 0 for null. */
     public int length(int index) {
         return lengths[entry(index)];
     }

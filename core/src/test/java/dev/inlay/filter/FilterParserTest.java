@@ -52,6 +52,8 @@ class FilterParserTest {
             a IN (1 ^2)                  | a comma
             (a = 1^                      | AND, OR or )
             a = 1^)                      | the end
+            a > ^2026-01-01              | date goes in single quotes
+            a > 1 ^&& a < 3              | AND or OR
             a ^~ 1                       | Unexpected character
             a ^ILIKE 'x'                 | a comparison
             a = ^1x                      | Malformed number

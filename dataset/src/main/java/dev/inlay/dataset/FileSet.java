@@ -4,6 +4,7 @@ import dev.inlay.dataset.layout.Glob;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.io.Storage;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -71,7 +72,10 @@ public final class FileSet {
     public static FileSet glob(String pattern) {
         int fixed = Glob.fixedPart(pattern);
         return new FileSet(() -> {
-            if (fixed < 0 || exists(pattern)) {
+            if (pattern.matches("[a-z][a-z0-9]+://.*") && !exists(pattern)) {
+                throw new NoSuchFileException(
+                        pattern, null, "is a URI, not a local path; open a Storage instead, such as S3Storage.of");
+            } else if (fixed < 0 || exists(pattern)) {
                 return locate(List.of(Path.of(pattern)));
             }
             return Scope.of(Path.of(pattern.substring(0, fixed))).only(List.of(""), new Glob(pattern.substring(fixed)));
@@ -91,7 +95,12 @@ public final class FileSet {
     /** A folder to write to, which need not exist. */
     static FileSet target(Path folder) {
         Objects.requireNonNull(folder, "folder");
-        return new FileSet(() -> Scope.of(folder));
+        return new FileSet(() -> {
+            if (Files.isRegularFile(folder)) {
+                throw new FileSystemException(folder.toString(), null, "is a file, but a dataset needs a folder");
+            }
+            return Scope.of(folder);
+        });
     }
 
     static FileSet target(Storage storage) {

@@ -119,6 +119,14 @@ class ReadingTest {
     }
 
     @Test
+    void aUriOrAFileInPlaceOfAFolderIsCalledThat() throws IOException {
+        assertThatThrownBy(() -> Dataset.open("s3://shop/orders")).hasMessageContainingAll("s3://shop", "S3Storage");
+        putId(Storage.of(folder), "f", 1);
+        assertThatThrownBy(() -> DatasetWriter.to(folder.resolve("f")).records(Row.class))
+                .hasMessageContaining("needs a folder");
+    }
+
+    @Test
     void schemasMergeByNameAtEveryDepth() throws IOException {
         putFile(
                 storage,

@@ -15,6 +15,7 @@ public final class ReadOptions {
         this.settings = settings;
     }
 
+    /** All cores, the shared memory budget, and pruning and checksums on. */
     public static ReadOptions defaults() {
         return new ReadOptions(new Settings());
     }

@@ -33,10 +33,12 @@ public final class Scan {
         return select(Arrays.stream(columns).map(ColumnPath::parse).toList());
     }
 
+    /** As {@link #select(String...)}, for names that need no parsing. */
     public Scan select(ColumnPath column, ColumnPath... more) {
         return select(Stream.concat(Stream.of(column), Arrays.stream(more)).toList());
     }
 
+    /** As {@link #select(String...)}, for names that need no parsing. */
     public Scan select(List<ColumnPath> columns) {
         return new Scan(query.select(columns));
     }

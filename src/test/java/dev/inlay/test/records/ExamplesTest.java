@@ -140,7 +140,9 @@ class ExamplesTest {
     private static List<Path> pages() throws IOException {
         try (Stream<Path> manual = Files.list(ROOT.resolve("docs"));
                 Stream<Path> format = Files.list(ROOT.resolve("format-spec"))) {
-            return Stream.concat(Stream.of(ROOT.resolve("README.md")), Stream.concat(manual, format).sorted())
+            return Stream.concat(
+                            Stream.of(ROOT.resolve("README.md")),
+                            Stream.concat(manual, format).sorted())
                     .filter(page -> page.toString().endsWith(".md") && Files.exists(page))
                     .toList();
         }

@@ -199,6 +199,10 @@ final class BinaryBuilder extends VectorBuilder {
     @Override
     void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
         BinaryVector source = (BinaryVector) vector;
+        if (rows == null && isOneRun(source, from, to)) {
+            copyRun(source, from, to);
+            return;
+        }
         for (int i = from; i < to; i++) {
             int row = rows == null ? i : rows[i];
             if (source.isNull(row)) {
@@ -207,6 +211,36 @@ final class BinaryBuilder extends VectorBuilder {
                 put(source.array(), source.start(row), source.length(row));
             }
         }
+    }
+
+    /** Whether there are values, none is null, and they lie end to end, as builders leave them. */
+    private static boolean isOneRun(BinaryVector source, int from, int to) {
+        if (from == to || source.ids() != null || source.validity() != null) {
+            return false;
+        }
+        int[] sourceStarts = source.starts();
+        int[] sourceLengths = source.lengths();
+        int gaps = 0;
+        for (int i = from + 1; i < to; i++) {
+            gaps |= sourceStarts[i] - sourceStarts[i - 1] - sourceLengths[i - 1];
+        }
+        return gaps == 0;
+    }
+
+    private void copyRun(BinaryVector source, int from, int to) {
+        int[] sourceStarts = source.starts();
+        int first = sourceStarts[from];
+        int total = sourceStarts[to - 1] + source.lengths()[to - 1] - first;
+        reserve(to - from);
+        reserveBytes(total);
+        System.arraycopy(source.array(), first, data, end, total);
+        System.arraycopy(source.lengths(), from, lengths, size, to - from);
+        for (int i = from; i < to; i++) {
+            starts[size + i - from] = sourceStarts[i] - first + end;
+        }
+        size += to - from;
+        end += total;
+        batch.addBytes(total);
     }
 
     @Override

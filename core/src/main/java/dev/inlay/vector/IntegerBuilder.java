@@ -194,15 +194,18 @@ final class IntegerBuilder extends VectorBuilder {
     void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
         reserve(to - from);
         int shift = size - from;
-        if (vector instanceof LongVector source) {
+        if (rows == null) {
+            Object values = wide ? ((LongVector) vector).array() : ((IntVector) vector).array();
+            System.arraycopy(values, from, wide ? longs : ints, size, to - from);
+        } else if (vector instanceof LongVector source) {
             long[] values = source.array();
             for (int i = from; i < to; i++) {
-                longs[i + shift] = values[rows == null ? i : rows[i]];
+                longs[i + shift] = values[rows[i]];
             }
         } else {
             int[] values = ((IntVector) vector).array();
             for (int i = from; i < to; i++) {
-                ints[i + shift] = values[rows == null ? i : rows[i]];
+                ints[i + shift] = values[rows[i]];
             }
         }
         size += to - from;

@@ -11,6 +11,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
+import dev.inlay.schema.Field;
 import dev.inlay.schema.LogicalType.Simple;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
@@ -157,5 +158,21 @@ class BatchBuilderTest {
         IntStream.range(0, batch.rowCount())
                 .forEach(row -> values.add(Values.get(batch.schema().field(0).type(), batch.column(0), row)));
         return values;
+    }
+
+    @Test
+    void textIsCopiedWhetherOrNotItLiesEndToEnd() {
+        Schema schema = Schema.of(Field.optional("c", Type.string()));
+        byte[] data = {'a', 'b', 'c', 'd', 'e'};
+        Batch source = Batch.of(schema, BinaryVector.of(data, new int[] {0, 1, 3, 4}, new int[] {1, 2, 0, 1}, 4, null));
+        BatchBuilder copy = new BatchBuilder(schema);
+
+        copy.appendRows(source, 1, 4);
+        copy.appendRows(source, 1, 3);
+        copy.appendRows(source, 0, 2);
+
+        BinaryVector copied = copy.build().binaries(0);
+        assertThat(IntStream.range(0, copied.size()).mapToObj(copied::string))
+                .containsExactly("bc", "", "e", "bc", "", "a", "bc");
     }
 }

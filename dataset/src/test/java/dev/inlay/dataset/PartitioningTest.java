@@ -242,6 +242,30 @@ class PartitioningTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3, 40})
+    void fewPartitionsAreWrittenAsRowsComeAndKeepOneFileEachIfMoreTurnUp(int later) throws IOException {
+        record Wide(long id, int k, String text) {}
+        MemoryBudget budget = MemoryBudget.ofBytes(1 << 30);
+        AtomicInteger mostOpen = new AtomicInteger();
+        String text = "x".repeat(5000);
+        try (RecordWriter<Wide> out = DatasetWriter.to(
+                        watching(budget, mostOpen, new AtomicLong()),
+                        WriteOptions.defaults().withMemoryBudget(budget))
+                .partitionBy("k")
+                .records(Wide.class)) {
+            for (int id = 0; id < 10_000; id++) {
+                out.write(new Wide(id, id % (id < 5000 ? 3 : later), text));
+            }
+            assertThat(mostOpen.get()).isEqualTo(3);
+            out.commit();
+        }
+        assertThat(files(storage)).hasSize(later);
+        assertThat(ids(Dataset.open(storage).scan().where("k = 1"))).isSorted();
+        assertThat(ids(storage)).isEqualTo(range(0, 10_000));
+        assertThat(budget.used()).isZero();
+    }
+
     @Test
     void aPartitionThatFillsTheBufferIsWrittenBeforeTheCommitInOrder() throws IOException {
         record Wide(long id, int k, String text) {}

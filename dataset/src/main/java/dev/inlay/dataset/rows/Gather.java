@@ -30,12 +30,18 @@ public final class Gather {
     private static final int VALUES_WORTH_THREADS = 1 << 15;
     private static final int LONG_STRETCH = 16;
 
-    private final int[] sources;
-    private final int[] rows;
     private final int count;
+
+    /** For each row, its batch and its position there. Beside stretches, they are made only if a column needs them. */
+    private int[] sources;
+
+    private int[] rows;
 
     /** Where each stretch of consecutive rows begins, and the end; none unless they are long enough to copy whole. */
     private int[] stretches = {};
+
+    /** The first row of each stretch in its batch. */
+    private int[] firstRows = {};
 
     /** Row {@code i} of the result is row {@code rows[i]} of batch {@code sources[i]}. */
     Gather(int[] sources, int[] rows, int count) {
@@ -50,16 +56,27 @@ public final class Gather {
         for (int i = 0; i < froms.length; i++) {
             starts[i + 1] = starts[i] + tos[i] - froms[i];
         }
-        int count = starts[froms.length];
-        Gather gather = new Gather(new int[count], new int[count], count);
-        for (int source = 0; source < froms.length; source++) {
-            for (int i = starts[source], shift = froms[source] - i; i < starts[source + 1]; i++) {
-                gather.sources[i] = source;
-                gather.rows[i] = i + shift;
+        Gather gather = new Gather(new int[0], new int[0], starts[froms.length]);
+        gather.stretches = starts;
+        gather.firstRows = froms;
+        if (gather.count < LONG_STRETCH * froms.length) {
+            gather.listRows();
+            gather.stretches = new int[0];
+        }
+        return gather;
+    }
+
+    private synchronized void listRows() {
+        if (rows.length < count) {
+            sources = new int[count];
+            rows = new int[count];
+            for (int source = 0; source < firstRows.length; source++) {
+                for (int i = stretches[source], shift = firstRows[source] - i; i < stretches[source + 1]; i++) {
+                    sources[i] = source;
+                    rows[i] = i + shift;
+                }
             }
         }
-        gather.stretches = count >= LONG_STRETCH * froms.length ? starts : gather.stretches;
-        return gather;
     }
 
     /** A copy of the rows from {@code from} up to {@code to}. */
@@ -130,6 +147,7 @@ public final class Gather {
         if (!any) {
             return null;
         }
+        listRows();
         long[] validity = new long[Bitmaps.words(count)];
         for (int start = 0; start < count; start += 64) {
             long word = 0;
@@ -146,7 +164,7 @@ public final class Gather {
     private int copyStretches(Object[] arrays, Object values) {
         for (int source = 0; source < stretches.length - 1; source++) {
             int start = stretches[source];
-            System.arraycopy(arrays[source], rows[start], values, start, stretches[source + 1] - start);
+            System.arraycopy(arrays[source], firstRows[source], values, start, stretches[source + 1] - start);
         }
         return stretches.length == 0 ? 0 : count;
     }
@@ -198,6 +216,7 @@ public final class Gather {
             Arrays.setAll(ids, i -> vectors[i].ids());
             return BinaryVector.ofIds(dictionary, ints(ids), count, validity);
         }
+        listRows();
         int[] starts = new int[count];
         int[] lengths = new int[count];
         long total = 0;
@@ -231,6 +250,7 @@ public final class Gather {
     }
 
     private ListVector lists(ListVector[] vectors, long @Nullable [] validity) {
+        listRows();
         int[] offsets = new int[count + 1];
         for (int i = 0; i < count; i++) {
             boolean present = validity == null || Bitmaps.get(validity, i);

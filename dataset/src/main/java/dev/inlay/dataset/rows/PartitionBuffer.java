@@ -129,6 +129,11 @@ public final class PartitionBuffer implements Closeable {
         return partitions.get(partition).count;
     }
 
+    /** The memory that the sealed rows take. */
+    public long heldBytes() {
+        return account.held();
+    }
+
     /** The part of {@code whole} that is left beside this buffer. */
     public Workspace rest(Workspace whole) {
         return whole.withBytes(Math.max(whole.bytes() / 4, whole.bytes() - account.held()));
@@ -171,6 +176,12 @@ public final class PartitionBuffer implements Closeable {
         partitions.set(partition, new Rows());
     }
 
+    /** Forgets the rows that all partitions have so far. */
+    public void dropSealed() {
+        partitions.replaceAll(any -> new Rows());
+        releaseChunks();
+    }
+
     private void spill() throws IOException {
         Workers single = workspace.perThread().workers();
         workspace.workers().forEach(partitions.size(), partition -> {
@@ -179,6 +190,10 @@ public final class PartitionBuffer implements Closeable {
             rows.slices = new int[0];
             rows.used = 0;
         });
+        releaseChunks();
+    }
+
+    private void releaseChunks() {
         chunks.clear();
         account.release(account.held());
     }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes rows to the files of their partitions. They wait in a shared buffer, and each partition is written in one go at
- * the end, so its files are as large as they can be. Only the few that fill the buffer are written sooner.
+ * the end, so its files are as large as they can be. Only the few that fill the buffer are written sooner, and
+ * all of them while there are so few that each can have an open file.
  */
 final class Partitions implements Closeable {
     /** Beyond one for each thread. */
@@ -27,6 +28,9 @@ final class Partitions implements Closeable {
 
     /** Rows of this size in memory make a row group, or a file, that is not tiny. */
     private static final long WORTH_WRITING = 16 << 20;
+
+    /** In less memory, open files would have to end their row groups early. */
+    private static final long ROOM_FOR_OPEN_FILES = MAX_OPEN_FILES * (8L << 20);
 
     private final WritePlan plan;
     private final Transaction transaction;
@@ -40,6 +44,9 @@ final class Partitions implements Closeable {
 
     private final @Nullable Sorter sorter;
 
+    /** Whether rows still go on to open files at short intervals. Encoded, they take far less memory to hold. */
+    private boolean passing;
+
     Partitions(WritePlan plan, Transaction transaction, Router router) {
         this.plan = plan;
         this.transaction = transaction;
@@ -48,6 +55,7 @@ final class Partitions implements Closeable {
         this.workspace = plan.rules.workspace();
         boolean waits = !plan.keys.isEmpty() || order.interleaved();
         this.buffer = waits ? new PartitionBuffer(plan.fileSchema, workspace) : null;
+        this.passing = order.isArrival() && workspace.bytes() >= ROOM_FOR_OPEN_FILES;
         this.sorter = waits || order.isArrival() ? null : order.sorter(plan.fileSchema, workspace);
     }
 
@@ -59,8 +67,28 @@ final class Partitions implements Closeable {
         }
         if (buffer != null) {
             buffer.add(plan.stored(batch), partitionOf, folders.size(), () -> writeLargest(buffer));
+            if (passing) {
+                passOn(buffer);
+            }
         } else {
             (sorter == null ? series.get(0) : sorter).accept(plan.stored(batch));
+        }
+    }
+
+    private void passOn(PartitionBuffer rows) throws IOException {
+        if (series.size() > MAX_OPEN_FILES || workspace.budget().isTight()) {
+            // A file that gets no more rows would keep its memory.
+            passing = false;
+            for (FileSeries files : series) {
+                files.pause();
+            }
+        } else if (rows.heldBytes() >= WORTH_WRITING) {
+            Jobs.run(
+                    all().boxed().toList(),
+                    rows::bytes,
+                    workspace,
+                    (partition, share) -> rows.replay(partition, share.workers(), series.get(partition)));
+            rows.dropSealed();
         }
     }
 
@@ -100,7 +128,11 @@ final class Partitions implements Closeable {
         if (buffer != null) {
             buffer.seal();
             PartitionBuffer rows = buffer;
-            List<Integer> left = all().filter(p -> rows.bytes(p) > 0).boxed().toList();
+            // Files that are open have their last row group to finish, which is work for all threads too.
+            List<Integer> left = all().filter(
+                            p -> rows.bytes(p) > 0 || series.get(p).isOpen())
+                    .boxed()
+                    .toList();
             Jobs.run(left, rows::bytes, rows.rest(workspace), (partition, share) -> {
                 FileSeries files = series.get(partition);
                 files.expect(rows.rowCount(partition), share.workers());

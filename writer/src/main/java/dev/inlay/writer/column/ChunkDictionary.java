@@ -90,7 +90,7 @@ final class ChunkDictionary {
         if (count == 0 ? wholeChunk : hugeValues) {
             return false;
         }
-        double pages = (double) page.expectedRows / page.rows();
+        double pages = page.expectedPages();
         if (table == null) {
             if (!settings.dictionaryForced() && pages <= FEW_PAGES && values.repeats() * pages < FEW_REPEATS) {
                 return false;
@@ -107,7 +107,7 @@ final class ChunkDictionary {
         }
         boolean telling = wholeChunk || count >= TELLING_VALUES || newBytes >= TELLING_BYTES;
         if (newBytes >= nextJudgement && telling && count > 0) {
-            if (!choice.favoursDictionary(entries, size, ids, pages)) {
+            if (!choice.favoursDictionary(entries, size, ids)) {
                 return false;
             }
             nextJudgement = Math.max(2 * newBytes, TELLING_BYTES);

@@ -89,7 +89,7 @@ final class ChunkEncoder implements Pipeline.Task {
     }
 
     private Encoding chooseEncoding(RawPage raw, Scratch scratch) {
-        EncodingChoice choice = new EncodingChoice(settings, scratch, raw.values());
+        EncodingChoice choice = new EncodingChoice(settings, scratch, raw);
         long before = dictionary.bytes();
         if (dictionary.accepts(raw, scratch, choice)) {
             encodedBytes.addAndGet(dictionary.bytes() - before);

@@ -25,9 +25,13 @@ final class EncodingChoice {
     private final ColumnSettings settings;
     private final Scratch scratch;
     private final Values values;
+    private final double pages;
     private final List<Encoding> candidates;
 
-    /** A short sample tells a dictionary from PLAIN; finer choices need the matches that a whole page offers. */
+    /**
+     * A short sample tells a dictionary from PLAIN, and a short chunk cannot repay a longer one; finer choices need the
+     * matches that a whole page offers.
+     */
     private final int sampleValues;
 
     private Encoding best;
@@ -35,12 +39,13 @@ final class EncodingChoice {
     private int leastIdWidth;
 
     /** Judges by a page that has values. */
-    EncodingChoice(ColumnSettings settings, Scratch scratch, Values values) {
+    EncodingChoice(ColumnSettings settings, Scratch scratch, RawPage page) {
         this.settings = settings;
         this.scratch = scratch;
-        this.values = values;
+        this.values = page.values();
+        this.pages = page.expectedPages();
         this.candidates = settings.encodings();
-        this.sampleValues = candidates.size() == 1 ? 8192 : 32_768;
+        this.sampleValues = candidates.size() > 1 ? 32_768 : pages > 2 ? 8192 : 2048;
         this.best = candidates.get(0);
     }
 
@@ -75,9 +80,8 @@ final class EncodingChoice {
      *
      * @param entries the dictionary with this page's values in it
      * @param known how many entries it had before them
-     * @param pages how many pages like this one are expected, this one included
      */
-    boolean favoursDictionary(Values entries, int known, int[] ids, double pages) {
+    boolean favoursDictionary(Values entries, int known, int[] ids) {
         int count = values.count();
         int distinct = entries.count();
         int halfway = known;

@@ -52,6 +52,11 @@ final class RawPage {
         return rows;
     }
 
+    /** How many pages like this one the chunk is likely to get, this one included. */
+    double expectedPages() {
+        return (double) expectedRows / rows;
+    }
+
     /** The values, the nulls and the empty lists. */
     int levels() {
         return levels;

@@ -44,18 +44,18 @@
         <!-- The commit that each file names in created_by. -->
         <groupId>io.github.git-commit-id</groupId>
         <artifactId>git-commit-id-maven-plugin</artifactId>
+        <configuration>
+          <failOnNoGitDirectory>false</failOnNoGitDirectory>
+          <failOnUnableToExtractRepoInfo>false</failOnUnableToExtractRepoInfo>
+          <includeOnlyProperties>
+            <property>git.commit.id.abbrev</property>
+          </includeOnlyProperties>
+        </configuration>
         <executions>
           <execution>
             <goals>
               <goal>revision</goal>
             </goals>
-            <configuration>
-              <failOnNoGitDirectory>false</failOnNoGitDirectory>
-              <failOnUnableToExtractRepoInfo>false</failOnUnableToExtractRepoInfo>
-              <includeOnlyProperties>
-                <property>git.commit.id.abbrev</property>
-              </includeOnlyProperties>
-            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -24,6 +24,12 @@ public final class Pipeline<T> implements Closeable {
 
     private static final long BUFFERED_PER_HELPER = 32 << 20;
 
+    /**
+     * So many tasks after the first are begun before any is continued. A first step reads and decompresses, which leaves
+     * the consumer less to fetch from other caches than decoded batches would.
+     */
+    private static final int BEGUN_AHEAD = 3;
+
     private final Workers workers;
     private final MemoryBudget budget;
     private final int window;
@@ -153,11 +159,11 @@ public final class Pipeline<T> implements Closeable {
     }
 
     private void help() {
-        Node<T> node = null;
         while (true) {
+            Node<T> node;
             boolean recruit;
             synchronized (this) {
-                node = claim(node != null && mayRunAhead(node) ? node : findAhead());
+                node = claim(findAhead());
                 if (node == null) {
                     helpers--;
                     return;
@@ -172,19 +178,27 @@ public final class Pipeline<T> implements Closeable {
         }
     }
 
-    /** The earliest task that may run before its turn. The first of all comes last, being the consumer's. */
+    /** A task that may run before its turn: a near one to begin, or the earliest. The consumer's own comes last. */
     private @Nullable Node<T> findAhead() {
         Node<T> first = head;
         if (first == null) {
             return null;
         }
+        Node<T> earliest = null;
         int seen = 1;
+        int unfinished = 0;
         for (Node<T> node = first.next; node != null && seen++ < window; node = node.next) {
-            if (mayRunAhead(node)) {
-                return node;
+            if (earliest != null && unfinished >= BEGUN_AHEAD) {
+                break;
+            } else if (mayRunAhead(node)) {
+                if (!node.started) {
+                    return node;
+                }
+                earliest = earliest == null ? node : earliest;
             }
+            unfinished += node.finished ? 0 : 1;
         }
-        return mayRunAhead(first) ? first : null;
+        return earliest == null && mayRunAhead(first) ? first : earliest;
     }
 
     private boolean mayRunAhead(Node<T> node) {

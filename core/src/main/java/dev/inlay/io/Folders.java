@@ -76,8 +76,11 @@ final class Folders {
         return Files.move(from, to, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
     }
 
-    /** A rename would replace {@code to}. A hard link does not; without those, an empty file claims the name first. */
-    static void renameIfAbsent(Path from, Path to) throws IOException {
+    /**
+     * A rename would replace {@code to}. A hard link does not, and leaves {@code from} for the caller to delete; without
+     * those, an empty file claims the name first.
+     */
+    static void nameIfAbsent(Path from, Path to) throws IOException {
         try {
             Files.createLink(to, from);
         } catch (FileAlreadyExistsException | NoSuchFileException e) {
@@ -91,7 +94,6 @@ final class Folders {
                 throw e;
             }
         }
-        Files.deleteIfExists(from);
     }
 
     /** Makes an empty file or throws. A zip lists a file only once it is closed, so there two threads could both win. */

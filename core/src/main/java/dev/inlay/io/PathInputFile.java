@@ -84,9 +84,10 @@ final class PathInputFile implements InputFile {
                 throw new FileChangedException(path.toString());
             }
             return new PathInputFile(path, attributes, channel);
-        } catch (IOException | RuntimeException e) {
-            channel.close();
-            throw e;
+        } catch (Throwable e) {
+            try (channel) {
+                throw e;
+            }
         }
     }
 
@@ -167,6 +168,7 @@ final class PathInputFile implements InputFile {
             throw new FileSystemException(name, null, "is closed");
         }
         if (channel == broken) {
+            broken.close();
             channel = open(path, version(opened)).channel;
         }
     }

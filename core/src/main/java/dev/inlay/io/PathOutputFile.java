@@ -1,5 +1,6 @@
 package dev.inlay.io;
 
+import dev.inlay.internal.Interrupts;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -45,9 +46,10 @@ final class PathOutputFile extends ChannelOutputFile {
                 Files.setPosixFilePermissions(file.written, Files.getPosixFilePermissions(path));
             }
             return file;
-        } catch (IOException | RuntimeException e) {
-            file.abort();
-            throw e;
+        } catch (Throwable e) {
+            try (file) {
+                throw e;
+            }
         }
     }
 
@@ -64,10 +66,21 @@ final class PathOutputFile extends ChannelOutputFile {
             Folders.rename(written, target);
         } else {
             try {
-                Folders.renameIfAbsent(written, target);
+                Folders.nameIfAbsent(written, target);
             } catch (FileAlreadyExistsException lostTheRace) {
                 throw alreadyExists(name());
             }
+        }
+        try {
+            Interrupts.despite(this::settle);
+        } catch (IOException | RuntimeException | Error e) {
+            throw new IOException(name() + ": the file is committed, but a power cut may still undo that: " + e, e);
+        }
+    }
+
+    private void settle() throws IOException {
+        if (!overwrite) {
+            Files.deleteIfExists(written);
         }
         Folders.force(Folders.parent(target));
         for (Path folder : madeFolders) {

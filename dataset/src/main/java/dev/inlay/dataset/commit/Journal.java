@@ -89,7 +89,8 @@ public final class Journal {
     }
 
     /** An outcome counts only if the record still exists after it: one that came too late finds the record gone. */
-    private @Nullable Pending pending(String id) throws IOException {
+    @Nullable
+    Pending pending(String id) throws IOException {
         List<String> outcome = read(FOLDER + id + OUTCOME, MAX_OUTCOME_BYTES);
         List<String> record = read(FOLDER + id + SWAP, MAX_RECORD_BYTES);
         if (!outcome.isEmpty() && !outcome.equals(COMMIT) && !outcome.equals(ABORT)) {

@@ -1,5 +1,6 @@
 package dev.inlay.dataset.commit;
 
+import dev.inlay.internal.Interrupts;
 import dev.inlay.internal.IoTask;
 import dev.inlay.internal.IoThreads;
 import dev.inlay.internal.Workers;
@@ -182,15 +183,15 @@ public final class Transaction implements Closeable {
     private void conclude(Swap swap, Journal.@Nullable Pending known, @Nullable Throwable failure) throws IOException {
         boolean interrupted = Thread.interrupted();
         try {
-            Journal.Pending decided = failure == null ? known : journal.decide(id, false);
+            Journal.Pending decided = failure == null ? known : withdraw();
             committed = decided == null ? proposed && wasFinishedByAnother(swap) : decided.committed();
             if (committed) {
                 finishCommitted(decided);
                 return;
             }
             proposed = false;
-            journal.finish(id, new Journal.Pending(id, swap, false), false);
-        } catch (IOException e) {
+            Interrupts.despite(() -> journal.finish(id, new Journal.Pending(id, swap, false), false));
+        } catch (IOException | RuntimeException | Error e) {
             if (committed) {
                 throw e;
             } else if (proposed) {
@@ -211,6 +212,19 @@ public final class Transaction implements Closeable {
                 storage.name(""), null, "this writer stalled and another took it for dead, so nothing was written");
     }
 
+    /** A full disk has no room even for an abort, and is helped only by undoing the write. */
+    private Journal.@Nullable Pending withdraw() throws IOException {
+        try {
+            return journal.decide(id, false);
+        } catch (IOException e) {
+            // Only this writer can say "commit", and only on a remote store may a request that failed still arrive.
+            if (proposed && (!storage.canMove() || storage.requestCostInBytes() > 0)) {
+                throw e;
+            }
+            return journal.pending(id);
+        }
+    }
+
     private boolean wasFinishedByAnother(Swap swap) throws IOException {
         History history = journal.history();
         if (history.has(id)
@@ -225,15 +239,15 @@ public final class Transaction implements Closeable {
     /** Old files that stay would show as duplicates in other engines, so that alone is worth an exception. */
     private void finishCommitted(Journal.@Nullable Pending decided) throws IOException {
         try {
-            journal.finish(id, decided, false);
-        } catch (IOException first) {
+            Interrupts.despite(() -> journal.finish(id, decided, false));
+        } catch (IOException | RuntimeException | Error first) {
             if (decided == null || decided.swap().removed().isEmpty()) {
                 afterwards(() -> journal.finish(id, decided, true));
                 return;
             }
             try {
                 journal.finish(id, decided, true);
-            } catch (IOException again) {
+            } catch (IOException | RuntimeException | Error again) {
                 throw new IOException(
                         storage.name("") + ": the write is committed and Inlay reads only the new data, but other"
                                 + " engines may see the old files too until the next write removes them: "
@@ -247,7 +261,7 @@ public final class Transaction implements Closeable {
     private void afterwards(Closeable step) throws IOException {
         try {
             step.close();
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException | Error e) {
             if (!committed) {
                 throw e;
             }

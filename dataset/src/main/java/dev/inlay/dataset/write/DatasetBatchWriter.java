@@ -81,6 +81,10 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
             }
             failure = e;
             try (Closeable unused = this::release) {
+                if (e instanceof OutOfMemoryError full) {
+                    release();
+                    throw plan.rules.options().memoryBudget().exhausted(full).at(name);
+                }
                 throw e;
             }
         }
@@ -110,6 +114,9 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
                 }
                 ending.commit(transaction, folders);
             }
+        } catch (OutOfMemoryError e) {
+            failure = e;
+            throw plan.rules.options().memoryBudget().exhausted(e).at(name);
         } catch (Throwable e) {
             failure = e;
             throw e;

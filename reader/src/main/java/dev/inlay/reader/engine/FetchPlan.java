@@ -36,7 +36,7 @@ final class FetchPlan {
         PageVerdicts rows;
 
         @Nullable
-        Exception failure;
+        Throwable failure;
 
         Slot(RowGroupScan scan, int position) {
             this.scan = scan;
@@ -164,7 +164,7 @@ final class FetchPlan {
                 slot.pages = Claims.forRows(slot.scan, rows, verdicts.certain());
             }
             slot.rows = verdicts;
-        } catch (IOException | RuntimeException e) {
+        } catch (Throwable e) {
             slot.failure = e;
         }
         return slot.rows;

@@ -2,6 +2,7 @@ package dev.inlay.test.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
@@ -32,6 +33,12 @@ final class Load {
         void run(int index, CountDownLatch allOpen) throws Exception;
     }
 
+    public record Document(int id, String text) {
+        static Document of(int id) {
+            return new Document(id, Integer.toString(10_000_000 + id).repeat(500));
+        }
+    }
+
     private Load() {}
 
     /** Takes the kind of load, the rows for each thread, and the compression. */
@@ -42,8 +49,11 @@ final class Load {
             case "scanners" -> scanners(rows, options);
             case "writers" -> writers(rows, options);
             case "datasets" -> datasets(rows, options);
+            case "documents" -> documents(rows, options);
             default -> throw new IllegalArgumentException(arguments[0]);
         }
+        assertThat(MemoryBudget.shared().used()).isZero();
+        Leftovers.assertNoThread();
     }
 
     private static void scanners(int rows, WriteOptions options) throws Exception {
@@ -108,6 +118,31 @@ final class Load {
                 Row.verify(written.scan(), 0, rows);
             }
         });
+    }
+
+    /** Rows of 4 KB, of which a batch of the usual size in each thread would not fit. */
+    private static void documents(int rows, WriteOptions options) throws Exception {
+        onThreads(WRITERS, (index, allOpen) -> {
+            Path path = Path.of("file" + index);
+            try (RecordWriter<Document> out = ParquetWriter.to(path, options).records(Document.class)) {
+                arrive(allOpen);
+                for (int id = 0; id < (index == 0 ? 10 * rows : rows); id++) {
+                    out.write(Document.of(id));
+                }
+                out.commit();
+            }
+        });
+        try (ParquetReader file = ParquetReader.open(Path.of("file0"))) {
+            onThreads(SCANNERS, (index, allOpen) -> {
+                arrive(allOpen);
+                try (Stream<Document> records = file.scan().records(Document.class)) {
+                    Stream<Document> used = index % 2 == 0 ? records.parallel() : records;
+                    assertThat(used.filter(read -> read.equals(Document.of(read.id())))
+                                    .count())
+                            .isEqualTo(10L * rows);
+                }
+            });
+        }
     }
 
     private static void write(BatchWriter writer, long from, int rows, CountDownLatch allOpen) throws Exception {

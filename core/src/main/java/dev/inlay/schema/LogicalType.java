@@ -74,5 +74,11 @@ public sealed interface LogicalType extends Serializable {
     }
 
     /** Marks a struct as the stored form of a variant. */
-    record Variant(int specificationVersion) implements LogicalType {}
+    record Variant(int specificationVersion) implements LogicalType {
+        public Variant {
+            if (specificationVersion < 0 || specificationVersion > Byte.MAX_VALUE) {
+                throw new SchemaException("VARIANT(" + specificationVersion + ") needs a version from 0 to 127");
+            }
+        }
+    }
 }

@@ -51,6 +51,13 @@ class MessageTextTest {
     }
 
     @Test
+    void aVariantsVersionFitsTheByteThatAFileHasForIt() {
+        assertThatThrownBy(() -> Schema.parse("message m { required group v (VARIANT(257)) { required binary b; } }"))
+                .isInstanceOf(SchemaException.class)
+                .hasMessageContaining("VARIANT(257)");
+    }
+
+    @Test
     void nestingIsLimited() {
         assertThatThrownBy(() -> Schema.parse("message m {" + "required group g {".repeat(100_000)))
                 .isInstanceOf(LimitExceededException.class);

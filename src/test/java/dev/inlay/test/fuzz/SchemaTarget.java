@@ -11,6 +11,7 @@ import dev.inlay.test.interop.RandomFiles;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
+import dev.inlay.writer.internal.WritableSchemas;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
@@ -46,7 +47,9 @@ final class SchemaTarget implements Target {
             assertEquals(schema, Schema.parse(schema.toString()));
             Optional<byte[]> file = unlessRefused(() -> emptyFile(schema));
             if (file.isPresent()) {
-                assertEquals(schema, Footer.read(InputFile.of(file.get())).schema());
+                assertEquals(
+                        WritableSchemas.stored(schema),
+                        Footer.read(InputFile.of(file.get())).schema());
             }
         }
         return parsed.isPresent();

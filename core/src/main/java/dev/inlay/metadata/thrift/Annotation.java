@@ -94,7 +94,7 @@ public record Annotation(LogicalType logical, Shape shape) {
                 second >= 0 && (first == 8 || first == 16 || first == 32 || first == 64)
                         ? new LogicalType.Int(first, second == 1)
                         : Simple.NONE;
-            case VARIANT -> new LogicalType.Variant(first < 0 ? 1 : first);
+            case VARIANT -> first > Byte.MAX_VALUE ? Simple.NONE : new LogicalType.Variant(first < 0 ? 1 : first);
             case GEOMETRY -> new LogicalType.Geometry(crs);
             case GEOGRAPHY ->
                 second < EDGE_ALGORITHMS.size()

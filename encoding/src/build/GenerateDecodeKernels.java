@@ -106,13 +106,23 @@ final class GenerateDecodeKernels {
 
     private static final String PLAIN = """
             final class Plain$TypeDecoder extends FixedWidthDecoder<$type[]> {
+                private java.nio.$TypeBuffer values = java.nio.$TypeBuffer.allocate(0);
+                private int first;
+
                 Plain$TypeDecoder() {
                     super(Lane.$TYPES, $bytes);
                 }
 
                 @Override
+                public void open(byte[] data, int start, int end) {
+                    super.open(data, start, end);
+                    values = rest().as$TypeBuffer();
+                    first = start;
+                }
+
+                @Override
                 public void read($type[] out, int offset, int count) {
-                    take(count).as$TypeBuffer().get(out, offset, count);
+                    values.get((advance(count) - first) / $bytes, out, offset, count);
                 }
 
                 @Override

@@ -22,7 +22,8 @@ abstract class FixedWidthDecoder<A> extends Decoder<A> {
         return takeBytes((long) count * width);
     }
 
-    final ByteBuffer take(int count) {
-        return ByteBuffer.wrap(data, advance(count), count * width).order(ByteOrder.LITTLE_ENDIAN);
+    /** The bytes of the values that are left. */
+    final ByteBuffer rest() {
+        return ByteBuffer.wrap(data, position, end - position).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

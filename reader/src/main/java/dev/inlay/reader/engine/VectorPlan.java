@@ -13,7 +13,6 @@ import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ListVector;
 import dev.inlay.vector.MapVector;
 import dev.inlay.vector.StructVector;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,11 +28,11 @@ sealed interface VectorPlan {
     ColumnVector build(Parts parts, int size, int inheritedNulls);
 
     static List<ColumnVector> buildAll(List<VectorPlan> plans, Parts parts, int size, int inheritedNulls) {
-        List<ColumnVector> vectors = new ArrayList<>(plans.size());
-        for (VectorPlan plan : plans) {
-            vectors.add(plan.build(parts, size, inheritedNulls));
+        ColumnVector[] vectors = new ColumnVector[plans.size()];
+        for (int i = 0; i < vectors.length; i++) {
+            vectors[i] = plans.get(i).build(parts, size, inheritedNulls);
         }
-        return vectors;
+        return List.of(vectors);
     }
 
     /** A stored column, widened if the scan's type is not the file's. */

@@ -8,7 +8,9 @@ import dev.inlay.benchmarks.jobs.Inputs;
 import dev.inlay.benchmarks.jobs.Jobs;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** One contender on one case: a cell of the report. */
 record Trial(Case task, Contender contender, Variant variant) {
@@ -21,8 +23,7 @@ record Trial(Case task, Contender contender, Variant variant) {
         List<Trial> trials = new ArrayList<>();
         for (Case task : cases) {
             for (Contender contender : task.contenders()) {
-                Trial trial =
-                        new Trial(task, contender, contender.role().runsInlay() ? options.variant() : Variant.NONE);
+                Trial trial = new Trial(task, contender, variantOf(contender, options));
                 if (options.selects(trial.id())) {
                     trials.add(trial);
                     if (contender.role() == Role.INLAY) {
@@ -31,8 +32,16 @@ record Trial(Case task, Contender contender, Variant variant) {
                 }
             }
         }
-        trials.removeIf(trial -> !trial.variant.fits(trial.task));
+        Set<String> names = new HashSet<>();
+        trials.removeIf(trial -> !trial.variant.fits(trial.task) || !names.add(trial.id()));
         return trials;
+    }
+
+    private static Variant variantOf(Contender contender, Options options) {
+        if (contender.role() == Role.VARIANT) {
+            return new Variant(List.of(contender.name()));
+        }
+        return contender.role().runsInlay() ? options.variant() : Variant.NONE;
     }
 
     private Trial as(Variant other) {

@@ -21,7 +21,7 @@ public record Contender(String name, Role role, Callable<Operation> setUp) {
     public enum Role {
         /** Inlay, on the JVM that the command line chooses for it. */
         INLAY,
-        /** Inlay on another JVM, which is compared with Inlay alone. */
+        /** Inlay on the JVM that its name describes, as {@code --beside} would. It is compared with Inlay alone. */
         VARIANT,
         /** Another way to use Inlay, which the table counts as a peer. */
         BASELINE,

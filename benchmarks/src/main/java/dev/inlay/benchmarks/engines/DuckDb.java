@@ -52,6 +52,13 @@ public final class DuckDb {
         }
     }
 
+    /** Answers a query on the rows of a file that pass a filter in SQL. */
+    public static Checksum checksumWhere(Path file, Query query, String filter) throws SQLException {
+        try (Connection connection = connect()) {
+            return checksum(connection, sql("(FROM read_parquet(" + quote(file) + ") WHERE " + filter + ")", query));
+        }
+    }
+
     /** Answers a query on JSON Lines, read with the types of a Parquet file. */
     public static Checksum checksumOfJson(Path file, Path typedLike, Query query) throws SQLException {
         try (Connection connection = connect();

@@ -2,27 +2,35 @@ package dev.inlay.benchmarks.engines;
 
 import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.cases.Operation;
+import dev.inlay.dataset.Dataset;
 import dev.inlay.reader.BatchReader;
-import dev.inlay.reader.ParquetReader;
 import dev.inlay.vector.Batch;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
 /**
  * A scan of Inlay's batches that measures the bytes which all threads allocate for each value, null or not, between a
- * quarter and three quarters of the rows. That leaves out opening the file and making the first buffers.
+ * quarter and three quarters of the rows. A scan's pools of buffers still grow in the middle of a small
+ * file, so it reads the file {@link #COPIES} times over, as one dataset; opening the later copies counts.
  */
 public final class SteadyAllocation implements Operation {
-    private final Path file;
+    public static final int COPIES = 10;
+
+    private final Path folder;
     private final long rows;
     private double bytesPerValue;
 
-    public SteadyAllocation(Path file, long rows) {
-        this.file = file;
-        this.rows = rows;
+    /** @param folder where to keep links to the file, until closed */
+    public SteadyAllocation(Path file, long rowsOfFile, Path folder) throws IOException {
+        this.folder = Files.createDirectories(folder);
+        this.rows = COPIES * rowsOfFile;
+        for (int i = 0; i < COPIES; i++) {
+            Files.createLink(folder.resolve(i + ".parquet"), file);
+        }
     }
 
     @Override
@@ -32,8 +40,8 @@ public final class SteadyAllocation implements Operation {
         long values = 0;
         long before = -1;
         bytesPerValue = Double.NaN;
-        try (ParquetReader reader = ParquetReader.open(file);
-                BatchReader batches = reader.scan().batches()) {
+        try (Dataset copies = Dataset.open(folder);
+                BatchReader batches = copies.scan().batches()) {
             for (Batch batch : batches) {
                 tally.start(batch.rowCount());
                 for (int i = 0; i < batch.columnCount(); i++) {
@@ -60,5 +68,10 @@ public final class SteadyAllocation implements Operation {
     @Override
     public double figure() {
         return bytesPerValue;
+    }
+
+    @Override
+    public void close() throws IOException {
+        FolderWrite.delete(folder);
     }
 }

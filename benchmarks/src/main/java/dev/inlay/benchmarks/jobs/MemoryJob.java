@@ -59,8 +59,10 @@ final class MemoryJob {
         return Case.of(
                         "allocation/" + family + "/" + table.name(),
                         2,
-                        () -> inputs.checksum(table, layout, Query.all(table.schema())),
-                        List.of(Contender.inlay(() -> new SteadyAllocation(inputs.path(table, layout), table.rows()))))
+                        () -> Checksum.sum(Collections.nCopies(
+                                SteadyAllocation.COPIES, inputs.checksum(table, layout, Query.all(table.schema())))),
+                        List.of(Contender.inlay(() -> new SteadyAllocation(
+                                inputs.path(table, layout), table.rows(), inputs.scratch("copies")))))
                 .measuring(Measure.ALLOCATION);
     }
 

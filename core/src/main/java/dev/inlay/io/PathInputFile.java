@@ -157,7 +157,8 @@ final class PathInputFile implements InputFile {
         BasicFileAttributes current = attributes(path);
         if (current != null
                 && Objects.equals(current.fileKey(), opened.fileKey())
-                && !version(current).equals(version(opened))) {
+                && (current.size() != opened.size()
+                        || !current.lastModifiedTime().equals(opened.lastModifiedTime()))) {
             throw new FileChangedException(name);
         }
         checkedAt = now;

@@ -33,11 +33,12 @@ final class ByteStreamSplitDecoder<A> extends Decoder<A> {
         int most = Math.max(1, JOINED_BYTES / width);
         if (count > 0 && joined.length == 0) {
             joined = new byte[most * width];
+            plain.open(joined, 0, joined.length);
         }
         for (int done = 0; done < count; done += most) {
             int step = Math.min(count - done, most);
             join(start + done, step);
-            plain.open(joined, 0, step * width);
+            plain.position = 0;
             plain.read(out, offset + done, step);
             if (out instanceof ByteStrings strings) {
                 strings.own(offset + done + step);

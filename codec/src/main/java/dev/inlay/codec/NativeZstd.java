@@ -13,6 +13,17 @@ final class NativeZstd {
 
     static final class Writing implements Compressor {
         private final ZstdCompressCtx context = new ZstdCompressCtx().setChecksum(false);
+        private final boolean setsMinMatch = canSetMinMatch();
+
+        /** A host such as Spark 3.5 brings its own zstd-jni, which is too old for that. */
+        private boolean canSetMinMatch() {
+            try {
+                context.setMinMatch(0);
+                return true;
+            } catch (NoSuchMethodError e) {
+                return false;
+            }
+        }
 
         @Override
         public int maxCompressedLength(int length) {
@@ -23,11 +34,23 @@ final class NativeZstd {
         public int compress(
                 int level, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
             context.setLevel(level);
+            if (setsMinMatch) {
+                context.setMinMatch(minMatch(level, inLength));
+            }
             try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
                 return buffers.areCopies()
                         ? buffers.deliver(context.compress(buffers.out, buffers.in))
                         : context.compressByteArray(out, outOffset, outLength, in, inOffset, inLength);
             }
+        }
+
+        /**
+         * Level 3 looks for matches of five bytes in all but the smallest inputs, except for those of 128 to 256 KiB, such
+         * as a page of 20,000 doubles. There it takes four, which in drifting numbers saves 2% in eight times the time.
+         * 0 leaves it to the level.
+         */
+        private static int minMatch(int level, int length) {
+            return level == 3 && length > 128 << 10 ? 5 : 0;
         }
 
         @Override

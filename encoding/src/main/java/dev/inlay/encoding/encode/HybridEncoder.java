@@ -4,8 +4,8 @@ import java.util.Arrays;
 
 /** The hybrid of run lengths and bit packing, for levels, dictionary ids and booleans. */
 public final class HybridEncoder {
-    /** Shorter runs of a bitmap stay bit-packed: they would save little and slow the reader. */
-    private static final int MIN_RUN_BYTES = 6;
+    /** Shorter runs of a bitmap stay bit-packed: they would slow the reader, and compress worse. */
+    private static final int MIN_RUN_BYTES = 16;
 
     private HybridEncoder() {}
 
@@ -95,22 +95,18 @@ public final class HybridEncoder {
                 literal = at + length;
             }
             at += Math.max(8, length);
-            at = at == literal ? at : skipMixed(bitmap, at, count);
+            at = at == literal || at >= count ? at : skipMixed(bitmap, at, count);
         }
         putLiterals(bitmap, literal, count, sink);
     }
 
-    /** Moves on by whole bytes, to where a run could be long enough or to near the end. */
+    /** A run that is long enough covers a whole word, so it begins no sooner than the word before a uniform one. */
     private static int skipMixed(long[] bitmap, int at, int count) {
-        while (at < count - 2 * Long.SIZE) {
-            long bits = (bitmap[at >>> 6] >>> at) | (bitmap[(at >>> 6) + 1] << 1 << ~at);
-            long changes = (bits ^ (bits >>> 1)) & ((1L << (MIN_RUN_BYTES * 8 - 1)) - 1);
-            if (changes == 0) {
-                break;
-            }
-            at += (Long.SIZE - Long.numberOfLeadingZeros(changes) + 7) & ~7;
+        int word = (at + 63) >>> 6;
+        while (word < count >>> 6 && bitmap[word] != 0 && bitmap[word] != -1) {
+            word++;
         }
-        return at;
+        return Math.max(at, (word - 1) << 6);
     }
 
     private static int endOfRun(long[] bitmap, int at, int count, int bit) {

@@ -39,6 +39,7 @@ final class ChunkDictionary {
     private long bytes;
     private long uses;
     private long nextJudgement;
+    private int foreseen = Integer.MAX_VALUE;
     private int leastIdWidth;
 
     /** Whether it only wins if the rows that were expected do come. Until then, pages keep what undoing it takes. */
@@ -107,10 +108,11 @@ final class ChunkDictionary {
         }
         boolean telling = wholeChunk || count >= TELLING_VALUES || newBytes >= TELLING_BYTES;
         if (newBytes >= nextJudgement && telling && count > 0) {
-            if (!choice.favoursDictionary(entries, size, ids)) {
+            if (!choice.favoursDictionary(entries, size, ids, foreseen)) {
                 return false;
             }
             nextJudgement = Math.max(2 * newBytes, TELLING_BYTES);
+            foreseen = Math.min(foreseen, choice.foreseenEntries());
             leastIdWidth = choice.leastIdWidth();
             alternative = choice.withoutDictionary();
             alternativeCost = choice.costWithoutDictionary();

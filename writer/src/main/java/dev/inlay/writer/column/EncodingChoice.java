@@ -37,6 +37,7 @@ final class EncodingChoice {
     private Encoding best;
     private double bestCost = Double.POSITIVE_INFINITY;
     private int leastIdWidth;
+    private int foreseenEntries = Integer.MAX_VALUE;
 
     /** Judges by a page that has values. */
     EncodingChoice(ColumnSettings settings, Scratch scratch, RawPage page) {
@@ -80,8 +81,9 @@ final class EncodingChoice {
      *
      * @param entries the dictionary with this page's values in it
      * @param known how many entries it had before them
+     * @param foreseen the fewest entries that an earlier choice {@linkplain #foreseenEntries foresaw}
      */
-    boolean favoursDictionary(Values entries, int known, int[] ids) {
+    boolean favoursDictionary(Values entries, int known, int[] ids, int foreseen) {
         int count = values.count();
         int distinct = entries.count();
         int halfway = known;
@@ -97,8 +99,10 @@ final class EncodingChoice {
             return withDictionary + DICTIONARY_HEADER_BYTES < values.plainBytes(count) * TINY_SHARE;
         }
 
-        // Each further half page is taken to bring fewer new values, by the ratio between this page's halves.
-        double decay = Math.min(1, (distinct - halfway) / (double) Math.max(1, halfway - known));
+        // Each further half page is taken to bring fewer new values, by the ratio between this page's halves. Where
+        // that has proved too hopeful, rare values have a long tail, and new ones are taken to keep coming.
+        double decay =
+                distinct > foreseen ? 1 : Math.min(1, (distinct - halfway) / (double) Math.max(1, halfway - known));
         double room = settings.dictionaryBytes() / (double) entries.plainBytes(distinct) * distinct - known;
         double added = distinct - known;
         double horizon = 1;
@@ -108,6 +112,8 @@ final class EncodingChoice {
             horizon += horizon * share;
         }
 
+        foreseenEntries = known + (int) added;
+
         int width = idWidth(distinct);
         double idCost = idCost(ids, width);
         int whole = Integer.highestOneBit(2 * width - 1);
@@ -116,7 +122,7 @@ final class EncodingChoice {
             leastIdWidth = wholeCost < idCost * WORTHWHILE ? whole : 0;
             idCost = Math.min(idCost, wholeCost);
         }
-        idCost *= (double) idWidth(known + (int) added) / width;
+        idCost *= (double) idWidth(foreseenEntries) / width;
         double entryCost = cost(entries, Encoding.PLAIN) * added / (horizon * count);
         measureCandidates();
         return (idCost + entryCost) * WORTHWHILE - NEGLIGIBLE_BYTES < bestCost;
@@ -134,6 +140,11 @@ final class EncodingChoice {
      */
     int leastIdWidth() {
         return leastIdWidth;
+    }
+
+    /** The size that {@link #favoursDictionary} expects the dictionary to reach; the greatest int if it made no guess. */
+    int foreseenEntries() {
+        return foreseenEntries;
     }
 
     /** Never 0, which not every reader takes. */

@@ -1,6 +1,7 @@
 package dev.inlay.vector;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.MemoryBudget;
 import dev.inlay.internal.Decimals;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
@@ -173,7 +174,11 @@ final class BinaryBuilder extends VectorBuilder {
 
     private void reserveBytes(int length) {
         if (data.length - end < length) {
-            data = Arrays.copyOf(data, grown(data.length, (long) end + length));
+            try {
+                data = Arrays.copyOf(data, grown(data.length, (long) end + length));
+            } catch (OutOfMemoryError e) {
+                throw MemoryBudget.shared().exhausted(e);
+            }
         }
     }
 

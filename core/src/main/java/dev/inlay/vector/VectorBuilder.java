@@ -1,6 +1,7 @@
 package dev.inlay.vector;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.MemoryBudget;
 import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.LogicalType;
@@ -283,7 +284,11 @@ public abstract sealed class VectorBuilder
     final void reserve(int count) {
         if (capacity - size < count) {
             int length = grown(capacity, (long) size + count);
-            resize(length);
+            try {
+                resize(length);
+            } catch (OutOfMemoryError e) {
+                throw MemoryBudget.shared().exhausted(e);
+            }
             capacity = length;
         }
     }

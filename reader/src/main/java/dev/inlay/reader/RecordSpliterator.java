@@ -1,5 +1,6 @@
 package dev.inlay.reader;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.record.RecordMapper;
 import dev.inlay.record.RecordType;
 import dev.inlay.vector.Batch;
@@ -20,6 +21,7 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
     private static final long BYTES_AT_ONCE = 16 << 20;
 
     final RecordType<T> type;
+    final MemoryBudget budget;
 
     /** The rows of the scan that come before {@link #batch}, or before the next one. */
     long firstRow;
@@ -31,7 +33,8 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
     private List<T> records = List.of();
     private int usedRecords;
 
-    RecordSpliterator(RecordType<T> type, long firstRow) {
+    RecordSpliterator(RecordType<T> type, MemoryBudget budget, long firstRow) {
+        this.budget = budget;
         this.type = type;
         this.firstRow = firstRow;
     }
@@ -82,7 +85,11 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
             mapper = type.mapper(current.schema());
         }
         int end = Math.min(current.rowCount(), mappedRows + rowsAtOnce);
-        records = mapper.map(current, mappedRows, end, firstRow);
+        try {
+            records = mapper.map(current, mappedRows, end, firstRow);
+        } catch (OutOfMemoryError e) {
+            throw budget.exhausted(e);
+        }
         usedRecords = 0;
         mappedRows = end;
         return true;

@@ -23,7 +23,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
     private int splits;
 
     private ScanSpliterator(RecordType<T> type, BatchReader batches, MemoryBudget budget) {
-        super(type, 0);
+        super(type, budget, 0);
         this.batches = batches;
         this.pieces = new Pieces(budget);
     }
@@ -72,6 +72,9 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
             // Rows that were taken are lost, so the scan must not go on.
             try (Closing closing = this::closeScan) {
                 pieces.close();
+                if (failure instanceof OutOfMemoryError full) {
+                    throw budget.exhausted(full);
+                }
                 throw failure;
             }
         }
@@ -86,7 +89,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
     /** Pieces grow, because collectors copy all later results once for each piece. */
     private void fill(Piece piece) {
         splits++;
-        long most = Math.min(MAX_PIECE_BYTES, piece.memory.budget().share() / 4);
+        long most = Math.min(MAX_PIECE_BYTES, budget.share() / 4);
         do {
             Batch batch = batches.next();
             if (batch == null) {
@@ -117,7 +120,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
         long rows;
 
         Piece(long firstRow, MemoryBudget.Account memory) {
-            super(ScanSpliterator.this.type, firstRow);
+            super(ScanSpliterator.this.type, memory.budget(), firstRow);
             this.memory = memory;
         }
 

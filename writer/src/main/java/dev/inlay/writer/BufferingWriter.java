@@ -15,17 +15,26 @@ import java.io.IOException;
  */
 public abstract sealed class BufferingWriter implements Closeable permits RowWriter, RecordWriter {
     private static final long LEAST_BATCH_BYTES = 32 << 10;
+    /** Arrays that grew to this for one huge row are given up. */
+    private static final long MOST_KEPT_BYTES = 16 << 20;
 
     private final BatchWriter batches;
+    private final WriteOptions options;
     private final MemoryBudget budget;
-    private final BatchBuilder rows;
+    private BatchBuilder rows;
     private boolean ended;
 
     BufferingWriter(BatchWriter batches, Schema schema, WriteOptions options) {
         this.batches = batches;
         this.budget = options.memoryBudget();
-        this.rows = new BatchBuilder(schema);
-        rows.truncateTimes(options.timeTruncation());
+        this.options = options;
+        this.rows = newBuilder(schema, options);
+    }
+
+    private static BatchBuilder newBuilder(Schema schema, WriteOptions options) {
+        BatchBuilder builder = new BatchBuilder(schema);
+        builder.truncateTimes(options.timeTruncation());
+        return builder;
     }
 
     public final Schema schema() {
@@ -101,7 +110,11 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
                 throw failure;
             }
         }
-        rows.clear();
+        if (rows.byteCount() > MOST_KEPT_BYTES) {
+            rows = newBuilder(rows.schema(), options);
+        } else {
+            rows.clear();
+        }
         if (refusal != null) {
             throw refusal;
         }

@@ -151,6 +151,22 @@
 
   <profiles>
     <profile>
+      <!-- Adds the slow tests of faults, load and extreme data. They need 6 GB of disk and of memory. -->
+      <id>extremes</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <inlay.extremes>true</inlay.extremes>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- -Dfuzz=all, or names of targets, runs Jazzer on them. -->
       <id>fuzz</id>
       <activation>

@@ -143,7 +143,7 @@ final class Extreme {
         assertThat(next).isEqualTo(to);
     }
 
-    /** A value between two small ones. It compresses by a tenth, so that its page is stored compressed. */
+    /** A value between two small ones. It compresses by 3%, so that its page is stored compressed. */
     private static List<Blob> blobs(int size) {
         ByteBuffer value = ByteBuffer.allocate(size);
         SplittableRandom random = new SplittableRandom(1);
@@ -154,7 +154,7 @@ final class Extreme {
     }
 
     private static long word(SplittableRandom random, int position) {
-        return position % 10_000 < 1000 ? 0 : random.nextLong();
+        return position % 10_000 < 300 ? 0 : random.nextLong();
     }
 
     private static void assertValue(ByteBuffer value, int size) {

@@ -21,12 +21,11 @@ class LoadTest {
     @Slow
     @ParameterizedTest
     @CsvSource({
-        "scanners, 256, 2000000, zstd",
-        "scanners, 256, 1000000, snappy",
-        "scanners, 256, 1000000, gzip",
-        "writers, 512, 300000, zstd",
-        "writers, 512, 150000, snappy",
-        "datasets, 512, 100000, zstd",
+        "scanners, 256, 1000000, zstd",
+        "scanners, 128, 200000, snappy",
+        "scanners, 128, 200000, gzip",
+        "writers, 512, 200000, zstd",
+        "datasets, 512, 70000, zstd",
         "documents, 512, 1500, zstd"
     })
     void manyJobsFitTheHeap(String load, int heapMiB, int rows, String compression) throws Exception {

@@ -197,6 +197,17 @@ class ReadFaultTest {
         }
     }
 
+    @Test
+    void oneThreadOpensTheFilesOfADatasetOneAtATime() throws IOException {
+        Trial trial = Trial.withoutFault();
+        Storage storage = trial.watch(Storage.class, Storage.of(folder.resolve("dataset")));
+        try (Dataset dataset = Dataset.open(storage, ReadOptions.defaults().withThreads(1))) {
+            Row.verify(dataset.scan(), 0, ROWS);
+        }
+
+        assertThat(trial.mostOpen()).isOne();
+    }
+
     record Picky(long id) {
         Picky {
             if (id == ROWS / 2) {

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.dataset.Dataset;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
+import dev.inlay.reader.ParquetReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
@@ -45,10 +47,12 @@ final class Trial {
     private final AtomicInteger callsLeft;
     private final AtomicInteger underWay = new AtomicInteger();
     private final Set<Object> open = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger mostOpen = new AtomicInteger();
     private final Thread caller = Thread.currentThread();
     private volatile AutoCloseable victim;
     private volatile FutureTask<?> closing;
     private volatile String struck;
+    private volatile boolean struckCallEnded;
     private volatile Throwable injected;
     private Throwable thrown;
 
@@ -56,6 +60,10 @@ final class Trial {
         this.fault = fault;
         this.callsLeft = new AtomicInteger(goodCalls);
         this.budget = MemoryBudget.ofBytes(budgetBytes);
+    }
+
+    static Trial withoutFault() {
+        return new Trial(Fault.IO_ERROR, Integer.MAX_VALUE, 64 << 20);
     }
 
     /** Has the first call go wrong, then the second, until the job makes no more. Returns how many it made. */
@@ -129,6 +137,11 @@ final class Trial {
         return struck;
     }
 
+    /** How many handles were open at once. */
+    int mostOpen() {
+        return mostOpen.get();
+    }
+
     /** Whether a call threw. */
     boolean injected() {
         return injected != null;
@@ -143,8 +156,8 @@ final class Trial {
     /** Makes one call to storage, or its fault. */
     <T> T call(String name, Call<T> call) throws IOException {
         underWay.incrementAndGet();
+        int left = callsLeft.getAndDecrement();
         try {
-            int left = callsLeft.getAndDecrement();
             if (left == 0) {
                 struck = name;
                 strike();
@@ -155,6 +168,9 @@ final class Trial {
             return call.run();
         } finally {
             underWay.decrementAndGet();
+            if (left == 0) {
+                struckCallEnded = true;
+            }
         }
     }
 
@@ -175,12 +191,21 @@ final class Trial {
         return failure;
     }
 
-    /** Goes on once the other thread is done, or waits for this one. */
+    /** Goes on once the other thread, which has been interrupted, is done, or waits for this one. */
     private void closeFromAnotherThread() {
         AutoCloseable closed = victim;
         if (closed != null) {
             closing = new FutureTask<>(() -> {
+                Thread.currentThread().interrupt();
                 closed.close();
+                assertThat(Thread.interrupted())
+                        .as("the closer's interrupt is kept")
+                        .isTrue();
+                if (struck.equals("read") && !(closed instanceof ParquetReader || closed instanceof Dataset)) {
+                    assertThat(struckCallEnded)
+                            .as("closing a scan waits for its reads")
+                            .isTrue();
+                }
                 return null;
             });
             Thread closer = new Thread(closing);
@@ -195,6 +220,7 @@ final class Trial {
     <T> T watch(Class<T> type, T real) {
         if (AutoCloseable.class.isAssignableFrom(type)) {
             open.add(real);
+            mostOpen.accumulateAndGet(open.size(), Math::max);
         }
         return type.cast(Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> {

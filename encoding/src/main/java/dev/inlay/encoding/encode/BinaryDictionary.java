@@ -43,11 +43,11 @@ public final class BinaryDictionary extends HashSlots {
         return values.memory() + 8L * keys.length + 4L * slots.length;
     }
 
-    /** Finds or makes the id of each string. */
-    public void intern(ByteStrings strings, int[] ids) {
+    /** Finds or makes the id of each string, until soon after the values have passed {@code maxBytes}. */
+    public void intern(ByteStrings strings, int[] ids, int maxBytes) {
         int[] starts = new int[Math.min(BLOCK, strings.size())];
         int[] lengths = new int[starts.length];
-        for (int from = 0; from < strings.size(); from += BLOCK) {
+        for (int from = 0; from < strings.size() && values.plainBytes(values.size()) <= maxBytes; from += BLOCK) {
             int count = Math.min(BLOCK, strings.size() - from);
             strings.locate(from, count, starts, lengths);
             intern(new Slices(strings.array(), starts, lengths, 0, count), ids, from, Long.MAX_VALUE);

@@ -36,8 +36,8 @@ public final class NumberDictionary extends HashSlots {
         return 8L * values.length + 4L * slots.length + 4L * window.length;
     }
 
-    /** Finds or makes the id of each of the first {@code count} keys. */
-    public void intern(long[] keys, int count, int[] ids) {
+    /** Finds or makes the id of each of the first {@code count} keys, until there are over {@code maxSize}. */
+    public void intern(long[] keys, int count, int[] ids, int maxSize) {
         if (size > 0 && !(isInWindow(min) && isInWindow(max))) {
             placeWindow(count);
         }
@@ -45,7 +45,7 @@ public final class NumberDictionary extends HashSlots {
             separate(size);
         }
         // The inner loops make no call, so that they compile tightly; they stop at each key that needs one.
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < count && size <= maxSize; i++) {
             i = window.length > 0 ? findInWindow(keys, i, count, ids) : findAtHome(keys, i, count, ids);
             if (i < count) {
                 ids[i] = findOrAdd(keys[i]);

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -33,13 +34,30 @@ class DictionariesTest {
                 wanted[i] = expected.computeIfAbsent(keys[i], key -> expected.size());
             }
             int[] ids = new int[keys.length];
-            dictionary.intern(keys, keys.length, ids);
+            dictionary.intern(keys, keys.length, ids, Integer.MAX_VALUE);
             assertThat(ids).isEqualTo(wanted);
         }
         assertThat(Arrays.stream(dictionary.values(), 0, dictionary.size())
                         .boxed()
                         .toList())
                 .isEqualTo(List.copyOf(expected.keySet()));
+    }
+
+    @Example
+    void aPageFarPastTheLimitDoesNotGrowADictionaryToItsOwnSize() {
+        long[] keys = LongStream.range(0, 100_000).toArray();
+        ByteStrings strings = new ByteStrings(false);
+        for (long key : keys) {
+            strings.add(Long.toString(1_000_000 + key).getBytes(ISO_8859_1), 0, 7);
+        }
+        NumberDictionary numbers = new NumberDictionary();
+        BinaryDictionary binaries = new BinaryDictionary(false);
+
+        numbers.intern(keys, keys.length, new int[keys.length], 100);
+        binaries.intern(strings, new int[keys.length], 700);
+
+        assertThat(numbers.size()).isEqualTo(101);
+        assertThat(binaries.values().size()).isBetween(101, 2000);
     }
 
     @Example
@@ -71,7 +89,7 @@ class DictionariesTest {
                 wanted[i] = expected.computeIfAbsent(new String(value, ISO_8859_1), key -> expected.size());
             }
             int[] ids = new int[wanted.length];
-            dictionary.intern(strings, ids);
+            dictionary.intern(strings, ids, Integer.MAX_VALUE);
             assertThat(ids).isEqualTo(wanted);
         }
         ByteStrings entries = dictionary.values();

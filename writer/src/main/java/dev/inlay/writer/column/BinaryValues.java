@@ -320,14 +320,14 @@ final class BinaryValues implements Values {
         }
 
         @Override
-        public void intern(Values page, int[] ids) {
+        public void intern(Values page, int[] ids, int maxBytes) {
             BinaryValues binaries = (BinaryValues) page;
             if (binaries.distinct == null) {
-                table.intern(binaries.plain, ids);
+                table.intern(binaries.plain, ids, maxBytes);
                 return;
             }
             int[] entryIds = new int[binaries.entries().size()];
-            table.intern(binaries.entries(), entryIds);
+            table.intern(binaries.entries(), entryIds, maxBytes);
             for (int i = 0; i < binaries.count; i++) {
                 ids[i] = entryIds[binaries.references[i]];
             }

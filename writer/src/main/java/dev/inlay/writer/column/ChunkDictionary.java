@@ -99,7 +99,7 @@ final class ChunkDictionary {
             table = values.newDictionary();
         }
         int[] ids = scratch.ids(count);
-        table.intern(values, ids);
+        table.intern(values, ids, settings.dictionaryBytes());
         booking.set(table.memory());
         Values entries = table.entries();
         long newBytes = entries.plainBytes(entries.count());

@@ -282,9 +282,9 @@ final class NumberValues implements Values {
         }
 
         @Override
-        public void intern(Values page, int[] ids) {
+        public void intern(Values page, int[] ids, int maxBytes) {
             NumberValues numbers = (NumberValues) page;
-            table.intern(numbers.values, numbers.count, ids);
+            table.intern(numbers.values, numbers.count, ids, maxBytes / numbers.width);
         }
 
         @Override

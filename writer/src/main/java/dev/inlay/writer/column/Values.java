@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 sealed interface Values permits BooleanValues, NumberValues, BinaryValues {
     /** Gives values ids in order of first appearance. */
     interface Dictionary {
-        void intern(Values page, int[] ids);
+        /** It may stop, leaving ids unset, once the entries take more than {@code maxBytes} in PLAIN form. */
+        void intern(Values page, int[] ids, int maxBytes);
 
         /** A view of the values by id, valid until the next {@link #intern}. */
         Values entries();

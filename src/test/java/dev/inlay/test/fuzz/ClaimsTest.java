@@ -22,6 +22,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -57,6 +58,16 @@ class ClaimsTest {
         assertScan(file.withFooter(number -> number.value() == ROWS, number -> Integer.MAX_VALUE))
                 .isInstanceOf(CorruptFileException.class)
                 .hasMessageContaining("ends before its last value");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {400, ROWS})
+    void listsBeyondTheLastRowAreCorruptAndNotDropped(int pageRows) throws IOException {
+        SoundFile file = write(
+                "repeated int64 v;", List.of(1L, 2L), WriteOptions.defaults().withPageRows(pageRows));
+        assertScan(file.withFooter(number -> number.value() == ROWS, number -> 700))
+                .isInstanceOf(CorruptFileException.class)
+                .hasMessageContaining("should end at row 700");
     }
 
     @Test

@@ -80,11 +80,22 @@ final class NestedReader<A> extends ColumnReader<A> {
             }
             blockStart += entries;
             if (blockStart < blockEnd) {
+                checkRowIsDue(pages);
                 return;
             }
         }
         if (row < target) {
             throw new CorruptFileException("The pages end after " + row + " rows, but the row group has more");
+        }
+    }
+
+    /** A row begins at the cursor. Nothing else would notice one too many, since reading ends or jumps before it. */
+    private void checkRowIsDue(PageDirectory pages) {
+        long limit = pages.knowsRows()
+                ? pages.firstRow(page + 1)
+                : chunk.metadata().rowGroup().rowCount();
+        if (row >= limit) {
+            throw new CorruptFileException("The page should end at row " + limit + ", but has more rows");
         }
     }
 

@@ -36,7 +36,8 @@ final class CommandJob {
                 toJsonLines("trips", inputs, Table.TRIPS, FileLayout.ZSTD),
                 toJsonLines("events", inputs, Table.EVENTS, FileLayout.ZSTD),
                 toJsonLines("documents", inputs, Shapes.DOCUMENTS, FileLayout.ZSTD),
-                toJsonLines("deep", inputs, Shapes.DEEP, FileLayout.ZSTD),
+                toJsonLines("lists", inputs, Shapes.LISTS, FileLayout.ZSTD),
+                toJsonLines("structs", inputs, Shapes.STRUCTS, FileLayout.ZSTD),
                 toJsonLines("embeddings", inputs, Shapes.EMBEDDINGS, FileLayout.ZSTD),
                 toJsonLines("1gb", inputs, Table.LINEITEM.withRows(16_000_000), FileLayout.NONE),
                 startUp(inputs));

@@ -30,8 +30,9 @@ final class MemoryJob {
         for (Family family : Family.values()) {
             family.tables().forEach(table -> cases.add(allocation(inputs, family, table)));
         }
+        Table large = Table.LINEITEM.withRows(10 * Table.LINEITEM.rows());
         for (int times : List.of(1, 10)) {
-            Table table = Table.LINEITEM.withRows(times * Table.LINEITEM.rows());
+            Table table = times == 1 ? large.head(Table.LINEITEM.rows()) : large;
             cases.addAll(growth(
                     "scanning/" + times + "x",
                     256,

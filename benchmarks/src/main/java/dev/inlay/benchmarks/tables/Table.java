@@ -68,6 +68,11 @@ public final class Table implements Iterable<Batch> {
         return new Table(name, schema, rows, batchRows, generator);
     }
 
+    /** The first rows of this table. Those of {@link #withRows} may differ, since values can depend on the size. */
+    public Table head(long count) {
+        return new Table(this + "-head", schema, count, batchRows, unused -> generator.apply(rows));
+    }
+
     public int batchRows() {
         return batchRows;
     }

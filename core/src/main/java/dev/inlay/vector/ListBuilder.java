@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link ListVector} or a {@link MapVector}. */
@@ -78,13 +79,32 @@ final class ListBuilder extends VectorBuilder {
     @Override
     void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
         ListVector lists = vector instanceof MapVector maps ? maps.entries() : (ListVector) vector;
+        reserve(to - from);
+        // The elements of lists that follow one another are copied together.
+        int first = 0;
+        int last = 0;
         for (int i = from; i < to; i++) {
             int row = rows == null ? i : rows[i];
-            for (int child = 0; child < children.length && !lists.isNull(row); child++) {
-                ColumnVector source = map ? ((StructVector) lists.elements()).field(child) : lists.elements();
-                children[child].appendRows(source, lists.start(row), lists.end(row));
+            if (!lists.isNull(row)) {
+                if (lists.start(row) != last) {
+                    copyElements(lists, first, last);
+                    first = lists.start(row);
+                }
+                last = lists.end(row);
+                Objects.checkFromToIndex(
+                        lists.start(row), last, lists.elements().size());
             }
-            endValue();
+            offsets[size + 1 + i - from] = children[0].size + last - first;
+        }
+        copyElements(lists, first, last);
+        batch.addBytes((long) (offsets[size + to - from] - offsets[size]) * entryBytes);
+        size += to - from;
+    }
+
+    private void copyElements(ListVector lists, int from, int to) {
+        for (int child = 0; child < children.length && from < to; child++) {
+            ColumnVector source = map ? ((StructVector) lists.elements()).field(child) : lists.elements();
+            children[child].appendRows(source, from, to);
         }
     }
 

@@ -256,6 +256,26 @@ public final class Gather {
             boolean present = validity == null || Bitmaps.get(validity, i);
             offsets[i + 1] = Math.addExact(offsets[i], present ? vectors[sources[i]].length(rows[i]) : 0);
         }
+        List<ColumnVector> elements =
+                Arrays.stream(vectors).map(ListVector::elements).toList();
+        return ListVector.of(offsets, ofElements(vectors, offsets).from(elements), count, validity);
+    }
+
+    private Gather ofElements(ListVector[] vectors, int[] offsets) {
+        int[] froms = new int[firstRows.length];
+        int[] tos = new int[froms.length];
+        // A stretch of lists is a stretch of elements, unless some lie under nulls.
+        boolean whole = stretches.length > 0;
+        for (int source = 0; whole && source < froms.length; source++) {
+            int[] own = vectors[source].offsets();
+            int length = stretches[source + 1] - stretches[source];
+            froms[source] = length == 0 ? 0 : own[firstRows[source]];
+            tos[source] = length == 0 ? 0 : own[firstRows[source] + length];
+            whole = tos[source] - froms[source] == offsets[stretches[source + 1]] - offsets[stretches[source]];
+        }
+        if (whole) {
+            return ofRanges(froms, tos);
+        }
         Gather elements = new Gather(new int[offsets[count]], new int[offsets[count]], offsets[count]);
         for (int i = 0; i < count; i++) {
             int shift = vectors[sources[i]].start(rows[i]) - offsets[i];
@@ -264,11 +284,7 @@ public final class Gather {
                 elements.rows[element] = element + shift;
             }
         }
-        return ListVector.of(
-                offsets,
-                elements.from(Arrays.stream(vectors).map(ListVector::elements).toList()),
-                count,
-                validity);
+        return elements;
     }
 
     private StructVector structs(List<ColumnVector> vectors, long @Nullable [] validity) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryBudget {
     private static final long HEAP = Runtime.getRuntime().maxMemory();
     private static final MemoryBudget SHARED = new MemoryBudget(HEAP / 4 * 3);
+    private static final int CROWD = 32;
+    private static final long SMALL_SHARE = 8 << 20;
     private static final String WAY_OUT = "; raise it with withMemoryBudget in the options, or with a larger heap";
 
     private final long limit;
@@ -20,10 +22,12 @@ public final class MemoryBudget {
     private final AtomicLong used = new AtomicLong();
     private int accounts;
     private volatile long share;
+    private volatile long tightAbove;
 
     private MemoryBudget(long limit) {
         this.limit = limit;
         this.share = limit;
+        this.tightAbove = limit / 2;
         this.ceiling = Math.max(limit, HEAP / 8 * 7);
     }
 
@@ -50,9 +54,14 @@ public final class MemoryBudget {
         return used.get();
     }
 
-    /** Whether over half the limit is booked, so that memory held only for speed should be given up. */
+    /** Whether so much is booked that memory held only for speed should be given up. */
     public boolean isTight() {
-        return used.get() > limit / 2;
+        return headroom() < 0;
+    }
+
+    /** The bytes left until the budget is tight: at half the limit, or at a quarter among many jobs with small shares. */
+    public long headroom() {
+        return tightAbove - used.get();
     }
 
     /** The limit divided among the open accounts. Jobs size their working buffers by it, so that hundreds fit. */
@@ -83,6 +92,8 @@ public final class MemoryBudget {
     private synchronized void countAccounts(int change) {
         accounts += change;
         share = limit / Math.max(1, accounts);
+        // A job gives way only when it next runs, and in a small heap G1 takes up to twice the size of a page for it.
+        tightAbove = limit / (accounts >= CROWD && share < SMALL_SHARE ? 4 : 2);
     }
 
     /** What one scan or writer holds. Thread-safe. Closing it, or losing it to the collector, returns everything. */

@@ -3,6 +3,8 @@ package dev.inlay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MemoryBudgetTest {
@@ -45,6 +47,18 @@ class MemoryBudgetTest {
             second.close();
             second.close();
             assertThat(budget.share()).isEqualTo(100);
+        }
+    }
+
+    @Test
+    void aCrowdIsToldToGiveWaySooner() {
+        try (MemoryBudget.Account first = budget.open()) {
+            first.reserve(30, "A page");
+            List<MemoryBudget.Account> others =
+                    Stream.generate(budget::open).limit(50).toList();
+            assertThat(budget.isTight()).isTrue();
+            others.forEach(MemoryBudget.Account::close);
+            assertThat(budget.headroom()).isEqualTo(20);
         }
     }
 

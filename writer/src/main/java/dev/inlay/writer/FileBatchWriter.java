@@ -98,7 +98,8 @@ final class FileBatchWriter implements BatchWriter, FileControl {
      */
     private long fairShare() {
         long limit = budget.limit();
-        long share = limit / (budget.used() > limit / 4 * 3 ? 2048 : 512);
+        long tightAbove = budget.used() + budget.headroom();
+        long share = limit / (budget.used() > tightAbove / 2 * 3 ? 2048 : 512);
         return Math.min(limit / 4, Math.max(share, 1024L * plan.columns.size()));
     }
 

@@ -34,8 +34,7 @@ public record Workspace(Workers workers, MemoryBudget budget, long bytes, Path s
 
     /** The most that a job which holds {@code held} should hold, with what others have now. */
     long room(long held) {
-        long beforeTight = budget.limit() / 2 - (budget.used() - held);
-        return Math.min(bytes, Math.max(beforeTight, Math.min(bytes / 8, budget.share() / 4)));
+        return Math.min(bytes, Math.max(held + budget.headroom(), Math.min(bytes / 8, budget.share() / 4)));
     }
 
     /** The size of the batches that rows are kept and passed on in. It falls as the budget gets more users. */

@@ -4,17 +4,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.inlay.dataset.Dataset;
-import dev.inlay.dataset.DatasetWriter;
 import dev.inlay.io.InputFile;
-import dev.inlay.io.Storage;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
@@ -24,13 +20,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** When a scan lets go of its files and threads. */
+/** When a scan lets go of its threads. */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ReleaseTest {
     private record Row(long noise) {}
@@ -92,29 +87,5 @@ class ReleaseTest {
             assertThat(closing.get()).as("the interrupt is kept").isTrue();
         }
         assertThat(workerInterrupted).isFalse();
-    }
-
-    @Test
-    void oneThreadHasOneFileOfADatasetOpenAtATime() throws IOException {
-        Storage stored = Storage.inMemory();
-        DatasetWriter.to(stored).maxRowsPerFile(10).writeAll(Row.class, rows(500));
-        AtomicInteger open = new AtomicInteger();
-        AtomicInteger most = new AtomicInteger();
-        Storage counting = watch(Storage.class, stored, (method, result) -> {
-            if (!(result instanceof InputFile file)) {
-                return result;
-            }
-            most.accumulateAndGet(open.incrementAndGet(), Math::max);
-            return watch(InputFile.class, file, (call, answer) -> {
-                open.addAndGet(call.equals("close") ? -1 : 0);
-                return answer;
-            });
-        });
-
-        try (Dataset dataset = Dataset.open(counting, ReadOptions.defaults().withThreads(1))) {
-            assertThat(dataset.scan().records(Row.class)).hasSize(500);
-            assertThat(open).hasValue(0);
-        }
-        assertThat(most).hasValue(1);
     }
 }

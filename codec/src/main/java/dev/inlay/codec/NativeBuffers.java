@@ -22,11 +22,15 @@ final class NativeBuffers implements AutoCloseable {
     private static final long HEAP = Runtime.getRuntime().maxMemory();
     /** A crowd shows only now and then, as a thread that lost its core inside a call. */
     private static final long CROWD_LASTS_NANOS = TimeUnit.SECONDS.toNanos(5);
+    /** Asking the JVM about its heap for every page would show on small ones. */
+    private static final long HEAP_LOOK_NANOS = 500_000;
 
     private static final AtomicInteger CALLS = new AtomicInteger();
     private static final Semaphore TURNS = new Semaphore(CORES);
     private static final Deque<ByteBuffer> SPARE = new ConcurrentLinkedDeque<>();
     private static volatile long crowdedUntil = System.nanoTime();
+    private static volatile long heapSeenAt = System.nanoTime();
+    private static volatile boolean heapIsFull;
     private static volatile long mostCopied = Math.min(HEAP / 4 / CORES, 1 << 28);
 
     final ByteBuffer in;
@@ -78,8 +82,13 @@ final class NativeBuffers implements AutoCloseable {
     }
 
     private static boolean isRisky() {
-        Runtime runtime = Runtime.getRuntime();
-        return System.nanoTime() - crowdedUntil < 0 || runtime.totalMemory() - runtime.freeMemory() > HEAP / 8 * 7;
+        long now = System.nanoTime();
+        if (now - heapSeenAt > HEAP_LOOK_NANOS) {
+            Runtime runtime = Runtime.getRuntime();
+            heapSeenAt = now;
+            heapIsFull = runtime.totalMemory() - runtime.freeMemory() > HEAP / 8 * 7;
+        }
+        return now - crowdedUntil < 0 || heapIsFull;
     }
 
     private static void noteCrowd() {

@@ -69,7 +69,7 @@ class ExtremesTest {
     @Test
     void aListOfTenMillionElements() throws Exception {
         isRefused(128, "writeList", 10_000_000);
-        works(1024, "writeList", 10_000_000);
+        works(512, "writeList", 10_000_000);
         isRefused(128, "readList", 10_000_000);
         works(768, "readList", 10_000_000);
     }

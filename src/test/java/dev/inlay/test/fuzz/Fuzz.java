@@ -49,7 +49,9 @@ public final class Fuzz {
                 .start();
         Runtime.getRuntime().addShutdownHook(new Thread(jazzer::destroy));
         long used = 0;
-        while (used < seconds && !jazzer.waitFor(1, TimeUnit.SECONDS)) {
+        // Starting takes seconds, and a run that ended before its first input would prove nothing.
+        while ((used < seconds || !Files.readString(log, ISO_8859_1).contains("INITED"))
+                && !jazzer.waitFor(1, TimeUnit.SECONDS)) {
             used = jazzer.info().totalCpuDuration().map(Duration::toSeconds).orElse(used);
         }
         boolean clean = jazzer.isAlive();

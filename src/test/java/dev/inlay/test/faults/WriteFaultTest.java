@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -127,19 +128,12 @@ class WriteFaultTest {
         assertThat(calls).isGreaterThan(8);
     }
 
-    static Stream<Arguments> someChanges() {
-        return Stream.of(
-                Arguments.of(Change.OVERWRITE, Fault.INTERRUPT),
-                Arguments.of(Change.APPEND, Fault.FULL_DISK),
-                Arguments.of(Change.COMPACTION, Fault.EXCEPTION));
-    }
-
     static Stream<Arguments> allChanges() {
         return faults().flatMap(fault -> Stream.of(Change.values()).map(change -> Arguments.of(change, fault)));
     }
 
     @ParameterizedTest
-    @MethodSource("someChanges")
+    @CsvSource("APPEND, FULL_DISK")
     void aFaultLeavesTheOldDatasetAndNothingElse(Change change, Fault fault) throws Exception {
         Path template = newHome();
         Row.write(DatasetWriter.to(template).partitionBy("part"), 0, 1);

@@ -44,6 +44,8 @@
     <aws.version>2.59.7</aws.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <parquet.version>1.18.2</parquet.version>
+    <!-- Later versions bind through java.lang.foreign on JDK 22 and up, which adds 0.2 s to the first page. -->
+    <zstd.version>1.5.7-17</zstd.version>
     <hadoop.version>3.4.1</hadoop.version>
     <arrow.version>19.0.0</arrow.version>
     <spark.version>4.3.0</spark.version>

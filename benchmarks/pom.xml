@@ -35,6 +35,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- The version that Inlay brings, and not parquet-java's, which Maven would prefer. -->
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

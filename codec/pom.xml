@@ -31,8 +31,7 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <!-- Later versions bind through java.lang.foreign on JDK 22 and up, which adds 0.2 s to the first page. -->
-      <version>1.5.7-17</version>
+      <version>${zstd.version}</version>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>

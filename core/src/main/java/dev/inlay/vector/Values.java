@@ -90,7 +90,7 @@ public final class Values {
 
     private static List<@Nullable Object> list(ListType type, ListVector lists, int index) {
         List<@Nullable Object> list = new ArrayList<>(lists.length(index));
-        for (int i = lists.start(index); i < lists.end(index); i++) {
+        for (int i = lists.start(index), end = lists.end(index); i < end; i++) {
             list.add(get(type.element().type(), lists.elements(), i));
         }
         return list;
@@ -98,8 +98,10 @@ public final class Values {
 
     private static Map<@Nullable Object, @Nullable Object> map(MapType type, MapVector maps, int index) {
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-        for (int i = maps.start(index); i < maps.end(index); i++) {
-            map.put(get(type.key().type(), maps.keys(), i), get(type.value().type(), maps.values(), i));
+        ColumnVector keys = maps.keys();
+        ColumnVector values = maps.values();
+        for (int i = maps.start(index), end = maps.end(index); i < end; i++) {
+            map.put(get(type.key().type(), keys, i), get(type.value().type(), values, i));
         }
         return map;
     }

@@ -41,11 +41,8 @@ public final class RowCursor implements Closeable {
     private final BatchReader batches;
     private final Schema schema;
     private final ColumnVector[] vectors;
+    private final CursorColumn[] columns;
     private final Conversion[] conversions;
-
-    /** For each column, a bit for every {@link ValueClass} that can read it. */
-    private final int[] readable;
-
     private final Map<String, Integer> positions = new HashMap<>();
     private long firstRow;
     private int rowCount;
@@ -55,14 +52,12 @@ public final class RowCursor implements Closeable {
         this.batches = batches;
         this.schema = batches.schema();
         this.vectors = new ColumnVector[schema.fields().size()];
+        this.columns = new CursorColumn[vectors.length];
         this.conversions = new Conversion[vectors.length];
-        this.readable = new int[vectors.length];
         for (int i = 0; i < vectors.length; i++) {
+            columns[i] = new CursorColumn(schema.field(i).type());
             if (schema.field(i).type() instanceof PrimitiveType type) {
                 conversions[i] = new Conversion(type);
-                for (ValueClass valueClass : ValueClass.values()) {
-                    readable[i] |= valueClass.canRead(type) ? bit(valueClass) : 0;
-                }
             }
         }
     }
@@ -88,14 +83,18 @@ public final class RowCursor implements Closeable {
         if (batch == null) {
             return false;
         }
-        batch.columns().toArray(vectors);
+        for (int i = 0; i < vectors.length; i++) {
+            vectors[i] = batch.column(i);
+            columns[i].moveTo(vectors[i]);
+        }
         rowCount = batch.rowCount();
         return true;
     }
 
     /** Whether the value is null, which a getter of a primitive would refuse. */
     public boolean isNull(int column) {
-        return vector(column).isNull(slot);
+        checkOnRow();
+        return columns[column].isNull(slot);
     }
 
     public boolean isNull(String column) {
@@ -112,7 +111,8 @@ public final class RowCursor implements Closeable {
 
     /** An integer or decimal column, while its value is a whole number that fits. */
     public int getInt(int column) {
-        return (int) whole(column, ValueClass.INT);
+        int[] ints = columns[column].ints;
+        return ints != null && !isNull(column) ? ints[slot] : (int) whole(column, ValueClass.INT);
     }
 
     public int getInt(String column) {
@@ -121,7 +121,8 @@ public final class RowCursor implements Closeable {
 
     /** An integer or decimal column, while its value is a whole number that fits. */
     public long getLong(int column) {
-        return whole(column, ValueClass.LONG);
+        long[] longs = columns[column].longs;
+        return longs != null && !isNull(column) ? longs[slot] : whole(column, ValueClass.LONG);
     }
 
     public long getLong(String column) {
@@ -139,7 +140,8 @@ public final class RowCursor implements Closeable {
 
     /** A float or integer column, while a {@code double} holds its value exactly. */
     public double getDouble(int column) {
-        return floating(column, ValueClass.DOUBLE);
+        double[] doubles = columns[column].doubles;
+        return doubles != null && !isNull(column) ? doubles[slot] : floating(column, ValueClass.DOUBLE);
     }
 
     public double getDouble(String column) {
@@ -306,7 +308,7 @@ public final class RowCursor implements Closeable {
     private @Nullable Object object(int column, ValueClass target) {
         ColumnVector vector = readable(column, target);
         try {
-            return vector.isNull(slot) ? null : conversions[column].toObject(vector, slot, target);
+            return isNull(column) ? null : conversions[column].toObject(vector, slot, target);
         } catch (InvalidValueException e) {
             throw e.at(place(column));
         }
@@ -321,14 +323,14 @@ public final class RowCursor implements Closeable {
 
     private ColumnVector present(int column, ValueClass target) {
         ColumnVector vector = readable(column, target);
-        if (vector.isNull(slot)) {
+        if (isNull(column)) {
             throw new InvalidValueException(place(column) + ": null is no " + target + "; ask isNull first");
         }
         return vector;
     }
 
     private ColumnVector readable(int column, ValueClass target) {
-        if ((readable[column] & bit(target)) == 0) {
+        if (!columns[column].isReadableAs(target)) {
             Field field = schema.field(column);
             throw field.type() instanceof PrimitiveType type
                     ? new SchemaException("Column '" + field.name() + "': " + target.mismatch(type))
@@ -338,15 +340,14 @@ public final class RowCursor implements Closeable {
     }
 
     private ColumnVector vector(int column) {
-        if (slot >= rowCount) {
-            throw new IllegalStateException("The cursor is on no row: use it while next() returns true");
-        }
+        checkOnRow();
         return vectors[column];
     }
 
-    @SuppressWarnings("EnumOrdinal") // An EnumSet in an int, never stored.
-    private static int bit(ValueClass valueClass) {
-        return 1 << valueClass.ordinal();
+    private void checkOnRow() {
+        if (slot >= rowCount) {
+            throw new IllegalStateException("The cursor is on no row: use it while next() returns true");
+        }
     }
 
     private SchemaException mismatch(int column, String wanted) {

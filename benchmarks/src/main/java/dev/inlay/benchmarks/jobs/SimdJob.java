@@ -26,7 +26,8 @@ final class SimdJob {
                 range(inputs, "longs", Table.LINEITEM, FileLayout.NONE, "l_partkey", "l_partkey < 100"),
                 range(inputs, "floats", Shapes.SENSORS, FileLayout.ZSTD, "humidity", "humidity < 40"),
                 range(inputs, "doubles", Table.EVENTS, FileLayout.NONE, "score", "score < 0.001"),
-                booleans(inputs));
+                scan(inputs, "booleans", Shapes.FLAGS, FileLayout.ZSTD),
+                scan(inputs, "streams", Shapes.SENSORS, FileLayout.SPLIT));
     }
 
     private static Case range(
@@ -40,13 +41,10 @@ final class SimdJob {
         });
     }
 
-    private static Case booleans(Inputs inputs) {
-        Query query = Query.all(Shapes.FLAGS.schema());
-        Path file = inputs.path(Shapes.FLAGS, FileLayout.ZSTD);
-        return of(
-                "booleans",
-                () -> inputs.checksum(Shapes.FLAGS, FileLayout.ZSTD, query),
-                () -> InlayReader.read(file, query));
+    private static Case scan(Inputs inputs, String kernel, Table table, FileLayout layout) {
+        Query query = Query.all(table.schema());
+        Path file = inputs.path(table, layout);
+        return of(kernel, () -> inputs.checksum(table, layout, query), () -> InlayReader.read(file, query));
     }
 
     private static Case of(String kernel, Callable<Checksum> prepare, Operation scan) {

@@ -1,6 +1,8 @@
 package dev.inlay.encoding.decode;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.encoding.simd.Simd;
+import dev.inlay.encoding.simd.VectorStreams;
 
 /** BYTE_STREAM_SPLIT: byte {@code k} of every value is in stream {@code k}. Joined again, the values are PLAIN. */
 final class ByteStreamSplitDecoder<A> extends Decoder<A> {
@@ -52,9 +54,10 @@ final class ByteStreamSplitDecoder<A> extends Decoder<A> {
     }
 
     private void join(int start, int count) {
+        int done = Simd.ENABLED ? VectorStreams.join(data, start, streamLength, width, count, joined) : 0;
         int blocked = count & ~7;
         for (int stream = 0; stream + 4 <= width; stream += 4) {
-            for (int i = 0; i < blocked; i += 8) {
+            for (int i = done; i < blocked; i += 8) {
                 transpose(start + stream * streamLength + i, i * width + stream);
             }
         }

@@ -37,10 +37,14 @@ abstract class ChannelOutputFile extends AbstractOutputFile {
 
     @Override
     protected void append(byte[] bytes, int offset, int length) throws IOException {
-        for (int done = 0; done < length; ) {
-            int count = Math.min(PathInputFile.SLICE, length - done);
-            stream.write(bytes, offset + done, count);
-            done += count;
+        try {
+            for (int done = 0; done < length; ) {
+                int count = Math.min(PathInputFile.SLICE, length - done);
+                stream.write(bytes, offset + done, count);
+                done += count;
+            }
+        } catch (IOException e) {
+            throw ChannelErrors.naming(name(), e);
         }
     }
 
@@ -52,19 +56,27 @@ abstract class ChannelOutputFile extends AbstractOutputFile {
                 file.force(false);
             } catch (IOException e) {
                 fail(e);
-                throw e;
+                throw ChannelErrors.naming(name(), e);
             }
         }
     }
 
     final void flush() throws IOException {
-        stream.flush();
+        try {
+            stream.flush();
+        } catch (IOException e) {
+            throw ChannelErrors.naming(name(), e);
+        }
     }
 
     /** Closes the file, once any {@link #sync()} in another thread has shown whether it failed. */
     final synchronized void finish() throws IOException {
         checkNotFailed();
-        stream.close();
+        try {
+            stream.close();
+        } catch (IOException e) {
+            throw ChannelErrors.naming(name(), e);
+        }
     }
 
     @Override

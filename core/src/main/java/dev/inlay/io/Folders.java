@@ -108,6 +108,8 @@ final class Folders {
         if (isLocal(folder) && isPosix(folder)) {
             try (FileChannel channel = FileChannel.open(folder)) {
                 channel.force(true);
+            } catch (IOException e) {
+                throw ChannelErrors.naming(folder.toString(), e);
             }
         }
     }

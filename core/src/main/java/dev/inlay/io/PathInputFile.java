@@ -134,6 +134,8 @@ final class PathInputFile implements InputFile {
                 done += count;
             } catch (ClosedChannelException e) {
                 reopen(current);
+            } catch (IOException e) {
+                throw ChannelErrors.naming(name, e);
             }
         }
         checkNotRewritten();

@@ -79,6 +79,8 @@ final class Unforced {
             }
         } catch (NoSuchFileException removedSince) {
             // Nothing is left to lose.
+        } catch (IOException e) {
+            throw ChannelErrors.naming(path.toString(), e);
         }
     }
 }

@@ -116,6 +116,9 @@ class ReadFaultTest {
             if (trial.injected() && trial.requestCost == 0) {
                 assertThat(thrown).isNotNull();
             }
+            if (source == Source.CHANNEL) {
+                trial.checkChannelErrorNames(folder.resolve("file"));
+            }
         });
 
         assertThat(calls).isGreaterThan(2);

@@ -15,6 +15,8 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.nio.channels.Channel;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -127,6 +129,15 @@ final class Trial {
         }
     }
 
+    /** Checks that a failed read, write or force of an open channel, which knows no path, was reported with one. */
+    void checkChannelErrorNames(Path path) {
+        if (thrown != null
+                && fault == Fault.IO_ERROR
+                && Set.of("read", "write", "force").contains(struck)) {
+            assertThat(thrown).hasMessageContaining(path.toString());
+        }
+    }
+
     /** Whether the job succeeded, or threw that it went wrong only after its commit. */
     boolean committed() {
         return thrown == null || String.valueOf(thrown.getMessage()).contains("is committed");
@@ -230,7 +241,9 @@ final class Trial {
                         return invoke(real, method, arguments);
                     }
                     try {
-                        return watched(call(method.getName(), () -> invoke(real, method, arguments)));
+                        Object result = call(method.getName(), () -> invoke(real, method, arguments));
+                        // A channel returns itself, for calls to be chained.
+                        return result instanceof Channel ? self : watched(result);
                     } finally {
                         // As with the JDK's handles, a call that ends one does so even if it fails.
                         if (RELEASE.contains(method.getName()) && open.remove(real)) {

@@ -88,6 +88,7 @@ class WriteFaultTest {
 
             trial.run(() -> write(overwrite ? writer.overwrite() : writer, use, 0, 4500));
 
+            trial.checkChannelErrorNames(path);
             if (trial.committed()) {
                 assertHolds(path, 4500);
             } else if (overwrite) {

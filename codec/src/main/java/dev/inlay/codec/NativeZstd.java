@@ -59,11 +59,29 @@ final class NativeZstd {
         }
     }
 
+    /**
+     * On some Arm cores ZSTD takes up to twice as long at one narrow range of stack addresses in every 4 KiB. A caller's
+     * depth never changes once it is compiled, so a JVM that hit the range would stay slow. Large pages are therefore
+     * decompressed at different depths in turn.
+     */
     static final class Reading implements Decompressor {
+        private static final int DEPTHS = 64;
+        private static final int LARGE_PAGE = 8 << 10;
+
         private final ZstdDecompressCtx context = new ZstdDecompressCtx();
+        private int depth;
 
         @Override
         public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
+            depth = (depth + 1) % DEPTHS;
+            return descend(outLength < LARGE_PAGE ? 0 : depth, in, inOffset, inLength, out, outOffset, outLength);
+        }
+
+        private int descend(
+                int frames, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
+            if (frames > 0) {
+                return descend(frames - 1, in, inOffset, inLength, out, outOffset, outLength);
+            }
             try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
                 return buffers.areCopies()
                         ? buffers.deliver(context.decompress(buffers.out, buffers.in))

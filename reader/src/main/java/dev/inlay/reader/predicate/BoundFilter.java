@@ -162,7 +162,9 @@ public final class BoundFilter {
         public Predicate on(FieldMatch field) {
             Column best = null;
             for (Column column : field.columns()) {
-                if (best == null || rank(column) < rank(best)) {
+                // The always-null value of a map that stores only keys has no chunk. It never comes first.
+                boolean surelyStored = column.type().logical() != LogicalType.Simple.UNKNOWN;
+                if (best == null || (surelyStored && rank(column) < rank(best))) {
                     best = column;
                 }
             }

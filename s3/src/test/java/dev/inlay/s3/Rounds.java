@@ -49,6 +49,7 @@ final class Rounds implements LoopbackS3.Fault {
             still = atServer.get() == 0 && arrivals.get() > 0 && allWait() ? still + 1 : 0;
             if (still == 25) {
                 answerAll();
+                still = 0; // The next standstill may have begun by the next look.
             }
         }
         return result.get();

@@ -74,16 +74,17 @@ public final class ConvertCommand implements Action {
         declarations.prefer(destination.existingFields(s3, shell), "");
         List<String> in = paths.subList(0, paths.size() - 1);
         List<Input> inputs = InputPaths.find(in, s3, shell);
+        destination.checkAgainst(inputs, s3, shell);
         Source source = open(in, inputs, shell);
         declarations.checkAllUsed(source.schema());
-        long rows = write(source, new Latecomers(inputs, new Inputs(in, s3)), shell);
+        List<String> outcome = write(source, new Latecomers(inputs, new Inputs(in, s3)), shell);
         shell.println(source.schema().toString().lines().map(Text::harmless).collect(Collectors.joining("\n")));
         shell.out().flush();
         source.notes().forEach(shell::note);
-        shell.note("Wrote " + Text.count(rows, "row") + " to " + out);
+        outcome.forEach(shell::note);
     }
 
-    private long write(Source source, Latecomers latecomers, Shell shell) throws IOException {
+    private List<String> write(Source source, Latecomers latecomers, Shell shell) throws IOException {
         while (true) {
             try {
                 return destination.write(source, latecomers, s3, shell);

@@ -5,6 +5,7 @@ import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.CompressionConverter;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.SizeConverter;
+import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.S3Options;
 import dev.inlay.codec.Compression;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -39,10 +41,19 @@ import picocli.CommandLine.TypeConversionException;
 
 /** A mixin for how the rows are written: to one file, or to a dataset. */
 final class Destination {
+    /** Also {@code x.parquet.gzip}, as pandas users name the codec, and {@code x.parquet.tmp}. */
+    private static final Pattern PARQUET_NAME = Pattern.compile(
+            "(?is).*\\.(parquet|parq|pq|pqt|geoparquet)(\\.(gz|gzip|snappy|zstd|lz4|tmp|new|part|bak|[0-9]+))?");
+
+    /** Names that promise another format, even for a folder. */
+    private static final Pattern OTHER_FORMAT =
+            Pattern.compile("(?is).*\\.(csv|tsv|tab|txt|json|jsonl|ndjson|avro|orc|arrow|feather|xlsx?)(\\.gz)?");
+
     @Option(
             names = "--partition-by",
             paramLabel = "COLUMNS",
-            description = "Make column=value folders. Also year(c), month(c) and day(c).")
+            description = "Make column=value folders. Also year(c), month(c) and day(c). Default: none, but a dataset"
+                    + " that is converted onto itself keeps its own.")
     List<String> partitionBy = new ArrayList<>();
 
     @Option(
@@ -97,6 +108,7 @@ final class Destination {
 
     private String path = "";
     private boolean isDataset;
+    private List<String> keptPartitions = List.of();
 
     static final class ModeConverter implements ITypeConverter<SaveMode> {
         @Override
@@ -118,11 +130,12 @@ final class Destination {
         path = out;
         boolean local = !S3Options.isS3(out);
         String name = out.substring(out.lastIndexOf('/') + 1);
-        InputFormat named = name.contains(".") ? InputFormat.ofName(name) : null;
         boolean isFile = local && Files.isRegularFile(Path.of(out));
         boolean isFolder = local && Files.isDirectory(Path.of(out));
         boolean needsFolder = adds() || !partitionBy.isEmpty() || targetFileSize != null;
-        if (out.isEmpty() || out.equals("-") || (named != null && named != InputFormat.PARQUET && !isFolder)) {
+        if (out.isEmpty()
+                || out.equals("-")
+                || (!isFolder && OTHER_FORMAT.matcher(name).matches())) {
             throw new UsageException(
                     "OUT must be a Parquet file or a folder, not '" + out + "'; 'inlay cat' writes text");
         } else if (isFile && needsFolder) {
@@ -135,6 +148,45 @@ final class Destination {
             throw new UsageException("--row-group-rows and --max-partitions must be at least 1");
         }
         isDataset = !isFile && (isFolder || needsFolder || !name.contains("."));
+        if (!isDataset && name.contains(".") && !PARQUET_NAME.matcher(name).matches()) {
+            throw new UsageException("OUT must be a Parquet file or a folder, and '" + out
+                    + "' is named like neither; end it in .parquet, or in / for a folder");
+        }
+    }
+
+    /**
+     * Allows OUT to be all of the input or none of it. Were it a part, each run would read the last one's rows again.
+     * A dataset that is converted onto itself keeps its partitions, unless others are chosen.
+     */
+    void checkAgainst(List<Input> inputs, S3Options s3, Shell shell) throws IOException {
+        OldOutput old = new OldOutput(path, isDataset, s3, shell);
+        long own = old.countAmong(inputs);
+        if (own > 0 && (own < inputs.size() || mode == SaveMode.APPEND)) {
+            throw new CommandException(path + " is both the output and a part of the input, so each run would add its"
+                    + " rows again; write to a path that IN does not include, or leave OUT out of IN");
+        } else if (own > 0 && isDataset && partitionBy.isEmpty()) {
+            keptPartitions = old.partitionColumns();
+            // The partitions that are there already need no guard against a key with too many values.
+            maxPartitions = maxPartitions == null ? Integer.valueOf(Integer.MAX_VALUE) : maxPartitions;
+        }
+    }
+
+    /** The keys to partition by. An empty {@code --partition-by} chooses none. */
+    private List<String> partitionKeys(Schema schema) {
+        if (!partitionBy.isEmpty()) {
+            return ColumnLists.names(partitionBy).stream()
+                    .filter(key -> !key.isEmpty())
+                    .toList();
+        }
+        for (String column : keptPartitions) {
+            if (schema.fields().stream().noneMatch(field -> field.name().equals(column))) {
+                throw new CommandException(path + " is partitioned by '" + column + "', which the input does not"
+                        + " include; name the whole folder as IN, or pass --partition-by '' to drop the partitions");
+            }
+        }
+        return keptPartitions.stream()
+                .map(column -> new ColumnPath.Part(column, true).toString())
+                .toList();
     }
 
     private boolean adds() {
@@ -175,8 +227,19 @@ final class Destination {
         }
     }
 
-    /** Writes and publishes all rows or none, and returns how many. */
-    long write(Source source, Latecomers latecomers, S3Options s3, Shell shell) throws IOException {
+    /** Writes and publishes all rows or none, and returns the lines that say what was removed and written. */
+    List<String> write(Source source, Latecomers latecomers, S3Options s3, Shell shell) throws IOException {
+        OldOutput old = new OldOutput(path, isDataset, s3, shell);
+        String wrote = "Wrote " + Text.count(writeRows(source, latecomers, old, s3, shell), "row") + " to " + path;
+        return overwrites() ? List.of(old.describeRemoved(), wrote) : List.of(wrote);
+    }
+
+    private boolean overwrites() {
+        return mode == SaveMode.OVERWRITE || mode == SaveMode.OVERWRITE_PARTITIONS;
+    }
+
+    private long writeRows(Source source, Latecomers latecomers, OldOutput old, S3Options s3, Shell shell)
+            throws IOException {
         WriteOptions options = source.inheritance()
                 .options(storedColumns(source.schema()))
                 .withCompression(compression)
@@ -188,18 +251,22 @@ final class Destination {
         try {
             if (isDataset) {
                 DatasetWriter dataset = ordered(DatasetWriter.to(s3.folder(path, shell), options))
-                        .partitionBy(ColumnLists.names(partitionBy))
+                        .partitionBy(partitionKeys(source.schema()))
                         .mode(mode);
                 dataset = maxPartitions == null ? dataset : dataset.maxPartitions(maxPartitions);
                 dataset = targetFileSize == null ? dataset : dataset.targetFileSize(targetFileSize);
                 try (BatchWriter out = dataset.batches(source.schema())) {
-                    if (mode == SaveMode.OVERWRITE || mode == SaveMode.OVERWRITE_PARTITIONS) {
+                    if (overwrites()) {
                         latecomers.refuseIn(s3.folder(path, shell), shell);
+                        old.countRows();
                     }
                     return copy(source, out, shell);
                 }
             }
             try (OutputFile file = s3.outputFile(path, mode == SaveMode.OVERWRITE, shell)) {
+                if (overwrites()) {
+                    old.countRows();
+                }
                 return sortBy.isEmpty() && zOrderBy.isEmpty()
                         ? write(source, ParquetWriter.to(file, options), shell)
                         : writeSorted(source, file, options, shell);
@@ -211,7 +278,7 @@ final class Destination {
     }
 
     private List<String> storedColumns(Schema schema) {
-        List<String> keys = ColumnLists.names(partitionBy);
+        List<String> keys = partitionKeys(schema);
         return schema.fields().stream()
                 .map(Field::name)
                 .filter(name ->

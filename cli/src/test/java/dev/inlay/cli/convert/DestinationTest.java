@@ -90,7 +90,7 @@ class DestinationTest {
         assertThat(convert(lake, lake, "--sort-by", "n desc", "--mode", "overwrite")
                         .rows()
                         .toString())
-                .isEqualTo("[{n=3, c=b}, {n=1, c=a}]");
+                .isEqualTo("[{n=1, c=a}, {n=3, c=b}]");
     }
 
     @Test

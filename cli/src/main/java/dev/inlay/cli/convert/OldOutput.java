@@ -1,0 +1,119 @@
+package dev.inlay.cli.convert;
+
+import dev.inlay.ParquetException;
+import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.Text;
+import dev.inlay.cli.source.ListedFile;
+import dev.inlay.cli.source.S3Options;
+import dev.inlay.dataset.Dataset;
+import dev.inlay.dataset.FileSet;
+import dev.inlay.io.InputFile;
+import dev.inlay.io.Storage;
+import dev.inlay.metadata.Footer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What OUT holds before a conversion: the files that may also be among its input, and that an overwrite removes. */
+final class OldOutput {
+    private final String path;
+    private final boolean isDataset;
+    private final S3Options s3;
+    private final Shell shell;
+
+    /** By the name of each file; empty where its footer cannot be read. */
+    private Map<String, OptionalLong> rowCounts = Map.of();
+
+    OldOutput(String path, boolean isDataset, S3Options s3, Shell shell) {
+        this.path = path;
+        this.isDataset = isDataset;
+        this.s3 = s3;
+        this.shell = shell;
+    }
+
+    /** How many of the inputs are files of OUT, by whatever link or spelling they were reached. */
+    long countAmong(List<Input> inputs) throws IOException {
+        if (inputs.get(0).isStream() || (!S3Options.isS3(path) && Files.notExists(Path.of(path)))) {
+            return 0;
+        }
+        String root = realName(path);
+        List<String> names = new ArrayList<>();
+        for (Input input : inputs) {
+            names.add(realName(input.name()));
+        }
+        if (names.stream().noneMatch(name -> name.startsWith(root))) {
+            return 0;
+        }
+        Set<String> own = new HashSet<>();
+        for (ListedFile file : files()) {
+            own.add(realName(file.name()));
+        }
+        return names.stream().filter(own::contains).count();
+    }
+
+    private static String realName(String name) throws IOException {
+        return S3Options.isS3(name) ? name : Path.of(name).toRealPath().toString();
+    }
+
+    /** The columns that the dataset's folders give, outermost first. */
+    List<String> partitionColumns() throws IOException {
+        try (Dataset dataset = Dataset.list(FileSet.of(s3.folder(path, shell)))) {
+            return dataset.partitionColumns();
+        }
+    }
+
+    /** Reads the footers, which an overwrite is about to remove. */
+    void countRows() throws IOException {
+        rowCounts = files().parallelStream().collect(Collectors.toMap(ListedFile::name, OldOutput::rowCount));
+    }
+
+    private static OptionalLong rowCount(ListedFile file) {
+        try (InputFile input = file.open()) {
+            return OptionalLong.of(file.size() == 0 ? 0 : Footer.read(input).rowCount());
+        } catch (IOException | ParquetException damaged) {
+            // A damaged file is a good reason to overwrite, so it must not prevent that.
+            return OptionalLong.empty();
+        }
+    }
+
+    /** Says what has gone since {@link #countRows}. */
+    String describeRemoved() throws IOException {
+        Map<String, OptionalLong> removed = new HashMap<>(rowCounts);
+        if (isDataset && !removed.isEmpty()) {
+            files().forEach(file -> removed.remove(file.name()));
+        }
+        long rows =
+                removed.values().stream().mapToLong(count -> count.orElse(0)).sum();
+        long unread = removed.values().stream().filter(OptionalLong::isEmpty).count();
+        return "Removed " + Text.count(removed.size(), "file") + " with " + Text.count(rows, "row") + " from " + path
+                + (unread == 0 ? "" : ", not counting the rows of " + Text.count(unread, "unreadable file"));
+    }
+
+    private List<ListedFile> files() throws IOException {
+        if (!isDataset) {
+            try (InputFile file = s3.inputFile(path, shell)) {
+                return List.of(new ListedFile(path, file.length(), () -> s3.inputFile(path, shell)));
+            } catch (NoSuchFileException e) {
+                return List.of();
+            }
+        }
+        Storage folder = s3.folder(path, shell);
+        if (folder.list("").isEmpty()) {
+            return List.of();
+        }
+        try (Dataset dataset = Dataset.list(FileSet.of(folder))) {
+            return dataset.files().stream()
+                    .map(file -> new ListedFile(file.name(), file.size(), file::open))
+                    .toList();
+        }
+    }
+}

@@ -119,9 +119,21 @@ public final class ColumnChunk {
         return rowGroup.file.faults.looseChunks() && fields.encodings.contains(Encoding.DELTA_BYTE_ARRAY);
     }
 
+    /** What moves the stored values to the proleptic calendar, or null if they are in it. Bounds come moved already. */
+    public @Nullable CalendarRebase rebase() {
+        return rowGroup.file.rebase(column);
+    }
+
+    /** False if every value is known to read as it is stored. */
+    private boolean needsRebasing() {
+        CalendarRebase rebase = rebase();
+        return rebase != null && rebase.mayChange(fields.statistics(footer, rowGroup.file.trust(column, null)));
+    }
+
     /** Whether the chunk's stated bytes would mean the same in another file, under another writer's name. */
     public boolean isCopyable() {
         return !rowGroup.file.faults.looseChunks()
+                && !needsRebasing()
                 && fields.valueCount > 0
                 && dataPageOffset() < offset + fields.compressedSize
                 && codec() != CompressionCodec.UNKNOWN
@@ -193,7 +205,7 @@ public final class ColumnChunk {
         }
     }
 
-    /** The whole bloom filter, or null if there is none of a kind that Inlay knows. */
+    /** The whole bloom filter, or null if there is none of a kind that Inlay knows, or its values need rebasing. */
     public @Nullable BloomFilter readBloomFilter(InputFile file) throws IOException {
         StoredBloomFilter stored = openBloomFilter(file, true);
         return stored == null ? null : stored.readAll();
@@ -217,7 +229,7 @@ public final class ColumnChunk {
     private @Nullable StoredBloomFilter openBloomFilter(InputFile file, boolean whole) throws IOException {
         ByteRange range = bloomFilterRange();
         try {
-            return range == null ? null : StoredBloomFilter.open(file, range, footer.offset, whole);
+            return range == null || needsRebasing() ? null : StoredBloomFilter.open(file, range, footer.offset, whole);
         } catch (ParquetException e) {
             throw e.at(this + ", bloom filter at " + fields.bloomFilterOffset);
         }

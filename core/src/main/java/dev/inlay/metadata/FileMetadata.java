@@ -28,6 +28,9 @@ public final class FileMetadata {
     final FooterBytes bytes;
     final WriterFaults faults;
 
+    /** Null unless the file's early dates are to be rebased. */
+    private final @Nullable HybridCalendar calendar;
+
     private final SchemaElements elements;
 
     /** Where the elements begin in the footer's bytes. */
@@ -44,6 +47,11 @@ public final class FileMetadata {
     private final int @Nullable [] chunkColumns;
 
     FileMetadata(FooterBytes bytes, int maxDepth, Allowance allowance, @Nullable FileMetadata sibling) {
+        this(bytes, maxDepth, allowance, sibling, true);
+    }
+
+    private FileMetadata(
+            FooterBytes bytes, int maxDepth, Allowance allowance, @Nullable FileMetadata sibling, boolean rebasing) {
         this.bytes = bytes;
         SchemaElements foundElements = null;
         int foundStart = 0;
@@ -83,6 +91,7 @@ public final class FileMetadata {
         createdBy = foundCreatedBy;
         columnOrders = foundOrders.length == elements.leafCount() ? foundOrders : new int[elements.leafCount()];
         faults = WriterFaults.of(createdBy);
+        calendar = rebasing && !keyValues.isEmpty() ? HybridCalendar.of(keyValues) : null;
         if (sibling != null && sibling.elements.equals(elements)) {
             schema = sibling.schema;
             chunkColumns = sibling.chunkColumns;
@@ -142,6 +151,13 @@ public final class FileMetadata {
         return createdBy;
     }
 
+    /** The same footer, by which dates and timestamps in Spark's {@link HybridCalendar} are read as they are stored. */
+    public FileMetadata withoutRebasing() {
+        return calendar == null
+                ? this
+                : new FileMetadata(bytes, Integer.MAX_VALUE, new Allowance(bytes.maxBytes, 0, null), this, false);
+    }
+
     /** Where the footer begins. No page, index or bloom filter reaches past this. */
     public long footerOffset() {
         return bytes.offset;
@@ -172,8 +188,18 @@ public final class FileMetadata {
     }
 
     StatisticsTrust trust(Column column) {
+        return trust(column, rebase(column));
+    }
+
+    /** The rules for bounds that {@code rebase} moves, or that stay as stored if it is null. */
+    StatisticsTrust trust(Column column, @Nullable CalendarRebase rebase) {
         int position = chunkPosition(column.index());
-        return new StatisticsTrust(column, columnOrders[position], elements.isUnderstood(position), faults);
+        return new StatisticsTrust(column, columnOrders[position], elements.isUnderstood(position), faults, rebase);
+    }
+
+    @Nullable
+    CalendarRebase rebase(Column column) {
+        return calendar == null ? null : calendar.rebase(column.type());
     }
 
     private SchemaElements readElements(

@@ -30,6 +30,7 @@ final class StatisticsTrust {
     private final boolean faultyZeroNullCounts;
     private final boolean usesBounds;
     private final boolean usesDeprecatedBounds;
+    private final @Nullable CalendarRebase rebase;
 
     /**
      * The rules for a column.
@@ -37,7 +38,9 @@ final class StatisticsTrust {
      * @param columnOrder the member of the column's ColumnOrder, or 0 if the footer has none
      * @param understood false if the column has an annotation that was set aside, and so an order that is unknown
      */
-    StatisticsTrust(Column column, int columnOrder, boolean understood, WriterFaults faults) {
+    StatisticsTrust(
+            Column column, int columnOrder, boolean understood, WriterFaults faults, @Nullable CalendarRebase rebase) {
+        this.rebase = rebase;
         type = column.type();
         order = ValueOrder.of(type);
         required = column.maxDefinitionLevel() == 0;
@@ -125,7 +128,8 @@ final class StatisticsTrust {
         }
         boolean minChanged = giveZeroSign(min, (byte) 0x80);
         boolean maxChanged = giveZeroSign(max, (byte) 0);
-        return counts.withBounds(min, minExact && !minChanged, max, maxExact && !maxChanged);
+        Statistics stored = counts.withBounds(min, minExact && !minChanged, max, maxExact && !maxChanged);
+        return rebase == null ? stored : rebase.bounds(stored);
     }
 
     private boolean isNaN(byte[] bound) {

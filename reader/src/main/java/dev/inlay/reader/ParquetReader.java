@@ -92,6 +92,14 @@ public final class ParquetReader implements Closeable {
         return file.metadata();
     }
 
+    /**
+     * A view of this reader that leaves dates and timestamps in Spark's {@link dev.inlay.metadata.HybridCalendar} as they
+     * are stored, for an engine that rebases them by rules of its own. Closing either of the two closes the file.
+     */
+    public ParquetReader withoutRebasing() {
+        return new ParquetReader(file.withoutRebasing(), footer, options);
+    }
+
     /** A scan of all rows and columns, to be narrowed. */
     public Scan scan() {
         return Scan.of(file, options);

@@ -9,17 +9,27 @@ import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 
 /** A reader's file as the source of its scans, which borrow it and cannot close it. */
 final class SingleFile implements ScanSource, SourceFile {
     private final InputFile input;
     private final FileMetadata metadata;
-    private volatile boolean closed;
+    private final AtomicBoolean closed;
 
     SingleFile(InputFile input, FileMetadata metadata) {
+        this(input, metadata, new AtomicBoolean());
+    }
+
+    private SingleFile(InputFile input, FileMetadata metadata, AtomicBoolean closed) {
         this.input = input;
         this.metadata = metadata;
+        this.closed = closed;
+    }
+
+    SingleFile withoutRebasing() {
+        return new SingleFile(input, metadata.withoutRebasing(), closed);
     }
 
     @Override
@@ -65,13 +75,13 @@ final class SingleFile implements ScanSource, SourceFile {
     }
 
     private void checkOpen() throws IOException {
-        if (closed) {
+        if (closed.get()) {
             throw new IOException(input.name() + ": its ParquetReader has been closed");
         }
     }
 
     void close() throws IOException {
-        closed = true;
+        closed.set(true);
         input.close();
     }
 }

@@ -51,7 +51,10 @@ record ReadRequest(
                 ReadOptions.defaults().withThreads(1).withBatchRows(batchRows));
         try {
             Schema schema = new ReadSchema(caseSensitive).fit(wanted, file.schema());
-            Scan rows = file.scan(range.start(), range.start() + range.length()).as(schema);
+            // Spark's settings and its own tables decide what is rebased, in TimeConversion.
+            Scan rows = file.withoutRebasing()
+                    .scan(range.start(), range.start() + range.length())
+                    .as(schema);
             return new RangeReader(
                     this, file, new PushedFilters(wanted, schema).applyTo(rows, filters), range.partitionValues());
         } catch (Throwable failure) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
 import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.HybridCalendar;
 import dev.inlay.schema.ColumnPath;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -155,7 +156,10 @@ public final class WriteOptions {
         return withMetadata(Collections.singletonMap(key, value));
     }
 
-    /** Adds entries to the footer's key/value metadata. */
+    /**
+     * Adds entries to the footer's key/value metadata. Dates are always written in the proleptic calendar, so entries that
+     * would tell Spark otherwise are {@linkplain HybridCalendar#unmarked taken out}.
+     */
     public WriteOptions withMetadata(Map<String, ? extends @Nullable String> entries) {
         Map<String, @Nullable String> merged = new LinkedHashMap<>(settings.metadata);
         merged.putAll(entries);
@@ -163,7 +167,7 @@ public final class WriteOptions {
             throw new NullPointerException("key");
         }
         Settings next = settings.copy();
-        next.metadata = Collections.unmodifiableMap(merged);
+        next.metadata = Collections.unmodifiableMap(HybridCalendar.unmarked(merged));
         return new WriteOptions(next);
     }
 
@@ -186,6 +190,17 @@ public final class WriteOptions {
     public WriteOptions withTimeTruncation(boolean truncate) {
         Settings next = settings.copy();
         next.timeTruncation = truncate;
+        return new WriteOptions(next);
+    }
+
+    /**
+     * Whether batch writers reject a number outside its logical type: a time outside the day, a decimal past its precision,
+     * 300 in an int8. On by default. Turn it off for batches read from Parquet files, to write such values as they were
+     * stored. One that does not fit the column's physical type is rejected either way.
+     */
+    public WriteOptions withRangeChecks(boolean check) {
+        Settings next = settings.copy();
+        next.rangeChecks = check;
         return new WriteOptions(next);
     }
 
@@ -267,6 +282,10 @@ public final class WriteOptions {
         return settings.timeTruncation;
     }
 
+    public boolean rangeChecks() {
+        return settings.rangeChecks;
+    }
+
     public int threads() {
         return settings.threads;
     }
@@ -312,6 +331,7 @@ public final class WriteOptions {
         Map<String, @Nullable String> metadata = Collections.emptyMap();
         List<SortKey> sortOrder = List.of();
         boolean timeTruncation;
+        boolean rangeChecks = true;
         int threads = Runtime.getRuntime().availableProcessors();
 
         @Nullable

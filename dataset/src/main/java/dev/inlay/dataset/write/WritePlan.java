@@ -35,7 +35,7 @@ public final class WritePlan {
 
     public WritePlan(Schema schema, List<String> partitionBy, int maxPartitions, FileRules given) throws IOException {
         this.schema = schema;
-        this.validator = new BatchValidator(schema, given.workers());
+        this.validator = new BatchValidator(schema, given.options().rangeChecks(), given.workers());
         this.maxPartitions = maxPartitions;
         for (String text : partitionBy) {
             PartitionKey key = PartitionKey.parse(text, schema);

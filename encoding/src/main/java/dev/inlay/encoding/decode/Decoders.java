@@ -3,33 +3,46 @@ package dev.inlay.encoding.decode;
 import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.metadata.CalendarRebase;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the decoders of one column. They fill the arrays of its type's {@link Layout}, whatever the physical type.
  *
  * @param prefixesCrossPages whether DELTA_BYTE_ARRAY continues from the page before, as one old writer had it
+ * @param rebase null unless the values are stored in Spark's hybrid calendar
  */
-public record Decoders<A>(PrimitiveType type, Lane<A> lane, boolean prefixesCrossPages, MemoryBudget.Account memory) {
+public record Decoders<A>(
+        PrimitiveType type,
+        Lane<A> lane,
+        boolean prefixesCrossPages,
+        @Nullable CalendarRebase rebase,
+        MemoryBudget.Account memory) {
     public static Decoders<?> of(PrimitiveType type, boolean prefixesCrossPages, MemoryBudget.Account memory) {
-        return new Decoders<>(type, Lane.of(type.layout()), prefixesCrossPages, memory);
+        return new Decoders<>(type, Lane.of(type.layout()), prefixesCrossPages, null, memory);
+    }
+
+    /** The same decoders, which pass each value through {@code rebase} unless that is null. */
+    public Decoders<A> rebasedBy(@Nullable CalendarRebase rebase) {
+        return rebase == null ? this : new Decoders<>(type, lane, prefixesCrossPages, rebase, memory);
     }
 
     /** A decoder for any encoding but those of dictionary ids, which {@link HybridDecoder} reads. */
     @SuppressWarnings("unchecked") // The branches below end in the lane of the type's layout.
     public Decoder<A> create(Encoding encoding) {
-        return (Decoder<A>)
-                switch (type.physical()) {
-                    case BOOLEAN -> booleans(encoding);
-                    case INT32 -> fromInts(ints(encoding));
-                    case INT64 -> fromLongs(longs(encoding));
-                    case FLOAT -> fixedWidth(new PlainFloatDecoder(), encoding);
-                    case DOUBLE -> fixedWidth(new PlainDoubleDecoder(), encoding);
-                    case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> fromBytes(bytes(encoding));
-                };
+        Decoder<?> stored = switch (type.physical()) {
+            case BOOLEAN -> booleans(encoding);
+            case INT32 -> fromInts(ints(encoding));
+            case INT64 -> fromLongs(longs(encoding));
+            case FLOAT -> fixedWidth(new PlainFloatDecoder(), encoding);
+            case DOUBLE -> fixedWidth(new PlainDoubleDecoder(), encoding);
+            case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> fromBytes(bytes(encoding));
+        };
+        return (Decoder<A>) (rebase == null ? stored : Rebasing.decoder(stored, type, rebase, memory));
     }
 
     private Decoder<boolean[]> booleans(Encoding encoding) {

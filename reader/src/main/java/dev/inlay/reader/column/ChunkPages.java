@@ -152,7 +152,8 @@ public final class ChunkPages {
         if (dictionary == null && pages.dictionarySize() > 0) {
             try {
                 Page page = loader.load(pages.dictionaryOffset(), pages.dictionarySize(), chunk.codec());
-                dictionary = decodeDictionary(page, Decoders.of(chunk.column().type(), false, memory));
+                dictionary = decodeDictionary(
+                        page, Decoders.of(chunk.column().type(), false, memory).rebasedBy(chunk.rebase()));
             } catch (ParquetException e) {
                 throw e.at("dictionary at offset " + pages.dictionaryOffset());
             }

@@ -42,7 +42,8 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
         ColumnChunk metadata = chunk.metadata();
         Column column = metadata.column();
         FieldLevels leaf = FieldLevels.of(column, column.fields().size() - 1);
-        Decoders<?> decoders = Decoders.of(column.type(), metadata.carriesPrefixAcrossPages(), memory);
+        Decoders<?> decoders = Decoders.of(column.type(), metadata.carriesPrefixAcrossPages(), memory)
+                .rebasedBy(metadata.rebase());
         return LeafBuffer.isFlat(leaf)
                 ? new FlatReader<>(chunk, leaf, decoders, start, end)
                 : new NestedReader<>(chunk, leaf, decoders, start, end);

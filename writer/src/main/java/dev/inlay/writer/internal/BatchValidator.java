@@ -23,12 +23,23 @@ public final class BatchValidator {
     private static final int VALUES_WORTH_THREADS = 1 << 20;
 
     private final Schema schema;
+    private final boolean rangeChecks;
     private final Workers workers;
     private final Node[] fields;
     private volatile Schema lastAccepted;
 
-    /** @throws dev.inlay.SchemaException if no file can hold the schema */
     public BatchValidator(Schema schema, Workers workers) {
+        this(schema, true, workers);
+    }
+
+    /**
+     * Prepares the checks.
+     *
+     * @param rangeChecks false to take numbers outside their logical type
+     * @throws dev.inlay.SchemaException if no file can hold the schema
+     */
+    public BatchValidator(Schema schema, boolean rangeChecks, Workers workers) {
+        this.rangeChecks = rangeChecks;
         this.schema = WritableSchemas.stored(schema);
         this.workers = workers;
         this.lastAccepted = schema;
@@ -40,14 +51,14 @@ public final class BatchValidator {
         return schema;
     }
 
-    private static Node[] nodes(List<Field> fields, String parent, int column, List<Column> columns) {
+    private Node[] nodes(List<Field> fields, String parent, int column, List<Column> columns) {
         Node[] nodes = new Node[fields.size()];
         for (int i = 0; i < nodes.length; i++) {
             Field field = fields.get(i);
             String path = WritableSchemas.path(parent, field);
             Node[] children = nodes(field.type().children(), path, column, columns);
             ValueCheck check =
-                    children.length == 0 ? new ValueCheck(columns.get(column).type()) : null;
+                    children.length == 0 ? new ValueCheck(columns.get(column).type(), rangeChecks) : null;
             nodes[i] = new Node(path, field.nullable(), children, column, check);
             column += field.leafCount();
         }

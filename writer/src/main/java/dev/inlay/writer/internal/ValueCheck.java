@@ -40,14 +40,23 @@ final class ValueCheck {
 
     private final byte[] wideMax;
 
-    ValueCheck(PrimitiveType type) {
+    /** @param logicalRange false to take any number that the physical type holds */
+    ValueCheck(PrimitiveType type, boolean logicalRange) {
         this.type = type;
         this.kind = type.kind();
         this.width = Leaf.width(type);
-        BigInteger largest = BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
+        int bytes = type.byteWidth() > 0 ? type.byteWidth() : LogicalType.Decimal.MAX_BYTES;
+        boolean physicalDecimal = !logicalRange && kind == Kind.DECIMAL;
+        BigInteger limit =
+                physicalDecimal ? BigInteger.ONE.shiftLeft(8 * bytes - 1) : BigInteger.TEN.pow(type.precision());
+        BigInteger largest = limit.subtract(BigInteger.ONE);
         this.wideMax = largest.toByteArray();
-        this.wideMin = largest.negate().toByteArray();
-        if (type.logical() instanceof LogicalType.Int integer && integer.bits() < Integer.SIZE) {
+        this.wideMin = (physicalDecimal ? limit : largest).negate().toByteArray();
+        if (!logicalRange) {
+            boolean narrow = physicalDecimal && bytes < Long.BYTES;
+            this.max = narrow ? largest.longValue() : 0;
+            this.min = narrow ? -max - 1 : 0;
+        } else if (type.logical() instanceof LogicalType.Int integer && integer.bits() < Integer.SIZE) {
             this.min = integer.signed() ? -(1 << (integer.bits() - 1)) : 0;
             this.max = min + (1 << integer.bits()) - 1;
         } else if (kind == Kind.TIME) {

@@ -1,0 +1,181 @@
+package dev.inlay.spark;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlay.filter.Filter;
+import dev.inlay.filter.FilterColumn;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.reader.BatchReader;
+import dev.inlay.reader.ParquetReader;
+import dev.inlay.reader.ReadOptions;
+import dev.inlay.reader.Scan;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Files that Spark wrote in its hybrid calendar, read by the library alone. */
+class HybridCalendarTest {
+    private static final int ROWS = 2000;
+
+    @TempDir
+    Path folder;
+
+    private SparkSession spark;
+
+    @BeforeEach
+    void writeInTheHybridCalendar() {
+        spark = LocalSpark.newSession();
+        spark.conf().set("spark.sql.datetime.java8API.enabled", true);
+        spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
+        spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", "LEGACY");
+    }
+
+    /** From 200 BC to 2100, with the types at every nesting. */
+    private Dataset<Row> centuries() {
+        return spark.range(0, ROWS, 1, 1)
+                .selectExpr(
+                        "id",
+                        "date_from_unix_date(cast(id * 420 - 792000 as int)) day",
+                        "timestamp_millis((id * 420 - 792000) * 86400000 + id * 987654) at")
+                .selectExpr(
+                        "*",
+                        "timestamp_ntz '1500-01-01 12:00:00' wall",
+                        "array(at, null, at) times",
+                        "map(day, named_struct('at', at)) byDay");
+    }
+
+    private Path write(Dataset<Row> rows, String zone, String timestampType, boolean dictionary) throws IOException {
+        spark.conf().set("spark.sql.session.timeZone", zone);
+        spark.conf().set("spark.sql.parquet.outputTimestampType", timestampType);
+        Path table = Files.createTempDirectory(folder, "table");
+        rows.write()
+                .mode("append")
+                .option("parquet.enable.dictionary", dictionary)
+                .option("parquet.bloom.filter.enabled", !dictionary)
+                .option("parquet.page.row.count.limit", 100)
+                .option("parquet.block.row.count.limit", 500)
+                .parquet(table.toString());
+        try (Stream<Path> files = Files.list(table)) {
+            return files.filter(file -> file.toString().endsWith(".parquet"))
+                    .findFirst()
+                    .orElseThrow();
+        }
+    }
+
+    private static List<Map<String, Object>> rows(Scan scan) throws IOException {
+        List<Map<String, Object>> rows = new ArrayList<>();
+        try (BatchReader batches = scan.batches()) {
+            for (Batch batch : batches) {
+                for (int row = 0; row < batch.rowCount(); row++) {
+                    rows.add(Values.row(batch, row));
+                }
+            }
+        }
+        return rows;
+    }
+
+    private void assertReadAsSparkReadsIt(Path file) throws IOException {
+        List<Row> expected = spark.read().parquet(file.toString()).collectAsList();
+        try (ParquetReader reader = ParquetReader.open(file)) {
+            List<Map<String, Object>> found = rows(reader.scan());
+            assertThat(found).hasSize(ROWS);
+            for (int i = 0; i < ROWS; i++) {
+                Row row = expected.get(i);
+                LocalDate day = row.getAs("day");
+                Instant at = row.getAs("at");
+                Row nested = row.<LocalDate, Row>getJavaMap(5).get(day);
+                assertThat(found.get(i))
+                        .containsEntry("day", day)
+                        .containsEntry("at", at)
+                        .containsEntry("wall", row.getAs("wall"))
+                        .containsEntry("times", new ArrayList<>(row.getList(4)))
+                        .containsEntry("byDay", Map.of(day, Map.of("at", nested.get(0))));
+            }
+        }
+    }
+
+    @Test
+    void everyTypeReadsAsInSparkAtEveryNesting() throws IOException {
+        assertReadAsSparkReadsIt(write(centuries(), "America/Los_Angeles", "INT96", true));
+        assertReadAsSparkReadsIt(write(centuries(), "Asia/Kolkata", "INT96", false));
+        assertReadAsSparkReadsIt(write(centuries(), "Europe/Paris", "TIMESTAMP_MICROS", true));
+        assertReadAsSparkReadsIt(write(centuries(), "+05:30", "TIMESTAMP_MILLIS", false));
+    }
+
+    @Test
+    void eachMarkerCoversOnlyItsOwnTypes() throws IOException {
+        spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED");
+        assertReadAsSparkReadsIt(write(centuries(), "UTC", "INT96", true));
+        spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", "LEGACY");
+        spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED");
+        assertReadAsSparkReadsIt(write(centuries(), "UTC", "INT96", true));
+    }
+
+    @Test
+    void anOldVersionAloneImpliesTheCalendar() throws IOException {
+        for (String version : List.of("2.4.8", "3.0.3", "3.1.1")) {
+            Path written = write(centuries(), "UTC", "INT96", true);
+            String bytes = Files.readString(written, ISO_8859_1)
+                    .replace("org.apache.spark.legacy", "org.example.other.plain")
+                    .replace(spark.version(), version);
+            Path file = Files.writeString(folder.resolve(version + ".parquet"), bytes, ISO_8859_1);
+            assertReadAsSparkReadsIt(file);
+            Comparison.assertSame(spark.read(), file, rows -> rows);
+        }
+    }
+
+    @Test
+    void boundsIndexesDictionariesAndBloomFiltersLoseNoRowAndStillPrune() throws IOException {
+        for (boolean dictionary : List.of(true, false)) {
+            Dataset<Row> repeated = centuries().selectExpr("day", "at", "explode(array(1, 2, 3)) copy");
+            Path file = write(repeated, "America/Los_Angeles", "TIMESTAMP_MICROS", dictionary);
+            try (ParquetReader pruning = ParquetReader.open(file);
+                    ParquetReader plain =
+                            ParquetReader.open(file, ReadOptions.defaults().withPruning(false))) {
+                List<Map<String, Object>> all = rows(plain.scan());
+                for (int row = 0; row < all.size(); row += row % 100 == 0 ? 99 : 201) {
+                    for (String column : List.of("day", "at")) {
+                        Object value = all.get(row).get(column);
+                        assertThat(pruning.scan()
+                                        .where(Filter.col(column).eq(value))
+                                        .count())
+                                .isEqualTo(3);
+                        for (Function<FilterColumn, Filter> test : List.<Function<FilterColumn, Filter>>of(
+                                it -> it.lt(value), it -> it.le(value), it -> it.ge(value))) {
+                            Filter filter = test.apply(Filter.col(column));
+                            assertThat(pruning.scan().where(filter).count())
+                                    .isEqualTo(plain.scan().where(filter).count());
+                        }
+                    }
+                }
+                List<ColumnChunk> first = pruning.metadata().rowGroups().get(0).chunks();
+                assertThat(first.get(0).statistics().min()).isEqualTo(all.get(0).get("day"));
+                assertThat(first.get(1).statistics().min()).isEqualTo(all.get(0).get("at"));
+                assertThat(first).extracting(ColumnChunk::isCopyable).containsExactly(false, false, true);
+                assertThat(pruning.metadata()
+                                .rowGroups()
+                                .get(11)
+                                .chunks()
+                                .get(0)
+                                .isCopyable())
+                        .isTrue();
+            }
+        }
+    }
+}

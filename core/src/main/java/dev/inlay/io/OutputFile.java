@@ -29,6 +29,11 @@ public interface OutputFile extends Closeable {
     /** How messages refer to this file: a path or a URI. */
     String name();
 
+    /** Whether a writer may use this file from its background threads, and not only from the thread that calls it. */
+    default boolean allowsOtherThreads() {
+        return true;
+    }
+
     /** Appends bytes. The caller may reuse the array as soon as this returns. */
     void write(byte[] bytes, int offset, int length) throws IOException;
 

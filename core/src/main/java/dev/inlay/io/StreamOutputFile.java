@@ -11,6 +11,12 @@ final class StreamOutputFile extends AbstractOutputFile {
         this.stream = stream;
     }
 
+    /** A servlet's stream, among others, works only on the thread of its request. */
+    @Override
+    public boolean allowsOtherThreads() {
+        return false;
+    }
+
     @Override
     protected void append(byte[] bytes, int offset, int length) throws IOException {
         stream.write(bytes, offset, length);

@@ -5,30 +5,33 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
+import dev.inlay.writer.internal.LifeCycle;
 import dev.inlay.writer.internal.RowScreen;
 import java.io.Closeable;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What row and record writers share: they gather rows into batches for a {@link BatchWriter}, and end as it does. One
- * thread at a time may use one.
+ * thread at a time may use one; calls that overlap discard the output and throw.
  */
 public abstract sealed class BufferingWriter implements Closeable permits RowWriter, RecordWriter {
     private static final long LEAST_BATCH_BYTES = 32 << 10;
     /** Arrays that grew to this for one huge row are given up. */
     private static final long MOST_KEPT_BYTES = 16 << 20;
 
+    final LifeCycle life;
     private final BatchWriter batches;
     private final WriteOptions options;
     private final MemoryBudget budget;
     private BatchBuilder rows;
-    private boolean ended;
 
     BufferingWriter(BatchWriter batches, Schema schema, WriteOptions options) {
         this.batches = batches;
         this.budget = options.memoryBudget();
         this.options = options;
         this.rows = newBuilder(schema, options);
+        this.life = new LifeCycle("The writer", budget, batches::abort);
     }
 
     private static BatchBuilder newBuilder(Schema schema, WriteOptions options) {
@@ -44,17 +47,20 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     /** Finishes the output and publishes it atomically. */
     public final void commit() throws IOException {
         checkBetweenRows();
-        if (rows().rowCount() > 0) {
+        life.commit(this::flushLastRows, batches::commit);
+    }
+
+    private void flushLastRows() throws IOException {
+        // Another thread may have begun a row since the first look.
+        checkBetweenRows();
+        if (rows.rowCount() > 0) {
             flush(false);
         }
-        ended = true;
-        batches.commit();
     }
 
     /** Discards the output; a stream gets no footer. Does nothing after a commit, an abort or a failure. */
     public final void abort() throws IOException {
-        ended = true;
-        batches.abort();
+        life.abort();
     }
 
     /**
@@ -64,17 +70,16 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
      */
     @Override
     public final void close() throws IOException {
-        ended = true;
-        batches.close();
+        try (Closeable ending = life::abort) {
+            batches.close();
+        }
     }
 
     /** Throws if a row is half written. */
     void checkBetweenRows() {}
 
+    /** For use within a call that has {@linkplain LifeCycle#enter() entered}. */
     final BatchBuilder rows() {
-        if (ended) {
-            throw new IllegalStateException("The writer was committed, aborted or closed, or has failed");
-        }
         return rows;
     }
 
@@ -92,8 +97,8 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
 
     /** Rows that were accepted must not go missing, so failing to pass them on ends the writer. */
     private void flush(boolean mayRefuseLastRow) throws IOException {
-        InvalidValueException refusal = null;
-        try {
+        @Nullable InvalidValueException[] refusal = {null};
+        life.orFail(() -> {
             Batch batch = rows.build();
             try {
                 batches.write(batch);
@@ -103,20 +108,16 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
                 }
                 // A row that is too large for a page, or that was screened, ends its batch: this call passed it.
                 batches.write(batch.head(batch.rowCount() - 1));
-                refusal = e;
+                refusal[0] = e;
             }
-        } catch (Throwable failure) {
-            try (Closeable discarding = this::abort) {
-                throw failure;
-            }
-        }
+        });
         if (rows.byteCount() > MOST_KEPT_BYTES) {
             rows = newBuilder(rows.schema(), options);
         } else {
             rows.clear();
         }
-        if (refusal != null) {
-            throw refusal;
+        if (refusal[0] != null) {
+            throw refusal[0];
         }
     }
 }

@@ -14,12 +14,15 @@ import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.Pipeline;
 import dev.inlay.writer.internal.FileControl;
 import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.internal.LifeCycle;
+import dev.inlay.writer.internal.LifeCycle.Step;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** The writer of one file: its life cycle, and when its row groups end. */
+/** The writer of one file: what it accepts, and when its row groups end. */
 final class FileBatchWriter implements BatchWriter, FileControl {
     /**
      * Ending a row group first takes more memory, for its dictionaries, so only a few writers in this JVM do it for lack
@@ -34,14 +37,13 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     private final MemoryBudget budget;
     private final MemoryBudget.Account account;
     private final Pipeline pipeline;
+    private final SortOrderCheck sortOrder;
+    private final LifeCycle life;
 
     /** Null once the writer has ended, in whatever way. */
     private @Nullable RowGroupBuffer buffer;
 
-    /** Whether the caller has said what should become of the file. */
-    private boolean settled;
-
-    private @Nullable Throwable failure;
+    private boolean published;
     private long rowCount;
 
     /** The last size that {@link #hasReached} was asked about, and the total weight at which to measure again. */
@@ -57,6 +59,9 @@ final class FileBatchWriter implements BatchWriter, FileControl {
         this.account = budget.open();
         this.pipeline = new Pipeline(plan.workers, account);
         this.buffer = new RowGroupBuffer(plan, pipeline);
+        this.sortOrder =
+                new SortOrderCheck(plan.sortOrder, plan.validator.schema().columns());
+        this.life = new LifeCycle(name, budget, this::release);
     }
 
     @Override
@@ -66,14 +71,20 @@ final class FileBatchWriter implements BatchWriter, FileControl {
 
     @Override
     public void write(Batch batch) throws IOException {
-        RowGroupBuffer group = checkOpen();
-        Leaf[] leaves;
+        life.call(() -> {
+            Leaf[] leaves = accept(batch);
+            orFail(() -> add(buffer(), leaves, batch.rowCount()));
+        });
+    }
+
+    private Leaf[] accept(Batch batch) {
         try {
-            leaves = plan.validator.validate(batch);
+            Leaf[] leaves = plan.validator.validate(batch);
+            sortOrder.add(leaves, batch.rowCount(), rowCount);
+            return leaves;
         } catch (InvalidValueException e) {
             throw e.at(name);
         }
-        orFail(() -> add(group, leaves, batch.rowCount()));
     }
 
     private void add(RowGroupBuffer group, Leaf[] leaves, int rows) throws IOException {
@@ -136,86 +147,49 @@ final class FileBatchWriter implements BatchWriter, FileControl {
 
     @Override
     public void commit() throws IOException {
-        try {
-            RowGroupBuffer group = checkOpen();
-            orFail(() -> {
-                flush(group, false);
-                output.commit();
-            });
-            release();
-        } finally {
-            settled = true;
-        }
+        life.commit(naming(() -> flush(buffer(), false)), () -> {
+            output.commit();
+            published = true;
+        });
     }
 
     @Override
     public void abort() throws IOException {
-        settled = true;
-        discard();
+        life.abort();
     }
 
     @Override
     public void close() throws IOException {
-        if (!settled) {
-            abort();
-            throw new IllegalStateException(name + " was closed without commit(), so its " + rowCount
-                    + " rows were discarded; call commit() to keep them, or abort() to drop them");
-        }
+        life.close(rowCount);
     }
 
-    private RowGroupBuffer checkOpen() {
-        if (buffer == null) {
-            throw failure == null
-                    ? new IllegalStateException(name + " is already committed, aborted or closed")
-                    : new IllegalStateException(name + " was discarded after an earlier failure: " + failure, failure);
-        }
-        return buffer;
+    private RowGroupBuffer buffer() {
+        life.checkOpen();
+        return Objects.requireNonNull(buffer);
     }
 
-    /** Runs a step after which, if it throws, the file can no longer be trusted. */
     private void orFail(Step step) throws IOException {
-        try {
-            step.run();
-        } catch (LimitExceededException e) {
-            LimitExceededException placed = e.at(name);
-            fail(placed);
-            throw placed;
-        } catch (OutOfMemoryError e) {
-            fail(e);
-            throw budget.exhausted(e).at(name);
-        } catch (Throwable e) {
-            fail(e);
-            throw e;
-        }
+        life.orFail(naming(step));
     }
 
-    private void fail(Throwable cause) {
-        failure = cause;
-        try {
-            discard();
-        } catch (IOException | RuntimeException alsoFailed) {
-            if (!alsoFailed.equals(cause)) {
-                cause.addSuppressed(alsoFailed);
-            }
-        }
-    }
-
-    private void discard() throws IOException {
-        if (buffer != null) {
-            buffer = null;
+    private Step naming(Step step) {
+        return () -> {
             try {
-                pipeline.cancel();
-                output.abort();
-            } finally {
-                release();
+                step.run();
+            } catch (LimitExceededException e) {
+                throw e.at(name);
             }
-        }
+        };
     }
 
-    private void release() {
+    private void release() throws IOException {
         buffer = null;
-        pipeline.trim();
-        account.close();
+        try (account) {
+            pipeline.cancel();
+            if (!published) {
+                output.abort();
+            }
+        }
     }
 
     @Override
@@ -235,28 +209,28 @@ final class FileBatchWriter implements BatchWriter, FileControl {
 
     @Override
     public boolean hasReached(long fileBytes) throws IOException {
-        RowGroupBuffer group = checkOpen();
+        RowGroupBuffer group = buffer();
         if (output.size() >= fileBytes - fileBytes / 8) {
             return true;
         } else if (fileBytes == watchedSize && group.totalWeight() < nextMeasure) {
             return false;
         }
-        orFail(() -> {
+        life.call(() -> orFail(() -> {
             long room = group.roomBelow(fileBytes - output.size());
             watchedSize = fileBytes;
             nextMeasure = group.totalWeight() + Math.min(room, Long.MAX_VALUE / 2);
-        });
+        }));
         return nextMeasure == group.totalWeight();
     }
 
     @Override
     public void endRowGroup() throws IOException {
-        RowGroupBuffer group = checkOpen();
-        orFail(() -> {
+        life.call(() -> orFail(() -> {
+            RowGroupBuffer group = buffer();
             flush(group, false);
             output.await();
             group.trim();
-        });
+        }));
     }
 
     @Override
@@ -278,14 +252,10 @@ final class FileBatchWriter implements BatchWriter, FileControl {
             throw new IllegalArgumentException(group + " cannot be copied into " + name + " without being decoded");
         }
         endRowGroup();
-        orFail(() -> {
+        life.call(() -> orFail(() -> {
             output.copy(source, group);
             rowCount += group.rowCount();
             nextMeasure = 0;
-        });
-    }
-
-    private interface Step {
-        void run() throws IOException;
+        }));
     }
 }

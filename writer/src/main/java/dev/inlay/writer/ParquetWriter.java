@@ -42,7 +42,7 @@ public final class ParquetWriter extends WriteTarget {
         return new ParquetWriter(requireNonNull(path, "path"), null, options, false);
     }
 
-    /** A stream, which is flushed on commit and never closed. Several threads may write to it, one after another. */
+    /** A stream, which is flushed on commit and never closed. Only the thread that calls the writer touches it. */
     public static ParquetWriter to(OutputStream stream) {
         return to(stream, WriteOptions.defaults());
     }

@@ -18,6 +18,16 @@ public final class RecordWriter<T> extends BufferingWriter {
      * @throws dev.inlay.InvalidValueException if one does not fit; no part is written, and the writer stays usable
      */
     public void write(T record) throws IOException {
+        life.enter();
+        try {
+            append(record);
+        } finally {
+            life.exit();
+        }
+    }
+
+    /** For a writer that no other thread can reach. */
+    void append(T record) throws IOException {
         type.append(record, rows());
         rowAdded();
     }

@@ -36,7 +36,7 @@ final class RowGroupOutput {
         await();
         long bytes = FileLayout.size(chunks);
         size += bytes;
-        if (inBackground && bytes >= WORTH_A_THREAD && plan.workers.threads() > 1) {
+        if (inBackground && bytes >= WORTH_A_THREAD && plan.workers.threads() > 1 && file.allowsOtherThreads()) {
             Transfer next = new Transfer(rows, chunks);
             transfer = next;
             if (!plan.workers.offer(next)) {

@@ -3,6 +3,7 @@ package dev.inlay.writer;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.VectorBuilder;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -23,7 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowWriter extends BufferingWriter {
     private final Map<String, Integer> positions = new HashMap<>();
-    private boolean begun;
+
+    /**
+     * The thread that last set a column of the row that is begun; null between rows. A row's first column and its end
+     * are guarded against other threads, but the columns between them are not, since that would cost as much as they do.
+     */
+    private @Nullable Thread setter;
 
     RowWriter(BatchWriter batches, Schema schema, WriteOptions options) {
         super(batches, schema, options);
@@ -31,33 +37,49 @@ public final class RowWriter extends BufferingWriter {
 
     /** Writes {@link #set plain values} by exact field name. */
     public void write(Map<String, ? extends @Nullable Object> row) throws IOException {
-        checkBetweenRows();
-        rows().appendRow(row);
-        rowAdded();
+        life.enter();
+        try {
+            checkBetweenRows();
+            rows().appendRow(row);
+            rowAdded();
+        } finally {
+            life.exit();
+        }
     }
 
     /** Writes one {@link #set plain value} for each field. */
     public void write(List<? extends @Nullable Object> row) throws IOException {
-        checkBetweenRows();
-        rows().appendRow(row);
-        rowAdded();
+        life.enter();
+        try {
+            checkBetweenRows();
+            rows().appendRow(row);
+            rowAdded();
+        } finally {
+            life.exit();
+        }
     }
 
     /** Writes the row whose columns were set. */
     public void endRow() throws IOException {
+        life.enter();
         try {
-            rows().endRow();
-        } catch (RuntimeException e) {
-            throw rejected(e);
+            setter = null;
+            try {
+                rows().endRow();
+            } catch (RuntimeException e) {
+                throw rejected(e);
+            }
+            rowAdded();
+        } finally {
+            life.exit();
         }
-        begun = false;
-        rowAdded();
     }
 
     /** Drops the columns set since the last row. */
     public void discardRow() {
+        becomeSetter();
         rows().discardRow();
-        begun = false;
+        setter = null;
     }
 
     /** Sets any column, nested ones too, to a plain Java value as {@link VectorBuilder#append} takes it. */
@@ -208,7 +230,12 @@ public final class RowWriter extends BufferingWriter {
 
     @Override
     void checkBetweenRows() {
-        if (begun) {
+        Thread begunBy = setter;
+        if (begunBy != null) {
+            life.checkOpen();
+            if (!begunBy.equals(Thread.currentThread())) {
+                throw life.overlap();
+            }
             throw new IllegalStateException("A row has been begun: call endRow() or discardRow() first");
         }
     }
@@ -227,17 +254,34 @@ public final class RowWriter extends BufferingWriter {
     }
 
     private VectorBuilder unset(int column) {
+        boolean sameThread = Thread.currentThread().equals(setter);
+        if (!sameThread) {
+            becomeSetter();
+        }
         VectorBuilder builder = rows().column(column);
         if (builder.size() > rows().rowCount()) {
-            throw new IllegalStateException(
-                    "Column '" + schema().field(column).name() + "' is set twice in one row; is endRow() missing?");
+            throw sameThread
+                    ? new IllegalStateException("Column '"
+                            + schema().field(column).name() + "' is set twice in one row; is endRow() missing?")
+                    : life.overlap();
         }
-        begun = true;
         return builder;
     }
 
+    private void becomeSetter() {
+        try {
+            life.enter();
+            setter = Thread.currentThread();
+            life.exit();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private RuntimeException rejected(RuntimeException e) {
-        discardRow();
+        life.checkOpen();
+        rows().discardRow();
+        setter = null;
         return e;
     }
 }

@@ -100,7 +100,7 @@ public abstract class WriteTarget {
         @Override
         public void accept(T record) {
             try {
-                out.write(record);
+                out.append(record);
                 written++;
             } catch (InvalidValueException e) {
                 throw e.at("Record " + written);

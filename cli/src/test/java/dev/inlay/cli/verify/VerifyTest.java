@@ -4,9 +4,15 @@ import static dev.inlay.cli.Run.inlay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.cli.Samples;
+import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.Footer;
+import dev.inlay.metadata.SortingColumn;
+import dev.inlay.metadata.internal.FooterWriter;
+import dev.inlay.metadata.internal.WrittenChunk;
+import dev.inlay.metadata.internal.WrittenRowGroup;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
@@ -24,7 +30,10 @@ import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -137,11 +146,12 @@ class VerifyTest {
     @Test
     void findsAFalseSortOrderAlsoBetweenBatches() throws IOException {
         Schema schema = Schema.of(Field.required("id", Type.int64()));
-        WriteOptions sorted = WriteOptions.defaults().withSortOrder(SortKey.ascending("id"));
         for (int row : new int[] {7, 4096}) {
             long[] values =
                     LongStream.range(0, 5000).map(id -> id == row ? 0 : id).toArray();
-            Path unsorted = Samples.write(folder.resolve("at" + row), Batch.of(schema, LongVector.of(values)), sorted);
+            Path unsorted =
+                    saidToBeSorted("at" + row, Batch.of(schema, LongVector.of(values)), SortKey.ascending("id"));
+
             assertThat(inlay("verify", unsorted).failed()).contains("row " + row + " is out of order");
         }
     }
@@ -156,8 +166,27 @@ class VerifyTest {
     }
 
     private int verifySorted(String name, Batch batch, SortKey... keys) throws IOException {
-        return inlay("verify", Samples.write(folder.resolve(name), batch, Samples.PLAIN.withSortOrder(keys)))
-                .exitCode();
+        return inlay("verify", saidToBeSorted(name, batch, keys)).exitCode();
+    }
+
+    /** The writer records no false order, so the file gets a new footer. */
+    private Path saidToBeSorted(String name, Batch batch, SortKey... keys) throws IOException {
+        Path path = Samples.write(folder.resolve(name), batch, WriteOptions.defaults());
+        byte[] bytes = Files.readAllBytes(path);
+        FileMetadata footer = Footer.read(InputFile.of(bytes));
+        List<WrittenChunk> chunks = footer.rowGroups().get(0).chunks().stream()
+                .map(chunk -> WrittenChunk.copyOf(chunk, chunk.offset()))
+                .toList();
+        List<SortingColumn> order = Arrays.stream(keys)
+                .map(key -> new SortingColumn(
+                        batch.schema().columns(key.column()).get(0).index(), key.descending(), key.nullsFirst()))
+                .toList();
+        Files.write(path, Arrays.copyOf(bytes, (int) footer.footerOffset()));
+        List<WrittenRowGroup> groups = List.of(new WrittenRowGroup(batch.rowCount(), chunks, order));
+        return Files.write(
+                path,
+                FooterWriter.write(batch.schema(), groups, Map.of(), "test version 1"),
+                StandardOpenOption.APPEND);
     }
 
     private ByteRange footer() {

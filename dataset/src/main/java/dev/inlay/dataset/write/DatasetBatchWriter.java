@@ -8,13 +8,13 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.internal.LifeCycle;
 import dev.inlay.writer.internal.RowScreen;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The life cycle of one write to a dataset. */
+/** One write to a dataset, from its batches to its commit. */
 public final class DatasetBatchWriter implements BatchWriter, RowScreen {
     /** What the save mode decides. */
     public interface Ending {
@@ -37,12 +37,8 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
 
     private final @Nullable Partitions partitions;
 
-    private boolean open = true;
-
-    /** Whether the caller has said what should become of the rows. */
-    private boolean settled;
-
-    private @Nullable Throwable failure;
+    private final LifeCycle life;
+    private Set<String> folders = Set.of();
     private long rowCount;
 
     public DatasetBatchWriter(Storage storage, WritePlan plan, Ending ending) throws IOException {
@@ -52,6 +48,7 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
         this.router = new Router(plan.keys, plan.maxPartitions);
         this.transaction = ending.wantsRows() ? new Transaction(storage) : null;
         this.partitions = transaction == null ? null : new Partitions(plan, transaction, router);
+        this.life = new LifeCycle(name, plan.rules.options().memoryBudget(), this::release);
     }
 
     @Override
@@ -61,33 +58,33 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
 
     @Override
     public void write(Batch batch) throws IOException {
-        checkOpen();
-        try {
-            plan.validator.validate(batch);
-        } catch (InvalidValueException e) {
-            throw e.at(name);
-        }
-        if (partitions == null || batch.rowCount() == 0) {
-            return;
-        }
-        int[] partitionOf = null;
-        try {
-            partitionOf = router.route(batch);
+        life.call(() -> {
+            @Nullable InvalidValueException[] refusal = {null};
+            try {
+                plan.validator.validate(batch);
+                life.orFail(() -> refusal[0] = add(batch));
+            } catch (InvalidValueException e) {
+                refusal[0] = e;
+            }
+            if (refusal[0] != null) {
+                throw refusal[0].at(name);
+            }
+        });
+    }
+
+    /** Returns why the batch cannot be routed to folders, which leaves the writer usable; null once it is added. */
+    private @Nullable InvalidValueException add(Batch batch) throws IOException {
+        if (partitions != null && batch.rowCount() > 0) {
+            int[] partitionOf;
+            try {
+                partitionOf = router.route(batch);
+            } catch (InvalidValueException refusal) {
+                return refusal;
+            }
             partitions.add(batch, partitionOf);
             rowCount += batch.rowCount();
-        } catch (Throwable e) {
-            if (partitionOf == null && e instanceof InvalidValueException refused) {
-                throw refused.at(name);
-            }
-            failure = e;
-            try (Closeable unused = this::release) {
-                if (e instanceof OutOfMemoryError full) {
-                    release();
-                    throw plan.rules.options().memoryBudget().exhausted(full).at(name);
-                }
-                throw e;
-            }
         }
+        return null;
     }
 
     @Override
@@ -103,23 +100,20 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
 
     @Override
     public void commit() throws IOException {
-        settled = true;
-        checkOpen();
-        try (Closeable unused = this::release) {
-            if (transaction != null && partitions != null) {
-                Set<String> folders = partitions.finish();
-                partitions.close();
-                if (folders.isEmpty() && !ending.keepsFiles()) {
-                    writeSchemaOnly(transaction);
-                }
+        life.commit(this::finishFiles, () -> {
+            if (transaction != null) {
                 ending.commit(transaction, folders);
             }
-        } catch (OutOfMemoryError e) {
-            failure = e;
-            throw plan.rules.options().memoryBudget().exhausted(e).at(name);
-        } catch (Throwable e) {
-            failure = e;
-            throw e;
+        });
+    }
+
+    private void finishFiles() throws IOException {
+        if (transaction != null && partitions != null) {
+            folders = partitions.finish();
+            partitions.close();
+            if (folders.isEmpty() && !ending.keepsFiles()) {
+                writeSchemaOnly(transaction);
+            }
         }
     }
 
@@ -133,33 +127,18 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
 
     @Override
     public void abort() throws IOException {
-        settled = true;
-        release();
+        life.abort();
     }
 
     @Override
     public void close() throws IOException {
-        if (!settled) {
-            abort();
-            throw new IllegalStateException("The writer of " + name + " was closed without commit(), so its " + rowCount
-                    + " rows were discarded; call commit() to keep them, or abort() to drop them");
-        }
-    }
-
-    private void checkOpen() {
-        if (!open) {
-            String state = failure == null ? "is already committed, aborted or closed" : "failed earlier: " + failure;
-            throw new IllegalStateException("The writer of " + name + " " + state, failure);
-        }
+        life.close(rowCount);
     }
 
     private void release() throws IOException {
-        if (open) {
-            open = false;
-            try (transaction) {
-                if (partitions != null) {
-                    partitions.close();
-                }
+        try (transaction) {
+            if (partitions != null) {
+                partitions.close();
             }
         }
     }

@@ -1,0 +1,170 @@
+package dev.inlay.writer.internal;
+
+import dev.inlay.MemoryBudget;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of a writer: open, committed, aborted or failed, and whether a call is under way. A writer puts each call
+ * between {@link #enter()} and {@link #exit()}. Calls that overlap may have mixed their rows, so they fail the writer.
+ *
+ * <p>Any thread may end the writer at any time. The output is released exactly once, and never while a call is using it:
+ * then that call releases it on its way out. No thread waits for another.
+ */
+public final class LifeCycle {
+    private final String name;
+    private final MemoryBudget budget;
+    private final Closeable release;
+    private final AtomicBoolean inCall = new AtomicBoolean();
+
+    private volatile boolean open = true;
+    private volatile @Nullable Throwable failure;
+
+    /** Whether the caller has said what should become of the output. */
+    private volatile boolean settled;
+
+    /** Guarded by {@link #inCall}. */
+    private boolean released;
+
+    /**
+     * @param name how messages refer to the writer
+     * @param release frees what the writer holds, and discards the output unless it was published
+     */
+    public LifeCycle(String name, MemoryBudget budget, Closeable release) {
+        this.name = name;
+        this.budget = budget;
+        this.release = release;
+    }
+
+    /** A part of a call that does I/O. */
+    public interface Step {
+        void run() throws IOException;
+    }
+
+    /** Begins a call. Throws {@link IllegalStateException} if the writer has ended, or another call is under way. */
+    public void enter() throws IOException {
+        if (!inCall.compareAndSet(false, true)) {
+            throw overlap();
+        } else if (!open) {
+            exit();
+            checkOpen();
+        }
+    }
+
+    /** Ends a call. */
+    public void exit() throws IOException {
+        inCall.set(false);
+        if (!open) {
+            releaseIfIdle();
+        }
+    }
+
+    /** Runs a whole call. It throws if the writer was ended meanwhile, since its rows were then not kept. */
+    public void call(Step step) throws IOException {
+        enter();
+        try (Closeable exiting = this::exit) {
+            step.run();
+            checkOpen();
+        }
+    }
+
+    /** Runs the last call: {@code prepare}, and then {@code publish} unless the writer was ended meanwhile. */
+    public void commit(Step prepare, Step publish) throws IOException {
+        settled = true;
+        enter();
+        try (Closeable exiting = this::exit) {
+            orFail(() -> {
+                prepare.run();
+                end(null);
+                publish.run();
+            });
+        }
+    }
+
+    /** Runs a part of a call after which, if it throws, the output can no longer be trusted and is discarded. */
+    public void orFail(Step step) throws IOException {
+        try {
+            step.run();
+        } catch (Throwable e) {
+            failure = failure == null ? e : failure;
+            open = false;
+            try {
+                releaseOnce();
+            } catch (IOException | RuntimeException alsoFailed) {
+                if (!alsoFailed.equals(e)) {
+                    e.addSuppressed(alsoFailed);
+                }
+            }
+            if (e instanceof OutOfMemoryError full) {
+                throw budget.exhausted(full).at(name);
+            }
+            throw e;
+        }
+    }
+
+    /** Fails the writer because two threads used it at once, and returns what to throw. */
+    public IllegalStateException overlap() {
+        IllegalStateException overlap = new IllegalStateException(
+                name + " was used by two threads at once, so its rows"
+                        + " are discarded; make every call under one lock, commit() included, or give each thread its own writer");
+        end(overlap);
+        try {
+            releaseIfIdle();
+        } catch (IOException alsoFailed) {
+            overlap.addSuppressed(alsoFailed);
+        }
+        return overlap;
+    }
+
+    /** Of a commit and a call that overlaps it, only one gets past this. */
+    private synchronized void end(@Nullable Throwable cause) {
+        checkOpen();
+        failure = cause;
+        open = false;
+    }
+
+    /** Discards the output, unless it has been published. */
+    public void abort() throws IOException {
+        settled = true;
+        open = false;
+        releaseIfIdle();
+    }
+
+    /** Aborts and throws, unless a commit or an abort was called. */
+    public void close(long rowCount) throws IOException {
+        if (!settled) {
+            abort();
+            throw new IllegalStateException(name + " was closed without commit(), so its " + rowCount
+                    + " rows were discarded; call commit() to keep them, or abort() to drop them");
+        }
+    }
+
+    /** Throws {@link IllegalStateException} if the writer has ended. */
+    public void checkOpen() {
+        if (!open) {
+            Throwable cause = failure;
+            throw cause == null
+                    ? new IllegalStateException(name + " is already committed, aborted or closed")
+                    : new IllegalStateException(name + " was discarded after an earlier failure: " + cause, cause);
+        }
+    }
+
+    private void releaseIfIdle() throws IOException {
+        if (inCall.compareAndSet(false, true)) {
+            try {
+                releaseOnce();
+            } finally {
+                inCall.set(false);
+            }
+        }
+    }
+
+    private void releaseOnce() throws IOException {
+        if (!released) {
+            released = true;
+            release.close();
+        }
+    }
+}

@@ -74,6 +74,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- What maven-shade's minimizeJar finds unused classes with. -->
+      <groupId>org.vafer</groupId>
+      <artifactId>jdependency</artifactId>
+      <version>2.15</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>

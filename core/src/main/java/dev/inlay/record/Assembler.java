@@ -40,7 +40,9 @@ final class Assembler {
     Loop loop() {
         Loop result = loop;
         if (result == null) {
-            try (InputStream template = Assembler.class.getResourceAsStream("AssemblyLoop.class")) {
+            // Tools that shrink a jar keep only the classes that code refers to, so the name is not written as text.
+            String name = "/" + AssemblyLoop.class.getName().replace('.', '/') + ".class";
+            try (InputStream template = AssemblyLoop.class.getResourceAsStream(name)) {
                 Class<?> copy = MethodHandles.lookup()
                         .defineHiddenClassWithClassData(template.readAllBytes(), handle(), true)
                         .lookupClass();

@@ -55,7 +55,7 @@ final class MessagePrinter {
         };
     }
 
-    private static String annotation(LogicalType logical) {
+    static String annotation(LogicalType logical) {
         if (logical instanceof LogicalType.Int integer) {
             return "INTEGER(" + integer.bits() + "," + integer.signed() + ")";
         } else if (logical instanceof LogicalType.Decimal decimal) {

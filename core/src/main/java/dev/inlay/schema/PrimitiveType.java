@@ -172,6 +172,12 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
         if (logical instanceof LogicalType.Int integer) {
             return (integer.signed() ? "int" : "uint") + integer.bits();
         }
+        if (kind() == Kind.BINARY && logical != Simple.NONE && logical != Simple.UNKNOWN) {
+            // A coordinate reference system keeps its case.
+            String annotation = MessagePrinter.annotation(logical);
+            int open = annotation.contains("(") ? annotation.indexOf('(') : annotation.length();
+            return annotation.substring(0, open).toLowerCase(Locale.ROOT) + annotation.substring(open);
+        }
         String name = switch (kind()) {
             case DECIMAL -> "decimal(" + precision() + "," + scale() + ")";
             case TIME -> "time(" + unit() + ")";

@@ -4,6 +4,7 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Layout;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Type;
@@ -32,6 +33,7 @@ public abstract sealed class VectorBuilder
     final BatchBuilder batch;
     int size;
     private int capacity;
+    private final boolean holdsNumbers;
 
     /** All ones but for the nulls, so that a present value costs nothing here. It may be shorter than the vector. */
     private long[] validity = {};
@@ -42,6 +44,11 @@ public abstract sealed class VectorBuilder
         this.field = field;
         this.path = path;
         this.batch = batch;
+        this.holdsNumbers = field.type() instanceof PrimitiveType type
+                && (type.isInteger()
+                        || type.precision() > 0
+                        || type.layout() == Layout.FLOATS
+                        || type.layout() == Layout.DOUBLES);
     }
 
     static VectorBuilder of(Field field, String path, BatchBuilder batch) {
@@ -78,6 +85,9 @@ public abstract sealed class VectorBuilder
 
     /** Appends a whole number; in a decimal column, 5 means 5.00. */
     public void appendLong(long value) {
+        if (!holdsNumbers) {
+            throw invalid(field.type() + " cannot hold the long " + value);
+        }
         appendDecimal(BigDecimal.valueOf(value));
     }
 
@@ -137,9 +147,9 @@ public abstract sealed class VectorBuilder
         } else if (value instanceof String text) {
             appendString(text);
         } else if (value instanceof Long number) {
-            appendLong(number);
+            appendLong(forNumbers(number));
         } else if (value instanceof Integer number) {
-            appendLong(number);
+            appendLong(forNumbers(number));
         } else if (value instanceof Double number) {
             appendDouble(number);
         } else if (value instanceof BigDecimal number) {
@@ -159,11 +169,11 @@ public abstract sealed class VectorBuilder
         if (value instanceof Float number) {
             appendFloat(number);
         } else if (value instanceof Short || value instanceof Byte) {
-            appendLong(((Number) value).longValue());
+            appendLong(forNumbers((Number) value).longValue());
         } else if (value instanceof Character character) {
-            appendLong(character);
+            appendLong(forNumbers(character));
         } else if (value instanceof BigInteger number) {
-            appendDecimal(new BigDecimal(number));
+            appendDecimal(new BigDecimal(forNumbers(number)));
         } else if (value instanceof LocalDateTime dateTime) {
             appendDateTime(dateTime);
         } else if (value instanceof LocalTime time) {
@@ -177,6 +187,14 @@ public abstract sealed class VectorBuilder
         } else {
             appendOther(value);
         }
+    }
+
+    /** Refuses a value before it is converted, so that the message names the class that the caller gave. */
+    private <T> T forNumbers(T value) {
+        if (!holdsNumbers) {
+            throw wrongType(value);
+        }
+        return value;
     }
 
     /** Appends a plain Java value {@code count} times. */

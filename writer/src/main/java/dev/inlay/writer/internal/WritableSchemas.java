@@ -2,11 +2,13 @@ package dev.inlay.writer.internal;
 
 import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.MapType;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Utf8;
 import java.util.ArrayList;
@@ -19,7 +21,8 @@ public final class WritableSchemas {
     private WritableSchemas() {}
 
     /**
-     * The schema as a file stores it, which is the same but for map keys: the format wants them required.
+     * The schema as a file stores it, which is the same but for two things that the format wants otherwise: map keys
+     * are required, and text and BSON are byte arrays of any length.
      *
      * @throws SchemaException if no file can hold it
      */
@@ -50,7 +53,8 @@ public final class WritableSchemas {
     private static Type stored(Type type, String path) {
         if (type instanceof PrimitiveType primitive) {
             check(primitive, path);
-            return type;
+            boolean needsByteArray = primitive.kind() == Kind.STRING || primitive.logical() == LogicalType.Simple.BSON;
+            return needsByteArray ? PrimitiveType.of(PhysicalType.BYTE_ARRAY, primitive.logical()) : type;
         }
         List<Field> children = stored(type.children(), path);
         return type instanceof MapType
@@ -80,22 +84,34 @@ public final class WritableSchemas {
             Field wanted = i < expected.size() ? expected.get(i) : null;
             Field found = i < given.size() ? given.get(i) : null;
             if (wanted == null || found == null || !isAlike(wanted, found)) {
-                throw new SchemaException("The batch has " + (found == null ? "no field" : "'" + found + "'")
+                throw new SchemaException("The batch has " + (found == null ? "no field" : described(found))
                         + " at position " + i + (parent.isEmpty() ? "" : " of '" + parent + "'")
-                        + ", where the writer's schema has " + (wanted == null ? "none" : "'" + wanted + "'"));
+                        + ", where the writer's schema has " + (wanted == null ? "none" : described(wanted)));
             }
             checkSameMeaning(wanted.type().children(), found.type().children(), path(parent, wanted));
         }
+    }
+
+    /** With the one mark that a type's short name leaves out. */
+    private static String described(Field field) {
+        boolean utcTime = field.type() instanceof PrimitiveType type
+                && type.logical() instanceof LogicalType.Time time
+                && time.adjustedToUtc();
+        return "'" + field + "'" + (utcTime ? " in UTC" : "");
     }
 
     private static boolean isAlike(Field a, Field b) {
         if (!a.name().equals(b.name()) || a.type().layout() != b.type().layout()) {
             return false;
         }
-        // A primitive's short name says what its values mean and leaves out how they are stored.
-        return !(a.type() instanceof PrimitiveType)
-                || a.type().equals(b.type())
-                || a.type().toString().equals(b.type().toString());
+        if (a.type() instanceof PrimitiveType first && b.type() instanceof PrimitiveType second) {
+            // The short name tells integers and byte widths apart, however they are annotated or stored.
+            return first.equals(second)
+                    || (first.toString().equals(second.toString())
+                            && (first.isInteger() || first.logical().equals(second.logical())));
+        }
+        return !(a.type() instanceof StructType first && b.type() instanceof StructType second)
+                || first.logical().equals(second.logical());
     }
 
     static String path(String parent, Field field) {

@@ -43,7 +43,11 @@ final class RangeReader extends RecordReader<Void, Object> {
         views = new VectorView[fields.length];
         Arrays.setAll(
                 views,
-                i -> new VectorView(fields[i].dataType(), scan.schema().field(i).type(), times));
+                i -> new VectorView(
+                        fields[i].name(),
+                        fields[i].dataType(),
+                        scan.schema().field(i).type(),
+                        times));
         ColumnVector[] columns = Arrays.copyOf(views, views.length + partitions.length, ColumnVector[].class);
         for (int i = 0; i < partitions.length; i++) {
             ConstantColumnVector constant = new ConstantColumnVector(request.batchRows(), partitions[i].dataType());
@@ -62,6 +66,14 @@ final class RangeReader extends RecordReader<Void, Object> {
 
     @Override
     public boolean nextKeyValue() {
+        try {
+            return advance();
+        } catch (RuntimeException e) {
+            throw Failures.ofRead(e);
+        }
+    }
+
+    private boolean advance() {
         if (toBinaryRow == null) {
             return showNextBatch();
         } else if (!rows.hasNext()) {

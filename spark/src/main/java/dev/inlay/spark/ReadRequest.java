@@ -39,8 +39,8 @@ record ReadRequest(
     public Iterator<InternalRow> apply(PartitionedFile range) {
         try {
             return (Iterator<InternalRow>) (Iterator<?>) new RecordReaderIterator<>(open(range));
-        } catch (IOException e) {
-            throw Failures.rethrow(e);
+        } catch (IOException | RuntimeException e) {
+            throw Failures.ofRead(e);
         }
     }
 

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class VectorView extends org.apache.spark.sql.vectorized.ColumnVector {
     private final Type scanned;
     private final TimeConversion times;
+    private final @Nullable Narrowing narrowing;
     private final VectorView[] children;
 
     private ColumnVector vector = IntVector.of();
@@ -48,19 +49,26 @@ final class VectorView extends org.apache.spark.sql.vectorized.ColumnVector {
     private int[] lengths = {};
     private int @Nullable [] ids;
 
-    VectorView(DataType wanted, Type scanned, TimeConversion times) {
+    VectorView(String column, DataType wanted, Type scanned, TimeConversion times) {
         super(wanted);
         this.scanned = scanned;
         this.times = times;
+        this.narrowing = Narrowing.of(column, scanned, type);
         List<StructField> fields = StoredTypes.children(type);
         children = new VectorView[fields.size()];
         Arrays.setAll(
                 children,
                 i -> new VectorView(
-                        fields.get(i).dataType(), scanned.children().get(i).type(), times));
+                        column + "." + fields.get(i).name(),
+                        fields.get(i).dataType(),
+                        scanned.children().get(i).type(),
+                        times));
     }
 
     void show(ColumnVector next) {
+        if (narrowing != null) {
+            narrowing.check(next);
+        }
         vector = scanned instanceof PrimitiveType primitive ? times.apply(next, primitive, type) : next;
         validity = vector.validity();
         switch (vector.layout()) {

@@ -41,7 +41,9 @@ public final class Times {
      */
     public static LocalTime localTime(long time, TimeUnit unit) {
         if (time < 0 || time >= SECONDS_PER_DAY * unit.perSecond()) {
-            throw new InvalidValueException(time + " " + unit + " after midnight is not a time of day");
+            throw new InvalidValueException(
+                    time + " " + unit
+                            + " after midnight is not a time of day, so no LocalTime holds it; read the stored number from a batch");
         }
         return LocalTime.ofNanoOfDay(time * unit.nanos());
     }

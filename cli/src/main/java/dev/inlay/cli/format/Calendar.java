@@ -2,38 +2,43 @@ package dev.inlay.cli.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.inlay.InvalidValueException;
 import dev.inlay.schema.TimeUnit;
 import java.time.LocalDate;
 
 /** Dates, times and timestamps as ISO 8601 text, with all the fraction digits of their unit. */
 final class Calendar {
     private static final int SECONDS_PER_DAY = 86_400;
+    private static final int SECONDS_PER_100_HOURS = 360_000;
     private static final long FIRST_DAY_OF_YEAR_0 = -719_528;
     private static final long LAST_DAY_OF_YEAR_9999 = 2_932_896;
 
     private Calendar() {}
 
     static void writeDate(long day, Syntax syntax, Bytes out) {
-        open(day, syntax, out);
+        open(hasSign(day), syntax, out);
         writeDay(day, out);
         syntax.writeDelimiter(out);
     }
 
-    /** The end of the day, 24:00, is a value of SQL's TIME, and so of some files. */
+    /** Some files hold times outside the day, such as SQL's 24:00. Those get a sign, or as many hours as they have. */
     static void writeTime(long time, TimeUnit unit, Syntax syntax, Bytes out) {
-        if (time < 0 || time > (long) SECONDS_PER_DAY * unit.perSecond()) {
-            throw new InvalidValueException(time + " " + unit + " after midnight is not a time of day");
+        open(time < 0, syntax, out);
+        if (time < 0) {
+            out.add('-');
         }
-        syntax.writeDelimiter(out);
-        writeClock((int) (time / unit.perSecond()), (int) (time % unit.perSecond()), unit, out);
+        long second = Math.abs(time / unit.perSecond());
+        if (second >= SECONDS_PER_100_HOURS) {
+            Numbers.writeLong(second / SECONDS_PER_100_HOURS, out);
+            second %= SECONDS_PER_100_HOURS;
+        }
+        writeClock((int) second, (int) Math.abs(time % unit.perSecond()), unit, out);
         syntax.writeDelimiter(out);
     }
 
     /** Writes the time {@code fraction} units after an epoch second. */
     static void writeTimestamp(long second, int fraction, TimeUnit unit, boolean utc, Syntax syntax, Bytes out) {
         long day = Math.floorDiv(second, SECONDS_PER_DAY);
-        open(day, syntax, out);
+        open(hasSign(day), syntax, out);
         writeDay(day, out);
         out.add('T');
         writeClock((int) (second - day * SECONDS_PER_DAY), fraction, unit, out);
@@ -43,9 +48,9 @@ final class Calendar {
         syntax.writeDelimiter(out);
     }
 
-    private static void open(long day, Syntax syntax, Bytes out) {
+    private static void open(boolean signed, Syntax syntax, Bytes out) {
         syntax.writeDelimiter(out);
-        if (syntax == Syntax.EXCEL && hasSign(day)) {
+        if (syntax == Syntax.EXCEL && signed) {
             out.add('\'');
         }
     }

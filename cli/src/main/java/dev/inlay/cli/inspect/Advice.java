@@ -87,11 +87,13 @@ record Advice(String topic, String message) {
                             + " 'inlay compact' merges them."));
         }
         if (inspection.files.stream()
-                .anyMatch(file -> file.metadata().keyValues().containsKey("org.apache.spark.legacyDateTime"))) {
+                .flatMap(file -> file.metadata().rowGroups().stream())
+                .flatMap(group -> group.chunks().stream())
+                .anyMatch(chunk -> chunk.rebase() != null)) {
             advice.add(new Advice(
                     "julian-calendar",
-                    "Spark wrote dates before 1582-10-15 in the Julian calendar; other readers, Inlay too,"
-                            + " show those some days off."));
+                    "Spark wrote any dates before 1582-10-15 in the Julian calendar. Inlay and Spark correct them, but other"
+                            + " readers show them some days off; 'inlay convert' writes them right for all."));
         }
     }
 

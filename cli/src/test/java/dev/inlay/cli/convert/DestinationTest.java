@@ -291,21 +291,6 @@ class DestinationTest {
     }
 
     @Test
-    void sparksCalendarMarkIsKeptAndFilesThatDifferInItAreNotMixed() throws IOException {
-        record Row(int n) {}
-        String mark = "org.apache.spark.legacyDateTime";
-        Path in = folder.resolve("in");
-        Path out = folder.resolve("out.parquet");
-        ParquetWriter.to(in.resolve("a"), WriteOptions.defaults().withMetadata(mark, ""))
-                .writeAll(Row.class, List.of(new Row(1)));
-        convert(in, out, "--type", "n=int64");
-        assertThat(footer(out).keyValues()).containsKey(mark);
-
-        ParquetWriter.to(in.resolve("b")).writeAll(Row.class, List.of(new Row(2)));
-        assertThat(Converted.run(in, folder.resolve("mixed.parquet")).failed()).contains("different calendars");
-    }
-
-    @Test
     void aColumnWithABloomFilterCanBecomeAPartition() throws IOException {
         Path file = folder.resolve("in.parquet");
         convert(csv("k,n\na,1\n"), file, "--bloom", "k,n");

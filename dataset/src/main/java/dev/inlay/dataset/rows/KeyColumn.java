@@ -50,10 +50,8 @@ final class KeyColumn {
             case BOOLEANS -> 1;
             case INTS, FLOATS -> Integer.BYTES;
             case LONGS, DOUBLES -> Long.BYTES;
-            default ->
-                primitive.kind() == Kind.DECIMAL
-                        ? Type.decimal(primitive.precision(), 0).length()
-                        : primitive.length();
+            // A decimal's precision is no limit, since files hold values past it.
+            default -> primitive.byteWidth();
         };
     }
 
@@ -106,7 +104,12 @@ final class KeyColumn {
         long[] present = present(batch);
         byte[] data = values.array();
         for (int row = 0; row < values.size(); row++) {
-            if (present == null || Bitmaps.get(present, row)) {
+            if (present != null && !Bitmaps.get(present, row)) {
+                continue;
+            }
+            if (type.kind() == Kind.DECIMAL) {
+                offsets[row + 1] += Integer.BYTES + shortest(values, row).length;
+            } else {
                 int length = values.length(row) + 1;
                 for (int at = values.start(row), end = at + values.length(row); at < end; at++) {
                     length += (data[at] & 0xFE) == 0 ? 1 : 0;
@@ -179,7 +182,9 @@ final class KeyColumn {
         byte[] data = values.array();
         int from = values.start(row);
         int length = values.length(row);
-        if (width == 0) {
+        if (width == 0 && type.kind() == Kind.DECIMAL) {
+            return putDecimal(shortest(values, row), out, start);
+        } else if (width == 0) {
             int at = start;
             for (int i = from; i < from + length; i++) {
                 if ((data[i] & 0xFE) == 0) {
@@ -198,5 +203,16 @@ final class KeyColumn {
             out[start] ^= Byte.MIN_VALUE;
         }
         return start + width;
+    }
+
+    /** In their shortest form, longer numbers lie further from zero, so the signed length comes first. */
+    private static int putDecimal(byte[] number, byte[] out, int start) {
+        Keys.INT.set(out, start, (number[0] < 0 ? -number.length : number.length) ^ Integer.MIN_VALUE);
+        System.arraycopy(number, 0, out, start + Integer.BYTES, number.length);
+        return start + Integer.BYTES + number.length;
+    }
+
+    private static byte[] shortest(BinaryVector decimals, int row) {
+        return decimals.decimal(row, 0).unscaledValue().toByteArray();
     }
 }

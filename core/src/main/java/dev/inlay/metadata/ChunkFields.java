@@ -32,6 +32,7 @@ final class ChunkFields {
     int offsetIndexLength;
     long columnIndexOffset;
     int columnIndexLength;
+    int geospatialStart = -1;
     private int statisticsStart = -1;
 
     ChunkFields(CompactReader in) {
@@ -77,6 +78,7 @@ final class ChunkFields {
                 case 13 -> readEncodingStats(in);
                 case 14 -> bloomFilterOffset = in.i64(0);
                 case 15 -> bloomFilterLength = in.i32(0);
+                case 17 -> geospatialStart = in.passStruct();
                 default -> in.skip();
             }
         }

@@ -97,7 +97,7 @@ final class SchemaElements {
         }
         int physical = -1;
         int length = 0;
-        int repetition = -1;
+        int repetition = 0; // Some writers leave it out of a field that is required.
         String name = null;
         int childCount = 0;
         int converted = -1;

@@ -3,7 +3,6 @@ package dev.inlay.io;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -173,7 +172,11 @@ public interface Storage {
      */
     Optional<Lock> tryLock(String key) throws IOException;
 
-    /** Waits for {@link #tryLock} to succeed, and throws if that takes longer than {@code patience}. */
+    /**
+     * Waits for {@link #tryLock} to succeed.
+     *
+     * @throws CommitConflictException if that takes longer than {@code patience}
+     */
     default Lock lock(String key, Duration patience) throws IOException {
         long start = System.nanoTime();
         for (long pause = 1; ; pause = Math.min(2 * pause, requestCostInBytes() > 0 ? 500 : 20)) {
@@ -182,9 +185,8 @@ public interface Storage {
                 return lock.get();
             }
             if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) >= 0) {
-                throw new FileSystemException(
+                throw new CommitConflictException(
                         name(key),
-                        null,
                         "still locked by another writer after " + patience.toMillis()
                                 + " ms; try again, or delete this file if no writer is running");
             }

@@ -4,6 +4,7 @@ import dev.inlay.internal.Interrupts;
 import dev.inlay.internal.IoTask;
 import dev.inlay.internal.IoThreads;
 import dev.inlay.internal.Workers;
+import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
 import java.io.Closeable;
@@ -139,8 +140,8 @@ public final class Transaction implements Closeable {
                     storage.copy(from, to);
                 }
             } catch (NoSuchFileException gone) {
-                throw new FileSystemException(
-                        storage.name(from), null, "this staged file has been deleted, so nothing was written");
+                throw new CommitConflictException(
+                        storage.name(from), "this staged file has been deleted, so nothing was written");
             }
         });
         checkSpellings(existing);
@@ -208,8 +209,8 @@ public final class Transaction implements Closeable {
             }
         }
         Workers.rethrow(failure);
-        throw new FileSystemException(
-                storage.name(""), null, "this writer stalled and another took it for dead, so nothing was written");
+        throw new CommitConflictException(
+                storage.name(""), "this writer stalled and another took it for dead, so nothing was written");
     }
 
     /** A full disk has no room even for an abort, and is helped only by undoing the write. */

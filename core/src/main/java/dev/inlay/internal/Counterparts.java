@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Pairs the fields that a caller wants with the stored fields of one struct: by field id where both have one, else by
- * exact name, else ignoring case and underscores among the stored fields that no other takes. Not thread-safe.
+ * exact name, else ignoring case and underscores among the stored fields that no other takes. That last guess is not
+ * made for a field with an id if any stored field has one: then the id is simply not there. Not thread-safe.
  */
 public final class Counterparts {
     /** What a field is known by. */
@@ -32,7 +33,8 @@ public final class Counterparts {
     public List<Integer> of(int position) {
         Label label = wanted.get(position);
         List<Integer> found = exactlyOf(position);
-        return found.isEmpty() ? stored.spelledLike(label, other -> !label.idsDecide(other) && !isTaken(other)) : found;
+        boolean mayGuess = found.isEmpty() && (label.id == null || !stored.hasIds);
+        return mayGuess ? stored.spelledLike(label, other -> !isTaken(other)) : found;
     }
 
     /** As {@link #of}, by id or exact name alone. */
@@ -51,6 +53,7 @@ public final class Counterparts {
     private static final class Index {
         private final List<Label> labels;
         private final Map<Object, List<Integer>> byIdOrSpelling = new HashMap<>();
+        private boolean hasIds;
 
         Index(List<Label> labels) {
             this.labels = labels;
@@ -59,6 +62,7 @@ public final class Counterparts {
                 add(Names.spelling(label.name), i);
                 if (label.id != null) {
                     add(label.id, i);
+                    hasIds = true;
                 }
             }
         }

@@ -92,10 +92,28 @@ final class Binding {
             }
             positions[i] = position;
         }
+        selectAnId(struct, stored, positions, route);
         if (columns.size() == selected && !fields.isEmpty()) {
             selectFirstLeaf(stored, route);
         }
         return new StructMapper(target, struct, mappers, positions, path);
+    }
+
+    /** Batches are matched anew, and only a column with an id tells them not to guess at an id that is missing. */
+    private void selectAnId(Shape.Struct struct, StructType stored, int[] positions, List<Part> route) {
+        List<Field> fields = stored.fields();
+        boolean missesAnId = false;
+        boolean selectsAnId = false;
+        for (int i = 0; i < positions.length; i++) {
+            missesAnId |= positions[i] < 0 && struct.components().get(i).id() != null;
+            selectsAnId |= positions[i] >= 0 && fields.get(positions[i]).id() != null;
+        }
+        for (int i = 0; missesAnId && !selectsAnId && i < fields.size(); i++) {
+            if (fields.get(i).id() != null) {
+                selectFirstLeaf(fields.get(i).type(), into(route, stored, i));
+                return;
+            }
+        }
     }
 
     /** Even a struct of which no field is wanted takes one column to tell where it is null. */

@@ -18,6 +18,7 @@ public final class ParquetReader implements Closeable {
     private final SingleFile file;
     private final MemoryBudget.Account footer;
     private final ReadOptions options;
+    private final ScanScope scans = new ScanScope();
 
     private ParquetReader(SingleFile file, MemoryBudget.Account footer, ReadOptions options) {
         this.footer = footer;
@@ -102,7 +103,7 @@ public final class ParquetReader implements Closeable {
 
     /** A scan of all rows and columns, to be narrowed. */
     public Scan scan() {
-        return Scan.of(file, options);
+        return scans.scan(file, options);
     }
 
     /**
@@ -113,13 +114,15 @@ public final class ParquetReader implements Closeable {
         if (start < 0 || end < start) {
             throw new IllegalArgumentException("The bytes from " + start + " up to " + end + " are no range");
         }
-        return Scan.of(FilePart.within(file, start, end), options);
+        return scans.scan(FilePart.within(file, start, end), options);
     }
 
-    /** Closes the file. Scans that are still running fail at their next read. */
+    /** Closes the file, and the scans of it that are still running. */
     @Override
     public void close() throws IOException {
-        footer.close();
-        file.close();
+        try (footer;
+                Closeable input = file::close) {
+            scans.close();
+        }
     }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which rows and columns to read. Immutable and reusable: each method that narrows it returns a new scan, and checks its
@@ -18,9 +19,23 @@ import java.util.stream.Stream;
  */
 public final class Scan {
     private final Query query;
+    private final @Nullable ScanScope scope;
 
     Scan(Query query) {
+        this(query, null);
+    }
+
+    private Scan(Query query, @Nullable ScanScope scope) {
         this.query = query;
+        this.scope = scope;
+    }
+
+    Scan within(ScanScope owner) {
+        return new Scan(query, owner);
+    }
+
+    private Scan with(Query changed) {
+        return new Scan(changed, scope);
     }
 
     /** A scan of everything in a source. {@link ParquetReader#scan()} is the usual way to get one. */
@@ -40,7 +55,7 @@ public final class Scan {
 
     /** As {@link #select(String...)}, for names that need no parsing. */
     public Scan select(List<ColumnPath> columns) {
-        return new Scan(query.select(columns));
+        return with(query.select(columns));
     }
 
     /**
@@ -49,12 +64,12 @@ public final class Scan {
      * name the fields of {@code schema}.
      */
     public Scan as(Schema schema) {
-        return new Scan(query.as(schema));
+        return with(query.as(schema));
     }
 
     /** Keeps the rows that match, and match all earlier filters. The filter's columns need not be selected. */
     public Scan where(Filter filter) {
-        return new Scan(query.where(filter));
+        return with(query.where(filter));
     }
 
     /** As {@link #where(Filter)}, in SQL: {@code country = 'IT' AND amount > 1000}. */
@@ -65,12 +80,12 @@ public final class Scan {
     /** Leaves out the first matching rows. As in SQL, this applies after the filter and before the limit. Offsets add up. */
     public Scan offset(long rows) {
         long more = Math.min(notNegative(rows), Long.MAX_VALUE - query.offset());
-        return new Scan(query.rows(query.offset() + more, query.limit()));
+        return with(query.rows(query.offset() + more, query.limit()));
     }
 
     /** Returns at most this many rows, and no more than an earlier limit allows. */
     public Scan limit(long rows) {
-        return new Scan(query.rows(query.offset(), Math.min(query.limit(), notNegative(rows))));
+        return with(query.rows(query.offset(), Math.min(query.limit(), notNegative(rows))));
     }
 
     /** The fields of the rows that this scan returns. */
@@ -108,7 +123,11 @@ public final class Scan {
 
     /** Starts the scan. Close the result, or read it to its end. */
     public BatchReader batches() throws IOException {
-        return new BatchReader(new ScanRun(query), schema());
+        ScanRun run = new ScanRun(query);
+        if (scope != null) {
+            scope.add(run);
+        }
+        return new BatchReader(run, schema());
     }
 
     /** Starts the scan, for one row at a time. Close the result, or read it to its end. */

@@ -152,4 +152,18 @@ class EvolutionTest {
         }
         return rows;
     }
+
+    @Test
+    void aFieldWithAnIdIsNotTakenForASimilarName(@TempDir Path folder) throws IOException {
+        record Stored(@Name("a_b") long similar, @FieldId(1) long ab) {}
+        record Wanted(@FieldId(2) @MayBeMissing Long ab) {}
+        Path path = folder.resolve("ids");
+        ParquetWriter.to(path).writeAll(Stored.class, List.of(new Stored(10, 11)));
+
+        try (ParquetReader ids = ParquetReader.open(path)) {
+            assertThat(rows(ids.scan().as(Schema.of(optional("ab", Type.int64()).withId(2)))))
+                    .containsExactly(Arrays.asList((Object) null));
+            assertThat(ids.scan().records(Wanted.class)).containsExactly(new Wanted(null));
+        }
+    }
 }

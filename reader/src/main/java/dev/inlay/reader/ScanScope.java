@@ -1,0 +1,52 @@
+package dev.inlay.reader;
+
+import dev.inlay.reader.source.ScanSource;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+
+/**
+ * Ends the scans that were left running, such as a stream after {@code findFirst()}, with their files and memory. A
+ * {@link ParquetReader} and a dataset each close one. Thread-safe.
+ */
+public final class ScanScope implements Closeable {
+    /** Weak, so that a scan which is dropped while the scope lives on is still released by the collector. */
+    private final Set<Closeable> running = Collections.newSetFromMap(new WeakHashMap<>());
+
+    /** A scope without scans. */
+    public ScanScope() {}
+
+    /** As {@link Scan#of}, for a scan whose runs belong to this scope. */
+    public Scan scan(ScanSource source, ReadOptions options) {
+        return Scan.of(source, options).within(this);
+    }
+
+    synchronized void add(Closeable run) {
+        running.add(run);
+    }
+
+    private synchronized List<Closeable> removeAll() {
+        List<Closeable> runs = List.copyOf(running);
+        running.clear();
+        return runs;
+    }
+
+    /** Closes every run that has started and not ended. Its consumer then gets an {@link IllegalStateException}. */
+    @Override
+    public void close() throws IOException {
+        IOException failure = null;
+        for (Closeable run : removeAll()) {
+            try {
+                run.close();
+            } catch (IOException e) {
+                failure = failure == null ? e : failure;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Heap memory that scans and writers share. Each holds an {@link Account} and books its large buffers before it
  * allocates them. Once the budget {@linkplain #isTight() is tight}, scans stop reading ahead and writers end row groups
- * early. Nobody waits for what others hold. A job fails if it alone needs more than the limit, or if all together would
- * need more than the heap can give.
+ * early. Jobs that the heap cannot hold all at once take turns. A job fails if it alone needs more than the limit, or if
+ * its turn does not come in time.
  */
 public final class MemoryBudget {
     private static final long HEAP = Runtime.getRuntime().maxMemory();

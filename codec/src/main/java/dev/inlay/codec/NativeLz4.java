@@ -1,5 +1,6 @@
 package dev.inlay.codec;
 
+import dev.inlay.codec.internal.NativeBuffers;
 import net.jpountz.lz4.LZ4Factory;
 
 /** Bare LZ4 blocks by lz4-java. Only its safe decompressor keeps to both buffers on damaged input. */

@@ -1,5 +1,6 @@
 package dev.inlay.codec;
 
+import dev.inlay.codec.internal.NativeBuffers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.xerial.snappy.Snappy;

@@ -3,6 +3,7 @@ package dev.inlay.codec;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
+import dev.inlay.codec.internal.NativeBuffers;
 
 /**
  * ZSTD by zstd-jni. A page is decoded in one call, with the output as its window, so the window that a frame declares

@@ -1,5 +1,6 @@
 package dev.inlay.codec;
 
+import dev.inlay.codec.internal.NativeBuffers;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  * excluded, and the JVM does not resolve an explicit module for {@code requires static}. The other two native libraries
  * are automatic modules, which resolve along with aircompressor.
  *
- * <p>This loader holds that jar and second copies of {@link NativeZstd} and {@link NativeBuffers}, which so may use
- * only exported types.
+ * <p>This loader holds that jar and a second copy of {@link NativeZstd}, which so may use only exported types.
  */
 final class UnresolvedZstd extends URLClassLoader {
     private static final @Nullable ClassLoader LOADER = find();
 
     private UnresolvedZstd(URL jar) {
         super(new URL[] {jar}, UnresolvedZstd.class.getClassLoader());
+        UnresolvedZstd.class.getModule().addExports(NativeBuffers.class.getPackageName(), getUnnamedModule());
     }
 
     static boolean isPresent() {
@@ -69,7 +70,7 @@ final class UnresolvedZstd extends URLClassLoader {
 
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        if (!name.startsWith(NativeZstd.class.getName()) && !name.equals(NativeBuffers.class.getName())) {
+        if (!name.startsWith(NativeZstd.class.getName())) {
             return super.loadClass(name, resolve);
         }
         Class<?> loaded = findLoadedClass(name);

@@ -5,14 +5,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.MemoryBudget;
+import dev.inlay.codec.internal.NativeBuffers;
+import dev.inlay.internal.JobQueue;
 import dev.inlay.metadata.CompressionCodec;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class NativeBuffersTest {
     private static final byte[] PAGE = Pages.sample(1, 100_000);
+
+    private final MemoryBudget.Account memory = MemoryBudget.shared().open();
+    private final List<JobQueue.Job> jobs = new ArrayList<>();
 
     @BeforeEach
     void arraysHoldUpCollections() {
@@ -48,17 +56,25 @@ class NativeBuffersTest {
                 .isEqualTo(Pages.concat(PAGE, PAGE));
     }
 
-    /** Has more calls under way than there are cores, after which the next gets copies. */
-    private static void crowd() {
-        if (!getsCopies(0)) {
-            assertThat(getsCopies(Runtime.getRuntime().availableProcessors() + 1))
-                    .isTrue();
+    @Test
+    void pagesOfAnySizeAreCopiedOnceThereAreTwoJobs() {
+        crowd();
+
+        for (int size : new int[] {0, 1, 3 << 20, 100, 20 << 20}) {
+            try (NativeBuffers call = new NativeBuffers(PAGE, 0, 1, new byte[size], 0, size)) {
+                assertThat(call.in.isDirect() && call.out.isDirect()).isTrue();
+            }
         }
     }
 
-    private static boolean getsCopies(int callsBefore) {
-        try (NativeBuffers call = new NativeBuffers(PAGE, 0, 1, new byte[1], 0, 1)) {
-            return call.areCopies() || (callsBefore > 0 && getsCopies(callsBefore - 1));
-        }
+    private void crowd() {
+        jobs.add(JobQueue.SHARED.openScan(memory));
+        jobs.add(JobQueue.SHARED.openWriter(memory));
+    }
+
+    @AfterEach
+    void closeJobs() {
+        jobs.forEach(JobQueue.Job::close);
+        memory.close();
     }
 }

@@ -3,6 +3,7 @@ package dev.inlay.writer;
 import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.internal.JobQueue;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.ColumnChunk;
@@ -19,23 +20,16 @@ import dev.inlay.writer.internal.LifeCycle.Step;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** The writer of one file: what it accepts, and when its row groups end. */
 final class FileBatchWriter implements BatchWriter, FileControl {
-    /**
-     * Ending a row group first takes more memory, for its dictionaries, so only a few writers in this JVM do it for lack
-     * of memory at once. They do no I/O meanwhile.
-     */
-    private static final Semaphore SHRINKING =
-            new Semaphore(Runtime.getRuntime().availableProcessors());
-
     private final FilePlan plan;
     private final String name;
     private final RowGroupOutput output;
     private final MemoryBudget budget;
     private final MemoryBudget.Account account;
+    private final JobQueue.Job job;
     private final Pipeline pipeline;
     private final SortOrderCheck sortOrder;
     private final LifeCycle life;
@@ -57,6 +51,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
         this.output = new RowGroupOutput(plan, file);
         this.budget = plan.options.memoryBudget();
         this.account = budget.open();
+        this.job = JobQueue.SHARED.openWriter(account);
         this.pipeline = new Pipeline(plan.workers, account);
         this.buffer = new RowGroupBuffer(plan, pipeline);
         this.sortOrder =
@@ -73,7 +68,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     public void write(Batch batch) throws IOException {
         life.call(() -> {
             Leaf[] leaves = accept(batch);
-            orFail(() -> add(buffer(), leaves, batch.rowCount()));
+            orFail(inTurn(leaves, batch.rowCount(), () -> add(buffer(), leaves, batch.rowCount())));
         });
     }
 
@@ -122,20 +117,44 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     private void shrink(RowGroupBuffer group) throws IOException {
         output.await();
         long rows = group.rows();
-        List<EncodedChunk> chunks = null;
-        SHRINKING.acquireUninterruptibly();
-        try {
+        group.trim();
+        if (rows > 0 && budget.isTight() && account.held() > fairShare() / 2) {
+            List<EncodedChunk> chunks = group.finish();
             group.trim();
-            if (rows > 0 && budget.isTight() && account.held() > fairShare() / 2) {
-                chunks = group.finish();
-                group.trim();
-            }
-        } finally {
-            SHRINKING.release();
-        }
-        if (chunks != null) {
             output.write(rows, chunks, false);
         }
+    }
+
+    /** Has a step that adds these rows, or may end a row group, wait until the heap has room for its working memory. */
+    private Step inTurn(Leaf[] leaves, int rows, Step step) {
+        return () -> {
+            if (JobQueue.SHARED.hasSeveralJobs()) {
+                job.awaitTurn(0, workingBytes(leaves, rows));
+            }
+            try {
+                step.run();
+            } finally {
+                job.endTurn();
+            }
+        };
+    }
+
+    /**
+     * Ending a row group can double what is held, for its dictionaries. Rows are copied a step at a time, but never less
+     * than one, and encoding takes room for a few pages.
+     */
+    private long workingBytes(Leaf[] leaves, int rows) {
+        long weight = 0;
+        for (Leaf leaf : leaves) {
+            weight += leaf.weight(0, rows);
+        }
+        long held = account.held();
+        long copied = 8 * Math.min(weight, stepWeight()) + 3 * weight / Math.max(1, rows);
+        return 2 * held + copied + 4 * JobQueue.SHARED.footprint(Math.min(held + weight, plan.options.pageBytes()));
+    }
+
+    private Step endingRowGroup() {
+        return inTurn(new Leaf[0], 0, () -> flush(buffer(), false));
     }
 
     private void flush(RowGroupBuffer group, boolean inBackground) throws IOException {
@@ -147,7 +166,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
 
     @Override
     public void commit() throws IOException {
-        life.commit(naming(() -> flush(buffer(), false)), () -> {
+        life.commit(naming(endingRowGroup()), () -> {
             output.commit();
             published = true;
         });
@@ -185,6 +204,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     private void release() throws IOException {
         buffer = null;
         try (account) {
+            job.close();
             pipeline.cancel();
             if (!published) {
                 output.abort();
@@ -227,7 +247,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     public void endRowGroup() throws IOException {
         life.call(() -> orFail(() -> {
             RowGroupBuffer group = buffer();
-            flush(group, false);
+            endingRowGroup().run();
             output.await();
             group.trim();
         }));

@@ -105,6 +105,10 @@ public final class ChunkPages {
 
     /** How many data pages the footer says there are, or 0 if it does not. */
     public int statedPageCount() {
+        return statedPageCount(chunk);
+    }
+
+    public static int statedPageCount(ColumnChunk chunk) {
         int count = 0;
         for (EncodingStat stat : chunk.encodingStats()) {
             count += stat.pageType().isData() ? stat.pageCount() : 0;

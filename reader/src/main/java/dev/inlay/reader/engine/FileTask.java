@@ -8,6 +8,7 @@ import dev.inlay.reader.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a file, and breaks into the row groups that its statistics leave. */
@@ -26,6 +27,9 @@ final class FileTask implements Task<ScanRun.Output> {
     /** Those that are made and not yet the pipeline's to close. */
     private List<RowGroupScan> rowGroups = List.of();
 
+    private WorkingSet workingSet = WorkingSet.NONE;
+    private volatile boolean awaitsTurn;
+
     // Guarded by this.
     private @Nullable IoTask<FileScan> early;
     private boolean begun;
@@ -39,8 +43,11 @@ final class FileTask implements Task<ScanRun.Output> {
 
     @Override
     public Progress<ScanRun.Output> step(boolean alone) throws IOException {
-        IoTask<FileScan> started = begin();
-        FileScan opened = started != null ? started.get() : open();
+        FileScan opened = awaitsTurn ? Objects.requireNonNull(file) : awaitOpen();
+        if (!run.takeTurn(workingSet)) {
+            awaitsTurn = true;
+            return new Progress<>(null, 0, List.of(), false);
+        }
         if (opened.isRemote() && run.readsToTheEnd()) {
             for (FileTask next : run.filesAfter(position, FILES_STARTED_EARLY)) {
                 next.startEarly();
@@ -50,6 +57,16 @@ final class FileTask implements Task<ScanRun.Output> {
         Progress<ScanRun.Output> progress = Progress.into(rowGroups);
         rowGroups = List.of();
         return progress;
+    }
+
+    @Override
+    public boolean mayRunAhead() {
+        return !awaitsTurn;
+    }
+
+    private FileScan awaitOpen() throws IOException {
+        IoTask<FileScan> started = begin();
+        return started != null ? started.get() : open();
     }
 
     private FileScan open() throws IOException {
@@ -64,6 +81,7 @@ final class FileTask implements Task<ScanRun.Output> {
         }
         opened.retain(found.size());
         rowGroups = found;
+        workingSet = WorkingSet.of(found, run.settings);
         opened.planFetching(run, found);
         return opened;
     }

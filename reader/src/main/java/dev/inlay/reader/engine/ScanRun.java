@@ -1,6 +1,7 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.internal.JobQueue;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.column.PageLoader;
 import dev.inlay.reader.column.PagePool;
@@ -39,6 +40,7 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
     final ScanSource.Listing listing;
 
     private final Counters counters = new Counters();
+    private final JobQueue.Job job;
     private final List<FileTask> files;
     private final Pipeline<Output> pipeline;
     private final ArrayDeque<BatchMemory> spareMemory = new ArrayDeque<>();
@@ -86,6 +88,7 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
         this.stepsInOrder = wanted == Long.MAX_VALUE ? 0 : STEPS_BEFORE_READING_AHEAD;
         this.listing = query.list();
         this.memory = settings.budget.open();
+        this.job = JobQueue.SHARED.openScan(memory);
         this.pages = new PagePool(memory);
         this.batchCap = BATCH_SLACK * Sizing.batchBytes(settings);
         this.files = new ArrayList<>(listing.files().size());
@@ -123,6 +126,7 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
         try {
             while (state == State.RUNNING && wanted > 0 && !pipeline.isDrained()) {
                 check();
+                job.step();
                 if (!readsAhead && toSkip == 0 && stepsInOrder-- <= 0) {
                     readsAhead = true;
                     pipeline.allowLookAhead();
@@ -154,6 +158,18 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
         } else if (Thread.currentThread().equals(consumer) && consumer.isInterrupted()) {
             throw new InterruptedIOException("The scan was interrupted");
         }
+    }
+
+    /** Sees to it that the heap has room for a file's pages. False if that takes a wait, which only the consumer may do. */
+    boolean takeTurn(WorkingSet pages) throws InterruptedIOException {
+        if (job.hasTurnFor(pages.likely())) {
+            return true;
+        } else if (!Thread.currentThread().equals(consumer)) {
+            return false;
+        }
+        job.awaitTurn(readsToTheEnd() ? pages.least() : 0, pages.likely());
+        check();
+        return true;
     }
 
     private static IllegalStateException closed() {
@@ -303,6 +319,7 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
                 last.open = false;
             }
             try (memory) {
+                job.close(); // First, since the pipeline waits for a consumer that may be waiting for its turn.
                 pipeline.close();
             } finally {
                 synchronized (spareMemory) {

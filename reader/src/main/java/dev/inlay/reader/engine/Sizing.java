@@ -61,8 +61,7 @@ final class Sizing {
         for (ChunkPages pages : chunks) {
             ColumnChunk chunk = pages.metadata();
             boolean repeated = chunk.column().maxRepetitionLevel() > 0;
-            double decoded =
-                    Math.max((double) chunk.uncompressedSize(), repeated ? 16.0 * chunk.valueCount() : 8.0 * rowCount);
+            double decoded = decodedBytes(chunk);
             double pageBytes = (double) chunk.uncompressedSize() / Math.max(1, pages.statedPageCount());
             bytes += decoded;
             widest = Math.max(widest, decoded / rowCount);
@@ -83,6 +82,14 @@ final class Sizing {
         this.uncopied = strings;
         double fitting = Math.min(batchBytes / Math.max(1, bytesPerRow), COLUMN_BYTES / widest);
         this.batchRows = (int) Math.max(1, Math.min(settings.batchRows, fitting));
+    }
+
+    /** Roughly the memory that all rows of a chunk take once they are decoded. */
+    static double decodedBytes(ColumnChunk chunk) {
+        boolean repeated = chunk.column().maxRepetitionLevel() > 0;
+        return Math.max(
+                (double) chunk.uncompressedSize(),
+                repeated ? 16.0 * chunk.valueCount() : 8.0 * chunk.rowGroup().rowCount());
     }
 
     /** What a batch should take. */

@@ -1,6 +1,7 @@
 package dev.inlay.reader.pipeline;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.internal.JobQueue;
 import dev.inlay.internal.Workers;
 import dev.inlay.reader.pipeline.Task.Progress;
 import java.io.Closeable;
@@ -206,6 +207,8 @@ public final class Pipeline<T> implements Closeable {
                 && node.idle()
                 && buffered < maxBuffered
                 && !budget.isTight()
+                && !JobQueue.SHARED.hasWaitingScans()
+                && node.task.mayRunAhead()
                 && (node.started || working + node.task.workingBytes() <= budget.limit() / 4);
     }
 

@@ -30,6 +30,11 @@ public interface Task<T> {
         return 0;
     }
 
+    /** False if the next step must be left to the consumer, once the task has come first. */
+    default boolean mayRunAhead() {
+        return true;
+    }
+
     /** Called once: after the last step, after a failure, or when no more steps are wanted. */
     void close() throws IOException;
 }

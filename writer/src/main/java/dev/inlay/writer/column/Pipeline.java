@@ -4,7 +4,6 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.internal.Workers;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +21,6 @@ public final class Pipeline {
     private static final long WORTH_A_THREAD = 128 << 10;
 
     private static final long BACKLOG_PER_THREAD = 4 << 20;
-
-    /**
-     * Bounds the tasks that run at once in this JVM. More than the cores can serve would only add their working memory,
-     * with hundreds of writers more than any budget. A task waits for nothing but running tasks, so turns always come.
-     */
-    private static final Semaphore TURNS =
-            new Semaphore(4 * Runtime.getRuntime().availableProcessors());
 
     private final Workers workers;
     private final MemoryBudget.Account account;
@@ -119,14 +111,9 @@ public final class Pipeline {
     private void run(Task task, @Nullable Scratch spare) {
         Throwable thrown = null;
         try {
-            TURNS.acquireUninterruptibly();
-            try {
-                Scratch scratch = spare == null ? new Scratch(account) : spare;
-                task.run(scratch);
-                recycle(scratch);
-            } finally {
-                TURNS.release();
-            }
+            Scratch scratch = spare == null ? new Scratch(account) : spare;
+            task.run(scratch);
+            recycle(scratch);
         } catch (Throwable e) {
             thrown = e;
         }

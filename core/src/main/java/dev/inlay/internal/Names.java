@@ -55,9 +55,14 @@ public final class Names {
         return alike.isEmpty() ? -1 : names.indexOf(alike.get(0));
     }
 
+    /** What names that differ only in case have in common. */
+    public static String folded(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
     /** What names that differ only in case and underscores have in common. */
     public static String spelling(String name) {
-        return name.replace("_", "").toLowerCase(Locale.ROOT);
+        return folded(name.replace("_", ""));
     }
 
     /** The error for a name that is not here, with the nearest that is. */

@@ -26,11 +26,20 @@ import java.util.Set;
  * number of threads may scan at once.
  */
 public final class Dataset implements Closeable {
+    private final Scope scope;
     private final ScanSource source;
+    private final List<Storage.Entry> emptyFiles;
     private final ReadOptions options;
     private final MemoryBudget.Account footers;
 
-    private Dataset(ScanSource source, ReadOptions options, MemoryBudget.Account footers) {
+    private Dataset(
+            Scope scope,
+            ScanSource source,
+            List<Storage.Entry> emptyFiles,
+            ReadOptions options,
+            MemoryBudget.Account footers) {
+        this.scope = scope;
+        this.emptyFiles = emptyFiles;
         this.source = source;
         this.options = options;
         this.footers = footers;
@@ -92,13 +101,21 @@ public final class Dataset implements Closeable {
         Scope scope = files.locate();
         return Snapshot.use(scope, StoredFile.workersOf(options), snapshot -> {
             if (snapshot.files().isEmpty()) {
+                String problem = scope.glob() == null ? "holds no data files" : "no file here matches";
                 throw new NoSuchFileException(
-                        scope.name(), null, scope.glob() == null ? "holds no data files" : "no file here matches");
+                        scope.name(),
+                        null,
+                        problem
+                                + (snapshot.emptyFiles().isEmpty()
+                                        ? ""
+                                        : " but for files of zero bytes, which have no schema"));
             }
             MemoryBudget.Account footers = options.memoryBudget().open();
             try {
                 return new Dataset(
+                        scope,
                         MergedFiles.of(StoredFile.readFooters(scope, snapshot.files(), options, footers)),
+                        snapshot.emptyFiles(),
                         options,
                         footers);
             } catch (Throwable e) {
@@ -113,8 +130,11 @@ public final class Dataset implements Closeable {
      * Each scan lists afresh, and neither lists nor opens anything in the folders that its filter rules out.
      */
     public static Dataset open(FileSet files, ReadOptions options, Schema schema) throws IOException {
+        Scope scope = files.locate();
         return new Dataset(
-                new DeclaredFiles(files.locate(), schema, StoredFile.workersOf(options)),
+                scope,
+                new DeclaredFiles(scope, schema, StoredFile.workersOf(options)),
+                List.of(),
                 options,
                 options.memoryBudget().open());
     }
@@ -126,12 +146,17 @@ public final class Dataset implements Closeable {
     public static Dataset list(FileSet files) throws IOException {
         ReadOptions options = ReadOptions.defaults();
         Scope scope = files.locate();
-        List<StoredFile.Summary> unread = Snapshot.of(scope, StoredFile.workersOf(options)).files().stream()
+        Snapshot snapshot = Snapshot.of(scope, StoredFile.workersOf(options));
+        List<StoredFile.Summary> unread = snapshot.files().stream()
                 .map(entry -> new StoredFile(scope.storage(), entry, null, Map.of()))
                 .map(file -> new StoredFile.Summary(file, Schema.of(), Map.of(), 0, false))
                 .toList();
         return new Dataset(
-                MergedFiles.of(unread), options, options.memoryBudget().open());
+                scope,
+                MergedFiles.of(unread),
+                snapshot.emptyFiles(),
+                options,
+                options.memoryBudget().open());
     }
 
     /** The files' columns, then the partition columns. */
@@ -151,6 +176,17 @@ public final class Dataset implements Closeable {
         return stored().stream()
                 .map(file -> new DataFile(file, schema(), options))
                 .toList();
+    }
+
+    /**
+     * The names of the files of zero bytes, which hold no rows and are not among {@link #files()}. With an explicit
+     * schema this lists every folder.
+     */
+    public List<String> emptyFiles() throws IOException {
+        List<Storage.Entry> empty = source instanceof DeclaredFiles declared
+                ? Snapshot.of(scope, declared.workers()).emptyFiles()
+                : emptyFiles;
+        return empty.stream().map(file -> scope.storage().name(file.key())).toList();
     }
 
     /** The files that every scan reads. */

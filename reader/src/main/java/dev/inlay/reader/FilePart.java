@@ -4,6 +4,7 @@ import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Column;
@@ -51,6 +52,11 @@ record FilePart(ScanSource whole, SourceFile file, FileMetadata metadata, List<R
     @Override
     public boolean isSchemaExplicit() {
         return whole.isSchemaExplicit();
+    }
+
+    @Override
+    public Map<String, Numerals> numerals() {
+        return whole.numerals();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Candidates;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Schema;
@@ -30,6 +31,7 @@ record SplitFile(
         int footerChecksum,
         Schema schema,
         boolean isSchemaExplicit,
+        Map<String, Numerals> numerals,
         Map<String, @Nullable Object> constants)
         implements Serializable {
     static SplitFile of(ScanSource source, Candidates file) {
@@ -46,6 +48,7 @@ record SplitFile(
                 footer.footerChecksum(),
                 schema,
                 source.isSchemaExplicit(),
+                Map.copyOf(source.numerals()),
                 constants);
     }
 
@@ -72,6 +75,11 @@ record SplitFile(
         @Override
         public boolean isSchemaExplicit() {
             return file.isSchemaExplicit;
+        }
+
+        @Override
+        public Map<String, Numerals> numerals() {
+            return file.numerals;
         }
 
         @Override

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.HashSet;
+import java.util.Set;
 
 /** The surroundings of one run of the command. All text is UTF-8. */
 public final class Shell implements AutoCloseable {
@@ -19,6 +21,7 @@ public final class Shell implements AutoCloseable {
         BOTH
     }
 
+    private final Set<String> noted = new HashSet<>();
     private final InputStream in;
     private final StandardOutput sink;
     private final OutputStream out;
@@ -101,6 +104,13 @@ public final class Shell implements AutoCloseable {
     /** Writes one line to standard error, made harmless. */
     public void note(String line) {
         err.println(Text.harmless(line));
+    }
+
+    /** As {@link #note}, for what a command may come across several times. */
+    public void noteOnce(String line) {
+        if (noted.add(line)) {
+            note(line);
+        }
     }
 
     /** A bar on standard error that appears if that is a terminal and the work takes long. */

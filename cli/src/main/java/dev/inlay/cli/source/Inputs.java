@@ -1,6 +1,7 @@
 package dev.inlay.cli.source;
 
 import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.dataset.DataFile;
 import dev.inlay.dataset.Dataset;
@@ -9,7 +10,6 @@ import dev.inlay.io.InputFile;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
-import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -52,20 +52,17 @@ public final class Inputs {
             shell.cancellation().atEnd(file);
             return file.scan();
         }
-        Dataset dataset = open(all(shell), null);
+        Dataset dataset = open(all(shell));
         shell.cancellation().atEnd(dataset);
+        noteEmpty(dataset.emptyFiles(), shell);
         return dataset.scan();
     }
 
     /** The files of all the paths, in any format, with the columns that their folders give. */
     public Dataset layout(Shell shell) throws IOException {
-        try {
-            Dataset dataset = Dataset.list(all(shell));
-            shell.cancellation().atEnd(dataset);
-            return dataset;
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
+        Dataset dataset = list(all(shell));
+        shell.cancellation().atEnd(dataset);
+        return dataset;
     }
 
     private FileSet all(Shell shell) throws IOException {
@@ -77,12 +74,17 @@ public final class Inputs {
         List<ListedFile> found = new ArrayList<>();
         for (String path : paths) {
             try (InputFile single = openIfFile(path, shell)) {
-                if (single != null) {
+                if (single != null && single.length() == 0 && paths.size() > 1) {
+                    noteEmpty(List.of(single.name()), shell);
+                } else if (single != null) {
                     found.add(new ListedFile(single.name(), single.length(), () -> s3.inputFile(path, shell)));
                 } else {
                     list(path, shell).forEach(file -> found.add(new ListedFile(file.name(), file.size(), file::open)));
                 }
             }
+        }
+        if (found.isEmpty()) {
+            throw new NoSuchFileException(name(), null, "every file has zero bytes");
         }
         Map<String, ListedFile> files = new LinkedHashMap<>();
         found.forEach(file -> files.putIfAbsent(spelledOut(file.name()), file));
@@ -133,7 +135,8 @@ public final class Inputs {
     }
 
     private List<DataFile> list(String path, Shell shell) throws IOException {
-        try (Dataset dataset = open(matches(path, shell), Schema.of())) {
+        try (Dataset dataset = list(matches(path, shell))) {
+            noteEmpty(dataset.emptyFiles(), shell);
             List<DataFile> files = dataset.files();
             if (files.isEmpty()) {
                 throw new NoSuchFileException(path, null, "no data files are there");
@@ -176,13 +179,27 @@ public final class Inputs {
         }
     }
 
-    private static Dataset open(FileSet files, @Nullable Schema schema) throws IOException {
+    private static Dataset open(FileSet files) throws IOException {
         try {
-            return schema == null
-                    ? Dataset.open(files, ReadOptions.defaults())
-                    : Dataset.open(files, ReadOptions.defaults(), schema);
+            return Dataset.open(files, ReadOptions.defaults());
         } catch (IllegalArgumentException e) {
             throw new UsageException(e);
+        }
+    }
+
+    private static Dataset list(FileSet files) throws IOException {
+        try {
+            return Dataset.list(files);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(e);
+        }
+    }
+
+    /** Says that these files of zero bytes were met. They may be what is left of a failed copy. */
+    private static void noteEmpty(List<String> names, Shell shell) {
+        if (!names.isEmpty()) {
+            String others = names.size() == 1 ? "" : ", like " + Text.count(names.size() - 1, "other file") + ",";
+            shell.noteOnce(spelledOut(names.get(0)) + others + " is empty (zero bytes) and holds no rows");
         }
     }
 }

@@ -19,6 +19,9 @@ public record Annotation(LogicalType logical, Shape shape) {
     private static final TimeUnit[] UNITS = TimeUnit.values();
     private static final List<String> EDGE_ALGORITHMS = List.of("SPHERICAL", "VINCENTY", "THOMAS", "ANDOYER", "KARNEY");
 
+    /** The converted type that old versions of Arrow gave a column that is always null. The format never had it. */
+    private static final int OLD_NULL_TYPE = 24;
+
     private static final int MAP = 2;
     private static final int LIST = 3;
     private static final int DECIMAL = 5;
@@ -50,7 +53,9 @@ public record Annotation(LogicalType logical, Shape shape) {
 
     /** What a converted type says, given the precision and scale stored beside it. */
     public static Annotation of(int convertedId, int precision, int scale, String field) {
-        if (convertedId < 0 || convertedId >= CONVERTED_TYPES.length) {
+        if (convertedId == OLD_NULL_TYPE) {
+            return new Annotation(Simple.UNKNOWN, Shape.STRUCT);
+        } else if (convertedId < 0 || convertedId >= CONVERTED_TYPES.length) {
             return NONE;
         }
         ConvertedType converted = CONVERTED_TYPES[convertedId];

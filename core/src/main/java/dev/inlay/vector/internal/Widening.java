@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * each result is valid until the next.
  */
 public final class Widening {
+    private static final int DOUBLE_BITS = 53;
+    private static final long EXACT_IN_DOUBLE = 1L << DOUBLE_BITS;
+
     private final PrimitiveType from;
     private final PrimitiveType to;
     private final boolean identity;
@@ -40,9 +43,9 @@ public final class Widening {
     private int[] lengths = {};
     private byte[] bytes = {};
 
-    /** Throws {@link SchemaException} unless the conversion {@link #isLossless}. */
+    /** Throws {@link SchemaException} unless the conversion {@link #isPossible}. */
     public Widening(PrimitiveType from, PrimitiveType to) {
-        if (!isLossless(from, to)) {
+        if (!isPossible(from, to)) {
             throw new SchemaException(from + " cannot be read as " + to + " without loss");
         }
         this.from = from;
@@ -76,6 +79,19 @@ public final class Widening {
         };
     }
 
+    /**
+     * Whether {@link #apply} converts the one to the other. Beyond what {@link #isLossless}, that is 64-bit integers to
+     * doubles, which is what pandas makes of a column with a null; it fails on an integer that no double equals.
+     */
+    public static boolean isPossible(PrimitiveType from, PrimitiveType to) {
+        return isLossless(from, to) || (from.isInteger() && to.kind() == Kind.DOUBLE && !isNullType(to));
+    }
+
+    /** Whether it is the type of a column that is always null. */
+    public static boolean isNullType(Type type) {
+        return type instanceof PrimitiveType primitive && primitive.logical() == Simple.UNKNOWN;
+    }
+
     /** Whether a vector of {@code from} already is the vector of {@code to} with the same values. */
     public static boolean isIdentity(PrimitiveType from, PrimitiveType to) {
         return from.equals(to)
@@ -98,7 +114,10 @@ public final class Widening {
                 return candidate;
             }
         }
-        return null;
+        boolean integerBesideFloat = a.isInteger() != b.isInteger();
+        return integerBesideFloat && isPossible(a, Type.float64()) && isPossible(b, Type.float64())
+                ? Type.float64()
+                : null;
     }
 
     private static List<PrimitiveType> candidates(PrimitiveType a, PrimitiveType b) {
@@ -124,7 +143,7 @@ public final class Widening {
                 to.magnitudeBits() >= from.magnitudeBits() && (to.isSigned() || !from.isSigned());
             case DECIMAL -> wholeDigits(to) >= wholeDigits(from);
             case FLOAT -> from.magnitudeBits() <= 24;
-            case DOUBLE -> from.magnitudeBits() <= 53;
+            case DOUBLE -> from.magnitudeBits() <= DOUBLE_BITS;
             default -> false;
         };
     }
@@ -253,11 +272,22 @@ public final class Widening {
             }
         } else {
             long[] source = integers(vector);
+            long least = from.isSigned() ? -EXACT_IN_DOUBLE : 0;
             for (int i = 0; i < size; i++) {
-                target[i] = (double) source[i];
+                long value = source[i];
+                target[i] = value >= least && value <= EXACT_IN_DOUBLE ? (double) value : largeToDouble(vector, i);
             }
         }
         return DoubleVector.of(target, size, vector.validity());
+    }
+
+    private double largeToDouble(ColumnVector vector, int index) {
+        BigInteger value = bigInteger(((LongVector) vector).array()[index]);
+        BigInteger magnitude = value.abs();
+        if (magnitude.bitLength() - magnitude.getLowestSetBit() > DOUBLE_BITS && !vector.isNull(index)) {
+            throw doesNotFit(vector, index);
+        }
+        return value.doubleValue();
     }
 
     private BinaryVector toWideDecimals(ColumnVector vector) {

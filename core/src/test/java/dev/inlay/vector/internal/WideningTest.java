@@ -97,7 +97,7 @@ class WideningTest {
         assertThat(Widening.common(Type.json(), Type.enumeration())).isEqualTo(Type.string());
         assertThat(Widening.common(Type.fixed(2), Type.fixed(3))).isEqualTo(Type.binary());
         assertThat(Widening.common(INT96, Type.timestamp(MILLIS))).isEqualTo(Type.timestamp(MICROS));
-        assertThat(Widening.common(Type.int64(), Type.float64())).isNull();
+        assertThat(Widening.common(Type.int64(), Type.float64())).isEqualTo(Type.float64());
         assertThat(Widening.common(Type.string(), Type.binary())).isNull();
     }
 }

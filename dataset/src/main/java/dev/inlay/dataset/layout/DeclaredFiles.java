@@ -3,8 +3,11 @@ package dev.inlay.dataset.layout;
 import dev.inlay.internal.Names;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.Storage;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
@@ -21,6 +24,17 @@ public record DeclaredFiles(Scope scope, Schema schema, Workers workers) impleme
     @Override
     public boolean isSchemaExplicit() {
         return true;
+    }
+
+    @Override
+    public Map<String, Numerals> numerals() {
+        Map<String, Numerals> numerals = new HashMap<>();
+        for (Field field : schema.fields()) {
+            if (field.type() instanceof PrimitiveType type && type.kind() == Kind.STRING) {
+                numerals.put(field.name(), Numerals.UNLISTED);
+            }
+        }
+        return numerals;
     }
 
     @Override

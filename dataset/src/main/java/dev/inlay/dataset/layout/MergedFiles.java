@@ -1,33 +1,44 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.ParquetException;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Files that were listed once, and the schema that holds them all. */
-public record MergedFiles(Schema schema, List<StoredFile> files) implements ScanSource {
+public record MergedFiles(Schema schema, List<StoredFile> files, Map<String, Numerals> numerals) implements ScanSource {
+    /** Files that are read without partition columns. */
+    public MergedFiles(Schema schema, List<StoredFile> files) {
+        this(schema, files, Map.of());
+    }
+
     /** Partition columns come last, unless the files hold them too. */
     public static MergedFiles of(List<StoredFile.Summary> footers) {
         Map<String, Map<String, @Nullable String>> folders = new HashMap<>();
+        Spellings spellings = spellings(footers, folders);
         SchemaMerge merge = new SchemaMerge();
-        PartitionTypes types = new PartitionTypes();
+        PartitionTypes types = new PartitionTypes(spellings);
         for (StoredFile.Summary footer : footers) {
             String name = footer.file().name();
             merge.add(footer.schema(), name);
-            types.add(folders.computeIfAbsent(footer.file().folder(), FolderNames::parse), footer.keyValues(), name);
+            types.add(folders.getOrDefault(footer.file().folder(), Map.of()), footer.keyValues(), name);
         }
-        Schema stored = merge.schema();
+        Schema stored = merge.schema(spellings);
         Map<String, Field> partitions = new LinkedHashMap<>();
         types.fields(stored).forEach(field -> partitions.put(field.name(), field));
+        Map<String, Numerals> numerals = types.numerals(stored, partitions.values());
 
         Map<String, Map<String, ColumnVector>> constants = new HashMap<>();
         List<StoredFile> files = new ArrayList<>();
@@ -35,7 +46,10 @@ public record MergedFiles(Schema schema, List<StoredFile> files) implements Scan
             StoredFile file = footer.file();
             files.add(file.with(constants.computeIfAbsent(
                     file.folder(),
-                    folder -> constants(folder, partitions::get, file.storage().name(folder)))));
+                    folder -> constants(
+                            folder,
+                            column -> partitions.get(spellings.of(column)),
+                            file.storage().name(folder)))));
         }
         List<Field> fields = new ArrayList<>();
         for (Field field : stored.fields()) {
@@ -43,7 +57,25 @@ public record MergedFiles(Schema schema, List<StoredFile> files) implements Scan
             fields.add(partition == null ? field : partition);
         }
         fields.addAll(partitions.values());
-        return new MergedFiles(Schema.of(fields).withName(stored.name()), files);
+        return new MergedFiles(Schema.of(fields).withName(stored.name()), files, numerals);
+    }
+
+    /** A file's folders count among its columns. Fills {@code folders} with what each says. */
+    private static Spellings spellings(
+            List<StoredFile.Summary> footers, Map<String, Map<String, @Nullable String>> folders) {
+        Spellings spellings = new Spellings();
+        IdentityHashMap<Schema, Set<Set<String>>> seen = new IdentityHashMap<>();
+        for (StoredFile.Summary footer : footers) {
+            Set<String> columns = folders.computeIfAbsent(footer.file().folder(), FolderNames::parse)
+                    .keySet();
+            if (seen.computeIfAbsent(footer.schema(), any -> new HashSet<>()).add(columns)) {
+                List<String> names = new ArrayList<>();
+                footer.schema().fields().forEach(field -> names.add(field.name()));
+                names.addAll(columns);
+                spellings.add(names);
+            }
+        }
+        return spellings;
     }
 
     /** Finds the field that a folder's column stands for, if any. */

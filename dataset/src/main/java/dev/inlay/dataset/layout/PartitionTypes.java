@@ -2,10 +2,13 @@ package dev.inlay.dataset.layout;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.SchemaException;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,7 +24,12 @@ public final class PartitionTypes {
 
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private final Map<String, Schema> parsed = new HashMap<>();
+    private final Spellings spellings;
     private int files;
+
+    public PartitionTypes(Spellings spellings) {
+        this.spellings = spellings;
+    }
 
     private static final class Column {
         final SchemaMerge declared = new SchemaMerge();
@@ -42,12 +50,12 @@ public final class PartitionTypes {
         String recorded = keyValues.get(KEY);
         Schema types = recorded == null || values.isEmpty() ? Schema.of() : parse(recorded, origin);
         values.forEach((name, text) -> {
-            Column column = columns.computeIfAbsent(name, any -> new Column());
+            Column column = columns.computeIfAbsent(spellings.of(name), any -> new Column());
             Field field = find(types, name);
             column.files++;
             column.hasNull |= text == null;
             if (field != null) {
-                column.declared.add(Schema.of(field), origin);
+                column.declared.add(Schema.of(field.withName(spellings.of(name))), origin);
             }
             if (text != null) {
                 (field == null ? column.unrecorded : column.texts).add(text);
@@ -108,5 +116,25 @@ public final class PartitionTypes {
             }
         });
         return fields;
+    }
+
+    /** Those of the {@link #fields} that are text, but hold only whole numbers. */
+    Map<String, Numerals> numerals(Schema stored, Collection<Field> fields) {
+        Map<String, Numerals> numerals = new HashMap<>();
+        for (Field field : fields) {
+            Column column = columns.get(field.name());
+            if (column == null
+                    || ((PrimitiveType) field.type()).kind() != Kind.STRING
+                    || (column.files < files && find(stored, field.name()) != null)) {
+                continue;
+            }
+            List<String> texts = new ArrayList<>(column.texts);
+            texts.addAll(column.unrecorded);
+            if (texts.stream().allMatch(text -> Numerals.parse(text) != null)) {
+                numerals.put(
+                        field.name(), texts.stream().anyMatch(Numerals::isPadded) ? Numerals.PADDED : Numerals.PLAIN);
+            }
+        }
+        return numerals;
     }
 }

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The narrowest schema that holds the rows of several: by name at every depth, and widened only without loss. */
+/** The narrowest schema that holds the rows of several: by name at every depth, in any letter case, and widened without loss. */
 public final class SchemaMerge {
     /** Each distinct schema, and the first file that has it. */
     private final Map<Schema, String> origins = new LinkedHashMap<>();
@@ -30,69 +30,77 @@ public final class SchemaMerge {
 
     /** Throws a {@link SchemaException}, naming the column and two files, if no type holds the values of both. */
     public Schema schema() {
-        if (last == null || origins.size() == 1) {
-            return Objects.requireNonNullElse(last, Schema.of());
-        }
-        Node root = new Node("", Field.required("", new StructType(List.of())), "");
-        origins.forEach((schema, origin) -> root.add(Field.required("", new StructType(schema.fields())), origin));
-        return Schema.of(root.merged().type().children()).withName(last.name());
+        return schema(new Spellings());
     }
 
-    private static final class Node {
-        private final String path;
-        private final Map<String, Node> children = new LinkedHashMap<>();
-
-        /** Without the children's changes. */
-        private Field field;
-
-        /** The file that last decided the type, and the type that it has there. */
-        private String origin;
-
-        private Type originType;
-        private int occurrences;
-
-        Node(String path, Field field, String origin) {
-            this.path = path;
-            this.field = field;
-            this.origin = origin;
-            this.originType = field.type();
+    /** As {@link #schema()}, where the top-level names have been seen beside others. */
+    Schema schema(Spellings topLevel) {
+        List<Occurrence> roots = new ArrayList<>();
+        origins.forEach((schema, origin) ->
+                roots.add(new Occurrence(Field.required("", new StructType(schema.fields())), origin)));
+        if (last == null || roots.size() == 1) {
+            return Objects.requireNonNullElse(last, Schema.of());
         }
+        return Schema.of(children("", roots, topLevel)).withName(last.name());
+    }
 
-        void add(Field other, String otherOrigin) {
-            Type type = common(field.type(), other.type());
+    /** A field, and the first file that has it so. */
+    private record Occurrence(Field field, String origin) {}
+
+    private static List<Field> children(String parent, List<Occurrence> parents, Spellings spellings) {
+        for (Occurrence each : parents) {
+            spellings.add(each.field.type().children().stream().map(Field::name).toList());
+        }
+        Map<String, List<Occurrence>> byName = new LinkedHashMap<>();
+        for (Occurrence each : parents) {
+            for (Field child : each.field.type().children()) {
+                byName.computeIfAbsent(spellings.of(child.name()), any -> new ArrayList<>())
+                        .add(new Occurrence(child, each.origin));
+            }
+        }
+        List<Field> fields = new ArrayList<>();
+        byName.forEach((name, found) -> {
+            Field merged =
+                    merge(parent.isEmpty() ? name : parent + "." + name, found).withName(name);
+            fields.add(found.size() < parents.size() ? merged.withNullable(true) : merged);
+        });
+        return fields;
+    }
+
+    private static Field merge(String path, List<Occurrence> all) {
+        // The file that last decided the type.
+        Occurrence decisive = all.get(0);
+        Field field = decisive.field;
+        List<Occurrence> typed = new ArrayList<>();
+        for (Occurrence other : all) {
+            Type type = common(field.type(), other.field.type());
             if (type == null) {
-                throw new SchemaException("Column '" + path + "' is " + originType + " in " + origin + " but "
-                        + other.type() + " in " + otherOrigin + ", and no type holds both without loss");
+                throw new SchemaException(
+                        "Column '" + path + "' is " + decisive.field.type() + " in " + decisive.origin + " but "
+                                + other.field.type() + " in " + other.origin + ", and no type holds both without loss");
             } else if (!type.equals(field.type())) {
-                origin = otherOrigin;
-                originType = other.type();
+                decisive = other;
             }
-            Integer id = Objects.equals(field.id(), other.id()) ? field.id() : null;
-            field = new Field(field.name(), type, field.nullable() || other.nullable(), id);
-            occurrences++;
-            for (Field child : other.type().children()) {
-                String childPath = path.isEmpty() ? child.name() : path + "." + child.name();
-                children.computeIfAbsent(child.name(), name -> new Node(childPath, child, otherOrigin))
-                        .add(child, otherOrigin);
+            boolean alwaysNull = Widening.isNullType(other.field.type());
+            if (!alwaysNull) {
+                typed.add(other);
             }
+            Integer id = Objects.equals(field.id(), other.field.id()) ? field.id() : null;
+            field = new Field(field.name(), type, field.nullable() || other.field.nullable() || alwaysNull, id);
         }
+        return field.type() instanceof PrimitiveType
+                ? field
+                : field.withType(field.type().withChildren(children(path, typed, new Spellings())));
+    }
 
-        private static @Nullable Type common(Type a, Type b) {
-            if (a instanceof PrimitiveType first && b instanceof PrimitiveType second) {
-                return Widening.common(first, second);
-            } else if (a instanceof StructType first && b instanceof StructType second) {
-                return first.logical().equals(second.logical()) ? a : null;
-            }
-            return a.layout() == b.layout() ? a : null;
+    private static @Nullable Type common(Type a, Type b) {
+        if (a instanceof PrimitiveType first && b instanceof PrimitiveType second) {
+            return Widening.common(first, second);
+        } else if (Widening.isNullType(a) || Widening.isNullType(b)) {
+            return Widening.isNullType(a) ? b : a;
+        } else if (a instanceof StructType first && b instanceof StructType second) {
+            return first.logical().equals(second.logical()) ? a : null;
         }
-
-        Field merged() {
-            List<Field> fields = new ArrayList<>();
-            for (Node child : children.values()) {
-                Field merged = child.merged();
-                fields.add(child.occurrences < occurrences ? merged.withNullable(true) : merged);
-            }
-            return field.withType(field.type().withChildren(fields));
-        }
+        return a.layout() == b.layout() ? a : null;
     }
 }

@@ -29,6 +29,7 @@ public final class Snapshot {
     private final Watch own;
     private final List<Other> others = new ArrayList<>();
     private final Walk walk;
+    private final List<Storage.Entry> emptyFiles = new ArrayList<>();
 
     private Snapshot(Scope scope, Set<String> nested, Workers workers, @Nullable Predicate<String> wanted)
             throws IOException {
@@ -86,6 +87,8 @@ public final class Snapshot {
             whole &= other.watch().finish();
         }
         walk.files.removeIf(this::isHidden);
+        walk.files.stream().filter(file -> file.size() == 0).forEach(emptyFiles::add);
+        walk.files.removeIf(file -> file.size() == 0);
         return whole;
     }
 
@@ -101,6 +104,11 @@ public final class Snapshot {
 
     public List<Storage.Entry> files() {
         return walk.files;
+    }
+
+    /** The files of zero bytes, which some exports leave for a part without rows. They are not among {@link #files}. */
+    public List<Storage.Entry> emptyFiles() {
+        return emptyFiles;
     }
 
     public List<String> keys() {

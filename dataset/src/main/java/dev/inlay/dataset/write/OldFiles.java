@@ -9,6 +9,7 @@ import dev.inlay.dataset.layout.PartitionValues;
 import dev.inlay.dataset.layout.SchemaMerge;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
+import dev.inlay.dataset.layout.Spellings;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
@@ -71,7 +72,7 @@ public final class OldFiles {
         }
         checkNames(merge.schema());
         merge.add(plan.fileSchema, NEW_ROWS);
-        PartitionTypes types = new PartitionTypes();
+        PartitionTypes types = new PartitionTypes(new Spellings());
         for (Storage.Entry file : files) {
             types.add(
                     FolderNames.parse(FolderNames.folderOf(file.key())),
@@ -143,7 +144,7 @@ public final class OldFiles {
                     throw refusal(file, "lies in a folder that is no partition, perhaps another dataset");
                 }
             }
-            if (!isParquet(file)) {
+            if (file.size() > 0 && !isParquet(file)) {
                 throw refusal(file, "is not a Parquet file");
             }
         });

@@ -106,7 +106,7 @@ public final class Query {
         if (!all.isEmpty() && all.get(all.size() - 1).view().equals(view)) {
             filter = all.remove(all.size() - 1).filter().and(filter);
         }
-        all.add(new Where(view, filter, BoundFilter.of(filter, view.schema())));
+        all.add(new Where(view, filter, BoundFilter.of(filter, view.schema(), view.numerals(source))));
         return new Query(source, settings, view, selected, List.copyOf(all), offset, limit);
     }
 

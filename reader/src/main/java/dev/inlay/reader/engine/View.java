@@ -2,6 +2,7 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.reader.internal.FieldMatch;
 import dev.inlay.reader.internal.FieldMatch.Rule;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
@@ -19,7 +20,7 @@ import java.util.Map;
  */
 record View(Schema schema, Rule rule, List<FieldMatch> topLevel) {
     static View of(ScanSource source) {
-        return new View(source.schema(), source.isSchemaExplicit() ? Rule.IDS_THEN_NAMES : Rule.EXACT_NAMES, List.of());
+        return new View(source.schema(), source.isSchemaExplicit() ? Rule.IDS_THEN_NAMES : Rule.NAMES, List.of());
     }
 
     static View of(ScanSource source, Schema schema) {
@@ -32,6 +33,7 @@ record View(Schema schema, Rule rule, List<FieldMatch> topLevel) {
         FieldMatch[] children = new FieldMatch[parent.target().type().children().size()];
         for (int i = 0; i < children.length; i++) {
             children[i] = parent.child(i);
+            children[i].checkLossless();
             children(children[i]);
         }
         return List.of(children);
@@ -39,6 +41,22 @@ record View(Schema schema, Rule rule, List<FieldMatch> topLevel) {
 
     FieldMatch match(Schema file) {
         return FieldMatch.of(schema, file, rule);
+    }
+
+    /** The source's {@link ScanSource#numerals()} under this schema's names. */
+    Map<String, Numerals> numerals(ScanSource source) {
+        Map<String, Numerals> ofSource = source.numerals();
+        if (topLevel.isEmpty() || ofSource.isEmpty()) {
+            return ofSource;
+        }
+        Map<String, Numerals> numerals = new HashMap<>();
+        for (FieldMatch match : topLevel) {
+            Field field = match.source();
+            if (field != null && ofSource.containsKey(field.name())) {
+                numerals.put(match.target().name(), ofSource.get(field.name()));
+            }
+        }
+        return numerals;
     }
 
     /** A file's constants under this schema's names, and in its types. */

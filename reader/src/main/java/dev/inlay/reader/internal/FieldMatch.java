@@ -3,6 +3,7 @@ package dev.inlay.reader.internal;
 import dev.inlay.SchemaException;
 import dev.inlay.internal.Counterparts;
 import dev.inlay.internal.Counterparts.Label;
+import dev.inlay.internal.Names;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
@@ -10,7 +11,9 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.internal.Widening;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class FieldMatch {
     /** How the fields of a struct find each other. */
     public enum Rule {
-        /** By exact name: the scan's schema was taken from the files. */
-        EXACT_NAMES,
+        /** By name, in any letter case unless the scan or the file has several: its schema was taken from the files. */
+        NAMES,
         /** By field id when both have one, else by name, ignoring case and underscores if no name is exact. */
         IDS_THEN_NAMES
     }
@@ -35,6 +38,7 @@ public final class FieldMatch {
     private final int depth;
     private int @Nullable [] firstColumnsOfChildren;
     private @Nullable Counterparts children;
+    private @Nullable Map<String, Integer> byFoldedName;
 
     private FieldMatch(Schema file, Rule rule, Field target, @Nullable Field source, int firstColumn, int depth) {
         this.file = file;
@@ -89,7 +93,10 @@ public final class FieldMatch {
         Field wanted = target.type().children().get(position);
         List<Field> stored = source == null ? List.of() : source.type().children();
         int found = source == null ? -1 : sameShape(source.type()) ? position : find(position, stored);
-        if (found < 0) {
+        // A column that is always null has no levels for the struct, list or map that other files have there.
+        if (found < 0
+                || (!(wanted.type() instanceof PrimitiveType)
+                        && Widening.isNullType(stored.get(found).type()))) {
             return new FieldMatch(file, rule, wanted, null, 0, depth + 1);
         }
         checkTypes(stored.get(found), wanted);
@@ -106,7 +113,10 @@ public final class FieldMatch {
         if (children == null) {
             children = new Counterparts(labels(target.type().children()), labels(stored));
         }
-        List<Integer> found = rule == Rule.EXACT_NAMES ? children.exactlyOf(position) : children.of(position);
+        List<Integer> found = rule == Rule.NAMES ? children.exactlyOf(position) : children.of(position);
+        if (found.isEmpty() && rule == Rule.NAMES) {
+            return inOtherCase(wanted.name(), stored);
+        }
         if (found.size() > 1) {
             List<String> names = found.stream().map(i -> stored.get(i).name()).toList();
             throw new SchemaException("Column '" + wanted.name() + "' could mean any of " + names);
@@ -114,20 +124,53 @@ public final class FieldMatch {
         return found.isEmpty() ? -1 : found.get(0);
     }
 
+    private int inOtherCase(String name, List<Field> stored) {
+        if (byFoldedName == null) {
+            byFoldedName = unambiguous(stored);
+            byFoldedName
+                    .keySet()
+                    .retainAll(unambiguous(target.type().children()).keySet());
+        }
+        return byFoldedName.getOrDefault(Names.folded(name), -1);
+    }
+
+    /** The positions of the fields that have no sibling of the same name in another letter case. */
+    private static Map<String, Integer> unambiguous(List<Field> fields) {
+        Map<String, Integer> positions = new HashMap<>();
+        for (int i = 0; i < fields.size(); i++) {
+            positions.merge(Names.folded(fields.get(i).name()), i, (one, another) -> -1);
+        }
+        positions.values().removeIf(position -> position < 0);
+        return positions;
+    }
+
     private List<Label> labels(List<Field> fields) {
         return fields.stream()
-                .map(field -> new Label(field.name(), rule == Rule.EXACT_NAMES ? null : field.id()))
+                .map(field -> new Label(field.name(), rule == Rule.NAMES ? null : field.id()))
                 .toList();
     }
 
     private static void checkTypes(Field stored, Field wanted) {
         boolean fits = (stored.type() instanceof PrimitiveType from && wanted.type() instanceof PrimitiveType to)
-                ? (Objects.equals(from, to) || Widening.isLossless(from, to))
+                ? (Objects.equals(from, to) || Widening.isPossible(from, to))
                 : stored.type().getClass() == wanted.type().getClass();
         if (!fits) {
-            throw new SchemaException("Column '" + stored.name() + "' is " + stored.type()
-                    + ", which cannot be read as " + wanted.type() + " without loss");
+            throw lossy(stored, wanted);
         }
+    }
+
+    /** Throws if only some values of the source's type can be read as the target's. */
+    public void checkLossless() {
+        if (source != null
+                && source.type() instanceof PrimitiveType from
+                && !Widening.isLossless(from, (PrimitiveType) target.type())) {
+            throw lossy(source, target);
+        }
+    }
+
+    private static SchemaException lossy(Field stored, Field wanted) {
+        return new SchemaException("Column '" + stored.name() + "' is " + stored.type() + ", which cannot be read as "
+                + wanted.type() + " without loss");
     }
 
     private int firstColumnOf(int position, List<Field> stored) {

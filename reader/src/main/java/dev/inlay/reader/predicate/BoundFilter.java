@@ -6,12 +6,15 @@ import dev.inlay.filter.Junction;
 import dev.inlay.reader.internal.FieldMatch;
 import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
+import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,16 +26,23 @@ import org.jspecify.annotations.Nullable;
 /** A filter whose names and literals are bound to a scan's schema, ready to be fitted to each file. Thread-safe. */
 public final class BoundFilter {
     private final Schema schema;
+    private final Map<String, Numerals> numerals;
     private final Node root;
 
-    private BoundFilter(Filter filter, Schema schema) {
+    private BoundFilter(Filter filter, Schema schema, Map<String, Numerals> numerals) {
         this.schema = schema;
+        this.numerals = numerals;
         this.root = bind(filter, false);
     }
 
     /** Throws {@link SchemaException} for an unknown column or a literal that does not fit its column. */
     public static BoundFilter of(Filter filter, Schema scanSchema) {
-        return new BoundFilter(filter, scanSchema);
+        return of(filter, scanSchema, Map.of());
+    }
+
+    /** As {@link #of(Filter, Schema)}, where the top-level text columns of these names also compare with numbers. */
+    public static BoundFilter of(Filter filter, Schema scanSchema, Map<String, Numerals> numerals) {
+        return new BoundFilter(filter, scanSchema, numerals);
     }
 
     /**
@@ -85,6 +95,11 @@ public final class BoundFilter {
                     + ", which only IS NULL and IS NOT NULL can test");
         } else if (isAlwaysNull(type)) {
             return new Branch(false, List.of());
+        }
+        Numerals spelling = fields.size() == 1 ? numerals.get(field.name()) : null;
+        NumeralCondition numeric = spelling == null ? null : NumeralCondition.of(condition, spelling);
+        if (numeric != null) {
+            return new Numeric(positions, type, numeric, negated);
         }
         Intervals values = new Literals(condition.column(), type).matching(condition);
         return new Membership(
@@ -177,6 +192,24 @@ public final class BoundFilter {
         }
     }
 
+    private record Numeric(List<Integer> positions, PrimitiveType type, NumeralCondition numeric, boolean negated)
+            implements Leaf {
+        @Override
+        public boolean matches(ColumnVector constant) {
+            return !constant.isNull(0) && numeric.matches(((BinaryVector) constant).string(0)) != negated;
+        }
+
+        @Override
+        public Predicate on(FieldMatch field) {
+            if (field.columns().isEmpty() || isAlwaysNull(field.columns().get(0).type())) {
+                return Constant.FALSE;
+            }
+            Intervals texts = numeric.onStoredText();
+            Filter source = negated ? numeric.condition().not() : numeric.condition();
+            return new Membership(positions, type, negated ? texts.complement() : texts, source).on(field);
+        }
+    }
+
     private static final class Membership implements Leaf {
         private final List<Integer> positions;
         private final PrimitiveType type;
@@ -236,7 +269,10 @@ public final class BoundFilter {
         @SuppressWarnings("ReferenceEquality") // A scan of one file need not pay for linking a record's hashCode.
         private ValueSet setFor(PrimitiveType stored) {
             if (stored != type) {
-                return byOtherType.computeIfAbsent(stored, other -> ValueSet.of(values, other));
+                return byOtherType.computeIfAbsent(stored, other -> {
+                    boolean integersAsDoubles = type.kind() == Kind.DOUBLE && other.isInteger();
+                    return ValueSet.of(integersAsDoubles ? Literals.onIntegers(source) : values, other);
+                });
             }
             ValueSet set = inScanType;
             if (set == null) {

@@ -47,6 +47,13 @@ record Intervals(boolean startsInside, List<Cut> cuts) {
         return null;
     }
 
+    /** Whether the value, of the cuts' class, is a member. */
+    boolean contains(Object value) {
+        int found = Collections.binarySearch(cuts, Cut.below(value));
+        int passed = found < 0 ? -found - 1 : found + 1;
+        return startsInside != (passed % 2 == 1);
+    }
+
     Intervals complement() {
         return new Intervals(!startsInside, cuts);
     }

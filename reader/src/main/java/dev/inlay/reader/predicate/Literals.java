@@ -2,12 +2,14 @@ package dev.inlay.reader.predicate;
 
 import dev.inlay.SchemaException;
 import dev.inlay.filter.Filter;
+import dev.inlay.filter.Junction;
 import dev.inlay.filter.Literal;
 import dev.inlay.internal.Float16;
 import dev.inlay.internal.LiteralText;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Type;
 import dev.inlay.vector.Utf8;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -19,6 +21,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +44,13 @@ final class Literals {
 
     /** The values for which a condition other than IS NULL is true. */
     Intervals matching(Filter.Condition condition) {
+        return matching(condition, null);
+    }
+
+    /** As {@link #matching(Filter.Condition)}, with each literal replaced first. */
+    Intervals matching(Filter.Condition condition, @Nullable UnaryOperator<Literal> replace) {
         if (condition instanceof Filter.Comparison comparison) {
-            Object value = bind(comparison.value());
+            Object value = bind(comparison.value(), replace);
             return switch (comparison.operator()) {
                 case EQ -> Intervals.point(value);
                 case NE -> Intervals.point(value).complement();
@@ -52,21 +60,46 @@ final class Literals {
                 case GE -> Intervals.from(Cut.below(value));
             };
         } else if (condition instanceof Filter.Between between) {
-            return Intervals.between(Cut.below(bind(between.low())), Cut.above(bind(between.high())));
+            return Intervals.between(Cut.below(bind(between.low(), replace)), Cut.above(bind(between.high(), replace)));
         } else if (condition instanceof Filter.In in) {
             List<Intervals> points = new ArrayList<>(in.values().size());
             for (Literal value : in.values()) {
-                points.add(Intervals.point(bind(value)));
+                points.add(Intervals.point(bind(value, replace)));
             }
             return Intervals.union(points);
         } else if (type.kind() != Kind.STRING && type.kind() != Kind.BINARY) {
             throw new SchemaException("Column " + path + " is " + type + ", and only text and bytes have a prefix");
         }
-        return Intervals.startingWith((byte[]) bind(((Filter.StartsWith) condition).prefix()));
+        return Intervals.startingWith((byte[]) bind(((Filter.StartsWith) condition).prefix(), replace));
     }
 
-    private Object bind(Literal literal) {
-        Object value = literal.value();
+    /**
+     * The integers that a filter on this column of doubles matches, in a file that stores it as integers. A whole number
+     * stays as it is, since rounding it to a double would match its neighbour instead.
+     */
+    static Intervals onIntegers(Filter filter) {
+        if (filter instanceof Filter.Not not) {
+            return onIntegers(not.operand()).complement();
+        } else if (filter instanceof Junction junction) {
+            List<Intervals> parts =
+                    junction.parts().stream().map(Literals::onIntegers).toList();
+            return junction.connective() == Junction.Connective.AND
+                    ? Intervals.intersection(parts)
+                    : Intervals.union(parts);
+        }
+        Filter.Condition condition = (Filter.Condition) filter;
+        Literals doubles = new Literals(condition.column(), Type.float64());
+        return new Literals(condition.column(), Type.int64())
+                .matching(
+                        condition,
+                        literal -> literal.value() instanceof BigDecimal number
+                                        && number.stripTrailingZeros().scale() <= 0
+                                ? literal
+                                : Literal.of(exact((Double) doubles.bind(literal, null))));
+    }
+
+    private Object bind(Literal literal, @Nullable UnaryOperator<Literal> replace) {
+        Object value = (replace == null ? literal : replace.apply(literal)).value();
         Object bound = switch (type.kind()) {
             case BOOLEAN -> value instanceof Boolean truth ? BigDecimal.valueOf(truth ? 1 : 0) : null;
             case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL -> number(value);

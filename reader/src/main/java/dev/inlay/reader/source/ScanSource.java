@@ -16,12 +16,17 @@ public interface ScanSource {
      */
     record Listing(List<? extends SourceFile> files, int pruned) {}
 
-    /** The table's fields. Each file's fields match them by name and widen to them; those that it lacks are null. */
+    /** The table's fields. Each file's fields match them by name, in any case, and widen to them; those that it lacks are null. */
     Schema schema();
 
     /** Whether the {@link #schema()} is the caller's own, so that field ids and similar spellings match too. */
     default boolean isSchemaExplicit() {
         return false;
+    }
+
+    /** The top-level text columns whose constants may compare with numbers, by name. */
+    default Map<String, Numerals> numerals() {
+        return Map.of();
     }
 
     /**

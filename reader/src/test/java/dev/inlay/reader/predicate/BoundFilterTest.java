@@ -74,7 +74,7 @@ class BoundFilterTest {
     @Test
     void constantsDecideTheirTestsAndLeaveTheRestOpen() {
         BoundFilter filter = BoundFilter.of(Filter.parse("NOT (a >= 2 OR b = 1)"), SCHEMA);
-        FieldMatch file = FieldMatch.of(SCHEMA, Schema.of(SCHEMA.field("b")), FieldMatch.Rule.EXACT_NAMES);
+        FieldMatch file = FieldMatch.of(SCHEMA, Schema.of(SCHEMA.field("b")), FieldMatch.Rule.NAMES);
         assertThat(filter.forFile(file, constant(1))).hasToString("NOT (b = 1)");
         assertThat(filter.forFile(file, constant(2))).isEqualTo(Constant.FALSE);
         assertThat(filter.mayMatch(Map.of())).isTrue();

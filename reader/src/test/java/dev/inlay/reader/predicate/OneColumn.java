@@ -27,7 +27,7 @@ record OneColumn(Type scanType, Type fileType, List<Object> values) {
     }
 
     static Predicate bind(Filter filter, Schema scan, Schema file) {
-        return BoundFilter.of(filter, scan).forFile(FieldMatch.of(scan, file, FieldMatch.Rule.EXACT_NAMES), Map.of());
+        return BoundFilter.of(filter, scan).forFile(FieldMatch.of(scan, file, FieldMatch.Rule.NAMES), Map.of());
     }
 
     OneColumn readAs(Type type) {

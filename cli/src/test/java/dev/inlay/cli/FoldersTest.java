@@ -60,10 +60,23 @@ class FoldersTest {
     @Test
     void verifyGoesOnAfterADamagedFile() throws IOException {
         Files.writeString(lake.resolve("team=red/part-1.parquet"), "PAR1 and then nothing");
-        Files.writeString(lake.resolve("team=blue/part-6.parquet"), "");
+        Files.writeString(lake.resolve("team=blue/part-6.parquet"), "P");
         Run run = inlay("verify", lake);
         assertThat(run.failed()).contains("2 problems in 2 of 8 files");
         assertThat(run.out()).hasLineCount(2).contains("part-1.parquet", "part-6.parquet");
+    }
+
+    @Test
+    void aPartOfZeroBytesHoldsNoRowsAndIsMentionedOnce() throws IOException {
+        Path empty = Files.writeString(lake.resolve("team=blue/part-6.parquet"), "");
+        assertThat(inlay("count", lake).succeeded()).isEqualTo("70\n");
+        for (Run run : List.of(
+                inlay("count", lake),
+                inlay("verify", lake),
+                inlay("convert", empty, lake.resolve("team=red/part-1.parquet"), lake.resolve("_copy.parquet")))) {
+            run.succeeded();
+            assertThat(run.err()).containsOnlyOnce("part-6.parquet is empty (zero bytes)");
+        }
     }
 
     @Test

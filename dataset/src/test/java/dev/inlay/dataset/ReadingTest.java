@@ -178,11 +178,11 @@ class ReadingTest {
     void aConflictNamesTheColumnAndBothFiles() throws IOException {
         putFile(storage, "first", "required group s { required int32 x; }", List.of(1));
         putFile(storage, "second", "required group s { required int64 x; }", List.of(1));
-        putFile(storage, "third", "required group s { required double x; }", List.of(1.5));
+        putFile(storage, "third", "required group s { required boolean x; }", List.of(true));
         assertThatThrownBy(() -> Dataset.open(storage))
                 .isInstanceOf(SchemaException.class)
                 .hasMessageContainingAll(
-                        "'s.x'", "int64 in " + storage.name("second"), "double in " + storage.name("third"));
+                        "'s.x'", "int64 in " + storage.name("second"), "boolean in " + storage.name("third"));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.inlay.cli.source;
 
+import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.shell.UsageException;
@@ -197,6 +198,11 @@ public final class Inputs {
 
     /** Says that these files of zero bytes were met. They may be what is left of a failed copy. */
     private static void noteEmpty(List<String> names, Shell shell) {
+        for (String name : names) {
+            if (name.endsWith(".gz")) {
+                throw new CommandException(name + " has been cut short: even without rows, gzip takes some bytes");
+            }
+        }
         if (!names.isEmpty()) {
             String others = names.size() == 1 ? "" : ", like " + Text.count(names.size() - 1, "other file") + ",";
             shell.noteOnce(spelledOut(names.get(0)) + others + " is empty (zero bytes) and holds no rows");

@@ -41,7 +41,7 @@ final class FilePlan {
         this.schema = schema;
         this.options = options;
         this.workers = new Workers(options.threads(), options.executor());
-        this.validator = new BatchValidator(schema, workers);
+        this.validator = new BatchValidator(schema, options.rangeChecks(), workers);
 
         Map<Integer, Compression> compressions = byColumn(options.columnCompressions());
         Map<Integer, Encoding> encodings = byColumn(options.columnEncodings());

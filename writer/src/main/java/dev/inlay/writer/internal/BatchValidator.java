@@ -28,10 +28,6 @@ public final class BatchValidator {
     private final Node[] fields;
     private volatile Schema lastAccepted;
 
-    public BatchValidator(Schema schema, Workers workers) {
-        this(schema, true, workers);
-    }
-
     /**
      * Prepares the checks.
      *

@@ -10,8 +10,12 @@ import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
+import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.Values;
+import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.ParquetWriter;
+import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -127,14 +131,53 @@ class HybridCalendarTest {
         assertReadAsSparkReadsIt(write(centuries(), "UTC", "INT96", true));
     }
 
+    /** The file as an old version would have signed it, without any marker. */
+    private Path signedBy(String version, Path written, Path target) throws IOException {
+        String bytes = Files.readString(written, ISO_8859_1)
+                .replace("org.apache.spark.legacy", "org.example.other.plain")
+                .replace(spark.version(), version);
+        return Files.writeString(target, bytes, ISO_8859_1);
+    }
+
+    private Dataset<Row> ancient() {
+        return spark.sql("SELECT date '1500-01-01' day, timestamp '1500-01-01 12:00:00' at");
+    }
+
+    private void assertSparkSeesTheAncientRow(Path path, int times) {
+        // In these modes Spark 3 reads by default; they fail on a file that names no version.
+        Dataset<Row> rows = spark.read()
+                .option("datetimeRebaseMode", "EXCEPTION")
+                .option("int96RebaseMode", "EXCEPTION")
+                .parquet(path.toString());
+        assertThat(Comparison.rows(rows)).hasSize(times).containsOnly("[1500-01-01, 1500-01-01T12:00:00Z]");
+    }
+
+    @Test
+    void aCopyThatPassesOnTheFootersEntriesIsRightInSpark() throws IOException {
+        Schema micros =
+                Schema.parse("message m { optional int32 day (DATE); optional int64 at (TIMESTAMP(MICROS,true)); }");
+        Path marked = write(ancient(), "UTC", "INT96", true);
+        for (Path file : List.of(marked, signedBy("2.4.8", marked, folder.resolve("old.parquet")))) {
+            Path copy = folder.resolve("copy-" + file.getFileName());
+            try (ParquetReader reader = ParquetReader.open(file);
+                    BatchReader batches = reader.scan().as(micros).batches();
+                    BatchWriter out = ParquetWriter.to(
+                                    copy,
+                                    WriteOptions.defaults()
+                                            .withMetadata(reader.metadata().keyValues()))
+                            .batches(micros)) {
+                out.write(batches.next());
+                out.commit();
+            }
+            assertSparkSeesTheAncientRow(copy, 1);
+        }
+    }
+
     @Test
     void anOldVersionAloneImpliesTheCalendar() throws IOException {
         for (String version : List.of("2.4.8", "3.0.3", "3.1.1")) {
             Path written = write(centuries(), "UTC", "INT96", true);
-            String bytes = Files.readString(written, ISO_8859_1)
-                    .replace("org.apache.spark.legacy", "org.example.other.plain")
-                    .replace(spark.version(), version);
-            Path file = Files.writeString(folder.resolve(version + ".parquet"), bytes, ISO_8859_1);
+            Path file = signedBy(version, written, folder.resolve(version + ".parquet"));
             assertReadAsSparkReadsIt(file);
             Comparison.assertSame(spark.read(), file, rows -> rows);
         }

@@ -60,7 +60,12 @@ final class PartitionColumn {
 
     private int add(ColumnVector vector, int row, long bits) {
         PartitionKey.Period period = key.period();
-        int code = code(period == null ? PartitionValues.text(key.sourceType(), vector, row) : period.text(bits));
+        String text = period == null ? PartitionValues.text(key.sourceType(), vector, row) : period.text(bits);
+        if (key.sourceType().kind() == Kind.DECIMAL || key.sourceType().isInteger()) {
+            // A file may hold a number outside its type, but a folder of that name would not read back.
+            PartitionValues.parse(key.field(), text);
+        }
+        int code = code(text);
         byBits.put(bits, code);
         return code;
     }

@@ -69,6 +69,21 @@ public final class LiteralText {
         }
     }
 
+    /** The seconds after midnight of a time that may lie outside the day, such as {@code 24:00} or {@code -00:00:01}. */
+    public static @Nullable BigDecimal secondsAfterMidnight(String text) {
+        int colon = text.indexOf(':');
+        if (colon < 0 || !text.substring(0, colon).matches("-?[0-9]{2,13}")) {
+            return null;
+        }
+        LocalTime withinHour = time("00" + text.substring(colon));
+        if (withinHour == null) {
+            return null;
+        }
+        long hours = Math.abs(Long.parseLong(text, 0, colon, 10));
+        BigDecimal seconds = BigDecimal.valueOf(withinHour.toNanoOfDay(), 9).add(BigDecimal.valueOf(hours * 3600));
+        return text.startsWith("-") ? seconds.negate() : seconds;
+    }
+
     /** An {@link Instant} if the text has an offset, else a {@link LocalDateTime}. A date alone means its midnight. */
     public static @Nullable Object timestamp(String text) {
         String iso = text.replace(' ', 'T').replace('t', 'T').replace('z', 'Z');

@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
  * What the input files pass on to the new ones beside their rows.
  *
  * @param columns those that the metadata describes; none once their types have changed
+ * @param valuesAsStored whether numbers outside their type are kept, as they are from Parquet files
  */
-record Inheritance(Map<String, @Nullable String> keyValues, List<ColumnPath> bloomFilters, List<String> columns) {
-    static final Inheritance NONE = new Inheritance(Map.of(), List.of(), List.of());
+record Inheritance(
+        Map<String, @Nullable String> keyValues,
+        List<ColumnPath> bloomFilters,
+        List<String> columns,
+        boolean valuesAsStored) {
+    static final Inheritance NONE = new Inheritance(Map.of(), List.of(), List.of(), false);
 
     /** Metadata in which other engines repeat the schema, and which they trust over the file's. */
     private static final Set<String> SCHEMA_KEYS = Set.of(
@@ -25,7 +30,7 @@ record Inheritance(Map<String, @Nullable String> keyValues, List<ColumnPath> blo
             "pandas");
 
     Inheritance retyped() {
-        return new Inheritance(keyValues, bloomFilters, List.of());
+        return new Inheritance(keyValues, bloomFilters, List.of(), valuesAsStored);
     }
 
     /** The options for files that hold these columns. */
@@ -34,7 +39,7 @@ record Inheritance(Map<String, @Nullable String> keyValues, List<ColumnPath> blo
         if (!stored.equals(columns)) {
             kept.keySet().removeAll(SCHEMA_KEYS);
         }
-        WriteOptions options = WriteOptions.defaults().withMetadata(kept);
+        WriteOptions options = WriteOptions.defaults().withMetadata(kept).withRangeChecks(!valuesAsStored);
         for (ColumnPath column : bloomFilters) {
             options = options.withBloomFilter(column);
         }

@@ -115,7 +115,7 @@ final class ParquetSource implements Source {
                         bloomFilters.contains(column.path()) && column.type().kind() != Kind.BOOLEAN)
                 .map(Column::path)
                 .toList();
-        return new Inheritance(keyValues, filtered, columns);
+        return new Inheritance(keyValues, filtered, columns, true);
     }
 
     @Override

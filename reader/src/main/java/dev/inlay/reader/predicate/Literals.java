@@ -106,7 +106,7 @@ final class Literals {
             case FLOAT16, FLOAT, DOUBLE -> rounded(value instanceof String text ? LiteralText.nonFinite(text) : value);
             case DATE, TIMESTAMP, INT96 ->
                 epochSeconds(value instanceof String text ? LiteralText.timestamp(text) : value);
-            case TIME -> secondsOfDay(value instanceof String text ? LiteralText.time(text) : value);
+            case TIME -> value instanceof String text ? LiteralText.secondsAfterMidnight(text) : secondsOfDay(value);
             case STRING, BINARY -> value instanceof String text ? Utf8.encode(text) : bytes(value);
             case UUID -> bytes(value instanceof String text ? LiteralText.uuid(text) : value);
             case INTERVAL -> null;
@@ -160,7 +160,7 @@ final class Literals {
         return value instanceof Instant instant && type.isInstant() ? seconds(instant) : null;
     }
 
-    private static @Nullable BigDecimal secondsOfDay(@Nullable Object value) {
+    private static @Nullable BigDecimal secondsOfDay(Object value) {
         return value instanceof LocalTime time ? BigDecimal.valueOf(time.toNanoOfDay(), 9) : null;
     }
 

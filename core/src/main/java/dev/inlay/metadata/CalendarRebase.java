@@ -1,10 +1,12 @@
 package dev.inlay.metadata;
 
+import dev.inlay.CorruptFileException;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.Times;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -172,7 +174,12 @@ public final class CalendarRebase {
         if (known == null) {
             // Like Spark, this takes a name that TimeZone does not know, such as +01:00, for UTC.
             TimeZone written = TimeZone.getTimeZone(zone);
-            ZoneRules rules = written.toZoneId().getRules();
+            ZoneRules rules;
+            try {
+                rules = written.toZoneId().getRules();
+            } catch (DateTimeException e) {
+                throw new CorruptFileException("The footer's time zone '" + zone + "' is no real one", e);
+            }
             ZoneOffset standard = rules.getStandardOffset(Instant.ofEpochSecond(SECOND_OF_SPARKS_TABLES));
             known = new Offsets(standard.getTotalSeconds(), written.getRawOffset() / 1000, rules);
             offsets = known;

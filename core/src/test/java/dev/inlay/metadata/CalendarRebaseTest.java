@@ -1,7 +1,9 @@
 package dev.inlay.metadata;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.inlay.CorruptFileException;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
@@ -49,6 +51,15 @@ class CalendarRebaseTest {
         String zone = "America/Los_Angeles";
         long rebased = new CalendarRebase(MILLIS, zone).timestamp(hybridMillis(zone, 1800, 1, 1));
         assertThat(Instant.ofEpochMilli(rebased)).isEqualTo("1800-01-01T07:52:58Z");
+    }
+
+    @Test
+    void anImpossibleZoneFailsOnlyWhereItMatters() {
+        CalendarRebase rebase = new CalendarRebase(MILLIS, "GMT+23:00");
+        assertThat(rebase.timestamp(5)).isEqualTo(5);
+        assertThatThrownBy(() -> rebase.timestamp(Long.MIN_VALUE))
+                .isInstanceOf(CorruptFileException.class)
+                .hasMessageContaining("GMT+23:00");
     }
 
     @Test

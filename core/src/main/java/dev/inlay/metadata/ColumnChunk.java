@@ -151,6 +151,17 @@ public final class ColumnChunk {
         }
     }
 
+    /** The bounding box and the types of a geospatial chunk's shapes, as its writer states them. Parsed by each call. */
+    public GeospatialStatistics geospatialStatistics() {
+        try {
+            return fields.geospatialStart < 0
+                    ? GeospatialStatistics.NONE
+                    : GeospatialStatistics.parse(footer.at(fields.geospatialStart));
+        } catch (ParquetException e) {
+            throw e.at(toString());
+        }
+    }
+
     /** Where the offset index lies, or null if there is none. */
     public @Nullable ByteRange offsetIndexRange() {
         return indexRange("the offset index", fields.offsetIndexOffset, fields.offsetIndexLength);

@@ -216,7 +216,19 @@ class FooterWriterTest {
     private static WrittenChunk chunk(Statistics statistics) {
         Set<Encoding> encodings = Set.of(Encoding.RLE_DICTIONARY, Encoding.PLAIN);
         return new WrittenChunk(
-                CompressionCodec.ZSTD, encodings, STATS, 10, 4, 24, 100, 5_000_000_000L, statistics, null, null, null);
+                CompressionCodec.ZSTD,
+                encodings,
+                STATS,
+                10,
+                4,
+                24,
+                100,
+                5_000_000_000L,
+                statistics,
+                GeospatialStatistics.NONE,
+                null,
+                null,
+                null);
     }
 
     private ColumnChunk finish(WrittenChunk chunk, PageIndexWriter pages) throws IOException {

@@ -4,6 +4,7 @@ import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.metadata.internal.FooterWriter;
@@ -149,6 +150,7 @@ final class HandBuiltFile {
                 size,
                 size,
                 none,
+                GeospatialStatistics.NONE,
                 null,
                 null,
                 offsets);

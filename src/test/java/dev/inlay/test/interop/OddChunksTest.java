@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.internal.PageHeader;
 import dev.inlay.metadata.internal.WrittenChunk;
 import dev.inlay.reader.ParquetReader;
@@ -64,6 +65,7 @@ class OddChunksTest {
                 size,
                 size,
                 chunk.statistics(),
+                GeospatialStatistics.NONE,
                 null,
                 null,
                 chunk.offsetIndex());

@@ -40,6 +40,7 @@ public final class WriteOptions {
     public WriteOptions withCompression(Compression compression) {
         Settings next = settings.copy();
         next.compression = requireNonNull(compression, "compression");
+        next.setsCompression = true;
         return new WriteOptions(next);
     }
 
@@ -59,6 +60,7 @@ public final class WriteOptions {
     public WriteOptions withEncodingPolicy(EncodingPolicy policy) {
         Settings next = settings.copy();
         next.encodingPolicy = requireNonNull(policy, "policy");
+        next.setsEncoding = true;
         return new WriteOptions(next);
     }
 
@@ -71,6 +73,7 @@ public final class WriteOptions {
     public WriteOptions withEncoding(ColumnPath column, Encoding encoding) {
         Settings next = settings.copy();
         next.columnEncodings = plus(next.columnEncodings, column, encoding);
+        next.setsEncoding = true;
         return new WriteOptions(next);
     }
 
@@ -78,6 +81,7 @@ public final class WriteOptions {
     public WriteOptions withPageVersion(PageVersion version) {
         Settings next = settings.copy();
         next.pageVersion = requireNonNull(version, "version");
+        next.setsEncoding = true;
         return new WriteOptions(next);
     }
 
@@ -85,6 +89,7 @@ public final class WriteOptions {
     public WriteOptions withRowGroupBytes(long bytes) {
         Settings next = settings.copy();
         next.rowGroupBytes = inRange("Row group bytes", bytes, 1, Long.MAX_VALUE);
+        next.setsRowGroupSize = true;
         return new WriteOptions(next);
     }
 
@@ -92,6 +97,7 @@ public final class WriteOptions {
     public WriteOptions withRowGroupRows(long rows) {
         Settings next = settings.copy();
         next.rowGroupRows = inRange("Row group rows", rows, 1, Long.MAX_VALUE);
+        next.setsRowGroupSize = true;
         return new WriteOptions(next);
     }
 
@@ -99,6 +105,7 @@ public final class WriteOptions {
     public WriteOptions withPageBytes(int bytes) {
         Settings next = settings.copy();
         next.pageBytes = (int) inRange("Page bytes", bytes, 1, MAX_PAGE_BYTES);
+        next.setsEncoding = true;
         return new WriteOptions(next);
     }
 
@@ -106,6 +113,7 @@ public final class WriteOptions {
     public WriteOptions withPageRows(int rows) {
         Settings next = settings.copy();
         next.pageRows = (int) inRange("Page rows", rows, 1, Integer.MAX_VALUE);
+        next.setsEncoding = true;
         return new WriteOptions(next);
     }
 
@@ -113,6 +121,7 @@ public final class WriteOptions {
     public WriteOptions withDictionaryBytes(int bytes) {
         Settings next = settings.copy();
         next.dictionaryBytes = (int) inRange("Dictionary bytes", bytes, 0, MAX_PAGE_BYTES / 4);
+        next.setsEncoding = true;
         return new WriteOptions(next);
     }
 
@@ -229,6 +238,21 @@ public final class WriteOptions {
         return settings.compression;
     }
 
+    /** Whether the compression of all columns was set, even to the default. If not, a compaction keeps the files' own. */
+    public boolean setsCompression() {
+        return settings.setsCompression;
+    }
+
+    /** Whether anything about encodings, dictionaries or pages was set, even to the default. */
+    public boolean setsEncoding() {
+        return settings.setsEncoding;
+    }
+
+    /** Whether a limit of row groups was set, even to the default. */
+    public boolean setsRowGroupSize() {
+        return settings.setsRowGroupSize;
+    }
+
     public Map<ColumnPath, Compression> columnCompressions() {
         return settings.columnCompressions;
     }
@@ -330,6 +354,9 @@ public final class WriteOptions {
         Map<ColumnPath, Double> bloomFilters = Map.of();
         Map<String, @Nullable String> metadata = Collections.emptyMap();
         List<SortKey> sortOrder = List.of();
+        boolean setsCompression;
+        boolean setsEncoding;
+        boolean setsRowGroupSize;
         boolean timeTruncation;
         boolean rangeChecks = true;
         int threads = Runtime.getRuntime().availableProcessors();

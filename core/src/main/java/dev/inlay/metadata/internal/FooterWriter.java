@@ -1,8 +1,10 @@
 package dev.inlay.metadata.internal;
 
+import dev.inlay.metadata.BoundingBox;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.EncodingStat;
+import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.SortingColumn;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.metadata.ValueOrder;
@@ -205,6 +207,7 @@ public final class FooterWriter {
             }
         }
         writeRange(14, chunk.bloomFilter());
+        writeGeospatial(chunk.geospatial());
         out.end();
         writeRange(4, chunk.offsetIndex());
         writeRange(6, chunk.columnIndex());
@@ -229,6 +232,33 @@ public final class FooterWriter {
         }
         if (hasNanCount(statistics)) {
             out.i64(9, statistics.nanCount());
+        }
+        out.end();
+    }
+
+    private void writeGeospatial(GeospatialStatistics statistics) {
+        BoundingBox box = statistics.box();
+        if (box == null && statistics.types().isEmpty()) {
+            return;
+        }
+        out.begin(17);
+        if (box != null) {
+            out.begin(1)
+                    .f64(1, box.xMin())
+                    .f64(2, box.xMax())
+                    .f64(3, box.yMin())
+                    .f64(4, box.yMax());
+            if (!Double.isNaN(box.zMin())) {
+                out.f64(5, box.zMin()).f64(6, box.zMax());
+            }
+            if (!Double.isNaN(box.mMin())) {
+                out.f64(7, box.mMin()).f64(8, box.mMax());
+            }
+            out.end();
+        }
+        out.list(2, WireType.I32, statistics.types().size());
+        for (int type : statistics.types()) {
+            out.element(type);
         }
         out.end();
     }

@@ -5,6 +5,7 @@ import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.EncodingStat;
+import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.Statistics;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,7 @@ public record WrittenChunk(
         long compressedSize,
         long uncompressedSize,
         Statistics statistics,
+        GeospatialStatistics geospatial,
         @Nullable ByteRange bloomFilter,
         @Nullable ByteRange columnIndex,
         @Nullable ByteRange offsetIndex) {
@@ -52,6 +54,7 @@ public record WrittenChunk(
                 chunk.compressedSize(),
                 chunk.uncompressedSize(),
                 chunk.statistics(),
+                chunk.geospatialStatistics(),
                 null,
                 null,
                 null);
@@ -70,6 +73,7 @@ public record WrittenChunk(
                 compressedSize,
                 uncompressedSize,
                 statistics,
+                geospatial,
                 bloomFilter,
                 columnIndex,
                 offsetIndex);

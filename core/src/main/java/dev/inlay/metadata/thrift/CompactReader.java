@@ -103,6 +103,17 @@ public final class CompactReader {
         return take(isVarint(type)) ? zigzag() : absent;
     }
 
+    public double f64(double absent) {
+        if (!take(type == DOUBLE)) {
+            return absent;
+        }
+        long bits = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+            bits |= (nextByte() & 0xFFL) << shift;
+        }
+        return Double.longBitsToDouble(bits);
+    }
+
     /** A boolean field. */
     public boolean bool(boolean absent) {
         return take(type == BOOLEAN || type == FALSE) ? type == BOOLEAN : absent;

@@ -35,6 +35,15 @@ public final class CompactWriter {
         return field(id, WireType.I64).element(value);
     }
 
+    public CompactWriter f64(int id, double value) {
+        field(id, WireType.DOUBLE);
+        long bits = Double.doubleToLongBits(value);
+        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+            put((int) (bits >>> shift));
+        }
+        return this;
+    }
+
     /** Leaves the field out if {@code value} is null. */
     public CompactWriter binary(int id, byte @Nullable [] value) {
         return value == null ? this : field(id, WireType.BINARY).element(value);

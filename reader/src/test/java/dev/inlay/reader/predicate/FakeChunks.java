@@ -8,6 +8,7 @@ import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.Footer;
+import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.Statistics;
@@ -63,6 +64,7 @@ final class FakeChunks implements Evidence {
                     ROWS,
                     ROWS,
                     chunk.statistics,
+                    GeospatialStatistics.NONE,
                     null,
                     indexed ? append(out, index.columnIndex()) : null,
                     indexed ? append(out, index.offsetIndex(offset)) : null));

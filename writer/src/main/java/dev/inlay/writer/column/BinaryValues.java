@@ -273,6 +273,17 @@ final class BinaryValues implements Values {
         return new Bounds(prefix(min), prefix(max), 0);
     }
 
+    /** What the values say as geospatial shapes; null if the column holds none. */
+    @Nullable
+    GeospatialCollector shapes() {
+        GeospatialCollector shapes = GeospatialCollector.of(type.logical());
+        ByteStrings entries = entries();
+        for (int i = 0; shapes != null && i < entries.size(); i++) {
+            shapes.add(entries.array(), entries.start(i), entries.length(i));
+        }
+        return shapes;
+    }
+
     private int compare(int a, int b) {
         ByteStrings entries = entries();
         byte[] data = entries.array();

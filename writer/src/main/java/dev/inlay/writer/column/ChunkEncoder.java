@@ -106,6 +106,8 @@ final class ChunkEncoder implements Pipeline.Task {
             page.bounds = ids == null
                     ? raw.values().bounds(null, 0)
                     : raw.values().bounds(scratch.ids(page.values), ids.distinct());
+        } else if (raw.values() instanceof BinaryValues values) {
+            page.shapes = values.shapes();
         }
 
         ByteSink body = scratch.body(ids == null ? raw.weight() + 64 : 0);

@@ -6,6 +6,7 @@ import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.EncodingStat;
+import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.ValueOrder;
 import dev.inlay.metadata.internal.PageIndexWriter;
@@ -184,10 +185,25 @@ public final class EncodedChunk implements Pipeline.Task {
                 file.position() - offset,
                 rawSize,
                 bounds.toStatistics(type, nulls, levels - nulls, CHUNK_BOUND_BYTES),
+                geospatialStatistics(),
                 null,
                 null,
                 null);
         return new FileLayout.Chunk(written, bloomFilter, index);
+    }
+
+    private GeospatialStatistics geospatialStatistics() {
+        GeospatialCollector shapes =
+                GeospatialCollector.of(settings.column().type().logical());
+        if (shapes == null) {
+            return GeospatialStatistics.NONE;
+        }
+        for (EncodedPage page : pages) {
+            if (page.shapes != null) {
+                shapes.add(page.shapes);
+            }
+        }
+        return shapes.toStatistics();
     }
 
     private Set<Encoding> encodings() {

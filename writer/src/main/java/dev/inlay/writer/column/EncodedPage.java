@@ -9,6 +9,7 @@ import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.internal.PageHeader;
 import java.io.IOException;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /** A page's body, compressed or not: which it must be is known only once the whole chunk is. */
 final class EncodedPage {
@@ -23,6 +24,10 @@ final class EncodedPage {
 
     Encoding encoding;
     Bounds bounds = Bounds.NONE;
+
+    /** Null unless the column is geospatial. */
+    @Nullable
+    GeospatialCollector shapes;
 
     /** Hashes for the chunk's bloom filter, if it has one. */
     long[] hashes = NO_HASHES;

@@ -4,8 +4,10 @@ import dev.inlay.dataset.commit.Journal;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
+import dev.inlay.dataset.write.Bucket;
 import dev.inlay.dataset.write.DatasetBatchWriter;
 import dev.inlay.dataset.write.OldFiles;
+import dev.inlay.dataset.write.SummaryFiles;
 import dev.inlay.dataset.write.WritePlan;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.Storage;
@@ -56,6 +58,9 @@ final class Save implements DatasetBatchWriter.Ending {
         if (mode != SaveMode.IGNORE) {
             snapshot.checkChangeable();
         }
+        if (mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS) {
+            Bucket.checkNone(scope, files);
+        }
         switch (mode) {
             case ERROR_IF_EXISTS -> checkNone(files);
             case APPEND -> old.checkCompatible(files);
@@ -88,8 +93,8 @@ final class Save implements DatasetBatchWriter.Ending {
                 mode == SaveMode.OVERWRITE_PARTITIONS ? old.inPartitions(folders) : any -> mode == SaveMode.OVERWRITE;
         List<Storage.Entry> removed = atStart.stream().filter(replaced).toList();
         List<Storage.Entry> deleted = new ArrayList<>(removed);
-        if (mode == SaveMode.OVERWRITE) {
-            deleted.addAll(old.summaries());
+        if (mode == SaveMode.OVERWRITE || !folders.isEmpty()) {
+            deleted.addAll(SummaryFiles.outdatedBy(scope, folders, removed));
         }
         try {
             transaction.commit(deleted, mode != SaveMode.APPEND, () -> check(replaced, removed));

@@ -144,26 +144,14 @@ public final class OldFiles {
                     throw refusal(file, "lies in a folder that is no partition, perhaps another dataset");
                 }
             }
-            if (file.size() > 0 && !isParquet(file)) {
+            if (file.size() > 0 && !isParquet(scope.storage(), file)) {
                 throw refusal(file, "is not a Parquet file");
             }
         });
     }
 
-    /** The root's summaries of its footers, from which Spark takes the schema and Dask the files, however stale. */
-    public List<Storage.Entry> summaries() throws IOException {
-        List<Storage.Entry> found = new ArrayList<>();
-        for (String key : List.of("_metadata", "_common_metadata")) {
-            Storage.Entry file = scope.storage().find(key).orElse(null);
-            if (file != null && isParquet(file)) {
-                found.add(file);
-            }
-        }
-        return found;
-    }
-
-    private boolean isParquet(Storage.Entry file) throws IOException {
-        try (InputFile input = scope.storage().open(file)) {
+    static boolean isParquet(Storage storage, Storage.Entry file) throws IOException {
+        try (InputFile input = storage.open(file)) {
             return file.size() >= 2 * MAGIC_BYTES && hasMagic(input, file.size() - MAGIC_BYTES) && hasMagic(input, 0);
         }
     }

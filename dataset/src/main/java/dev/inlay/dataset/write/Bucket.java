@@ -1,0 +1,64 @@
+package dev.inlay.dataset.write;
+
+import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.dataset.commit.WriteId;
+import dev.inlay.dataset.layout.FolderNames;
+import dev.inlay.dataset.layout.Scope;
+import dev.inlay.io.Storage;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bucket of a Spark table. Only the table's catalogue knows which columns decide a row's bucket, and Spark knows a
+ * file's bucket only by the number at the end of its name.
+ */
+public record Bucket(int number) {
+    /**
+     * Spark reads any number after an underscore as a bucket, but writes only this form. Hive's {@code 000000_0} and
+     * DuckDB's {@code data_0} are no buckets of Spark's.
+     */
+    private static final Pattern NAME =
+            Pattern.compile("(?<hive>\\d{5,}_0_)?part-.*_(?<number>\\d{5}|\\d{6,9}(?=\\.c\\d{3}))(\\..*)?");
+
+    /** Begins the label of a series whose first file is in the table's order, whatever that is. */
+    static final String IN_ORDER = "s";
+
+    private static final Pattern FIRST_IN_ORDER = Pattern.compile("-" + IN_ORDER + "\\d+-0+_");
+
+    /** The bucket of the file with this key, or null if its name states none. */
+    public static @Nullable Bucket of(String key) {
+        Matcher name = NAME.matcher(FolderNames.nameOf(key));
+        return name.matches() ? new Bucket(Integer.parseInt(name.group("number"))) : null;
+    }
+
+    /** Whether the name also begins with its bucket, for Hive, as no name of Inlay's can. */
+    public static boolean isAlsoHives(String key) {
+        Matcher name = NAME.matcher(FolderNames.nameOf(key));
+        return name.matches() && name.group("hive") != null;
+    }
+
+    /** Whether this file of a bucket is sure to be in the table's order, if the table has one. */
+    static boolean showsOrder(String key) {
+        return WriteId.ofFile(key) == null
+                || FIRST_IN_ORDER.matcher(FolderNames.nameOf(key)).find();
+    }
+
+    /** Throws if new rows, which are in no bucket, would join files that are. */
+    public static void checkNone(Scope scope, List<Storage.Entry> files) {
+        for (Storage.Entry file : files) {
+            if (of(file.key()) != null) {
+                throw new UnsupportedFeatureException(scope.storage().name(file.key())
+                        + " is in a bucket of a Spark table, and only Spark's catalogue knows which rows belong in"
+                        + " which, so nothing was written; add the rows with Spark, or write to another folder");
+            }
+        }
+    }
+
+    /** What a file's name has before its extension. */
+    String suffix() {
+        String digits = Integer.toString(number);
+        return "_" + "0".repeat(Math.max(0, 5 - digits.length())) + digits + ".c000";
+    }
+}

@@ -1,0 +1,61 @@
+package dev.inlay.dataset.write;
+
+import dev.inlay.dataset.layout.FolderNames;
+import dev.inlay.dataset.layout.Scope;
+import dev.inlay.internal.Workers;
+import dev.inlay.io.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The summaries of a folder's footers, from which Spark takes the schema and Dask the list of files, however stale. Every
+ * reader does without them, so a change removes those of the folders that it touches and of the folders above.
+ */
+public final class SummaryFiles {
+    private static final List<String> NAMES = List.of("_metadata", "_common_metadata");
+
+    private SummaryFiles() {}
+
+    /**
+     * The summaries to remove in the commit that writes to these folders and removes these files. If the root is a
+     * partition of a larger dataset, whose summaries no commit here can name, this removes those at once.
+     */
+    public static List<Storage.Entry> outdatedBy(Scope scope, Collection<String> written, List<Storage.Entry> removed)
+            throws IOException {
+        Set<String> folders = new TreeSet<>(Set.of(""));
+        written.forEach(folder -> addWithParents(folder, folders));
+        removed.forEach(file -> addWithParents(FolderNames.folderOf(file.key()), folders));
+        for (Scope.Outer outer : scope.outer()) {
+            if (Arrays.stream(outer.root().split("/", 0)).allMatch(FolderNames::isPartition)) {
+                for (Storage.Entry summary : find(outer.storage(), Set.of(""), new Workers(1, null))) {
+                    outer.storage().delete(List.of(summary.key()));
+                }
+            }
+        }
+        return find(scope.storage(), folders, scope.forRequests(new Workers(1, null)));
+    }
+
+    private static void addWithParents(String folder, Set<String> folders) {
+        for (int end = folder.indexOf('/'); end >= 0; end = folder.indexOf('/', end + 1)) {
+            folders.add(folder.substring(0, end + 1));
+        }
+    }
+
+    private static List<Storage.Entry> find(Storage storage, Set<String> folders, Workers workers) throws IOException {
+        List<String> keys = new ArrayList<>();
+        folders.forEach(folder -> NAMES.forEach(name -> keys.add(folder + name)));
+        Storage.@Nullable Entry[] found = new Storage.Entry[keys.size()];
+        workers.forEach(found.length, i -> {
+            Storage.Entry file = storage.find(keys.get(i)).orElse(null);
+            found[i] = file != null && OldFiles.isParquet(storage, file) ? file : null;
+        });
+        return Arrays.stream(found).filter(Objects::nonNull).toList();
+    }
+}

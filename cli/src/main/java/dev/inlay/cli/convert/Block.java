@@ -23,6 +23,10 @@ final class Block {
         return file + ", line " + (firstLine + line - 1);
     }
 
+    Example example(int from, int to, long line) {
+        return new Example(bytes, from, to, file, firstLine + line - 1);
+    }
+
     String placeOfByte(int offset) {
         return place(1 + Ascii.countLines(bytes, offset));
     }

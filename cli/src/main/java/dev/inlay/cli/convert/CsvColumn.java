@@ -5,6 +5,7 @@ import static dev.inlay.cli.convert.CsvRecords.isQuoted;
 import static dev.inlay.cli.convert.CsvRecords.length;
 import static dev.inlay.cli.convert.CsvRecords.start;
 
+import dev.inlay.cli.convert.Changes.Change;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
@@ -18,6 +19,7 @@ import dev.inlay.vector.LongVector;
 import dev.inlay.vector.VectorBuilder;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Turns the fields of one column into a vector, in memory that it reuses. Text stays in the block. The inferred types
@@ -41,6 +43,7 @@ final class CsvColumn {
 
     private final Target target;
     private final ValueParser values;
+    private final boolean spaced;
     private final boolean trims;
     private final Loop loop;
 
@@ -57,13 +60,15 @@ final class CsvColumn {
     private long[] validity = {};
     private boolean hasNulls;
 
-    CsvColumn(Target target, ValueParser values, boolean trims) {
+    /** @param spaced whether the file has a space after each delimiter */
+    CsvColumn(Target target, ValueParser values, boolean spaced) {
         this.target = target;
         this.values = values;
-        this.trims = trims;
+        this.spaced = spaced;
+        trims = spaced || target.reading.options().trim() != null;
         others = new BatchBuilder(Schema.of(target.field));
         Type type = target.field.type();
-        boolean iso = !values.time.hasPattern();
+        boolean iso = target.reading.options().dateFormat() == null;
         if (target.kind == Kind.STRING) {
             loop = Loop.TEXT;
         } else if (type.equals(Type.int64()) || (target.scale <= 18 && type.equals(Type.decimal(18, target.scale)))) {
@@ -77,23 +82,25 @@ final class CsvColumn {
         }
     }
 
-    /** @param place names a row for a message */
-    ColumnVector read(Block block, long[] fields, int count, IntFunction<String> place) {
+    /** @param lines gives the line of a row, where the block's first is 1 */
+    ColumnVector read(Block block, long[] fields, int count, IntUnaryOperator lines) {
+        IntFunction<String> place = row -> block.place(lines.applyAsInt(row));
         reserve(fields.length);
         switch (loop) {
             case TEXT -> readText(block.bytes, fields, count);
-            case EXACT -> readExact(block.bytes, fields, count);
-            case DOUBLES -> readDoubles(block.bytes, fields, count);
+            case EXACT -> readExact(block, fields, count);
+            case DOUBLES -> readDoubles(block, fields, count);
             case DATES -> readDates(block.bytes, fields, count);
             case TIMESTAMPS -> readTimestamps(block.bytes, fields, count);
             case NONE -> {
                 Arrays.setAll(otherRows, row -> row);
                 otherCount = count;
-                return readOthers(block.bytes, fields, place);
+                return readOthers(block, fields, lines, place);
             }
         }
         if (loop == Loop.TEXT) {
             checkText(block, fields, place);
+            noteTrimming(block, fields, count, lines);
             if (target.json) {
                 checkJson(block.bytes, count, place);
             }
@@ -101,7 +108,7 @@ final class CsvColumn {
         }
         takeNulls(block.bytes, fields);
         if (otherCount > 0) {
-            merge(readOthers(block.bytes, fields, place));
+            merge(readOthers(block, fields, lines, place));
         }
         long[] present = hasNulls ? validity : null;
         return switch (loop) {
@@ -142,6 +149,24 @@ final class CsvColumn {
         }
     }
 
+    private void noteTrimming(Block block, long[] fields, int count, IntUnaryOperator lines) {
+        for (int row = 0; trims && !spaced && row < count && wants(Change.TRIM, block); row++) {
+            if (lengths[row] < length(fields[row])) {
+                Example example = block.example(start(fields[row]), end(fields[row]), lines.applyAsInt(row));
+                target.reading.changes().add(Change.TRIM.bit(), block, example);
+            }
+        }
+    }
+
+    private boolean wants(Change change, Block block) {
+        return target.reading.changes().wants(change.bit(), block);
+    }
+
+    /** The loops report no changes, so they take no decimal comma until one has been reported. */
+    private boolean awaitsComma(Block block) {
+        return target.spelling.mark() == ',' && wants(Change.MARKS, block);
+    }
+
     private void checkJson(byte[] bytes, int count, IntFunction<String> place) {
         for (int row = 0; row < count; row++) {
             int from = ints[row];
@@ -164,7 +189,10 @@ final class CsvColumn {
         }
     }
 
-    private void readExact(byte[] bytes, long[] fields, int count) {
+    private void readExact(Block block, long[] fields, int count) {
+        byte[] bytes = block.bytes;
+        boolean takesNone = target.scale > 0 ? awaitsComma(block) : target.spelling.needsMark();
+        int scale = takesNone ? -1 : target.scale;
         NumberText number = values.number;
         byte mark = target.spelling.mark();
         for (int row = 0; row < count; row++) {
@@ -172,13 +200,17 @@ final class CsvColumn {
             int minus = minus(bytes, field);
             long digits = number.parsePlain(bytes, start(field) + minus, end(field), mark);
             longs[row] = (digits ^ -minus) + minus;
-            if (digits < minus || number.scale != target.scale) {
+            if (digits < minus || number.scale != scale) {
                 otherRows[otherCount++] = row;
             }
         }
     }
 
-    private void readDoubles(byte[] bytes, long[] fields, int count) {
+    private void readDoubles(Block block, long[] fields, int count) {
+        byte[] bytes = block.bytes;
+        // A double gives back neither 250 nor 250.00 as it is written.
+        boolean awaitsChange = !target.reading.declared() && wants(Change.SPELLING, block);
+        int leastScale = awaitsComma(block) ? Integer.MAX_VALUE : awaitsChange || target.spelling.needsMark() ? 1 : 0;
         NumberText number = values.number;
         byte mark = target.spelling.mark();
         for (int row = 0; row < count; row++) {
@@ -187,7 +219,9 @@ final class CsvColumn {
             long digits = number.parsePlain(bytes, start(field) + minus, end(field), mark);
             double value = digits < 0 ? Double.NaN : Doubles.printedAs(digits, number.scale);
             doubles[row] = value * (1 - 2 * minus);
-            if (Double.isNaN(value)) {
+            if (Double.isNaN(value)
+                    || number.scale < leastScale
+                    || (awaitsChange && number.scale > 1 && bytes[end(field) - 1] == '0')) {
                 otherRows[otherCount++] = row;
             }
         }
@@ -253,8 +287,8 @@ final class CsvColumn {
     }
 
     private boolean isNull(byte[] bytes, long field) {
-        int blank = isQuoted(field) ? Spelling.QUOTED : Spelling.BARE;
-        return !hasValue(bytes, field) && (field == NULL || (target.spelling.blanks() & blank) != 0);
+        int blank = isQuoted(field) ? Reading.QUOTED : Reading.BARE;
+        return !hasValue(bytes, field) && (field == NULL || (target.reading.blanks() & blank) != 0);
     }
 
     private boolean hasValue(byte[] bytes, long field) {
@@ -262,7 +296,8 @@ final class CsvColumn {
                 || (target.kind == Kind.BINARY && isQuoted(field));
     }
 
-    private ColumnVector readOthers(byte[] bytes, long[] fields, IntFunction<String> place) {
+    private ColumnVector readOthers(Block block, long[] fields, IntUnaryOperator lines, IntFunction<String> place) {
+        byte[] bytes = block.bytes;
         others.clear();
         VectorBuilder out = others.column(0);
         for (int i = 0; i < otherCount; i++) {
@@ -271,8 +306,10 @@ final class CsvColumn {
             if (hasValue(bytes, field)) {
                 int from = Ascii.trimStart(bytes, start(field), end(field));
                 int to = Ascii.trimEnd(bytes, from, end(field));
-                if (!values.append(target, out, bytes, from, to)) {
+                if (!values.append(target, target.spelling, out, bytes, from, to)) {
                     throw misfit(place, row, Misfit.shown(bytes, from, to));
+                } else if (target.reading.changes().wants(values.changes, block)) {
+                    target.reading.changes().add(values.changes, block, block.example(from, to, lines.applyAsInt(row)));
                 }
             } else if (isNull(bytes, field)) {
                 checkNullable(place, row);

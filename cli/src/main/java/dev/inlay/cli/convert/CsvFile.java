@@ -34,23 +34,31 @@ final class CsvFile implements TextFile {
     /** How many fields the header has. */
     final int width;
 
-    final boolean trims;
+    /** Whether a space follows each delimiter. */
+    final boolean spaced;
+
     final LongAdder emptyRows = new LongAdder();
     private final Set<String> taken = new HashSet<>();
     private final List<String> notes = new ArrayList<>();
+    private final String name;
     private final Blocks blocks;
     private final Block block = new Block();
     private boolean isWhole;
+    private boolean hasComments;
 
     /** @param usual the delimiter that the file's name suggests */
     CsvFile(Blocks blocks, String file, char usual, TextOptions options, @Nullable Schema schema) throws IOException {
         this.blocks = blocks;
+        name = file;
         this.options = options;
         CsvHead head = readHead(file, usual);
         delimiter = head.delimiter;
         List<String> header = head.names();
         width = header.size();
-        trims = options.trim || head.isSpaced(block);
+        spaced = head.isSpaced(block);
+        if (hasComments) {
+            notes.add(file + ": the lines that start with # above the table are left out; --skip 0 keeps them");
+        }
         if (!options.noHeader) {
             nameColumns(header, file);
             notes.addAll(head.notes());
@@ -81,7 +89,20 @@ final class CsvFile implements TextFile {
                 blocks.skip(block, secondLine);
                 continue;
             }
-            CsvHead best = bestHead(given, usual);
+            Character known = given;
+            CsvComments comments = new CsvComments(block, options);
+            if (options.skip == null && comments.isOpen() && !isWhole) {
+                blocks.skip(block, 0);
+                size = Blocks.larger(size, block);
+                continue;
+            }
+            int length = options.skip == null ? comments.length(lines -> bestHead(lines, known, usual)) : 0;
+            if (length > 0) {
+                hasComments = true;
+                blocks.skip(block, length);
+                continue;
+            }
+            CsvHead best = bestHead(block, given, usual);
             best.checkQuotes();
             if (!best.isEmpty()) {
                 return best;
@@ -92,19 +113,19 @@ final class CsvFile implements TextFile {
         throw new CommandException(file + " is empty: it has no header and no rows");
     }
 
-    private CsvHead bestHead(@Nullable Character given, char usual) {
+    private CsvHead bestHead(Block lines, @Nullable Character given, char usual) {
         if (given != null && given == options.quote && given != TextOptions.NO_QUOTE) {
             throw new UsageException("--delimiter and --quote must differ");
         }
-        CsvHead best = new CsvHead(block, isWhole, given != null ? given : usual, options);
+        CsvHead best = new CsvHead(lines, isWhole, given != null ? given : usual, options);
         if (given != null || (usual == '\t' && best.score() > 0)) {
             return best;
         }
         for (char candidate : DELIMITERS) {
             if (candidate != usual
                     && candidate != options.quote
-                    && Ascii.indexOf(block.bytes, 0, block.length, candidate) < block.length) {
-                CsvHead head = new CsvHead(block, isWhole, candidate, options);
+                    && Ascii.indexOf(lines.bytes, 0, lines.length, candidate) < lines.length) {
+                CsvHead head = new CsvHead(lines, isWhole, candidate, options);
                 boolean preferred = DELIMITERS.indexOf(candidate) < DELIMITERS.indexOf(best.delimiter);
                 if (head.score() > best.score() || (head.score() > 0 && head.score() == best.score() && preferred)) {
                     best = head;
@@ -148,6 +169,16 @@ final class CsvFile implements TextFile {
 
     private String unused(String name) {
         return taken.contains(name) ? unused(name + "_") : name;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public char delimiter() {
+        return delimiter;
     }
 
     @Override

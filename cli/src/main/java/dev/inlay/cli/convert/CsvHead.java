@@ -3,6 +3,7 @@ package dev.inlay.cli.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.cli.shell.CommandException;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,7 @@ final class CsvHead {
     private final Block block = new Block();
     private final CsvRecords records;
     private final ValueParser values;
+    private final @Nullable DateTimeFormatter datePattern;
     private final int count;
 
     /** The first record that is not blank, and the header; {@code count} if there is none. */
@@ -29,7 +31,8 @@ final class CsvHead {
 
     CsvHead(Block head, boolean last, char delimiter, TextOptions options) {
         this.delimiter = delimiter;
-        values = new ValueParser(options);
+        values = new ValueParser(head.file);
+        datePattern = options.of("").datePattern();
         block.bytes = Arrays.copyOf(head.bytes, head.length);
         block.length = head.length;
         block.file = head.file;
@@ -62,6 +65,12 @@ final class CsvHead {
         for (int record = first; record < Math.min(count, first + MAX_TITLE_RECORDS); record = nextFilled(record + 1)) {
             int width = records.filledWidth(block, record);
             int below = nextFilled(record + 1);
+            if (record > first
+                    && CsvComments.looksLikeComment(firstField(record))
+                    && below < count
+                    && !hasValues(below)) {
+                continue;
+            }
             boolean fitsBelow = below == count
                     || (records.width(below) >= width && records.filledWidth(block, below) <= records.width(record));
             if (record > first && width > widest && fitsBelow && !hasValues(record)) {
@@ -81,13 +90,32 @@ final class CsvHead {
         return first;
     }
 
+    private String firstField(int record) {
+        return CsvRecords.text(block, records.field(record, 0));
+    }
+
+    boolean hasTitle() {
+        return header > first;
+    }
+
+    /** Whether what is taken for the header looks like a row. */
+    boolean beginsWithValues() {
+        return hasValues(header);
+    }
+
+    /** Whether the header shows that it is one: no name is missing, and the row below it has numbers or dates. */
+    boolean hasNamesAboveValues() {
+        int below = nextFilled(header + 1);
+        return !names().contains("") && below < count && hasValues(below);
+    }
+
     /** Whether a field is a number, a date or a boolean. */
     private boolean hasValues(int record) {
         Evidence evidence = new Evidence();
         for (int i = 0; i < records.width(record); i++) {
             byte[] text = CsvRecords.text(block, records.field(record, i)).getBytes(UTF_8);
             if (text.length > 0) {
-                evidence.addField(values, text, 0, text.length, 0);
+                evidence.addField(values, datePattern, text, 0, text.length, 0);
             }
         }
         return evidence.point.finiteCount + evidence.comma.finiteCount + evidence.moments + evidence.booleans > 0;
@@ -161,9 +189,13 @@ final class CsvHead {
     List<String> notes() {
         List<String> notes = new ArrayList<>();
         String place = block.place(records.line(header));
-        if (header > first) {
+        if (hasTitle()) {
             notes.add(
                     place + " is taken for the header, and what stands above it is left out; --skip decides otherwise");
+        }
+        if (CsvComments.looksLikeComment(firstField(header))) {
+            notes.add(place + " is taken for the header, though it starts with #; --skip "
+                    + (block.firstLine + records.line(header) - 1) + " leaves it out");
         }
         if (hasValues(header)) {
             notes.add(place + " is taken for the header, though it has numbers or dates; --no-header makes it a row");

@@ -2,6 +2,7 @@ package dev.inlay.cli.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.inlay.cli.convert.Changes.Change;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.vector.Batch;
@@ -9,13 +10,13 @@ import dev.inlay.vector.ColumnVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Surveys or converts blocks of CSV, a column at a time. */
 final class CsvParser implements TextFile.Parser {
     private final CsvFile file;
     private final CsvRecords records;
     private final ValueParser values;
-    private final byte[][] nulls;
     private final List<CsvColumn> columns = new ArrayList<>();
 
     /** The records that are rows. */
@@ -32,8 +33,7 @@ final class CsvParser implements TextFile.Parser {
     CsvParser(CsvFile file) {
         this.file = file;
         records = new CsvRecords(file.delimiter, file.options.quote);
-        values = new ValueParser(file.options);
-        nulls = file.options.nulls.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+        values = new ValueParser(file.name());
     }
 
     /** Finds the rows, and returns how many were left out that might be rows of nulls. */
@@ -77,14 +77,33 @@ final class CsvParser implements TextFile.Parser {
         return file.options.keepEmptyRows && (count >= file.names.size() || file.names.size() == 1);
     }
 
-    /** Fills {@link #fields} with a column's. */
-    private void gather(Block block, int column) {
+    /** Fills {@link #fields} with a column's, and puts nulls in the place of the words that mean null. */
+    private void gather(Block block, int column, ColumnOptions options, @Nullable Changes changes) {
         records.gather(rows, rowCount, column, CsvColumn.NULL, fields);
-        for (int row = 0; nulls.length > 0 && row < rowCount; row++) {
-            int from = Ascii.trimStart(block.bytes, CsvRecords.start(fields[row]), CsvRecords.end(fields[row]));
-            int to = Ascii.trimEnd(block.bytes, from, CsvRecords.end(fields[row]));
-            for (byte[] word : nulls) {
-                fields[row] = Arrays.equals(block.bytes, from, to, word, 0, word.length) ? CsvColumn.NULL : fields[row];
+        // A word that is given for this very column goes first, as it needs no report.
+        for (Setting<String> word : options.nulls()) {
+            if (!word.isGeneral()) {
+                putNulls(block, word.value().getBytes(UTF_8), null);
+            }
+        }
+        for (Setting<String> word : options.nulls()) {
+            if (word.isGeneral()) {
+                putNulls(block, word.value().getBytes(UTF_8), changes);
+            }
+        }
+    }
+
+    private void putNulls(Block block, byte[] word, @Nullable Changes changes) {
+        for (int row = 0; row < rowCount; row++) {
+            long field = fields[row];
+            int from = Ascii.trimStart(block.bytes, CsvRecords.start(field), CsvRecords.end(field));
+            int to = Ascii.trimEnd(block.bytes, from, CsvRecords.end(field));
+            if (Arrays.equals(block.bytes, from, to, word, 0, word.length)) {
+                fields[row] = CsvColumn.NULL;
+                boolean wasNull = field == CsvColumn.NULL || field == CsvRecords.EMPTY;
+                if (changes != null && !wasNull && changes.wants(Change.NULL.bit(), block)) {
+                    changes.add(Change.NULL.bit(), block, block.example(from, to, records.line(rows[row])));
+                }
             }
         }
     }
@@ -99,15 +118,15 @@ final class CsvParser implements TextFile.Parser {
         Shape shape = Shape.ofRecords();
         for (int column = 0; column < width; column++) {
             Shape field = shape.field(file.nameOf(column));
-            field.fromSemicolons = file.delimiter == ';';
-            survey(block, column, field.values);
+            survey(block, column, field.values, file.options.of(field.path));
         }
         return shape;
     }
 
-    private void survey(Block block, int column, Evidence evidence) {
+    private void survey(Block block, int column, Evidence evidence, ColumnOptions options) {
+        boolean trims = file.spaced || options.trim() != null;
         byte[] bytes = block.bytes;
-        gather(block, column);
+        gather(block, column, options, null);
         for (int row = 0; row < rowCount && !evidence.isSettled(); row++) {
             long field = fields[row];
             if (field == CsvColumn.NULL) {
@@ -119,12 +138,12 @@ final class CsvParser implements TextFile.Parser {
             int to = Ascii.trimEnd(bytes, from, end);
             long line = block.firstLine + records.line(rows[row]) - 1;
             if (from == to) {
-                evidence.blanks |= CsvRecords.isQuoted(field) ? Spelling.QUOTED : Spelling.BARE;
+                evidence.blanks |= CsvRecords.isQuoted(field) ? Reading.QUOTED : Reading.BARE;
             } else {
-                evidence.addField(values, bytes, from, to, line);
+                evidence.addField(values, options.datePattern(), bytes, from, to, line);
             }
-            if (to - from < end - start && evidence.spaced == null && !file.trims && !CsvRecords.isQuoted(field)) {
-                evidence.spaced = new Evidence.Example(bytes, start, end, line);
+            if (to - from < end - start && evidence.spaced == null && !trims && !CsvRecords.isQuoted(field)) {
+                evidence.spaced = new Example(bytes, start, end, block.file, line);
             }
         }
     }
@@ -150,10 +169,11 @@ final class CsvParser implements TextFile.Parser {
         List<ColumnVector> vectors = new ArrayList<>();
         for (int i = 0; i < sources.length; i++) {
             if (columns.size() == i) {
-                columns.add(new CsvColumn(target.children.get(i), values, file.trims));
+                columns.add(new CsvColumn(target.children.get(i), values, file.spaced));
             }
-            gather(block, sources[i]);
-            vectors.add(columns.get(i).read(block, fields, rowCount, row -> place(block, row)));
+            Reading reading = target.children.get(i).reading;
+            gather(block, sources[i], reading.options(), reading.changes());
+            vectors.add(columns.get(i).read(block, fields, rowCount, row -> records.line(rows[row])));
         }
         return Batch.of(target.schema(), rowCount, vectors);
     }

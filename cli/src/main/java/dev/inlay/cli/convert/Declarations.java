@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ final class Declarations {
     private @Nullable Schema schema;
     private final Map<String, Type> types = new LinkedHashMap<>();
     private final Map<String, PrimitiveType> existing = new HashMap<>();
+    private final Map<String, PrimitiveType> existingInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> used = new HashSet<>();
 
     void load() throws IOException {
@@ -114,6 +116,7 @@ final class Declarations {
         for (Field field : fields) {
             if (field.type() instanceof PrimitiveType type && type.kind() != Kind.INT96) {
                 existing.put(path(parent, field.name()), type);
+                existingInAnyCase.putIfAbsent(path(parent, field.name()), type);
             }
             prefer(field.type().children(), path(parent, field.name()));
         }
@@ -121,7 +124,8 @@ final class Declarations {
 
     @Nullable
     PrimitiveType existingType(String path) {
-        return existing.get(path);
+        PrimitiveType exact = existing.get(path);
+        return exact != null ? exact : existingInAnyCase.get(path);
     }
 
     /** The first column of a --type that {@link #typeOf} was never asked for. */
@@ -136,11 +140,14 @@ final class Declarations {
     void checkAllUsed(Schema found) {
         String unknown = unknownColumn();
         if (unknown != null) {
-            List<String> names =
-                    found.fields().stream().map(Field::name).limit(20).toList();
-            throw new CommandException(
-                    "--type names '" + unknown + "', but the columns are " + String.join(", ", names));
+            throw noSuchColumn("--type", unknown, found);
         }
+    }
+
+    static CommandException noSuchColumn(String option, String column, Schema found) {
+        List<String> names = found.fields().stream().map(Field::name).limit(20).toList();
+        return new CommandException(
+                option + " names '" + column + "', but the columns are " + String.join(", ", names));
     }
 
     static String path(String parent, String name) {

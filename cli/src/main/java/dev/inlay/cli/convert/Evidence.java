@@ -1,21 +1,15 @@
 package dev.inlay.cli.convert;
 
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the single values of a column look like. Merging the evidence of blocks gives that of the whole input. */
+/**
+ * What the single values of a column look like. The evidence of a file's blocks is merged and then {@linkplain #judge
+ * judged}; merging that of the files gives that of the whole input.
+ */
 final class Evidence {
-    /** A value to show to the user. */
-    record Example(String value, long line) {
-        Example(byte[] bytes, int from, int to, long line) {
-            this(Misfit.shown(bytes, from, to), line);
-        }
-
-        @Override
-        public String toString() {
-            return value + " in line " + line;
-        }
-    }
-
     /** How many values there are that are not empty. */
     long count;
 
@@ -29,22 +23,40 @@ final class Evidence {
     long withTime;
     long withOffset;
 
-    /** The kinds of empty field, as in {@link Spelling#blanks}. */
+    /** The kinds of empty field, as in {@link Reading#blanks}. */
     int blanks;
 
     /** The first value that is no number, boolean or date, or is a code such as 007. */
     @Nullable
     Example text;
 
-    /** The first value that another decimal mark or date order would read differently. */
+    /** The first number that the other decimal mark would read differently, or not at all. */
     @Nullable
-    Example doubtful;
+    Example marked;
+
+    /** The first date that the other order would read differently, or not at all. */
+    private @Nullable Example ordered;
+
+    /** The numbers of each judged file, as read with the mark that is likelier there. */
+    final NumberEvidence numbers = new NumberEvidence('.');
+
+    /** By the name of each judged file that has shown more than {@link Spelling#usual}. */
+    final Map<String, Spelling> spellings = new HashMap<>();
+
+    /** A number of a file that does not show its decimal mark. */
+    @Nullable
+    Example unclearMark;
+
+    /** A value such as "2,4" in a comma-separated file in which others have no comma. */
+    @Nullable
+    Example mayBeList;
+
+    /** A date of a file that does not show whether the day comes first, or that has both orders. */
+    @Nullable
+    Example unclearOrder;
 
     @Nullable
     Example nanos;
-
-    @Nullable
-    Example shifted;
 
     @Nullable
     Example spaced;
@@ -55,35 +67,37 @@ final class Evidence {
     }
 
     /** Adds a CSV field that is not empty and has no spaces around it. */
-    void addField(ValueParser parser, byte[] bytes, int from, int to, long line) {
+    void addField(ValueParser parser, @Nullable DateTimeFormatter pattern, byte[] bytes, int from, int to, long line) {
         count++;
-        if (parser.time.parsePattern(bytes, from, to)) {
-            addMoment(parser.time, bytes, from, to, line);
-            return;
-        }
         boolean isNumber = addNumber(point, parser.number, bytes, from, to);
-        boolean hasMark = parser.number.scale > 0 || parser.number.grouping != NumberText.Grouping.NONE;
+        boolean hasMark = parser.number.hasMark || parser.number.grouping != NumberText.Grouping.NONE;
         boolean isCommaNumber = addNumber(comma, parser.number, bytes, from, to);
-        if (isNumber || isCommaNumber) {
-            doubtful = doubtful == null && (hasMark || !isNumber) ? new Example(bytes, from, to, line) : doubtful;
+        if (marked == null && (isNumber ? hasMark : isCommaNumber)) {
+            marked = new Example(bytes, from, to, parser.file, line);
+        }
+        // What matches the pattern counts as a number too, so that a column with other numbers stays one of numbers.
+        if (parser.time.parsePattern(pattern, bytes, from, to)) {
+            addMoment(parser, bytes, from, to, line);
+        } else if (isNumber || isCommaNumber) {
+            return;
         } else if (ValueParser.isBoolean(bytes, from, to)) {
             booleans++;
         } else if (parser.time.parse(bytes, from, to)) {
-            addMoment(parser.time, bytes, from, to, line);
+            addMoment(parser, bytes, from, to, line);
         } else if (text == null) {
-            text = new Example(bytes, from, to, line);
+            text = new Example(bytes, from, to, parser.file, line);
         }
     }
 
-    void addJsonString(ValueParser parser, byte[] bytes, int to, long line) {
+    void addJsonString(ValueParser parser, @Nullable DateTimeFormatter pattern, byte[] bytes, int to, long line) {
         count++;
         jsonStrings++;
         if (text != null) {
             return;
-        } else if (parser.time.parse(bytes, 0, to)) {
-            addMoment(parser.time, bytes, 0, to, line);
+        } else if (parser.time.parsePattern(pattern, bytes, 0, to) || parser.time.parse(bytes, 0, to)) {
+            addMoment(parser, bytes, 0, to, line);
         } else {
-            text = new Example(bytes, 0, to, line);
+            text = new Example(bytes, 0, to, parser.file, line);
         }
     }
 
@@ -105,20 +119,53 @@ final class Evidence {
         return isNumber;
     }
 
-    private void addMoment(TimeText time, byte[] bytes, int from, int to, long line) {
+    private void addMoment(ValueParser parser, byte[] bytes, int from, int to, long line) {
+        TimeText time = parser.time;
         moments++;
         dayFirst += time.dayFirst == TimeText.NO_DAY ? 0 : 1;
         monthFirst += time.monthFirst == TimeText.NO_DAY ? 0 : 1;
         withTime += time.hasTime ? 1 : 0;
         withOffset += time.hasOffset ? 1 : 0;
-        if (doubtful == null && time.dayFirst != time.monthFirst) {
-            doubtful = new Example(bytes, from, to, line);
+        if (ordered == null && time.dayFirst != time.monthFirst) {
+            ordered = new Example(bytes, from, to, parser.file, line);
         }
         if (nanos == null && time.nanos % 1000 != 0) {
-            nanos = new Example(bytes, from, to, line);
+            nanos = new Example(bytes, from, to, parser.file, line);
         }
-        if (shifted == null && time.offsetSeconds != 0) {
-            shifted = new Example(bytes, from, to, line);
+    }
+
+    boolean showsDecimalCommas() {
+        return comma.count == count && point.count < count;
+    }
+
+    /**
+     * Decides how a file spells the column, from that file's values alone.
+     *
+     * @param pointsMayGroup whether the file is of a kind in which 1.234 may well be over a thousand
+     */
+    void judge(TextFile file, boolean pointsMayGroup) {
+        NumberEvidence likely = comma.count > point.count ? comma : point;
+        numbers.merge(likely);
+        boolean readsBothWays = point.count == comma.count;
+        boolean mayBeAddress = likely.otherGroups && likely.markedCount == 0;
+        boolean needsMark = likely.mark == ',' && file.delimiter() == ',';
+        byte mark = Spelling.NO_MARK;
+        if (mayBeAddress || (readsBothWays && (likely.commaGroups || pointsMayGroup))) {
+            unclearMark = marked;
+        } else if (needsMark && likely.markedCount < likely.finiteCount) {
+            mayBeList = marked;
+        } else {
+            mark = likely.mark;
+        }
+        TimeText.Order order = null;
+        if ((dayFirst == moments) == (monthFirst == moments)) {
+            unclearOrder = ordered;
+        } else {
+            order = dayFirst == moments ? TimeText.Order.DMY : TimeText.Order.MDY;
+        }
+        Spelling spelling = new Spelling(mark, mark != Spelling.NO_MARK && likely.isGrouped(), needsMark, order);
+        if (!spelling.equals(Spelling.usual(file))) {
+            spellings.put(file.name(), spelling);
         }
     }
 
@@ -136,9 +183,14 @@ final class Evidence {
         withOffset += later.withOffset;
         blanks |= later.blanks;
         text = text != null ? text : later.text;
-        doubtful = doubtful != null ? doubtful : later.doubtful;
+        marked = marked != null ? marked : later.marked;
+        ordered = ordered != null ? ordered : later.ordered;
+        numbers.merge(later.numbers);
+        spellings.putAll(later.spellings);
+        unclearMark = unclearMark != null ? unclearMark : later.unclearMark;
+        mayBeList = mayBeList != null ? mayBeList : later.mayBeList;
+        unclearOrder = unclearOrder != null ? unclearOrder : later.unclearOrder;
         nanos = nanos != null ? nanos : later.nanos;
-        shifted = shifted != null ? shifted : later.shifted;
         spaced = spaced != null ? spaced : later.spaced;
     }
 }

@@ -1,5 +1,6 @@
 package dev.inlay.cli.convert;
 
+import dev.inlay.cli.shell.CommandException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.ListType;
@@ -17,17 +18,22 @@ final class Inference {
     private final TextOptions options;
     private final Declarations declarations;
 
-    /** Whether a value in a column that had none can still change its type. */
-    private final boolean canWiden;
-
+    private final boolean sawAll;
+    private final boolean isStream;
     private final List<String> notes = new ArrayList<>();
     private boolean hasDoubts;
-    private boolean hasDecimalCommas;
+    private boolean dependsOnFiles;
+    private @Nullable String conflict;
 
-    Inference(TextOptions options, Declarations declarations, boolean canWiden) {
+    /**
+     * @param sawAll whether the evidence is of the whole input
+     * @param isStream whether the input can be read only once, so that no later value can change a type
+     */
+    Inference(TextOptions options, Declarations declarations, boolean sawAll, boolean isStream) {
         this.options = options;
         this.declarations = declarations;
-        this.canWiden = canWiden;
+        this.sawAll = sawAll;
+        this.isStream = isStream;
     }
 
     /** What the user should know about the choices. */
@@ -40,156 +46,213 @@ final class Inference {
         return hasDoubts;
     }
 
+    /** Whether a column has a spelling that every other file must show for itself. */
+    boolean dependsOnFiles() {
+        return dependsOnFiles;
+    }
+
+    /** Throws if a column stays text for want of an option, where the dataset to add to has numbers or dates. */
+    void checkFitsDataset() {
+        if (conflict != null) {
+            throw new CommandException(conflict);
+        }
+    }
+
     Target records(Shape records) {
-        hasDecimalCommas = records.fields.values().stream()
-                .anyMatch(field -> field.values.comma.count == field.values.count
-                        && field.values.point.count < field.values.count);
         Schema schema = declarations.schema();
         if (schema == null) {
-            return struct("", "", records);
+            return struct("", records);
         }
         return declared(Field.required("", new StructType(schema.fields())), records);
     }
 
-    private Target struct(String name, String path, Shape shape) {
+    private Target struct(String name, Shape shape) {
         List<Target> children = new ArrayList<>();
-        shape.fields.forEach((key, field) -> children.add(infer(key, Declarations.path(path, key), field)));
-        return Target.struct(name, children);
+        shape.fields.forEach((key, field) -> children.add(infer(key, field)));
+        return Target.struct(name, shape.path, children);
     }
 
-    private Target infer(String name, String path, Shape shape) {
-        Type chosen = declarations.typeOf(path);
+    private Target infer(String name, Shape shape) {
+        Type chosen = declarations.typeOf(shape.path);
         if (chosen != null) {
             return declared(Field.optional(name, chosen), shape);
         }
         Evidence values = shape.values;
+        Reading plain = Reading.plain(shape.path);
         int forms = (shape.isObject ? 1 : 0) + (shape.elements != null ? 1 : 0) + (values.count > 0 ? 1 : 0);
-        PrimitiveType existing = declarations.existingType(path);
+        PrimitiveType existing = declarations.existingType(shape.path);
         if (existing != null && !shape.isObject && shape.elements == null && holds(existing, shape)) {
-            return Target.leaf(name, existing, spelling(shape, false));
-        } else if (forms > 1 || (values.jsonStrings > 0 && values.jsonStrings < values.count)) {
-            return json(name, path, "its values are of several kinds");
+            return leaf(name, existing, shape);
+        } else if (forms > 1) {
+            notes.add("Column '" + shape.path + "' holds JSON text, because its values are of several kinds");
+            return Target.leaf(name, Type.json(), plain);
         } else if (shape.elements != null) {
-            Target element = infer("element", path + ".element", shape.elements);
-            Field field = Field.optional(name, new ListType(element.field));
-            return new Target(field, Spelling.PLAIN, List.of(element), false);
+            Target element = infer("element", shape.elements);
+            return new Target(Field.optional(name, new ListType(element.field)), plain, List.of(element), false);
         } else if (shape.entries != null) {
-            Target key = Target.leaf("key", Type.string(), Spelling.PLAIN);
-            Target value = infer("value", path + ".value", shape.entries);
+            Target key = Target.leaf("key", Type.string(), plain);
+            Target value = infer("value", shape.entries);
             Field field = Field.optional(name, Type.map(Type.string(), value.field.type()));
-            return new Target(field, Spelling.PLAIN, List.of(key, value), false);
+            return new Target(field, plain, List.of(key, value), false);
         } else if (!shape.fields.isEmpty()) {
-            return struct(name, path, shape);
+            return struct(name, shape);
         } else if (values.count == 0) {
-            // Parquet has no struct without fields.
-            Field field = Field.optional(name, shape.isObject ? Type.json() : Type.string());
-            return new Target(field, Spelling.PLAIN, List.of(), canWiden);
+            return vacant(name, shape);
         }
-        return single(name, path, shape);
+        return single(name, shape);
+    }
+
+    private Target vacant(String name, Shape shape) {
+        if (isStream && !sawAll && !shape.isObject) {
+            staysText(
+                    shape,
+                    "the start of the stream has no value for it",
+                    asType(shape, "TYPE") + " chooses another type");
+        }
+        // Parquet has no struct without fields.
+        Field field = Field.optional(name, shape.isObject ? Type.json() : Type.string());
+        return new Target(field, reading(shape, field.type(), false), List.of(), !sawAll && !isStream);
     }
 
     /** Whether the type that a column has in the dataset suits these values too. */
     private boolean holds(PrimitiveType existing, Shape shape) {
         Evidence values = shape.values;
-        if (values.count == 0) {
+        if (values.count == 0 || existing.equals(Type.string())) {
             return true;
         } else if (existing.equals(Type.json())) {
             return shape.fromJson;
-        } else if (existing.equals(Type.string())) {
-            return !shape.fromJson || values.jsonStrings == values.count;
         }
         return numbers(shape).count == values.count
-                && mark(shape) != Spelling.NO_MARK
-                && values.blanks != (Spelling.BARE | Spelling.QUOTED)
+                && hasClearMark(shape)
+                && values.blanks != (Reading.BARE | Reading.QUOTED)
                 && numbers(shape).fits(existing);
     }
 
-    private Target single(String name, String path, Shape shape) {
+    private Target single(String name, Shape shape) {
         Evidence values = shape.values;
-        Spelling spelling = spelling(shape, false);
         NumberEvidence numbers = numbers(shape);
         long typed = Math.max(Math.max(values.point.count, values.comma.count), values.moments);
+        Setting<Byte> mark = options.of(shape.path).decimal();
         Type type = null;
         if (values.booleans == values.count) {
             type = Type.bool();
         } else if (values.moments == values.count) {
-            type = moment(path, values, spelling);
+            type = moment(shape);
         } else if (numbers.count == values.count && (numbers.finiteCount > 0 || shape.fromJson)) {
-            type = number(path, shape, numbers);
-        } else if (shape.fromJson && values.jsonStrings == 0) {
-            return json(name, path, "no one type holds its values");
+            type = number(shape, numbers);
+        } else if (shape.fromJson && values.jsonStrings < values.count) {
+            // The conversion reports the first number or boolean that becomes text.
+            return leaf(name, Type.string(), shape);
+        } else if (mark != null && values.numbers.count == values.count && numbers.count < values.count) {
+            staysText(
+                    shape,
+                    "--decimal " + mark.text() + " does not fit all its numbers",
+                    Setting.advice("--decimal", shape.path, mark.value() == '.' ? "comma" : "point") + " reads them");
         } else if (values.text == null && typed > 0 && numbers.count < values.count) {
             staysText(
-                    path, "its values are not spelled alike", "--type " + path + "=TYPE names the first that differs");
+                    shape, "its values are not spelled alike", asType(shape, "TYPE") + " names the first that differs");
         } else if (values.text != null && !shape.fromJson) {
-            explainText(path, values.text, 2 * Math.max(typed, values.booleans) >= values.count);
+            explainText(shape, values.text, 2 * Math.max(typed, values.booleans) >= values.count);
         }
-        if (type != null && values.blanks == (Spelling.BARE | Spelling.QUOTED)) {
-            type = staysText(path, "it has both empty text (\"\") and nulls", "--null '' reads both as null");
+        if (type != null && values.blanks == (Reading.BARE | Reading.QUOTED)) {
+            type = staysText(
+                    shape,
+                    "it has both empty text (\"\") and nulls",
+                    Setting.advice("--null", shape.path, "") + " reads both as null");
         }
         if (type == null && values.spaced != null) {
-            notes.add("Column '" + path + "' keeps the spaces around " + values.spaced + "; --trim removes them");
+            notes.add("Column '" + shape.path + "' keeps the spaces around " + values.spaced + "; "
+                    + Setting.quoted("--trim=" + shape.path) + " removes them");
         }
-        Type text = shape.fromJson && values.jsonStrings == 0 ? Type.json() : Type.string();
-        return Target.leaf(name, type == null ? text : type, spelling);
+        Setting<?> format = options.of(shape.path).dateFormat();
+        if (format != null && !format.isGeneral() && values.moments < values.count) {
+            notes.add("Column '" + shape.path + "' holds no dates, because not all its values match " + format.text()
+                    + "; " + asType(shape, "date") + " names the first that does not");
+        }
+        return leaf(name, type == null ? Type.string() : type, shape);
     }
 
-    private void explainText(String path, Evidence.Example text, boolean mostlyTyped) {
-        if (text.value().matches("'\\d{1,2}([-/.])(\\d{1,2}|\\p{Alpha}{3})\\1\\d\\d( .*)?'")) {
-            staysText(path, text + " may be a date without a century", "--date-format reads it, as in dd/MM/yy");
-        } else if (text.value().matches("'[+0]\\d+'") && mostlyTyped) {
-            staysText(path, "a number would change " + text, "--type " + path + "=int64 accepts that");
-        } else if (text.value().matches("'(\\([\\d.,]+\\)|[\\d.,]+ ?[-%\\p{Sc}]|-?\\p{Sc} ?-?[\\d.,]+)'")) {
-            staysText(path, text + " has a sign that a number would lose", "export plain numbers to get a number type");
-        } else if (mostlyTyped
-                && text.value().matches("(?sU).*\\d.*")
-                && !text.value().startsWith("'#")) {
-            staysText(path, text + " is unlike its other values", "mend it to get their type");
+    private void explainText(Shape shape, Example text, boolean mostlyTyped) {
+        String value = text.unquoted();
+        if (value.matches("\\d{1,2}([-/.])(\\d{1,2}|\\p{Alpha}{3})\\1\\d\\d( .*)?")) {
+            staysText(
+                    shape,
+                    text + " may be a date without a century",
+                    "a pattern reads it, as in " + Setting.advice("--date-format", shape.path, "dd/MM/yy"));
+        } else if (value.matches("[+0]\\d+") && mostlyTyped) {
+            staysText(shape, "a number would change " + text, asType(shape, "int64") + " accepts that");
+        } else if (value.matches("\\([\\d.,]+\\)|[\\d.,]+ ?[-%\\p{Sc}]|-?\\p{Sc} ?-?[\\d.,]+")) {
+            staysText(
+                    shape, text + " has a sign that a number would lose", "export plain numbers to get a number type");
+        } else if (mostlyTyped && value.matches("(?sU).*\\d.*") && !value.startsWith("#")) {
+            staysText(shape, text + " is unlike its other values", "mend it to get their type");
         } else if (mostlyTyped) {
             staysText(
-                    path, text + " is unlike its other values", "if that means no value, pass --null " + text.value());
+                    shape,
+                    text + " is unlike its other values",
+                    "if that means no value, pass " + Setting.advice("--null", shape.path, value));
         }
     }
 
-    private @Nullable Type number(String path, Shape shape, NumberEvidence numbers) {
-        if (mark(shape) == Spelling.NO_MARK) {
-            hasDoubts = true;
-            return staysText(
-                    path,
-                    shape.values.doubtful + " can be read in two ways",
-                    "--decimal point or --decimal comma decides");
+    private @Nullable Type number(Shape shape, NumberEvidence numbers) {
+        Evidence values = shape.values;
+        Setting<Byte> mark = options.of(shape.path).decimal();
+        String comma = Setting.advice("--decimal", shape.path, "comma");
+        if (numbers.addressCount == numbers.count && (mark == null || mark.isGeneral())) {
+            return inDoubt(shape, values.marked + " may be an IP address", comma + " reads it as a number");
+        } else if (!hasClearMark(shape) && values.mayBeList != null) {
+            return inDoubt(
+                    shape,
+                    values.mayBeList + " may be a list, as other values have no comma",
+                    comma + " reads it as a number");
+        } else if (!hasClearMark(shape)) {
+            return inDoubt(
+                    shape,
+                    values.unclearMark + " can be read in two ways, and that file does not show which",
+                    Setting.advice("--decimal", shape.path, "point") + " or " + comma + " decides");
         } else if (numbers.mayBeCodes() && !shape.fromJson) {
             return staysText(
-                    path, "a value such as 12E3 may be a code", "--type " + path + "=double reads it as a number");
+                    shape, "a value such as 12E3 may be a code", asType(shape, "double") + " reads it as a number");
         }
-        Type type = numbers.type();
+        // A float column takes 0.1 as it is written, but not the double that is nearest to it.
+        boolean joinsFloats = Type.float32().equals(declarations.existingType(shape.path));
+        Type type = joinsFloats && numbers.decimal() != null ? numbers.decimal() : numbers.type();
         return type != null
                 ? type
-                : staysText(path, "no number type keeps all its digits", "--type " + path + "=double rounds them");
+                : staysText(
+                        shape,
+                        "no number type keeps all its digits",
+                        asType(shape, "double") + " --round " + Setting.quoted(shape.path) + " rounds them");
     }
 
-    private @Nullable Type moment(String path, Evidence values, Spelling spelling) {
-        TimeText.Order order = spelling.order();
-        String type = "--type '" + path + "=" + (values.withOffset > 0 ? "" : "local ") + "timestamp";
-        if (order == null && values.doubtful != null) {
-            hasDoubts = true;
-            return staysText(
-                    path,
-                    "it is not clear whether the day comes first in " + values.doubtful,
-                    "--date-order dmy or --date-order mdy decides");
-        } else if ((order == TimeText.Order.MDY ? values.monthFirst : values.dayFirst) < values.count) {
-            return staysText(path, "not all its dates are in that order", "see --date-order");
+    private @Nullable Type moment(Shape shape) {
+        Evidence values = shape.values;
+        Setting<TimeText.Order> order = options.of(shape.path).dateOrder();
+        String orders = Setting.advice("--date-order", shape.path, "dmy") + " or "
+                + Setting.advice("--date-order", shape.path, "mdy");
+        String type = values.withOffset > 0 ? "timestamp" : "local timestamp";
+        if (order == null && values.unclearOrder != null) {
+            return inDoubt(
+                    shape,
+                    "the dates of its file do not settle whether the day comes first in " + values.unclearOrder,
+                    orders + " decides");
+        } else if (order != null
+                && (order.value() == TimeText.Order.MDY ? values.monthFirst : values.dayFirst) < values.count) {
+            return inDoubt(
+                    shape,
+                    "--date-order " + order.text() + " does not fit all its dates",
+                    orders + " is for this column alone, and files that differ must be converted one by one");
         } else if (values.withOffset > 0 && values.withOffset < values.count) {
-            return staysText(path, "only some of its times have an offset", "no Parquet type holds both kinds");
+            return staysText(shape, "only some of its times have an offset", "no Parquet type holds both kinds");
         } else if (values.withTime > 0 && values.withTime < values.count) {
-            return staysText(path, "only some of its dates have a time", type + "' gives the others midnight");
+            return staysText(
+                    shape, "only some of its dates have a time", asType(shape, type) + " gives the others midnight");
         } else if (values.nanos != null) {
-            return staysText(path, values.nanos + " needs a type that Spark cannot read", type + "(nanos)' chooses it");
-        } else if (values.shifted != null) {
-            notes.add("Column '" + path + "' holds instants, so " + values.shifted + " will show in UTC; --type " + path
-                    + "=string keeps the offsets");
-        }
-        if (values.withTime == 0) {
+            return staysText(
+                    shape,
+                    values.nanos + " needs a type that Spark cannot read",
+                    asType(shape, type + "(nanos)") + " chooses it");
+        } else if (values.withTime == 0) {
             return Type.date();
         }
         return values.withOffset > 0 ? Type.timestamp(TimeUnit.MICROS) : Type.localTimestamp(TimeUnit.MICROS);
@@ -203,60 +266,58 @@ final class Inference {
                 case MAPS -> child.name().equals("value") ? shape.entries : null;
                 default -> shape.fields.get(child.name());
             };
-            children.add(declared(child, seen == null ? Shape.ofRecords() : seen));
+            children.add(declared(child, seen == null ? shape.below(child.name()) : seen));
         }
-        Spelling spelling = spelling(shape, true);
         if (field.type() instanceof PrimitiveType type && type.kind() != Kind.STRING) {
-            Evidence values = shape.values;
-            hasDoubts |= values.doubtful != null
-                    && (values.moments > 0 ? spelling.order() == null : mark(shape) == Spelling.NO_MARK);
+            boolean hasOrder = options.of(shape.path).dateOrder() != null;
+            hasDoubts |= !hasClearMark(shape) || (!hasOrder && shape.values.unclearOrder != null);
         }
-        return new Target(field, spelling, children, false);
+        return new Target(field, reading(shape, field.type(), true), children, false);
     }
 
-    private Spelling spelling(Shape shape, boolean declared) {
+    private Target leaf(String name, Type type, Shape shape) {
+        return Target.leaf(name, type, reading(shape, type, false));
+    }
+
+    private Reading reading(Shape shape, Type type, boolean declared) {
         Evidence values = shape.values;
-        byte mark = mark(shape);
-        boolean grouped = mark != Spelling.NO_MARK && (numbers(shape).isGrouped() || options.decimal != null);
-        TimeText.Order order = options.dateOrder;
-        if (order == null && values.dayFirst != values.monthFirst) {
-            order = values.dayFirst == values.moments
-                    ? TimeText.Order.DMY
-                    : values.monthFirst == values.moments ? TimeText.Order.MDY : null;
-        }
-        int blanks = declared ? Spelling.BARE | Spelling.QUOTED : values.blanks == 0 ? Spelling.BARE : values.blanks;
-        return new Spelling(mark, grouped, order, blanks, declared);
+        ColumnOptions chosen = options.of(shape.path);
+        Setting<?> overriding = values.moments > 0 ? chosen.dateOrder() : chosen.decimal();
+        dependsOnFiles |= overriding == null && !type.equals(Type.string()) && !values.spellings.isEmpty();
+        int blanks = declared ? Reading.BARE | Reading.QUOTED : values.blanks == 0 ? Reading.BARE : values.blanks;
+        return new Reading(shape.path, chosen, values.spellings, blanks, declared, new Changes());
     }
 
-    /** The numbers as read with the likelier decimal mark. */
+    /** The numbers as read with the chosen decimal mark, or else with that of each file. */
     private NumberEvidence numbers(Shape shape) {
-        Evidence values = shape.values;
-        boolean commas = options.decimal == null
-                ? values.comma.count > values.point.count
-                : options.decimal == TextOptions.Mark.COMMA;
-        return commas && !shape.fromJson ? values.comma : values.point;
-    }
-
-    private byte mark(Shape shape) {
-        NumberEvidence likely = numbers(shape);
-        if (shape.fromJson || options.decimal != null) {
-            return likely.mark;
+        Setting<Byte> mark = options.of(shape.path).decimal();
+        if (mark == null || shape.fromJson) {
+            return shape.values.numbers;
         }
-        boolean readsBothWays = shape.values.point.count == shape.values.comma.count;
-        boolean pointMayGroup = likely.maxScale > 0 && (shape.fromSemicolons || hasDecimalCommas);
-        boolean mayBeAddress = likely.otherGroups && likely.maxScale == 0;
-        return (readsBothWays && (likely.commaGroups || pointMayGroup)) || mayBeAddress
-                ? Spelling.NO_MARK
-                : likely.mark;
+        return mark.value() == ',' ? shape.values.comma : shape.values.point;
     }
 
-    private Target json(String name, String path, String reason) {
-        notes.add("Column '" + path + "' holds JSON text, because " + reason);
-        return Target.leaf(name, Type.json(), Spelling.PLAIN);
+    private boolean hasClearMark(Shape shape) {
+        return options.of(shape.path).decimal() != null
+                || (shape.values.unclearMark == null && shape.values.mayBeList == null);
     }
 
-    private @Nullable Type staysText(String path, String reason, String wayOut) {
-        notes.add("Column '" + path + "' stays text, because " + reason + "; " + wayOut);
+    private static String asType(Shape shape, String type) {
+        return Setting.advice("--type", shape.path, type);
+    }
+
+    /** Keeps the text of a column that an option, or more of the input, could settle. */
+    private @Nullable Type inDoubt(Shape shape, String reason, String wayOut) {
+        hasDoubts = true;
+        PrimitiveType existing = declarations.existingType(shape.path);
+        if (existing != null && conflict == null) {
+            conflict = "Column '" + shape.path + "' is " + existing + " in the dataset, but " + reason + "; " + wayOut;
+        }
+        return staysText(shape, reason, wayOut);
+    }
+
+    private @Nullable Type staysText(Shape shape, String reason, String wayOut) {
+        notes.add("Column '" + shape.path + "' stays text, because " + reason + "; " + wayOut);
         return null;
     }
 }

@@ -11,13 +11,25 @@ final class JsonFile implements TextFile {
     private static final int MAX_VALUES_IN_BLOCK = 1 << 20;
 
     private final Blocks blocks;
+    private final String name;
     private final TextOptions options;
     private int maxRecords;
     private boolean endsInArray;
 
-    JsonFile(Blocks blocks, TextOptions options) {
+    JsonFile(Blocks blocks, String name, TextOptions options) {
+        this.name = name;
         this.blocks = blocks;
         this.options = options;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public char delimiter() {
+        return 0;
     }
 
     @Override
@@ -71,7 +83,7 @@ final class JsonFile implements TextFile {
 
     @Override
     public Parser newParser() {
-        return new JsonRecords(options);
+        return new JsonRecords(name, options);
     }
 
     @Override

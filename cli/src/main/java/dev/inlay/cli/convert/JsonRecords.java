@@ -1,6 +1,7 @@
 package dev.inlay.cli.convert;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.cli.convert.Changes.Change;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.schema.Kind;
@@ -12,6 +13,7 @@ import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.Utf8;
 import dev.inlay.vector.VectorBuilder;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -42,6 +44,7 @@ final class JsonRecords implements TextFile.Parser {
                     .build())
             .build();
 
+    private final TextOptions options;
     private final ValueParser values;
 
     private @Nullable BatchBuilder builder;
@@ -50,8 +53,9 @@ final class JsonRecords implements TextFile.Parser {
     /** The current token in UTF-8. */
     private byte[] text = new byte[64];
 
-    JsonRecords(TextOptions options) {
-        values = new ValueParser(options);
+    JsonRecords(String file, TextOptions options) {
+        this.options = options;
+        values = new ValueParser(file);
     }
 
     @Override
@@ -134,10 +138,9 @@ final class JsonRecords implements TextFile.Parser {
             }
             case VALUE_STRING -> {
                 int length = encode(json);
-                long line = shape.values.text != null
-                        ? 0
-                        : block.firstLine + json.currentTokenLocation().getLineNr() - 1;
-                shape.values.addJsonString(values, text, length, line);
+                long line = shape.values.text != null ? 0 : line(json);
+                Setting<DateTimeFormatter> format = Setting.choose(options.dateFormats, shape.path);
+                shape.values.addJsonString(values, format == null ? null : format.value(), text, length, line);
             }
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
                 int length = encode(json);
@@ -169,7 +172,7 @@ final class JsonRecords implements TextFile.Parser {
         Type type = target.field.type();
         if (token == JsonToken.VALUE_NULL) {
             out.appendNull();
-        } else if (target.json || (token.isStructStart() && target.kind == Kind.STRING && target.spelling.declared())) {
+        } else if (target.json || (token.isStructStart() && target.kind == Kind.STRING && target.reading.declared())) {
             readRaw(json, target, out);
         } else if (token == JsonToken.START_OBJECT && type instanceof StructType) {
             readFields(json, target, out::child, out.size());
@@ -187,13 +190,25 @@ final class JsonRecords implements TextFile.Parser {
     }
 
     private boolean readSingle(JsonParser json, Target target, VectorBuilder out) {
-        JsonToken token = json.currentToken();
-        boolean wantsString = target.kind == Kind.DATE || target.kind == Kind.TIMESTAMP || target.kind == Kind.STRING;
-        boolean declared = target.spelling.declared();
-
+        boolean isString = json.currentToken() == JsonToken.VALUE_STRING;
+        boolean isText = target.kind == Kind.STRING;
+        boolean wantsString = target.kind == Kind.DATE || target.kind == Kind.TIMESTAMP;
         int length = encode(json);
-        return (declared || wantsString == (token == JsonToken.VALUE_STRING))
-                && values.append(target, out, text, 0, length);
+        // A JSON number has one syntax, whatever the options say, and is no spelling that could be lost.
+        if (!(target.reading.declared() || isText || wantsString == isString)
+                || !values.append(target, isString ? target.spelling : Spelling.PLAIN, out, text, 0, length)) {
+            return false;
+        }
+        int changes =
+                isString ? values.changes : isText ? Change.JSON_KIND.bit() : values.changes & ~Change.SPELLING.bit();
+        if (target.reading.changes().wants(changes, block)) {
+            target.reading.changes().add(changes, block, new Example(text, 0, length, block.file, line(json)));
+        }
+        return true;
+    }
+
+    private long line(JsonParser json) {
+        return block.firstLine + json.currentTokenLocation().getLineNr() - 1;
     }
 
     private void readEntries(JsonParser json, Target map, VectorBuilder out) {
@@ -202,7 +217,8 @@ final class JsonRecords implements TextFile.Parser {
             byte[] bytes = Utf8.encode(key);
             if (!keys.add(key)) {
                 throw repeatedKey(json);
-            } else if (!values.append(map.children.get(0), out.child(0), bytes, 0, bytes.length)) {
+            } else if (!values.append(
+                    map.children.get(0), map.children.get(0).spelling, out.child(0), bytes, 0, bytes.length)) {
                 throw misfit(json, map.children.get(0));
             }
             json.nextToken();

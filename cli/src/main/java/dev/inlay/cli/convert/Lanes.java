@@ -46,6 +46,11 @@ final class Lanes implements Closeable {
         allowance = maxBytes;
     }
 
+    /** Allows so many bytes from now on, whatever is left. */
+    void limitTo(long maxBytes) {
+        allowance = maxBytes;
+    }
+
     /** Whether the limit was reached, so that some input may be left. */
     boolean isSpent() {
         return allowance <= 0;

@@ -15,8 +15,16 @@ final class Misfit extends RuntimeException {
     /** Whether the user chose the column's type. */
     final boolean declared;
 
+    /** The options that may make the value fit as it is; empty if there are none. */
+    final String options;
+
     Misfit(String message, @Nullable String column, boolean declared) {
+        this(message, column, declared, "");
+    }
+
+    private Misfit(String message, @Nullable String column, boolean declared, String options) {
         super(message, null, false, false);
+        this.options = options;
         this.column = column;
         this.declared = declared;
     }
@@ -26,8 +34,26 @@ final class Misfit extends RuntimeException {
         return new Misfit(
                 place + ": " + value + " does not fit column '" + column + "', which is " + Text.shorten(type, 80)
                         + (target.instant ? " and, unlike a local timestamp, needs an offset" : ""),
-                column,
-                target.spelling.declared());
+                target.reading.path(),
+                target.reading.declared(),
+                optionsFor(target));
+    }
+
+    private static String optionsFor(Target target) {
+        String path = target.reading.path();
+        String nulls = Setting.advice("--null", path, "TEXT");
+        String numbers = nulls + ", " + Setting.advice("--decimal", path, "MARK");
+        if (target.kind == null) {
+            return "";
+        }
+        return switch (target.kind) {
+            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL -> numbers;
+            case FLOAT, FLOAT16, DOUBLE -> numbers + ", --round " + Setting.quoted(path);
+            case DATE, TIMESTAMP ->
+                nulls + ", " + Setting.advice("--date-order", path, "ORDER") + ", "
+                        + Setting.advice("--date-format", path, "PATTERN");
+            default -> nulls;
+        };
     }
 
     static Misfit ofName(String place, String column) {

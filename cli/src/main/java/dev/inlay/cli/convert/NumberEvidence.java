@@ -18,6 +18,11 @@ final class NumberEvidence {
     final byte mark;
     long count;
     long finiteCount;
+
+    /** How many have the decimal mark. */
+    long markedCount;
+
+    long addressCount;
     boolean commaGroups;
     boolean otherGroups;
     int maxScale;
@@ -40,6 +45,8 @@ final class NumberEvidence {
         needsFloat |= number.needsFloat();
         if (number.finite) {
             finiteCount++;
+            markedCount += number.hasMark ? 1 : 0;
+            addressCount += number.mayBeAddress() ? 1 : 0;
             commaGroups |= number.grouping == NumberText.Grouping.COMMAS;
             otherGroups |= number.grouping == NumberText.Grouping.OTHER;
             maxScale = Math.max(maxScale, number.scale);
@@ -57,6 +64,8 @@ final class NumberEvidence {
     void merge(NumberEvidence other) {
         count += other.count;
         finiteCount += other.finiteCount;
+        markedCount += other.markedCount;
+        addressCount += other.addressCount;
         commaGroups |= other.commaGroups;
         otherGroups |= other.otherGroups;
         maxScale = Math.max(maxScale, other.maxScale);
@@ -89,13 +98,19 @@ final class NumberEvidence {
         return type.kind() == Kind.DOUBLE && !exceedsDouble;
     }
 
+    /** The decimal that gives every number back, or null if there is none. */
+    @Nullable
+    Type decimal() {
+        int digits = maxWholeDigits + maxScale;
+        return needsFloat || digits > MAX_DIGITS
+                ? null
+                : Type.decimal(digits <= LONG_DIGITS ? LONG_DIGITS : MAX_DIGITS, maxScale);
+    }
+
     /** The type that gives every number back, or null if there is none. */
     @Nullable
     Type type() {
-        int digits = maxWholeDigits + maxScale;
-        Type decimal = needsFloat || digits > MAX_DIGITS
-                ? null
-                : Type.decimal(digits <= LONG_DIGITS ? LONG_DIGITS : MAX_DIGITS, maxScale);
+        Type decimal = decimal();
         if (!needsFloat && !exponents && maxScale == 0) {
             return exceedsLong ? decimal : Type.int64();
         }

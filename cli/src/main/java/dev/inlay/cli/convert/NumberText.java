@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.regex.Pattern;
+import tools.jackson.core.io.NumberOutput;
 
 /** Takes a written number apart. The fields describe the number last parsed, so an instance belongs to one thread. */
 final class NumberText {
@@ -11,6 +13,13 @@ final class NumberText {
     private static final int MAX_EXPONENT = 9999;
     private static final int UNSIGNED_LONG_DIGITS = 19;
     private static final int LONG_DIGITS = 18;
+
+    /** Every number of so many digits survives being stored as a float. */
+    private static final int FLOAT_DIGITS = 6;
+
+    private static final Pattern ADDRESS =
+            Pattern.compile("(1?\\d?\\d|2[0-4]\\d|25[0-5])(\\.([01]\\d\\d|2[0-4]\\d|25[0-5])){3}");
+
     static final long[] POWERS = new long[LONG_DIGITS + 1];
 
     static {
@@ -39,6 +48,7 @@ final class NumberText {
     /** The value is the digits divided by ten to this power. */
     int scale;
 
+    boolean hasMark;
     boolean hasExponent;
 
     /** A plus sign or leading zeros mark a code, such as a phone number. */
@@ -55,6 +65,7 @@ final class NumberText {
     private byte[] text = {};
     private int start;
     private int digitsEnd;
+    private boolean typographic;
 
     /**
      * The digits of the usual number, quickly, with its {@link #scale}; or -1 for any that needs {@link #parse}. It has
@@ -93,7 +104,7 @@ final class NumberText {
 
     /** False if the text is no number when {@code mark} is the decimal mark. */
     boolean parse(byte[] bytes, int from, int to, byte mark) {
-        boolean typographic = bytes[from] < 0 && startsWith(bytes, from, to, 0xE2, 0x88, 0x92);
+        typographic = bytes[from] < 0 && startsWith(bytes, from, to, 0xE2, 0x88, 0x92);
         text = bytes;
         start = from + (typographic ? 3 : bytes[from] == '-' || bytes[from] == '+' ? 1 : 0);
         negative = typographic || bytes[from] == '-';
@@ -103,6 +114,7 @@ final class NumberText {
         grouping = Grouping.NONE;
         digitsEnd = to;
         digits = parsePlain(bytes, start, to, mark);
+        hasMark = digits >= 0 && scale > 0;
         if (digits < 0) {
             return start < to && to - start <= MAX_LENGTH && parseRare(to, mark);
         }
@@ -128,6 +140,7 @@ final class NumberText {
             int fraction = at + 1;
             at = addDigits(fraction, to);
             scale = at - fraction;
+            hasMark = true;
             at = scale == 0 ? -1 : at;
         }
         digitsEnd = at;
@@ -218,6 +231,35 @@ final class NumberText {
     /** Whether it ends in a zero that no printer of floats would write, as 1.50 does. */
     boolean isPadded() {
         return scale > 1 && !hasExponent && text[digitsEnd - 1] == '0';
+    }
+
+    /** Whether it has a part that no printer of numbers gives back: an exponent, a long minus or a leading mark. */
+    boolean isUnusual() {
+        return hasExponent || typographic || (finite && !isDigit(text[start]));
+    }
+
+    /** Whether it is also an IPv4 address, as 192.168.100.200 is. */
+    boolean mayBeAddress() {
+        return grouping == Grouping.OTHER
+                && !negative
+                && ADDRESS.matcher(new String(text, start, digitsEnd - start, ISO_8859_1))
+                        .matches();
+    }
+
+    /** Whether printing the float gives this number again, in its shortest form or with as many digits. */
+    boolean isKeptBy(float value) {
+        boolean fewDigits = precision <= FLOAT_DIGITS && Math.abs(value) >= Float.MIN_NORMAL;
+        return fewDigits || isKeptBy((double) value) || isPrinted(NumberOutput.toString(value, true));
+    }
+
+    /** Whether printing the double with as many digits gives this number again, as 0.1 gives 0.10000000000000001. */
+    boolean isKeptBy(double value) {
+        return !finite
+                || new BigDecimal(value).subtract(toDecimal()).abs().compareTo(BigDecimal.valueOf(5, scale + 1)) <= 0;
+    }
+
+    private boolean isPrinted(String shortest) {
+        return new BigDecimal(shortest).compareTo(toDecimal()) == 0;
     }
 
     /** Whether {@link #unscaled} can give it with this many digits after the point. */

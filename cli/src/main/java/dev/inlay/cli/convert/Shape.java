@@ -24,17 +24,23 @@ final class Shape {
     /** Whether it comes from JSON, where a number and its text differ. */
     boolean fromJson;
 
-    /** Whether it comes from a file with semicolons, where 1.234 may well be over a thousand. */
-    boolean fromSemicolons;
+    /** The place as options name it. */
+    final String path;
 
     private final int maxFields;
 
-    private Shape(int maxFields) {
+    private Shape(String path, int maxFields) {
+        this.path = path;
         this.maxFields = maxFields;
     }
 
     static Shape ofRecords() {
-        return new Shape(Integer.MAX_VALUE);
+        return new Shape("", Integer.MAX_VALUE);
+    }
+
+    /** A new shape for the place of this name below this one. */
+    Shape below(String name) {
+        return new Shape(Declarations.path(path, name), MAX_STRUCT_FIELDS);
     }
 
     Shape field(String name) {
@@ -42,12 +48,12 @@ final class Shape {
         if (entries == null && fields.size() == maxFields && !fields.containsKey(name)) {
             return entries();
         }
-        return entries != null ? entries : fields.computeIfAbsent(name, unused -> new Shape(MAX_STRUCT_FIELDS));
+        return entries != null ? entries : fields.computeIfAbsent(name, this::below);
     }
 
     Shape elements() {
         if (elements == null) {
-            elements = new Shape(MAX_STRUCT_FIELDS);
+            elements = below("element");
         }
         return elements;
     }
@@ -55,11 +61,28 @@ final class Shape {
     /** Turns a struct into a map. */
     Shape entries() {
         if (entries == null) {
-            entries = new Shape(MAX_STRUCT_FIELDS);
+            entries = below("value");
             fields.values().forEach(entries::merge);
             fields.clear();
         }
         return entries;
+    }
+
+    /** Decides how a file spells each column. This must hold what was seen of that file, and nothing else. */
+    void judge(TextFile file) {
+        boolean hasDecimalCommas = fields.values().stream().anyMatch(field -> field.values.showsDecimalCommas());
+        judge(file, file.delimiter() == ';' || hasDecimalCommas);
+    }
+
+    private void judge(TextFile file, boolean pointsMayGroup) {
+        values.judge(file, pointsMayGroup);
+        fields.values().forEach(field -> field.judge(file, pointsMayGroup));
+        if (entries != null) {
+            entries.judge(file, pointsMayGroup);
+        }
+        if (elements != null) {
+            elements.judge(file, pointsMayGroup);
+        }
     }
 
     /** Adds what comes later in the input. */
@@ -67,7 +90,6 @@ final class Shape {
         values.merge(later.values);
         isObject |= later.isObject;
         fromJson |= later.fromJson;
-        fromSemicolons |= later.fromSemicolons;
         later.fields.forEach((name, field) -> field(name).merge(field));
         if (later.entries != null) {
             entries().merge(later.entries);

@@ -12,6 +12,7 @@ import dev.inlay.schema.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A field of the output, with all that it takes to read text into it. Immutable. */
@@ -22,7 +23,11 @@ final class Target {
     final @Nullable Kind kind;
 
     final Layout layout;
+    final Reading reading;
+
+    /** That of the file that is being read. */
     final Spelling spelling;
+
     final List<Target> children;
 
     /** Whether no value has been seen, so that the first one calls for another type. */
@@ -36,7 +41,12 @@ final class Target {
     final TimeUnit unit;
     private final Map<String, Integer> positions = new HashMap<>();
 
-    Target(Field field, Spelling spelling, List<Target> children, boolean vacant) {
+    Target(Field field, Reading reading, List<Target> children, boolean vacant) {
+        this(field, reading, Spelling.PLAIN, children, vacant);
+    }
+
+    private Target(Field field, Reading reading, Spelling spelling, List<Target> children, boolean vacant) {
+        this.reading = reading;
         this.field = field;
         this.spelling = spelling;
         this.children = children;
@@ -53,13 +63,25 @@ final class Target {
         }
     }
 
-    static Target leaf(String name, Type type, Spelling spelling) {
-        return new Target(Field.optional(name, type), spelling, List.of(), false);
+    static Target leaf(String name, Type type, Reading reading) {
+        return new Target(Field.optional(name, type), reading, List.of(), false);
     }
 
-    static Target struct(String name, List<Target> children) {
+    static Target struct(String name, String path, List<Target> children) {
         Type type = new StructType(children.stream().map(child -> child.field).toList());
-        return new Target(Field.optional(name, type), Spelling.PLAIN, children, false);
+        return new Target(Field.optional(name, type), Reading.plain(path), children, false);
+    }
+
+    /** The same field, with the spellings of one file. */
+    Target in(TextFile file) {
+        List<Target> theirs = children.stream().map(child -> child.in(file)).toList();
+        return new Target(field, reading, reading.spellingIn(file), theirs, vacant);
+    }
+
+    /** Adds the paths of this field and of all below it. */
+    void addPathsTo(Set<String> paths) {
+        paths.add(reading.path());
+        children.forEach(child -> child.addPathsTo(paths));
     }
 
     /** The schema of which this struct is the root. */

@@ -6,6 +6,11 @@ import java.util.List;
 
 /** An open file of CSV or JSON. One thread takes its blocks, and several parse them. */
 interface TextFile {
+    String name();
+
+    /** What separates the fields of CSV; 0 for JSON. */
+    char delimiter();
+
     /**
      * Fills the block, or returns false at the end.
      *
@@ -25,7 +30,7 @@ interface TextFile {
         /**
          * The rows, valid until the parser or the block is used again.
          *
-         * @param records the same in every call
+         * @param records {@linkplain Target#in for this file}, and the same in every call
          * @throws Misfit if they do not fit
          */
         Batch convert(Block block, Target records);

@@ -1,6 +1,7 @@
 package dev.inlay.cli.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
@@ -10,12 +11,15 @@ import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Files of CSV or JSON. The schema is inferred from their start. If a later value does not fit, all of the input is
- * surveyed, once, and converted anew: no input is read more than three times.
+ * surveyed, once, and converted anew: apart from its start, no input is read more than three times.
  */
 final class TextSource implements Source {
     private static final long SAMPLE_BYTES = 1_000_000;
@@ -32,10 +36,8 @@ final class TextSource implements Source {
     private final Shell shell;
     private final boolean isStream;
     private final List<String> notes = new ArrayList<>();
-    private Target target = Target.struct("", List.of());
-    private List<String> inferenceNotes = List.of();
-    private Shape shape = Shape.ofRecords();
-
+    private Target target = Target.struct("", "", List.of());
+    private Inference inference;
     private boolean surveyedAll;
 
     TextSource(List<Input> inputs, TextOptions options, Declarations declarations, Shell shell) throws IOException {
@@ -44,42 +46,88 @@ final class TextSource implements Source {
         this.declarations = declarations;
         this.shell = shell;
         isStream = inputs.get(0).isStream();
-        boolean settled = survey(isStream ? STREAM_SAMPLE_BYTES : SAMPLE_BYTES);
-        if (!settled && !surveyedAll && !isStream) {
-            survey(Long.MAX_VALUE);
+        checkCsvOptions();
+        inference = survey(isStream ? STREAM_SAMPLE_BYTES : SAMPLE_BYTES, false);
+        if (isSettled() && !surveyedAll && inputs.size() > 1 && inference.dependsOnFiles()) {
+            inference = survey(Blocks.BYTES, true);
+        }
+        if (!isSettled() && !surveyedAll && !isStream) {
+            inference = survey(Long.MAX_VALUE, false);
         }
         if (target.children.isEmpty()) {
             throw new CommandException(inputs.get(0).name() + " has no values to infer columns from; pass --schema");
         }
+        Setting<?> unknown = unknownSetting();
+        if (unknown != null) {
+            throw Declarations.noSuchColumn(unknown.option(), requireNonNull(unknown.column()), schema());
+        }
+        inference.checkFitsDataset();
     }
 
-    /** Infers the schema from so many bytes, and tells whether that left no question open. */
-    private boolean survey(long limit) throws IOException {
-        shape = Shape.ofRecords();
+    private void checkCsvOptions() {
+        for (Setting<?> setting : options.named()) {
+            if (inputs.get(0).format() == InputFormat.JSON
+                    && List.of("--null", "--trim").contains(setting.option())) {
+                throw new CommandException(
+                        setting.option() + " is for CSV, but " + inputs.get(0).name() + " is JSON");
+            }
+        }
+    }
+
+    /** Whether the last survey left no question open. */
+    private boolean isSettled() {
+        return !inference.hasDoubts()
+                && !target.children.isEmpty()
+                && declarations.unknownColumn() == null
+                && unknownSetting() == null;
+    }
+
+    /** The first setting for a column that has not been found. */
+    private @Nullable Setting<?> unknownSetting() {
+        Set<String> paths = new HashSet<>();
+        target.addPathsTo(paths);
+        return options.named().stream()
+                .filter(setting -> !paths.contains(setting.column()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Infers the schema from so many bytes of each file, or of all files together. */
+    private Inference survey(long limit, boolean ofEachFile) throws IOException {
+        Shape all = Shape.ofRecords();
+        surveyedAll = true;
         try (Lanes lanes = new Lanes(limit);
                 Progress progress = Input.progress(shell, "Inferring types", inputs)) {
             for (int i = 0; i < inputs.size() && !lanes.isSpent(); i++) {
                 try (InputStream in = inputs.get(i).preview(progress)) {
                     TextFile file = open(inputs.get(i), in);
-                    if (file instanceof CsvFile csv) {
-                        csv.names.forEach(shape::field);
-                    }
-                    String name = inputs.get(i).name();
-                    lanes.run(file, 1, TextFile.Parser::survey, seen -> add(seen, name));
+                    add(survey(file, lanes), all, file);
+                }
+                surveyedAll &= !lanes.isSpent();
+                if (ofEachFile) {
+                    lanes.limitTo(limit);
                 }
             }
-            surveyedAll = !lanes.isSpent();
         }
-        Inference inference = new Inference(options, declarations, !surveyedAll && !isStream);
-        target = inference.records(shape);
-        inferenceNotes = inference.notes();
-        return !inference.hasDoubts() && !target.children.isEmpty() && declarations.unknownColumn() == null;
+        Inference result = new Inference(options, declarations, surveyedAll, isStream);
+        target = result.records(all);
+        return result;
     }
 
-    private void add(Shape seen, String file) {
+    private static Shape survey(TextFile file, Lanes lanes) throws IOException {
+        Shape own = Shape.ofRecords();
+        if (file instanceof CsvFile csv) {
+            csv.names.forEach(own::field);
+        }
+        lanes.run(file, 1, TextFile.Parser::survey, seen -> add(seen, own, file));
+        own.judge(file);
+        return own;
+    }
+
+    private static void add(Shape seen, Shape shape, TextFile file) {
         shape.merge(seen);
         if (shape.fields.size() > MAX_COLUMNS && shape.fromJson) {
-            throw new CommandException(file + " has more than " + Text.number(MAX_COLUMNS)
+            throw new CommandException(file.name() + " has more than " + Text.number(MAX_COLUMNS)
                     + " different keys in its rows; nest them in an object, which then becomes a map");
         }
     }
@@ -88,7 +136,7 @@ final class TextSource implements Source {
         InputStream utf8 = options.encoding.equals(UTF_8) ? in : new Transcoder(in, options.encoding, input.name());
         Blocks blocks = new Blocks(utf8, input.name());
         if (input.format() == InputFormat.JSON) {
-            return new JsonFile(blocks, options);
+            return new JsonFile(blocks, input.name(), options);
         }
         return new CsvFile(
                 blocks, input.name(), input.format() == InputFormat.TSV ? '\t' : ',', options, declarations.schema());
@@ -102,13 +150,13 @@ final class TextSource implements Source {
     @Override
     public void writeTo(Sink sink) throws IOException {
         notes.clear();
-        Target records = target;
         try (Lanes lanes = new Lanes(Long.MAX_VALUE);
                 Progress progress = Input.progress(shell, "Converting", inputs)) {
             for (Input input : inputs) {
                 sink.begin(input);
                 try (InputStream in = input.open(progress)) {
                     TextFile file = open(input, in);
+                    Target records = target.in(file);
                     lanes.run(
                             file,
                             records.field.leafCount(),
@@ -125,16 +173,17 @@ final class TextSource implements Source {
         boolean declared = misfit.declared || declarations.schema() != null;
         if (!surveyedAll && !isStream && !(declared && misfit.column == null)) {
             // Even a declared column may need to learn how its numbers or dates are spelled.
-            survey(Long.MAX_VALUE);
+            inference = survey(Long.MAX_VALUE, false);
+            inference.checkFitsDataset();
             return;
         }
         String wayOut;
         if (misfit.column == null) {
             wayOut = declared ? "; add it to --schema" : "; list all columns with --schema";
-        } else if (declared) {
-            wayOut = "; choose another type, or see --null, --decimal, --date-order and --date-format";
         } else {
-            wayOut = "; choose its type, as in --type " + misfit.column + "=string";
+            wayOut = "; choose " + (declared ? "another" : "its") + " type, as in "
+                    + Setting.advice("--type", misfit.column, "string")
+                    + (misfit.options.isEmpty() ? "" : ", or see " + misfit.options);
         }
         String stream = isStream && !declared ? ", or convert a file, which can be read again with a wider schema" : "";
         throw new CommandException(misfit.getMessage() + wayOut + stream);
@@ -142,6 +191,8 @@ final class TextSource implements Source {
 
     @Override
     public List<String> notes() {
-        return Stream.concat(notes.stream(), inferenceNotes.stream()).toList();
+        return Stream.of(notes, inference.notes(), ChangeNotes.of(target))
+                .flatMap(List::stream)
+                .toList();
     }
 }

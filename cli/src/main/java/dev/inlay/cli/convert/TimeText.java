@@ -6,14 +6,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
-import java.time.ZonedDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -46,18 +50,12 @@ final class TimeText {
     int nanos;
     int offsetSeconds;
 
-    private final @Nullable DateTimeFormatter pattern;
+    /** Whether it is spelled as in ISO 8601, though perhaps with a space for the T. */
+    boolean isIso;
+
     private byte[] text = {};
     private int at;
     private int end;
-
-    TimeText(@Nullable DateTimeFormatter pattern) {
-        this.pattern = pattern;
-    }
-
-    boolean hasPattern() {
-        return pattern != null;
-    }
 
     /** The day in this order or, for none, in both. */
     int day(@Nullable Order order) {
@@ -68,9 +66,6 @@ final class TimeText {
     }
 
     boolean parse(byte[] bytes, int from, int to) {
-        if (parsePattern(bytes, from, to)) {
-            return true;
-        }
         begin(bytes, from, to);
         if (!parseIsoDate() && !parseOtherDate()) {
             return false;
@@ -89,6 +84,7 @@ final class TimeText {
         at = from;
         end = to;
 
+        isIso = false;
         hasTime = false;
         hasOffset = false;
         seconds = 0;
@@ -100,7 +96,8 @@ final class TimeText {
         dayFirst = end - at < ISO_DATE_LENGTH ? NO_DAY : isoDay(text, at);
         monthFirst = dayFirst;
         at += dayFirst == NO_DAY ? 0 : ISO_DATE_LENGTH;
-        return dayFirst != NO_DAY;
+        isIso = dayFirst != NO_DAY;
+        return isIso;
     }
 
     /** The day of the ten bytes 2024-01-31, or {@link #NO_DAY}. */
@@ -220,7 +217,7 @@ final class TimeText {
             skip(' ');
             boolean afternoon = skipWord("PM");
             if (afternoon || skipWord("AM")) {
-
+                isIso = false;
                 hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
             }
         }
@@ -246,7 +243,7 @@ final class TimeText {
     }
 
     /** Accepts only the user's pattern. */
-    boolean parsePattern(byte[] bytes, int from, int to) {
+    boolean parsePattern(@Nullable DateTimeFormatter pattern, byte[] bytes, int from, int to) {
         if (pattern == null) {
             return false;
         }
@@ -260,21 +257,39 @@ final class TimeText {
             TemporalAccessor parsed = pattern.parse(value);
             LocalDate date = LocalDate.from(parsed);
             LocalTime time = parsed.query(TemporalQueries.localTime());
-            if (time != null) {
-                hasTime = true;
-                hasOffset = parsed.query(TemporalQueries.zone()) != null;
-                offsetSeconds =
-                        hasOffset ? ZonedDateTime.from(parsed).getOffset().getTotalSeconds() : 0;
-                seconds = time.toSecondOfDay() - offsetSeconds;
-                nanos = time.get(ChronoField.NANO_OF_SECOND);
-            } else if (parsed.isSupported(ChronoField.HOUR_OF_AMPM) || parsed.isSupported(ChronoField.MINUTE_OF_HOUR)) {
-                // Part of a time, as from 'hh' without 'a', must not be dropped.
+            ZoneId zone = parsed.query(TemporalQueries.zone());
+            if (time == null ? zone != null || hasPartOfTime(parsed) : !setTime(date.atTime(time), zone, parsed)) {
                 return false;
             }
-            return setDay(date.getYear(), date.getMonthValue(), date.getDayOfMonth());
-        } catch (DateTimeException e) {
+            dayFirst = Math.toIntExact(date.toEpochDay());
+            monthFirst = dayFirst;
+            return true;
+        } catch (DateTimeException | ArithmeticException e) {
             return false;
         }
+    }
+
+    /** Part of a time, as from 'hh' without 'a', must not be dropped. */
+    private static boolean hasPartOfTime(TemporalAccessor parsed) {
+        return Arrays.stream(ChronoField.values()).anyMatch(field -> field.isTimeBased() && parsed.isSupported(field));
+    }
+
+    /** False for a time that its zone skips or has twice when the clocks change, unless an offset tells which is meant. */
+    private boolean setTime(LocalDateTime local, @Nullable ZoneId zone, TemporalAccessor parsed) {
+        ZoneOffset offset = parsed.query(TemporalQueries.offset());
+        if (offset == null && zone != null) {
+            List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
+            if (offsets.size() != 1) {
+                return false;
+            }
+            offset = offsets.get(0);
+        }
+        hasTime = true;
+        hasOffset = offset != null;
+        offsetSeconds = offset == null ? 0 : offset.getTotalSeconds();
+        seconds = local.toLocalTime().toSecondOfDay() - offsetSeconds;
+        nanos = local.get(ChronoField.NANO_OF_SECOND);
+        return true;
     }
 
     /** The number in the next digits, or -1 if there are too few. */

@@ -3,6 +3,7 @@ package dev.inlay.cli.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.cli.convert.Changes.Change;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.Layout;
 import dev.inlay.vector.Times;
@@ -16,16 +17,20 @@ import java.util.UUID;
 
 /** Reads written values into columns, exactly or not at all. It belongs to one thread. */
 final class ValueParser {
-
+    final String file;
     final NumberText number = new NumberText();
-    final TimeText time;
+    final TimeText time = new TimeText();
 
-    ValueParser(TextOptions options) {
-        time = new TimeText(options.datePattern);
+    /** What the last {@link #append} did to its value: a set of {@link Change#bit}s. */
+    int changes;
+
+    ValueParser(String file) {
+        this.file = file;
     }
 
     /** Appends a value, or returns false if the column cannot hold it. */
-    boolean append(Target target, VectorBuilder out, byte[] bytes, int from, int to) {
+    boolean append(Target target, Spelling spelling, VectorBuilder out, byte[] bytes, int from, int to) {
+        changes = 0;
         Kind kind = target.kind;
         if (kind == null || (from == to && kind != Kind.STRING && kind != Kind.BINARY)) {
             return false;
@@ -33,14 +38,16 @@ final class ValueParser {
         try {
             return switch (kind) {
                 case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL ->
-                    parseNumber(target.spelling, bytes, from, to) && appendExact(target, out);
-                case DOUBLE -> parseNumber(target.spelling, bytes, from, to) && appendDouble(target, out);
+                    parseNumber(target, spelling, bytes, from, to) && appendExact(target, out);
+                case DOUBLE -> parseNumber(target, spelling, bytes, from, to) && appendDouble(target, out);
                 case FLOAT, FLOAT16 ->
-                    target.spelling.declared() && parseNumber(target.spelling, bytes, from, to) && appendFloat(out);
-                case DATE, TIMESTAMP -> time.parse(bytes, from, to) && appendMoment(target, out);
+                    target.reading.declared()
+                            && parseNumber(target, spelling, bytes, from, to)
+                            && appendFloat(target, out);
+                case DATE, TIMESTAMP -> parseMoment(target, bytes, from, to) && appendMoment(target, spelling, out);
                 case TIME -> time.parseTime(bytes, from, to) && appendUnits(target, out, time.seconds);
                 case BOOLEAN -> appendBoolean(target, out, bytes, from, to);
-                case BINARY -> target.spelling.declared() && appendBase64(out, Arrays.copyOfRange(bytes, from, to));
+                case BINARY -> target.reading.declared() && appendBase64(out, Arrays.copyOfRange(bytes, from, to));
                 case STRING -> {
                     out.appendBytes(bytes, from, to - from);
                     yield true;
@@ -53,14 +60,25 @@ final class ValueParser {
         }
     }
 
-    private boolean parseNumber(Spelling spelling, byte[] bytes, int from, int to) {
-        return number.parse(bytes, from, to, spelling.mark())
-                && (!number.isCode || spelling.declared())
-                && (number.grouping == NumberText.Grouping.NONE || spelling.grouped());
+    private void note(Change change, boolean applies) {
+        changes |= applies ? change.bit() : 0;
+    }
+
+    private boolean parseNumber(Target target, Spelling spelling, byte[] bytes, int from, int to) {
+        if (!number.parse(bytes, from, to, spelling.mark())) {
+            return false;
+        }
+        boolean grouped = number.grouping != NumberText.Grouping.NONE;
+        boolean hasMarks = grouped || (number.hasMark && spelling.mark() == ',');
+        note(Change.MARKS, hasMarks);
+        note(Change.SPELLING, hasMarks || number.isUnusual());
+        return (!number.isCode || target.reading.declared())
+                && (!grouped || spelling.grouped())
+                && (number.hasMark || !number.finite || !spelling.needsMark());
     }
 
     private boolean appendExact(Target target, VectorBuilder out) {
-        boolean declared = target.spelling.declared();
+        boolean declared = target.reading.declared();
         boolean isOfOtherType = number.needsFloat()
                 || number.scale > target.scale
                 || (number.hasExponent && target.kind != Kind.DECIMAL);
@@ -73,36 +91,57 @@ final class ValueParser {
         } else {
             out.appendLong(number.unscaled(0));
         }
+        note(Change.SPELLING, number.scale != target.scale);
         return true;
     }
 
     private boolean appendDouble(Target target, VectorBuilder out) {
-        if (!number.toDouble() && !(target.spelling.declared() && isInRange(number.nearest))) {
+        if (!number.toDouble()
+                && !(target.reading.declared()
+                        && isInRange(number.nearest)
+                        && (number.isKeptBy(number.nearest) || mayRound(target)))) {
             return false;
         }
+        note(Change.SPELLING, number.finite && (!number.hasMark || number.isPadded()));
         out.appendDouble(number.nearest);
         return true;
     }
 
-    private boolean appendFloat(VectorBuilder out) {
+    private boolean appendFloat(Target target, VectorBuilder out) {
         float value = number.toFloat();
-        if (!isInRange(value)) {
+        if (!isInRange(value) || !(number.isKeptBy(value) || mayRound(target))) {
             return false;
         }
         out.appendFloat(value);
         return true;
     }
 
+    private boolean mayRound(Target target) {
+        note(Change.ROUNDING, true);
+        return target.reading.options().rounds();
+    }
+
     private boolean isInRange(double nearest) {
         return !number.finite || (Double.isFinite(nearest) && (nearest != 0 || number.precision == 0));
     }
 
-    private boolean appendMoment(Target target, VectorBuilder out) {
-        int day = time.day(target.spelling.order());
+    private boolean parseMoment(Target target, byte[] bytes, int from, int to) {
+        boolean byPattern = time.parsePattern(target.reading.options().datePattern(), bytes, from, to);
+        note(Change.DATE_FORMAT, byPattern);
+        return byPattern || time.parse(bytes, from, to);
+    }
+
+    private boolean appendMoment(Target target, Spelling spelling, VectorBuilder out) {
+        note(Change.SPELLING, !time.isIso);
+        note(Change.OFFSET, time.offsetSeconds != 0);
+        note(
+                Change.DATE_ORDER,
+                time.dayFirst != time.monthFirst && Math.min(time.dayFirst, time.monthFirst) != TimeText.NO_DAY);
+        int day = time.day(spelling.order());
         boolean date = target.kind == Kind.DATE;
         if (day == TimeText.NO_DAY
                 || time.hasOffset != target.instant
-                || (time.hasTime == date && !target.spelling.declared())) {
+                || (time.hasTime == date && !target.reading.declared())) {
             return false;
         } else if (!date) {
             return appendUnits(target, out, (long) day * TimeText.SECONDS_PER_DAY + time.seconds);
@@ -122,14 +161,15 @@ final class ValueParser {
         return Ascii.equalsIgnoreCase(bytes, from, to, "TRUE") || Ascii.equalsIgnoreCase(bytes, from, to, "FALSE");
     }
 
-    private static boolean appendBoolean(Target target, VectorBuilder out, byte[] bytes, int from, int to) {
+    private boolean appendBoolean(Target target, VectorBuilder out, byte[] bytes, int from, int to) {
         if (isBoolean(bytes, from, to)) {
+            note(Change.SPELLING, bytes[from] < 'a' || bytes[to - 1] < 'a');
             out.appendBoolean(to - from == 4);
             return true;
         }
         String word = new String(bytes, from, to - from, UTF_8).toLowerCase(Locale.ROOT);
         int index = List.of("0", "1", "f", "t", "n", "y", "no", "yes").indexOf(word);
-        if (index < 0 || !target.spelling.declared()) {
+        if (index < 0 || !target.reading.declared()) {
             return false;
         }
         out.appendBoolean(index % 2 == 1);
@@ -138,7 +178,13 @@ final class ValueParser {
 
     private static boolean appendBase64(VectorBuilder out, byte[] text) {
         try {
-            out.append(Base64.getDecoder().decode(text));
+            byte[] value = Base64.getDecoder().decode(text);
+            byte[] again = Base64.getEncoder().withoutPadding().encode(value);
+            // The decoder drops the spare bits of the last character, which real Base64 leaves zero.
+            if (!Arrays.equals(again, 0, again.length, text, 0, again.length)) {
+                return false;
+            }
+            out.append(value);
             return true;
         } catch (IllegalArgumentException e) {
             return false;

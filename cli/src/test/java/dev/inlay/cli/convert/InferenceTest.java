@@ -74,7 +74,7 @@ class InferenceTest {
             03/04/2024 & 05/06/2024                     | --date-order
             13/04/2024 & 04/13/2024                     | --date-order
             03/04/24                                    | --date-format
-            1 & 2 & n/a                                 | --null 'n/a'
+            1 & 2 & n/a                                 | --null x=n/a
             1 & (2.50)                                  | export plain numbers
             $5 & $7.50                                  | export plain numbers
             2024-01-01 & 2023-02-29                     | mend it

@@ -73,7 +73,7 @@ class ScannersTest {
 
     @Test
     void datesAgreeWithTheJdk() {
-        TimeText time = new TimeText(null);
+        TimeText time = new TimeText();
         for (LocalDate day = LocalDate.of(1, 1, 1);
                 day.getYear() < 10_000;
                 day = day.plusDays(day.getYear() / 200 == 9 ? 1 : 97)) {
@@ -102,8 +102,7 @@ class ScannersTest {
                 "Ju 1 2024"
             })
     void otherTextIsNoDate(String text) {
-        assertThat(new TimeText(null).parse(text.getBytes(UTF_8), 0, text.length()))
-                .isFalse();
+        assertThat(new TimeText().parse(text.getBytes(UTF_8), 0, text.length())).isFalse();
     }
 
     @Test

@@ -55,7 +55,7 @@ class WideningTest {
         String early = "{\"s\":\"" + FILLER + "\",\"n\":1,\"l\":[],\"o\":{}}\n";
         Converted result = Converted.text(
                 folder, "in.jsonl", early.repeat(ROWS) + "{\"n\":\"1\",\"l\":[2],\"o\":{\"k\":true},\"new\":3}");
-        assertThat(result.rows().get(ROWS).toString()).isEqualTo("{s=null, n=\"1\", l=[2], o={k=true}, new=3}");
+        assertThat(result.rows().get(ROWS).toString()).isEqualTo("{s=null, n=1, l=[2], o={k=true}, new=3}");
     }
 
     @Test

@@ -1,11 +1,15 @@
 package dev.inlay.internal;
 
 import dev.inlay.SchemaException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a name among sibling fields, and explains a miss. Immutable. */
 public final class Names {
@@ -17,6 +21,9 @@ public final class Names {
 
     private final List<String> names;
     private final Map<String, Integer> positions;
+
+    /** Made when a name first misses. Threads that race make equal ones. */
+    private volatile @Nullable Map<String, List<String>> ignoringCase;
 
     public Names(List<String> names) {
         this.names = names;
@@ -46,13 +53,23 @@ public final class Names {
             }
             return position;
         }
-        List<String> alike = exact
-                ? List.of()
-                : names.stream().filter(name::equalsIgnoreCase).toList();
+        List<String> alike = exact ? List.of() : ignoringCase().getOrDefault(name, List.of());
         if (alike.size() > 1) {
             throw new SchemaException("Column '" + name + "' could mean any of " + alike + "; give it in exact case");
         }
-        return alike.isEmpty() ? -1 : names.indexOf(alike.get(0));
+        return alike.isEmpty() ? -1 : Objects.requireNonNull(positions.get(alike.get(0)));
+    }
+
+    private Map<String, List<String>> ignoringCase() {
+        Map<String, List<String>> index = ignoringCase;
+        if (index == null) {
+            index = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            for (String name : names) {
+                index.computeIfAbsent(name, first -> new ArrayList<>(1)).add(name);
+            }
+            ignoringCase = index;
+        }
+        return index;
     }
 
     /** What names that differ only in case have in common. */

@@ -25,7 +25,7 @@ public final class Footer {
     private static final int ENCRYPTED_MAGIC = 0x45524150;
 
     /** The footer's length and the magic. */
-    private static final int TRAILER_BYTES = 8;
+    static final int TRAILER_BYTES = 8;
 
     private static final int LOCAL_GUESS = 8 << 10;
     private static final int LEAST_REMOTE_GUESS = 64 << 10;

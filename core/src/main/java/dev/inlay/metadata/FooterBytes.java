@@ -8,6 +8,8 @@ import java.util.zip.CRC32C;
 
 /** A footer's Thrift bytes, kept so that chunks can be parsed on demand, and the extent of the file before them. */
 final class FooterBytes {
+    private static final int WHOLE = -1;
+
     final String fileName;
 
     /** Where the footer begins in the file. Everything it points to lies before. */
@@ -16,7 +18,15 @@ final class FooterBytes {
     final int maxBytes;
     private final byte[] bytes;
 
+    /** Where the row groups of a {@link FooterExcerpt} begin among the file's; {@link #WHOLE} for a whole footer. */
+    private final int excerptStart;
+
     FooterBytes(String fileName, byte[] bytes, long offset, int maxBytes) {
+        this(fileName, bytes, offset, maxBytes, WHOLE);
+    }
+
+    FooterBytes(String fileName, byte[] bytes, long offset, int maxBytes, int excerptStart) {
+        this.excerptStart = excerptStart;
         this.fileName = fileName;
         this.bytes = bytes;
         this.offset = offset;
@@ -26,6 +36,15 @@ final class FooterBytes {
     /** A cursor at the struct that begins at {@code position} of the bytes. */
     CompactReader at(int position) {
         return new CompactReader(bytes, position, bytes.length);
+    }
+
+    boolean isWhole() {
+        return excerptStart == WHOLE;
+    }
+
+    /** The position in the file of the first row group that these bytes list. */
+    int firstRowGroup() {
+        return isWhole() ? 0 : excerptStart;
     }
 
     int size() {
@@ -39,8 +58,12 @@ final class FooterBytes {
     }
 
     int checksum() {
+        return checksum(0, bytes.length);
+    }
+
+    int checksum(int start, int length) {
         CRC32C checksum = new CRC32C();
-        checksum.update(bytes);
+        checksum.update(bytes, start, length);
         return (int) checksum.getValue();
     }
 

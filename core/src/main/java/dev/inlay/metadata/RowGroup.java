@@ -25,7 +25,7 @@ public final class RowGroup {
 
     RowGroup(FileMetadata file, int index, CompactReader in, Allowance allowance) {
         this.file = file;
-        this.index = index;
+        this.index = file.bytes.firstRowGroup() + index;
         int[] starts = {};
         long rows = -1;
         List<SortingColumn> sorting = List.of();
@@ -122,6 +122,9 @@ public final class RowGroup {
      * would never see the others.
      */
     void checkRowCount() {
+        if (!file.bytes.isWhole()) {
+            return; // An excerpt cannot add up to the total, and the whole footer has passed this check.
+        }
         for (Column column : file.schema().columns()) {
             ColumnChunk chunk = chunk(column);
             boolean exact = column.maxRepetitionLevel() == 0 || rowCount == 0;

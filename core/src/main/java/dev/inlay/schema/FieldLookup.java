@@ -8,24 +8,63 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Follows paths through a tree of fields. It indexes each struct once, however many paths lead into it. */
+/** Follows paths through a tree of fields. It indexes each struct once, however many paths lead into it. Thread-safe. */
 final class FieldLookup {
-    private final Schema schema;
-    private final IdentityHashMap<Type, Names> indexed = new IdentityHashMap<>(2);
+    private final List<Field> fields;
+    private final Names topLevel;
 
-    FieldLookup(Schema schema) {
-        this.schema = schema;
+    // Both are by the parent's type, or for the top level by its list of fields, and guarded by this.
+    private final IdentityHashMap<Type, Names> indexed = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Object, int[]> leafStarts = new IdentityHashMap<>(2);
+
+    FieldLookup(List<Field> fields) {
+        this.fields = fields;
+        this.topLevel = names(fields);
     }
 
-    static Names names(List<Field> fields) {
+    private static Names names(List<Field> fields) {
         return new Names(fields.stream().map(Field::name).toList());
+    }
+
+    int indexOf(String name) {
+        return topLevel.indexOf(name, false);
+    }
+
+    /** Those of all the schema's {@code columns} that lie at or under {@code path}. */
+    List<Column> columns(ColumnPath path, List<Column> columns) {
+        int first = 0;
+        int count = 0;
+        Object parent = fields;
+        List<Field> siblings = fields;
+        for (int position : positions(path)) {
+            int[] starts = leafStarts(parent, siblings);
+            first += starts[position];
+            count = starts[position + 1] - starts[position];
+            Type type = siblings.get(position).type();
+            parent = type;
+            siblings = type.children();
+        }
+        return columns.subList(first, first + count);
+    }
+
+    /** How many leaves come before each of the siblings, and how many they have in all. */
+    private synchronized int[] leafStarts(Object parent, List<Field> siblings) {
+        int[] starts = leafStarts.get(parent);
+        if (starts == null) {
+            starts = new int[siblings.size() + 1];
+            for (int i = 0; i < siblings.size(); i++) {
+                starts[i + 1] = starts[i] + siblings.get(i).leafCount();
+            }
+            leafStarts.put(parent, starts);
+        }
+        return starts;
     }
 
     List<Integer> positions(ColumnPath path) {
         List<ColumnPath.Part> parts = path.parts();
         List<Integer> positions = new ArrayList<>();
-        positions.add(schema.names().indexOf(parts.get(0).name(), parts.get(0).quoted()));
-        Field field = schema.field(positions.get(0));
+        positions.add(topLevel.indexOf(parts.get(0).name(), parts.get(0).quoted()));
+        Field field = fields.get(positions.get(0));
         int next = 1;
         while (next < parts.size()) {
             Type type = field.type();
@@ -49,7 +88,7 @@ final class FieldLookup {
         return index < parts.size() && parts.get(index).name().equals(name);
     }
 
-    private int child(Type parent, ColumnPath.Part part, ColumnPath path) {
+    private synchronized int child(Type parent, ColumnPath.Part part, ColumnPath path) {
         try {
             return indexed.computeIfAbsent(parent, type -> names(type.children()))
                     .indexOf(part.name(), part.quoted());

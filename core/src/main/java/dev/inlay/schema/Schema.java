@@ -2,7 +2,6 @@ package dev.inlay.schema;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Names;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
@@ -19,9 +18,9 @@ public final class Schema implements Serializable {
     private final String name;
     private final List<Field> fields;
 
-    // Derived on first use, since a schema may have thousands of columns. Both are immutable, so races are harmless.
+    // Derived on first use, since a schema may have thousands of columns. Both publish safely, so races are harmless.
     private @Nullable List<Column> columns;
-    private @Nullable Names names;
+    private @Nullable FieldLookup lookup;
 
     private Schema(String name, List<Field> fields) {
         this.name = name;
@@ -91,14 +90,14 @@ public final class Schema implements Serializable {
      * @throws SchemaException if there is none, or several
      */
     public int indexOf(String name) {
-        return names().indexOf(name, false);
+        return lookup().indexOf(name);
     }
 
-    Names names() {
-        Names result = names;
+    private FieldLookup lookup() {
+        FieldLookup result = lookup;
         if (result == null) {
-            result = FieldLookup.names(fields);
-            names = result;
+            result = new FieldLookup(fields);
+            lookup = result;
         }
         return result;
     }
@@ -116,7 +115,7 @@ public final class Schema implements Serializable {
 
     /** The position of each of {@link #fieldsAlong} among its siblings. */
     public List<Integer> positionsAlong(ColumnPath path) {
-        return new FieldLookup(this).positions(path);
+        return lookup().positions(path);
     }
 
     /** The leaf columns, depth first: the order of the chunks in a row group. */
@@ -144,17 +143,7 @@ public final class Schema implements Serializable {
 
     /** The leaf columns at or under {@code path}. */
     public List<Column> columns(ColumnPath path) {
-        int first = 0;
-        int count = 0;
-        List<Field> siblings = fields;
-        for (int position : positionsAlong(path)) {
-            for (int i = 0; i < position; i++) {
-                first += siblings.get(i).leafCount();
-            }
-            count = siblings.get(position).leafCount();
-            siblings = siblings.get(position).type().children();
-        }
-        return columns().subList(first, first + count);
+        return lookup().columns(path, columns());
     }
 
     /** Only the fields at these paths, in the order first named. A map keeps its key and its value. */
@@ -162,8 +151,7 @@ public final class Schema implements Serializable {
         return new Schema(
                 name,
                 FieldLookup.select(
-                        fields,
-                        paths.stream().map(new FieldLookup(this)::positions).toList()));
+                        fields, paths.stream().map(lookup()::positions).toList()));
     }
 
     @Override

@@ -2,7 +2,9 @@ package dev.inlay.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.AbstractList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -19,5 +21,28 @@ class NamesTest {
     @CsvSource({"y", "ts", "ix", "key", "nope"})
     void aShortNameThatIsMostlyDifferentGetsTheListInstead(String typed) {
         assertThat(NAMES.unknown(typed)).hasMessageEndingWith("there are: x, id, day, amount");
+    }
+
+    @Test
+    void findingEveryNameInAnotherCaseLooksAtEachAFewTimes() {
+        int count = 10_000;
+        long[] looks = {0};
+        Names names = new Names(new AbstractList<>() {
+            @Override
+            public String get(int index) {
+                looks[0]++;
+                return "column" + index;
+            }
+
+            @Override
+            public int size() {
+                return count;
+            }
+        });
+
+        for (int i = 0; i < count; i++) {
+            assertThat(names.indexOf("COLUMN" + i, false)).isEqualTo(i);
+        }
+        assertThat(looks[0]).isLessThan(5L * count);
     }
 }

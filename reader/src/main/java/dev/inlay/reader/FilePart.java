@@ -12,8 +12,11 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Some row groups of one of a source's files, as a source of their own. */
@@ -21,21 +24,26 @@ record FilePart(ScanSource whole, SourceFile file, FileMetadata metadata, List<R
         implements ScanSource, SourceFile {
     /** The row groups whose middle lies in a range of bytes. By their starts, two large ones would share a range. */
     static FilePart within(SingleFile file, long start, long end) {
-        FileMetadata footer = file.metadata();
+        List<RowGroup> chosen = new ArrayList<>();
+        file.rowGroupsByMiddle().subMap(start, end).values().forEach(chosen::addAll);
+        chosen.sort(Comparator.comparingInt(RowGroup::index));
+        return new FilePart(file, file, file.metadata(), chosen);
+    }
+
+    /** The row groups that have rows, by the position of their middle byte. */
+    static SortedMap<Long, List<RowGroup>> byMiddle(FileMetadata footer) {
         List<RowGroup> stored = footer.rowGroups().stream()
                 .filter(rowGroup -> rowGroup.rowCount() > 0)
                 .toList();
-        List<RowGroup> chosen = new ArrayList<>();
+        SortedMap<Long, List<RowGroup>> byMiddle = new TreeMap<>();
         for (int i = 0; i < stored.size(); i++) {
             long first = offsetOf(stored.get(i), footer);
             long next = i + 1 < stored.size() ? offsetOf(stored.get(i + 1), footer) : footer.footerOffset();
             // Whatever the footer claims, each row group must fall to some byte of the file.
             long middle = Math.max(0, Math.min(first / 2 + Math.max(first, next) / 2, footer.footerOffset()));
-            if (start <= middle && middle < end) {
-                chosen.add(stored.get(i));
-            }
+            byMiddle.computeIfAbsent(middle, unseen -> new ArrayList<>(1)).add(stored.get(i));
         }
-        return new FilePart(file, file, footer, chosen);
+        return byMiddle;
     }
 
     private static long offsetOf(RowGroup rowGroup, FileMetadata footer) {

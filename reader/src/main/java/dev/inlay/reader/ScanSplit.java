@@ -1,6 +1,7 @@
 package dev.inlay.reader;
 
 import dev.inlay.io.InputFile;
+import dev.inlay.metadata.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Query;
 import java.io.IOException;
@@ -23,6 +24,7 @@ public final class ScanSplit implements Serializable {
 
     private final SplitFile file;
     private final List<Integer> rowGroups;
+    private final FooterExcerpt excerpt;
     private final long rowCount;
     private final long bytes;
     private final Query.Terms terms;
@@ -32,9 +34,17 @@ public final class ScanSplit implements Serializable {
     /** A relative file name means what it meant where the split was made. */
     private final String workingFolder = Path.of("").toAbsolutePath().toString();
 
-    ScanSplit(SplitFile file, List<RowGroup> rowGroups, long bytes, Query.Terms terms, long offset, long limit) {
+    ScanSplit(
+            SplitFile file,
+            List<RowGroup> rowGroups,
+            FooterExcerpt excerpt,
+            long bytes,
+            Query.Terms terms,
+            long offset,
+            long limit) {
         this.file = file;
         this.rowGroups = rowGroups.stream().map(RowGroup::index).toList();
+        this.excerpt = excerpt;
         this.rowCount = rowGroups.stream().mapToLong(RowGroup::rowCount).sum();
         this.bytes = bytes;
         this.terms = terms;
@@ -74,10 +84,11 @@ public final class ScanSplit implements Serializable {
 
     /**
      * The split's rows. Each run of the scan opens the file and closes it again, and fails with a
-     * {@link dev.inlay.io.FileChangedException} if its footer is not the one that was split.
+     * {@link dev.inlay.io.FileChangedException} if its footer is not the one that was split. Of a large footer
+     * it reads and compares all but the entries of other row groups.
      */
     public Scan scan(Opener opener, ReadOptions options) {
-        return new Scan(Query.of(file.source(rowGroups, opener), options.settings(), terms)
+        return new Scan(Query.of(file.source(rowGroups, excerpt, opener), options.settings(), terms)
                 .rows(offset, limit));
     }
 

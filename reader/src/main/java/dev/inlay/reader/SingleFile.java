@@ -2,6 +2,7 @@ package dev.inlay.reader;
 
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Schema;
@@ -9,13 +10,16 @@ import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A reader's file as the source of its scans, which borrow it and cannot close it. */
 final class SingleFile implements ScanSource, SourceFile {
     private final InputFile input;
     private final FileMetadata metadata;
+    private @Nullable SortedMap<Long, List<RowGroup>> rowGroupsByMiddle;
     private final AtomicBoolean closed;
 
     SingleFile(InputFile input, FileMetadata metadata) {
@@ -40,6 +44,14 @@ final class SingleFile implements ScanSource, SourceFile {
     @Override
     public FileMetadata metadata() {
         return metadata;
+    }
+
+    /** Worked out once, since a file may be asked for as many byte ranges as it has row groups. */
+    synchronized SortedMap<Long, List<RowGroup>> rowGroupsByMiddle() {
+        if (rowGroupsByMiddle == null) {
+            rowGroupsByMiddle = FilePart.byMiddle(metadata);
+        }
+        return rowGroupsByMiddle;
     }
 
     @Override

@@ -3,11 +3,12 @@ package dev.inlay.reader;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Candidates;
+import dev.inlay.reader.engine.ExcerptedFile;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
-import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.ColumnVector;
@@ -53,7 +54,7 @@ record SplitFile(
     }
 
     /** These row groups of the file, if it is still the same. */
-    ScanSource source(List<Integer> rowGroups, ScanSplit.Opener opener) {
+    ScanSource source(List<Integer> rowGroups, FooterExcerpt excerpt, ScanSplit.Opener opener) {
         Map<String, ColumnVector> vectors = new HashMap<>();
         constants.forEach((column, value) -> {
             BatchBuilder row = new BatchBuilder(Schema.of(schema.field(schema.indexOf(column))));
@@ -61,12 +62,16 @@ record SplitFile(
             row.endRow();
             vectors.put(column, row.build().column(0));
         });
-        return new Reopened(this, rowGroups, vectors, opener);
+        return new Reopened(this, rowGroups, excerpt, vectors, opener);
     }
 
     private record Reopened(
-            SplitFile file, List<Integer> chosen, Map<String, ColumnVector> constants, ScanSplit.Opener opener)
-            implements ScanSource, SourceFile {
+            SplitFile file,
+            List<Integer> chosen,
+            FooterExcerpt excerpt,
+            Map<String, ColumnVector> constants,
+            ScanSplit.Opener opener)
+            implements ScanSource, ExcerptedFile {
         @Override
         public Schema schema() {
             return file.schema;
@@ -97,7 +102,14 @@ record SplitFile(
             if (footer.footerOffset() != file.footerOffset || footer.footerChecksum() != file.footerChecksum) {
                 throw new FileChangedException(file.name);
             }
-            return chosen.stream().map(footer.rowGroups()::get).toList();
+            return chosenOf(footer);
+        }
+
+        @Override
+        public List<RowGroup> chosenOf(FileMetadata footer) {
+            List<RowGroup> listed = footer.rowGroups();
+            int first = listed.get(0).index();
+            return chosen.stream().map(index -> listed.get(index - first)).toList();
         }
     }
 }

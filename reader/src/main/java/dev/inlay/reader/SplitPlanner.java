@@ -1,5 +1,6 @@
 package dev.inlay.reader;
 
+import dev.inlay.metadata.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Candidates;
 import dev.inlay.reader.engine.Query;
@@ -33,6 +34,7 @@ final class SplitPlanner implements Candidates.Visitor {
     @Override
     public boolean visit(Candidates file) throws IOException {
         SplitFile origin = SplitFile.of(query.source(), file);
+        FooterExcerpt.Cutter footer = new FooterExcerpt.Cutter(file.footer());
         List<RowGroup> rowGroups = file.rowGroups();
         long[] sizes = rowGroups.stream().mapToLong(RowGroup::compressedSize).toArray();
         int next = 0;
@@ -45,12 +47,15 @@ final class SplitPlanner implements Candidates.Visitor {
             add(
                     origin,
                     new FilePart(query.source(), file.file(), file.footer(), rowGroups.subList(first, next)),
+                    footer.cut(
+                            rowGroups.get(first).index(),
+                            rowGroups.get(next - 1).index() + 1),
                     bytes);
         }
         return wanted > 0;
     }
 
-    private void add(SplitFile origin, FilePart part, long bytes) throws IOException {
+    private void add(SplitFile origin, FilePart part, FooterExcerpt excerpt, long bytes) throws IOException {
         long offset = toSkip;
         long limit = wanted;
         if (offset > 0 || limit != Long.MAX_VALUE) {
@@ -62,6 +67,6 @@ final class SplitPlanner implements Candidates.Visitor {
             }
             wanted = limit == Long.MAX_VALUE ? limit : limit - (matches - offset);
         }
-        splits.add(new ScanSplit(origin, part.chosen(), bytes, terms, offset, limit));
+        splits.add(new ScanSplit(origin, part.chosen(), excerpt, bytes, terms, offset, limit));
     }
 }

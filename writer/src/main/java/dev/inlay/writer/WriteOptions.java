@@ -153,10 +153,8 @@ public final class WriteOptions {
 
     /** Takes back {@link #withBloomFilter}. */
     public WriteOptions withoutBloomFilter(ColumnPath column) {
-        Map<ColumnPath, Double> rest = new LinkedHashMap<>(settings.bloomFilters);
-        rest.remove(column);
         Settings next = settings.copy();
-        next.bloomFilters = Collections.unmodifiableMap(rest);
+        next.bloomFilters = next.bloomFilters.edited(filters -> filters.remove(column));
         return new WriteOptions(next);
     }
 
@@ -170,13 +168,12 @@ public final class WriteOptions {
      * would tell Spark otherwise are {@linkplain HybridCalendar#unmarked taken out}.
      */
     public WriteOptions withMetadata(Map<String, ? extends @Nullable String> entries) {
-        Map<String, @Nullable String> merged = new LinkedHashMap<>(settings.metadata);
-        merged.putAll(entries);
-        if (merged.containsKey(null)) {
+        Map<String, @Nullable String> added = new LinkedHashMap<>(entries);
+        if (added.containsKey(null)) {
             throw new NullPointerException("key");
         }
         Settings next = settings.copy();
-        next.metadata = Collections.unmodifiableMap(HybridCalendar.unmarked(merged));
+        next.metadata = next.metadata.edited(all -> all.putAll(added));
         return new WriteOptions(next);
     }
 
@@ -254,7 +251,7 @@ public final class WriteOptions {
     }
 
     public Map<ColumnPath, Compression> columnCompressions() {
-        return settings.columnCompressions;
+        return settings.columnCompressions.entries();
     }
 
     public EncodingPolicy encodingPolicy() {
@@ -262,7 +259,7 @@ public final class WriteOptions {
     }
 
     public Map<ColumnPath, Encoding> columnEncodings() {
-        return settings.columnEncodings;
+        return settings.columnEncodings.entries();
     }
 
     public PageVersion pageVersion() {
@@ -291,11 +288,11 @@ public final class WriteOptions {
 
     /** The columns that get a bloom filter, each with its share of false positives. */
     public Map<ColumnPath, Double> bloomFilters() {
-        return settings.bloomFilters;
+        return settings.bloomFilters.entries();
     }
 
     public Map<String, @Nullable String> metadata() {
-        return settings.metadata;
+        return Collections.unmodifiableMap(HybridCalendar.unmarked(settings.metadata.entries()));
     }
 
     public List<SortKey> sortOrder() {
@@ -332,27 +329,30 @@ public final class WriteOptions {
     }
 
     /** The new entry comes last, also when it replaces one. */
-    private static <T> Map<ColumnPath, T> plus(Map<ColumnPath, T> entries, ColumnPath column, T value) {
-        Map<ColumnPath, T> more = new LinkedHashMap<>(entries);
-        more.remove(requireNonNull(column, "column"));
-        more.put(column, requireNonNull(value));
-        return Collections.unmodifiableMap(more);
+    private static <T> PersistentMap<ColumnPath, T> plus(
+            PersistentMap<ColumnPath, T> entries, ColumnPath column, T value) {
+        requireNonNull(column, "column");
+        requireNonNull(value);
+        return entries.edited(all -> {
+            all.remove(column);
+            all.put(column, value);
+        });
     }
 
     /** Changed only before it is wrapped, and then published safely by a final field. */
     private static final class Settings implements Cloneable {
         Compression compression = Compression.ZSTD;
-        Map<ColumnPath, Compression> columnCompressions = Map.of();
+        PersistentMap<ColumnPath, Compression> columnCompressions = PersistentMap.empty();
         EncodingPolicy encodingPolicy = EncodingPolicy.COMPATIBLE;
-        Map<ColumnPath, Encoding> columnEncodings = Map.of();
+        PersistentMap<ColumnPath, Encoding> columnEncodings = PersistentMap.empty();
         PageVersion pageVersion = PageVersion.V1;
         long rowGroupBytes = 128 << 20;
         long rowGroupRows = 1_000_000;
         int pageBytes = 1 << 20;
         int pageRows = 20_000;
         int dictionaryBytes = 2 << 20;
-        Map<ColumnPath, Double> bloomFilters = Map.of();
-        Map<String, @Nullable String> metadata = Collections.emptyMap();
+        PersistentMap<ColumnPath, Double> bloomFilters = PersistentMap.empty();
+        PersistentMap<String, @Nullable String> metadata = PersistentMap.empty();
         List<SortKey> sortOrder = List.of();
         boolean setsCompression;
         boolean setsEncoding;

@@ -27,7 +27,7 @@ public record Candidates(SourceFile file, FileMetadata footer, List<RowGroup> ro
     }
 
     private static Candidates of(ScanRun run, SourceFile source) throws IOException {
-        FileScan file = FileScan.open(run, source);
+        FileScan file = FileScan.open(run, source, true);
         try {
             List<RowGroup> left = file.rowGroups.stream()
                     .filter(rowGroup -> file.byStatistics(rowGroup) != Predicate.Constant.FALSE)

@@ -54,12 +54,13 @@ final class FileScan {
             ScanRun run,
             SourceFile source,
             FileMetadata metadata,
+            List<RowGroup> rowGroups,
             MemoryBudget.Account footer,
             @Nullable InputFile opened)
             throws IOException {
         this.metadata = metadata;
         this.footer = footer;
-        this.rowGroups = source.rowGroups(metadata);
+        this.rowGroups = rowGroups;
         this.pruning = run.settings.pruning;
         input = new CountedInput(source, opened, metadata.fileName(), run.counters().bytes);
         loader = new PageLoader(
@@ -82,15 +83,24 @@ final class FileScan {
         });
     }
 
-    static FileScan open(ScanRun run, SourceFile source) throws IOException {
+    /** Unless the {@code wholeFooter} is wanted, only as much of it is read as the source's row groups need. */
+    static FileScan open(ScanRun run, SourceFile source, boolean wholeFooter) throws IOException {
         MemoryBudget.Account footer = run.memory.part();
         FileMetadata known = source.metadata();
         if (known != null) {
-            return new FileScan(run, source, known, footer, null);
+            return new FileScan(run, source, known, source.rowGroups(known), footer, null);
         }
         InputFile input = source.open();
         try {
-            return new FileScan(run, source, run.settings.readFooter(input, footer), footer, input);
+            Settings settings = run.settings;
+            if (!wholeFooter
+                    && source instanceof ExcerptedFile part
+                    && part.excerpt().savesTime(input)) {
+                FileMetadata excerpt = part.excerpt().read(input, settings.maxFooterBytes, settings.maxDepth, footer);
+                return new FileScan(run, source, excerpt, part.chosenOf(excerpt), footer, input);
+            }
+            FileMetadata whole = settings.readFooter(input, footer);
+            return new FileScan(run, source, whole, source.rowGroups(whole), footer, input);
         } catch (Throwable failure) {
             try (input;
                     footer) {

@@ -70,7 +70,7 @@ final class FileTask implements Task<ScanRun.Output> {
     }
 
     private FileScan open() throws IOException {
-        FileScan opened = FileScan.open(run, source);
+        FileScan opened = FileScan.open(run, source, false);
         file = opened;
         List<RowGroupScan> found = new ArrayList<>();
         for (RowGroup rowGroup : opened.rowGroups) {

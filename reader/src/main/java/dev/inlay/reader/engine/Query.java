@@ -4,6 +4,7 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.filter.Filter;
 import dev.inlay.reader.predicate.BoundFilter;
 import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
@@ -18,7 +19,34 @@ import org.jspecify.annotations.Nullable;
 /** All that a scan was asked for. Immutable. */
 public final class Query {
     /** The filters that were given while one view was current. */
-    private record Where(View view, Filter filter, BoundFilter bound) {}
+    private static final class Where {
+        private final View view;
+        private final Filter filter;
+        private final Map<String, Numerals> numerals;
+        private @Nullable BoundFilter bound;
+
+        Where(View view, Filter filter, Map<String, Numerals> numerals) {
+            this.view = view;
+            this.filter = filter;
+            this.numerals = numerals;
+        }
+
+        View view() {
+            return view;
+        }
+
+        Filter filter() {
+            return filter;
+        }
+
+        /** Bound when first needed, so that each link of a long chain of filters does not bind all before it again. */
+        synchronized BoundFilter bound() {
+            if (bound == null) {
+                bound = BoundFilter.of(filter, view.schema(), numerals);
+            }
+            return bound;
+        }
+    }
 
     /** A filter, and the caller's schema whose fields it names; null stands for the source's own. */
     public record Condition(@Nullable Schema view, Filter filter) implements Serializable {}
@@ -103,10 +131,11 @@ public final class Query {
     /** Filters on one view are bound together, so that their tests of one column merge. */
     private Query and(Filter filter) {
         List<Where> all = new ArrayList<>(wheres);
-        if (!all.isEmpty() && all.get(all.size() - 1).view().equals(view)) {
-            filter = all.remove(all.size() - 1).filter().and(filter);
-        }
-        all.add(new Where(view, filter, BoundFilter.of(filter, view.schema(), view.numerals(source))));
+        boolean continues = !all.isEmpty() && all.get(all.size() - 1).view().equals(view);
+        Where last = continues ? all.remove(all.size() - 1) : null;
+        Where added = new Where(view, filter, last == null ? view.numerals(source) : last.numerals);
+        added.bound(); // Checks its names and literals now.
+        all.add(last == null ? added : new Where(view, last.filter().and(filter), last.numerals));
         return new Query(source, settings, view, selected, List.copyOf(all), offset, limit);
     }
 

@@ -72,7 +72,7 @@ public final class Survey {
         try (ScanRun run = new ScanRun(query)) {
             Survey survey = new Survey(run);
             for (SourceFile source : run.listing.files()) {
-                FileScan file = FileScan.open(run, source);
+                FileScan file = FileScan.open(run, source, false);
                 try {
                     for (RowGroup rowGroup : file.rowGroups) {
                         survey.add(file, rowGroup);

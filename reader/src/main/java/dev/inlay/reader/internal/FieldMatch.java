@@ -36,6 +36,10 @@ public final class FieldMatch {
     private final @Nullable Field source;
     private final int firstColumn;
     private final int depth;
+
+    /** Kept, so that a filter on every field of a wide struct matches the struct once. */
+    private final Map<Integer, FieldMatch> descended = new HashMap<>(0);
+
     private int @Nullable [] firstColumnsOfChildren;
     private @Nullable Counterparts children;
     private @Nullable Map<String, Integer> byFoldedName;
@@ -79,7 +83,12 @@ public final class FieldMatch {
     public FieldMatch descendant(List<Integer> positions) {
         FieldMatch match = this;
         for (int position : positions) {
-            match = match.child(position);
+            FieldMatch child = match.descended.get(position);
+            if (child == null) {
+                child = match.child(position);
+                match.descended.put(position, child);
+            }
+            match = child;
         }
         return match;
     }

@@ -1,0 +1,15 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.metadata.FooterExcerpt;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.source.SourceFile;
+import java.util.List;
+
+/** A file of which a scan needs only part of the footer. */
+public interface ExcerptedFile extends SourceFile {
+    FooterExcerpt excerpt();
+
+    /** As {@link #rowGroups}, for a footer that was read from the excerpt. */
+    List<RowGroup> chosenOf(FileMetadata footer);
+}

@@ -2,7 +2,10 @@ package dev.inlay.dataset;
 
 import dev.inlay.dataset.layout.Glob;
 import dev.inlay.dataset.layout.Scope;
+import dev.inlay.dataset.layout.Snapshot;
+import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.io.Storage;
+import dev.inlay.reader.ReadOptions;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -90,6 +93,29 @@ public final class FileSet {
         }
         Scope scope = Scope.of(storage).only(List.of(pattern.substring(0, fixed)), new Glob(pattern.substring(fixed)));
         return new FileSet(() -> scope);
+    }
+
+    /**
+     * The same glob, but it also takes files whose names match and begin with an underscore, as a shell does. This
+     * suits files that people name, such as CSV exports. Any other set stays as it is.
+     */
+    public FileSet withUnderscores() {
+        return new FileSet(() -> {
+            Scope scope = locate();
+            Glob glob = scope.glob();
+            return glob == null ? scope : scope.only(scope.starts(), glob.withUnderscores());
+        });
+    }
+
+    /**
+     * Lists the files and folders that are left out because their names begin with {@code _} or {@code .}, apart from
+     * the likes of {@code _SUCCESS} and checksums, which never hold rows.
+     */
+    public List<String> hidden() throws IOException {
+        Scope scope = locate();
+        return Snapshot.of(scope, StoredFile.workersOf(ReadOptions.defaults())).hidden().stream()
+                .map(scope.storage()::name)
+                .toList();
     }
 
     /** A folder to write to, which need not exist. */

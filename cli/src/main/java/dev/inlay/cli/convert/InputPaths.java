@@ -1,6 +1,7 @@
 package dev.inlay.cli.convert;
 
 import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
@@ -13,14 +14,17 @@ import java.util.List;
 
 /** From the paths of a command line to the files that they stand for. */
 final class InputPaths {
+    private static final int MAX_NAMES_SHOWN = 10;
+
     private InputPaths() {}
 
     static List<Input> find(List<String> paths, S3Options s3, Shell shell) throws IOException {
         if (paths.stream().noneMatch(InputPaths::isStream)) {
-            return new Inputs(paths, s3)
-                    .files(shell).stream()
-                            .map(file -> new Input(file.name(), file.size(), file))
-                            .toList();
+            Inputs inputs = new Inputs(paths, s3);
+            noteHidden(inputs.hidden(shell), shell);
+            return inputs.files(shell).stream()
+                    .map(file -> new Input(file.name(), file.size(), file))
+                    .toList();
         } else if (paths.size() > 1) {
             throw new UsageException("Standard input or a pipe must be the only input");
         } else if (paths.get(0).equals("-")) {
@@ -29,6 +33,15 @@ final class InputPaths {
         InputStream pipe = new FileInputStream(paths.get(0));
         shell.cancellation().atEnd(pipe);
         return List.of(new Input(paths.get(0), pipe));
+    }
+
+    private static void noteHidden(List<String> names, Shell shell) {
+        if (!names.isEmpty()) {
+            int shown = Math.min(MAX_NAMES_SHOWN, names.size());
+            shell.note("Left out " + String.join(", ", names.subList(0, shown))
+                    + (shown < names.size() ? " and " + Text.number(names.size() - shown) + " more" : "")
+                    + ", as names that start with _ or . are hidden; name such a path as IN to read it");
+        }
     }
 
     /** Whether a file lies in a {@code column=value} folder, and is not simply the one that was named. */

@@ -113,8 +113,31 @@ public final class Inputs {
         }
     }
 
-    /** The files of a folder or a glob. */
+    /** The files and folders that the paths would include if their names did not hide them, and that no path names. */
+    public List<String> hidden(Shell shell) throws IOException {
+        Map<String, String> names = new LinkedHashMap<>();
+        for (String path : paths) {
+            try (InputFile single = openIfFile(path, shell)) {
+                if (single == null) {
+                    matches(path, shell).hidden().forEach(name -> names.put(spelledOut(name), name));
+                }
+            } catch (IllegalArgumentException e) {
+                throw new UsageException(e);
+            }
+        }
+        paths.forEach(path -> names.remove(spelledOut(path)));
+        return List.copyOf(names.values());
+    }
+
+    /** The files of a folder or a glob. Only Parquet's engines give a leading underscore a meaning. */
     private FileSet matches(String path, Shell shell) throws IOException {
+        FileSet files = visible(path, shell);
+        return path.matches("(?is).*\\.(csv|tsv|tab|txt|json|jsonl|ndjson|avro)(\\.gz)?")
+                ? files.withUnderscores()
+                : files;
+    }
+
+    private FileSet visible(String path, Shell shell) throws IOException {
         if (!S3Options.isS3(path)) {
             return FileSet.glob(path);
         }

@@ -3,6 +3,7 @@ package dev.inlay.cli.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.cli.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +69,30 @@ class SeveralFilesTest {
         assertThat(Converted.run(in, folder.resolve("out.parquet"), "--type", "d=date")
                         .failed())
                 .contains("b.jsonl, line 1", "--date-order d=");
+    }
+
+    @Test
+    void aGlobOfTextTakesUnderscoresAndWhatStaysHiddenIsNamed() throws IOException {
+        Path in = Files.createDirectories(folder.resolve("in/k=1/_old")).getParent();
+        Files.writeString(in.resolve("a.csv"), "n\n1\n");
+        Files.writeString(in.resolve("_b.csv"), "n\n2\n");
+        Files.writeString(in.resolve(".c.csv"), "n\n3\n");
+        Files.writeString(in.resolve("_SUCCESS"), "{}");
+        Files.writeString(in.resolve(".a.csv.crc"), "crc");
+
+        Path out = folder.resolve("glob.parquet");
+        Converted glob = Converted.of(Converted.run(in.getParent() + "/*/*.csv", out), out);
+        assertThat(glob.rows()).hasToString("[{n=2, k=1}, {n=1, k=1}]");
+        assertThat(glob.notes()).contains("Left out " + in.resolve(".c.csv") + ", as");
+
+        Converted whole = Converted.file(in);
+        assertThat(whole.column("n")).containsExactly(1L);
+        assertThat(whole.notes()).contains(".c.csv", "_b.csv", "_old").doesNotContain("_SUCCESS", ".crc");
+
+        Path both = folder.resolve("both.parquet");
+        Converted named = Converted.of(Run.inlay("convert", in, in.resolve("_b.csv"), both), both);
+        assertThat(named.column("n")).containsExactly(1L, 2L);
+        assertThat(named.notes()).doesNotContain("_b.csv");
     }
 
     @Test

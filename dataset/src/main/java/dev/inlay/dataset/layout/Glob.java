@@ -14,8 +14,17 @@ public final class Glob {
     /** An empty one stands for {@code **}: any number of names, none too. */
     private final List<Optional<PathMatcher>> names = new ArrayList<>();
 
+    private final String pattern;
+    private final boolean takesUnderscores;
+
     /** @throws IllegalArgumentException if the pattern is malformed */
     public Glob(String pattern) {
+        this(pattern, false);
+    }
+
+    private Glob(String pattern, boolean takesUnderscores) {
+        this.pattern = pattern;
+        this.takesUnderscores = takesUnderscores;
         try {
             for (String name : pattern.split("/+", 0)) {
                 names.add(
@@ -36,6 +45,21 @@ public final class Glob {
             }
         }
         return -1;
+    }
+
+    /** The same pattern, for which a file is not hidden by a leading underscore. */
+    public Glob withUnderscores() {
+        return new Glob(pattern, true);
+    }
+
+    /** Whether a file that matches is wanted though its name hides it. The match of a folder above it is not enough. */
+    boolean reveals(String file) {
+        String name = FolderNames.nameOf(file);
+        return takesUnderscores
+                && name.startsWith("_")
+                && names.get(names.size() - 1)
+                        .filter(last -> last.matches(Path.of(name)))
+                        .isPresent();
     }
 
     boolean mayMatchBelow(String folder) {

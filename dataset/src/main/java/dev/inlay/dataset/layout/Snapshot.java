@@ -12,11 +12,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The data files of a scope at one moment: of each write, all files or none. */
 public final class Snapshot {
     private static final int ATTEMPTS = 100;
+
+    /** What engines, operating systems and Inlay itself put beside data. */
+    private static final Pattern BOOKKEEPING = Pattern.compile("_SUCCESS|_(common_|spark_)?metadata|_temporary|_inlay"
+            + "|_(started|committed)_.*|\\.inlay-.*|\\..*\\.crc|\\._.*|\\.DS_Store|\\.git.*");
 
     /** A journal above or below the root. A key that starts with {@code inner} has {@code outer} in its place there. */
     private record Other(Watch watch, String inner, String outer) {
@@ -109,6 +114,14 @@ public final class Snapshot {
     /** The files of zero bytes, which some exports leave for a part without rows. They are not among {@link #files}. */
     public List<Storage.Entry> emptyFiles() {
         return emptyFiles;
+    }
+
+    /** The keys of the files and folders that are hidden by their names and may hold rows, in order. */
+    public List<String> hidden() {
+        return walk.hidden.stream()
+                .filter(key -> !BOOKKEEPING.matcher(FolderNames.nameOf(key)).matches())
+                .sorted()
+                .toList();
     }
 
     public List<String> keys() {

@@ -21,6 +21,9 @@ final class Walk {
     /** The folders that have a journal of their own, being datasets themselves. */
     final Set<String> journals = new HashSet<>();
 
+    /** The keys of the files and folders that only their names kept out. */
+    final List<String> hidden = new ArrayList<>();
+
     int prunedFolders;
 
     /** The name of a folder in which a Spark stream lists its files, if there is one. */
@@ -75,9 +78,13 @@ final class Walk {
                 : levelByLevel(start);
         Glob glob = scope.glob();
         for (Storage.Entry file : found) {
-            if (!FolderNames.isHidden(file.key())
-                    && (glob == null || glob.matches(file.key().substring(start.length())))) {
+            if (glob != null && !glob.matches(file.key().substring(start.length()))) {
+                continue;
+            }
+            if (!FolderNames.isHidden(file.key()) || (glob != null && glob.reveals(file.key()))) {
                 files.add(file);
+            } else if (file.size() > 0) {
+                hidden.add(file.key());
             }
         }
     }
@@ -112,7 +119,10 @@ final class Walk {
             journals.add(folder.substring(0, folder.length() - Journal.FOLDER.length()));
         }
         Glob glob = scope.glob();
-        if (FolderNames.isHidden(folder) || (glob != null && !glob.mayMatchBelow(folder.substring(start.length())))) {
+        if (glob != null && !glob.mayMatchBelow(folder.substring(start.length()))) {
+            return false;
+        } else if (FolderNames.isHidden(folder)) {
+            hidden.add(folder);
             return false;
         } else if (wanted != null && !wanted.test(folder)) {
             prunedFolders++;

@@ -48,6 +48,7 @@
     <zstd.version>1.5.7-17</zstd.version>
     <hadoop.version>3.4.1</hadoop.version>
     <arrow.version>19.0.0</arrow.version>
+    <jackson.version>3.3.0</jackson.version>
     <spark.version>4.3.0</spark.version>
     <!-- What spark-submit would open. Tests end before the optimizing compiler could pay off. -->
     <spark.jvm.flags>-XX:TieredStopAtLevel=1

@@ -34,5 +34,16 @@
       <groupId>dev.inlay</groupId>
       <artifactId>inlay-writer</artifactId>
     </dependency>
+    <dependency>
+      <!-- These two are loaded only for a footer that has other programs' metadata. -->
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-format</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -50,6 +50,7 @@
                 <include>dev/inlay/*.java</include>
                 <include>dev/inlay/*/*.java</include>
                 <include>dev/inlay/reader/source/*.java</include>
+                <include>dev/inlay/dataset/rewrite/*.java</include>
               </sourceFileIncludes>
               <!-- Once the files are listed, javadoc must not find one module's descriptor beside them. -->
               <additionalOptions>--source-path src/none</additionalOptions>

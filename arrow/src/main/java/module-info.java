@@ -4,6 +4,7 @@ module dev.inlay.arrow {
     requires transitive dev.inlay.writer;
     requires transitive org.apache.arrow.memory.core;
     requires transitive org.apache.arrow.vector;
+    requires dev.inlay.dataset;
 
     exports dev.inlay.arrow;
 }

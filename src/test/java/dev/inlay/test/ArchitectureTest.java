@@ -80,7 +80,7 @@ class ArchitectureTest {
         "writer, core encoding codec writer",
         "dataset, core encoding codec reader writer dataset",
         "s3, core s3",
-        "arrow, core codec reader writer arrow",
+        "arrow, core codec reader writer dataset arrow",
         "spark, core codec reader writer spark",
         "cli, core codec reader writer dataset s3 cli"
     })

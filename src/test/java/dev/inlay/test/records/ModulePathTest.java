@@ -15,7 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** A named module that uses Inlay's modules, in a JVM of its own. */
 class ModulePathTest {
     private static final String LIBRARY_JARS =
-            "(inlay(-(core|encoding|codec|reader|writer|dataset))?|jspecify|aircompressor|zstd-jni|snappy-java|lz4-java|dec)-\\d.*\\.jar";
+            "(inlay(-(core|encoding|codec|reader|writer|dataset))?|jspecify|aircompressor|zstd-jni|snappy-java|lz4-java|dec"
+                    + "|arrow-format|flatbuffers-java)-\\d.*\\.jar|jackson-core-3.*\\.jar";
 
     private static final String MAIN = """
             package shop.orders;

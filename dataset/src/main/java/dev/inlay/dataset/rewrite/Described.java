@@ -1,0 +1,111 @@
+package dev.inlay.dataset.rewrite;
+
+import dev.inlay.SchemaException;
+import dev.inlay.internal.Counterparts;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A field of one file, and what another program's metadata says of it. A whole schema is a struct without a name. */
+record Described<T>(FooterSummary file, Field field, T description) {
+    static <T> Described<T> whole(FooterSummary file, T description) {
+        return new Described<>(file, root(file.schema()), description);
+    }
+
+    static Field root(Schema schema) {
+        return Field.required("", new StructType(schema.fields()));
+    }
+
+    static String path(String parent, Field child) {
+        return parent.isEmpty() ? child.name() : parent + "." + child.name();
+    }
+
+    /** Keeps the first of those that differ only in their file, so that a thousand like files cost as much as one. */
+    static <T> List<Described<T>> distinct(List<Described<T>> all) {
+        Set<List<Object>> seen = new HashSet<>();
+        return all.stream()
+                .filter(each -> seen.add(List.of(each.field, each.description)))
+                .toList();
+    }
+
+    /** The description that all share, if the field also has the type {@code type} in all of them. */
+    static <T> @Nullable T unchanged(Type type, List<Described<T>> all) {
+        boolean same = !all.isEmpty()
+                && all.stream()
+                        .allMatch(each ->
+                                each.field.type().equals(type) && each.description.equals(all.get(0).description));
+        return same ? all.get(0).description : null;
+    }
+
+    /** The one value that all have, or null if they have none or several. */
+    static <T, V> @Nullable V agreed(List<T> all, Function<T, @Nullable V> valueOf) {
+        V first = all.isEmpty() ? null : valueOf.apply(all.get(0));
+        return all.stream().allMatch(each -> Objects.equals(valueOf.apply(each), first)) ? first : null;
+    }
+
+    /**
+     * For each child of {@code type}, its counterparts in the parents. A column that is always null in a file says
+     * nothing of its type, and is left out.
+     *
+     * @param split the descriptions of a parent's children, in their order, with null for one that has none
+     */
+    static <T, C> List<List<Described<C>>> children(
+            Type type, List<Described<T>> parents, Function<Described<T>, List<@Nullable C>> split) {
+        List<List<Described<C>>> found = new ArrayList<>();
+        type.children().forEach(child -> found.add(new ArrayList<>()));
+        for (Described<T> parent : parents) {
+            if (found.isEmpty() || parent.field.type().getClass() != type.getClass()) {
+                continue;
+            }
+            List<Field> stored = parent.field.type().children();
+            List<@Nullable C> descriptions = split.apply(parent);
+            Counterparts pairs = new Counterparts(labels(type.children()), labels(stored));
+            for (int i = 0; i < found.size(); i++) {
+                List<Integer> positions = type instanceof StructType ? pairs.of(i) : List.of(i);
+                int position = positions.size() == 1 ? positions.get(0) : descriptions.size();
+                C description = position < descriptions.size() ? descriptions.get(position) : null;
+                if (description != null && !isAlwaysNull(stored.get(position).type())) {
+                    found.get(i).add(new Described<>(parent.file, stored.get(position), description));
+                }
+            }
+        }
+        return found;
+    }
+
+    /** The descriptions of this struct's fields, out of a list in any order. */
+    <C> List<@Nullable C> byName(List<C> descriptions, Function<C, @Nullable Object> nameOf) {
+        Map<@Nullable Object, C> named = new HashMap<>();
+        descriptions.forEach(description -> named.put(nameOf.apply(description), description));
+        List<@Nullable C> ordered = new ArrayList<>();
+        field.type().children().forEach(child -> ordered.add(named.get(child.name())));
+        return ordered;
+    }
+
+    /** The refusal to make one column of this and another. */
+    SchemaException conflict(String path, String mine, Described<?> other, String others, String remedy) {
+        return new SchemaException("Column '" + path + "' has " + mine + " in " + file.name() + " but " + others
+                + " in " + other.file.name() + "; " + remedy);
+    }
+
+    static boolean isAlwaysNull(Type type) {
+        return type instanceof PrimitiveType primitive && primitive.logical() == LogicalType.Simple.UNKNOWN;
+    }
+
+    private static List<Counterparts.Label> labels(List<Field> fields) {
+        return fields.stream()
+                .map(field -> new Counterparts.Label(field.name(), field.id()))
+                .toList();
+    }
+}

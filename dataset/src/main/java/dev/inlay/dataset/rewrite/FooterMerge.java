@@ -1,0 +1,324 @@
+package dev.inlay.dataset.rewrite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.SchemaException;
+import dev.inlay.internal.Bitmaps;
+import dev.inlay.metadata.HybridCalendar;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.LongVector;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What files pass on to the files that their rows are rewritten into. The entries of Arrow, pandas, GeoParquet, Spark
+ * and parquet-avro are merged field by field and follow the new schema; any other survives where all files agree on it.
+ * Not thread-safe.
+ *
+ * <pre>{@code
+ * FooterMerge merge = FooterMerge.of(footers, scan.schema(), false);
+ * UnaryOperator<Batch> rows = merge.rows();
+ * try (BatchReader in = scan.batches();
+ *         BatchWriter out = target.batches(merge.schema(), merge.keyValues(merge.schema()))) {
+ *     for (Batch batch : in) {
+ *         out.write(rows.apply(batch));
+ *     }
+ *     out.commit();
+ * }
+ * }</pre>
+ */
+public final class FooterMerge {
+    private static final String SPARK_VERSION = "org.apache.spark.version";
+
+    private static final Set<String> MERGED_KEYS = Set.of(
+            StoredArrowSchema.KEY,
+            PandasMetadata.KEY,
+            PandasMetadata.ATTRIBUTES_KEY,
+            GeoMetadata.KEY,
+            SparkSchema.KEY,
+            AvroSchema.KEY,
+            AvroSchema.OLD_KEY);
+
+    /** These tell how the old files were laid out. */
+    private static final Set<String> LAYOUT_KEYS = Set.of("inlay.partition.schema", "inlay.zorder");
+
+    private final Set<String> notes = new LinkedHashSet<>();
+    private final FooterEntries entries;
+
+    /** The files whose rows are written. */
+    private final List<FooterSummary> sources;
+
+    private final Schema schema;
+    private final @Nullable PandasIndex index;
+    private final @Nullable Described<StoredArrowField> arrow;
+    private final Map<String, Durations> durations;
+
+    /** @param neighbours how many of the first files stay as they are, and are only to be agreed with */
+    private FooterMerge(List<FooterSummary> files, int neighbours, Schema read, boolean keepsPositions) {
+        entries = new FooterEntries(files, notes::add);
+        sources = entries.files.subList(neighbours, files.size());
+        index = pandas().isEmpty() ? null : new PandasIndex(entries.files, pandas(), read, keepsPositions, notes::add);
+        schema = index == null || index.addedNames.isEmpty()
+                ? read
+                : Schema.of(index.fields).withName(read.name());
+        if (!geo().isEmpty()) {
+            // Different CRSs are refused before anything is written.
+            GeoMetadata.merge(entries.files, geo(), schema, notes::add);
+        }
+        if (entries.arrow.isEmpty()) {
+            arrow = null;
+            durations = Map.of();
+            return;
+        }
+        Field root = Described.root(schema);
+        List<Described<StoredArrowField>> distinct = Described.distinct(entries.arrow);
+        Durations.check(root, "", distinct, true);
+        Set<String> described =
+                entries.arrow.stream().map(each -> each.file().name()).collect(Collectors.toSet());
+        boolean complete = sources.stream().allMatch(file -> file.rowCount() == 0 || described.contains(file.name()));
+        ArrowMerge merge = new ArrowMerge(neighbours > 0, files.size() > 1, notes::add);
+        arrow = new Described<>(entries.files.get(0), root, merge.merge(root, "", distinct, complete));
+        durations = distinct.size() == 1 ? Map.of() : Durations.toUnitsOf(arrow, "", entries.arrow);
+    }
+
+    /**
+     * Merges the footers of files that are rewritten.
+     *
+     * @param files in the order in which they are scanned, under different names
+     * @param read the schema that they are scanned with
+     * @param keepsPositions whether all rows go into one file in the order of the scan
+     * @throws SchemaException naming two files, if a column means different things in them, as with two CRSs
+     */
+    public static FooterMerge of(List<FooterSummary> files, Schema read, boolean keepsPositions) {
+        return new FooterMerge(files, 0, read, keepsPositions);
+    }
+
+    /**
+     * Describes new files as a dataset's old ones are described, since other programs take a folder's types from any one
+     * file. Durations take the dataset's units.
+     *
+     * @param added the new rows' schema and entries; their number does not matter
+     * @throws SchemaException naming two files, if a column means different things in them
+     */
+    public static FooterMerge appending(List<FooterSummary> existing, FooterSummary added) {
+        List<FooterSummary> files = new ArrayList<>();
+        for (FooterSummary file : existing) {
+            if (!Collections.disjoint(MERGED_KEYS, file.keyValues().keySet())) {
+                files.add(file.withRowCount(0));
+            }
+        }
+        // No range of labels is this long, so none is taken to be of these rows.
+        files.add(added.withRowCount(Long.MAX_VALUE));
+        return new FooterMerge(files, files.size() - 1, added.schema(), false);
+    }
+
+    /**
+     * Checks that the files' values can be read as {@code schema} just as they are stored.
+     *
+     * @throws SchemaException naming two files, if they hold a column's durations in different units
+     */
+    public static void checkSameUnits(List<FooterSummary> files, Schema schema) {
+        Map<String, FooterSummary> distinct = new LinkedHashMap<>();
+        for (FooterSummary file : files) {
+            String text = file.keyValues().get(StoredArrowSchema.KEY);
+            if (text != null) {
+                distinct.putIfAbsent(text, file);
+            }
+        }
+        if (distinct.size() > 1) {
+            FooterEntries entries = new FooterEntries(List.copyOf(distinct.values()), note -> {});
+            Durations.check(Described.root(schema), "", Described.distinct(entries.arrow), false);
+        }
+    }
+
+    /** The entries for which there is no rule, and which a merge keeps only if all its files have them alike. */
+    public static Map<String, @Nullable String> unknownKeys(Map<String, @Nullable String> keyValues) {
+        Map<String, @Nullable String> unknown = new LinkedHashMap<>(HybridCalendar.unmarked(keyValues));
+        unknown.keySet()
+                .removeIf(key -> MERGED_KEYS.contains(key) || LAYOUT_KEYS.contains(key) || key.equals(SPARK_VERSION));
+        return unknown;
+    }
+
+    /** The schema of the {@link #rows()}: the one that is read, and a column for pandas' labels if they need one. */
+    public Schema schema() {
+        return schema;
+    }
+
+    /** Whether {@link #rows()} changes any batch. If so, no row group may be copied as it is stored. */
+    public boolean changesRows() {
+        return sources.stream().anyMatch(file -> durations.containsKey(file.name()) || labelsOf(file) != null);
+    }
+
+    /**
+     * Starts a pass over all rows of the files, in their order. Given each batch of the scan, the result adds pandas'
+     * labels and brings durations to one unit; it throws {@link InvalidValueException} for one that does not fit.
+     */
+    public UnaryOperator<Batch> rows() {
+        return changesRows() ? new Pass() : UnaryOperator.identity();
+    }
+
+    /**
+     * The key/value metadata for new files.
+     *
+     * @param stored their schema, in which columns of {@link #schema()} may be missing or of other types, and others new
+     */
+    public Map<String, @Nullable String> keyValues(Schema stored) {
+        Map<String, @Nullable String> merged = agreedEntries();
+        StoredArrowField fields = arrow == null ? null : arrowFields(arrow, stored);
+        PandasIndex labels = index;
+        List<StoredArrowField> columns = fields == null ? List.of() : fields.children();
+        put(
+                merged,
+                PandasMetadata.KEY,
+                pandas(),
+                stored,
+                found -> PandasMetadata.merge(found, stored, requireNonNull(labels), columns, notes::add));
+        put(
+                merged,
+                PandasMetadata.ATTRIBUTES_KEY,
+                entries.json(PandasMetadata.ATTRIBUTES_KEY, null),
+                stored,
+                found -> PandasMetadata.attributes(
+                        found.stream().map(Described::description).toList(), notes::add));
+        put(
+                merged,
+                GeoMetadata.KEY,
+                geo(),
+                stored,
+                found -> GeoMetadata.merge(entries.files, found, stored, notes::add));
+        put(
+                merged,
+                SparkSchema.KEY,
+                entries.json(SparkSchema.KEY, "fields"),
+                stored,
+                found -> SparkSchema.merge(found, stored));
+        for (String key : List.of(AvroSchema.KEY, AvroSchema.OLD_KEY)) {
+            put(merged, key, entries.json(key, "fields"), stored, found -> AvroSchema.merge(found, stored));
+        }
+        put(merged, StoredArrowSchema.KEY, entries.arrow, stored, found -> {
+            Map<String, String> copy = new LinkedHashMap<>();
+            merged.forEach((key, value) -> copy.put(key, Objects.requireNonNullElse(value, "")));
+            return new StoredArrowSchema(requireNonNull(fields), copy);
+        });
+        return merged;
+    }
+
+    /** What a user should know of the merge, and of the {@link #keyValues} that have been asked for. */
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    private List<Described<Map<String, Object>>> pandas() {
+        return entries.json(PandasMetadata.KEY, "columns");
+    }
+
+    private List<Described<Map<String, Object>>> geo() {
+        return entries.json(GeoMetadata.KEY, "columns");
+    }
+
+    private PandasIndex.@Nullable Labels labelsOf(FooterSummary file) {
+        return index == null ? null : index.labels.get(file.name());
+    }
+
+    private Map<String, @Nullable String> agreedEntries() {
+        Map<String, @Nullable String> agreed = new LinkedHashMap<>();
+        sources.forEach(file -> agreed.putAll(unknownKeys(file.keyValues())));
+        for (String key : List.copyOf(agreed.keySet())) {
+            if (!sources.stream()
+                    .allMatch(file -> file.keyValues().containsKey(key)
+                            && Objects.equals(file.keyValues().get(key), agreed.get(key)))) {
+                agreed.remove(key);
+                notes.add("The metadata '" + key + "' is left out, because the files disagree on it");
+            }
+        }
+        // Without a version, Spark 3 refuses early dates, as it cannot tell their calendar.
+        sources.stream()
+                .map(file -> HybridCalendar.unmarked(file.keyValues()).get(SPARK_VERSION))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .ifPresent(version -> agreed.put(SPARK_VERSION, version));
+        return agreed;
+    }
+
+    private StoredArrowField arrowFields(Described<StoredArrowField> merged, Schema stored) {
+        Set<String> names = stored.fields().stream().map(Field::name).collect(Collectors.toSet());
+        for (StoredArrowField field : merged.description().children()) {
+            if (field.type().isDuration() && !names.contains(field.name())) {
+                notes.add("Column '" + field.name() + "' has " + field.type().words()
+                        + ", but outside the files it is a plain number");
+            }
+        }
+        return new ArrowMerge(false, false, notes::add).merge(Described.root(stored), "", List.of(merged), true);
+    }
+
+    /** An entry that cannot be parsed may describe the columns, so it is passed on only if they stay as they are. */
+    private <T> void put(
+            Map<String, @Nullable String> merged,
+            String key,
+            List<Described<T>> found,
+            Schema stored,
+            Function<List<Described<T>>, @Nullable Object> merge) {
+        if (found.isEmpty()) {
+            String same = Described.agreed(sources, file -> file.keyValues().get(key));
+            if (same != null
+                    && sources.stream().allMatch(file -> file.schema().fields().equals(stored.fields()))) {
+                merged.put(key, same);
+                return;
+            }
+        } else {
+            Object value = merge.apply(found);
+            if (value == null) {
+                notes.add("The metadata '" + key + "' is left out, because it cannot describe the new columns");
+            } else {
+                merged.put(key, entries.textOf(value));
+            }
+        }
+        entries.noteDamage(key, found);
+    }
+
+    /** Knows each batch's file by counting rows, since a batch never has rows of two. */
+    private final class Pass implements UnaryOperator<Batch> {
+        private int position;
+        private long row;
+
+        @Override
+        public Batch apply(Batch batch) {
+            int count = batch.rowCount();
+            while (position < sources.size() - 1 && row == sources.get(position).rowCount()) {
+                position++;
+                row = 0;
+            }
+            FooterSummary file = sources.get(position);
+            if (count > file.rowCount() - row) {
+                throw new IllegalStateException(
+                        file.name() + " has " + file.rowCount() + " rows, but the scan gave more");
+            }
+            List<ColumnVector> columns = new ArrayList<>(batch.columns());
+            while (columns.size() < schema.fields().size()) {
+                columns.add(LongVector.of(new long[count], count, new long[Bitmaps.words(count)]));
+            }
+            PandasIndex.Labels labels = labelsOf(file);
+            if (labels != null) {
+                columns.set(labels.column(), labels.of(row, count));
+            }
+            Durations units = durations.get(file.name());
+            row += count;
+            return Batch.of(schema, count, units == null ? columns : units.convert(columns));
+        }
+    }
+}

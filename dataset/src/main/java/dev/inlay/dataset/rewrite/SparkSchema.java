@@ -1,0 +1,128 @@
+package dev.inlay.dataset.rewrite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.schema.Field;
+import dev.inlay.schema.ListType;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.TimeUnit;
+import dev.inlay.schema.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Merges Spark's copy of the schema, which has comments, the lengths of text, intervals and user-defined types. */
+final class SparkSchema {
+    static final String KEY = "org.apache.spark.sql.parquet.row.metadata";
+
+    private static final int MAX_PRECISION = 38;
+
+    private SparkSchema() {}
+
+    /** Returns null if Spark has no type for a column, and so had best judge the Parquet schema itself. */
+    static @Nullable Object merge(List<Described<Map<String, Object>>> found, Schema stored) {
+        Field root = Described.root(stored);
+        return type(
+                root.type(),
+                Described.distinct(found.stream()
+                        .map(each -> new Described<Object>(each.file(), each.field(), each.description()))
+                        .toList()));
+    }
+
+    private static @Nullable Object type(Type type, List<Described<Object>> found) {
+        Object unchanged = Described.unchanged(type, found);
+        if (unchanged != null) {
+            return unchanged;
+        } else if (type instanceof PrimitiveType primitive) {
+            return primitive(primitive);
+        } else if (type instanceof StructType struct) {
+            return struct.logical() instanceof LogicalType.Variant ? "variant" : struct(struct, found);
+        }
+        List<String> members = type instanceof ListType ? List.of("elementType") : List.of("keyType", "valueType");
+        List<List<Described<Object>>> children = Described.children(type, found, parent -> {
+            List<@Nullable Object> types = new ArrayList<>();
+            members.forEach(
+                    member -> types.add(JsonTree.object(parent.description()).get(member)));
+            return types;
+        });
+        Map<String, Object> merged = JsonTree.of("type", type instanceof ListType ? "array" : "map");
+        for (int i = 0; i < members.size(); i++) {
+            Field child = type.children().get(i);
+            Object childType = type(child.type(), children.get(i));
+            if (childType == null) {
+                return null;
+            }
+            merged.put(members.get(i), childType);
+        }
+        merged.put(
+                type instanceof ListType ? "containsNull" : "valueContainsNull",
+                type.children().get(members.size() - 1).nullable());
+        return merged;
+    }
+
+    private static @Nullable Object struct(StructType type, List<Described<Object>> found) {
+        List<List<Described<Map<String, Object>>>> children = Described.children(
+                type,
+                found,
+                parent -> parent.byName(
+                        JsonTree.objects(JsonTree.object(parent.description()).get("fields")),
+                        entry -> entry.get("name")));
+        List<Object> fields = new ArrayList<>();
+        for (Field field : type.fields()) {
+            List<Described<Map<String, Object>>> own = children.get(fields.size());
+            Object fieldType = type(
+                    field.type(),
+                    own.stream()
+                            .filter(each -> each.description().containsKey("type"))
+                            .map(each -> new Described<>(
+                                    each.file(),
+                                    each.field(),
+                                    requireNonNull(each.description().get("type"))))
+                            .toList());
+            if (fieldType == null) {
+                return null;
+            }
+            Map<String, Object> metadata = JsonTree.union(
+                    own.stream()
+                            .map(each -> JsonTree.object(each.description().get("metadata")))
+                            .toList(),
+                    disputed -> {});
+            if (!own.stream().allMatch(each -> each.field().type().equals(field.type()))) {
+                // Spark's own entries, such as __CHAR_VARCHAR_TYPE_STRING, refine the old type.
+                metadata.keySet().removeIf(key -> key.startsWith("__"));
+            }
+            fields.add(JsonTree.of(
+                    "name", field.name(), "type", fieldType, "nullable", field.nullable(), "metadata", metadata));
+        }
+        return JsonTree.of("type", "struct", "fields", fields);
+    }
+
+    private static @Nullable Object primitive(PrimitiveType type) {
+        if (Described.isAlwaysNull(type)) {
+            return null;
+        }
+        return switch (type.kind()) {
+            case BOOLEAN -> "boolean";
+            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG -> {
+                int bits = type.magnitudeBits();
+                yield bits < 8
+                        ? "byte"
+                        : bits < 16 ? "short" : bits < 32 ? "integer" : bits < 64 ? "long" : "decimal(20,0)";
+            }
+            case FLOAT -> "float";
+            case DOUBLE -> "double";
+            case DECIMAL ->
+                type.precision() > MAX_PRECISION ? null : "decimal(" + type.precision() + "," + type.scale() + ")";
+            case DATE -> "date";
+            case INT96 -> "timestamp";
+            case TIMESTAMP -> type.unit() == TimeUnit.NANOS ? null : type.isInstant() ? "timestamp" : "timestamp_ntz";
+            case STRING -> "string";
+            case BINARY -> type.logical() == LogicalType.Simple.NONE ? "binary" : null;
+            case FLOAT16, TIME, UUID, INTERVAL -> null;
+        };
+    }
+}

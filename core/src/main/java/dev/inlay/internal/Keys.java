@@ -24,6 +24,18 @@ public final class Keys {
         return file(folder.endsWith("/") ? folder.substring(0, folder.length() - 1) : folder) + "/";
     }
 
+    /** The folder of a key, ending with {@code /} unless it is the root. */
+    public static String folderOf(String key) {
+        return key.substring(0, key.lastIndexOf('/') + 1);
+    }
+
+    /** Whether engines skip the file or folder: its name begins with {@code _} or {@code .}, and it is no partition. */
+    public static boolean isHidden(String key) {
+        int name = key.lastIndexOf('/', key.length() - 2) + 1;
+        return (key.startsWith("_", name) || key.startsWith(".", name))
+                && !(key.endsWith("/") && key.indexOf('=', name) > name);
+    }
+
     /** Whether {@code enter} accepts every folder between {@code prefix} and the file. */
     public static boolean isReached(String key, String prefix, Predicate<String> enter) {
         for (int slash = key.indexOf('/', prefix.length()); slash >= 0; slash = key.indexOf('/', slash + 1)) {

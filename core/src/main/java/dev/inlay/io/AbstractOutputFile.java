@@ -1,6 +1,9 @@
 package dev.inlay.io;
 
+import dev.inlay.internal.Cleanup;
+import java.io.Closeable;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class AbstractOutputFile implements OutputFile {
     private final String name;
     private volatile @Nullable Throwable failure;
+    private @Nullable Cleanup cleanup;
     private boolean finished;
 
     protected AbstractOutputFile(String name) {
@@ -55,6 +59,9 @@ public abstract class AbstractOutputFile implements OutputFile {
                 e.addSuppressed(alsoFailed);
             }
             throw e;
+        } finally {
+            cancelCleanup();
+            Reference.reachabilityFence(this);
         }
     }
 
@@ -62,7 +69,30 @@ public abstract class AbstractOutputFile implements OutputFile {
     public final void abort() throws IOException {
         if (!finished) {
             finished = true;
-            discard();
+            try {
+                discard();
+            } finally {
+                cancelCleanup();
+                Reference.reachabilityFence(this);
+            }
+        }
+    }
+
+    /**
+     * Has {@code stored} closed if this file is garbage collected, or the JVM exits, before its commit or abort. It must
+     * not refer to this file. Call this at most once.
+     */
+    protected final void closeIfAbandoned(Closeable stored) {
+        discardIfAbandoned(stored::close);
+    }
+
+    final void discardIfAbandoned(Cleanup.Leftovers stored) {
+        cleanup = new Cleanup(this, stored);
+    }
+
+    private void cancelCleanup() {
+        if (cleanup != null) {
+            cleanup.cancel();
         }
     }
 

@@ -1,9 +1,8 @@
 package dev.inlay.io;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import dev.inlay.internal.Cleanup;
 import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -26,13 +25,40 @@ abstract class ChannelOutputFile extends AbstractOutputFile {
 
     private final SeekableByteChannel channel;
     private final OutputStream stream;
+    private final Unfinished unfinished;
 
-    ChannelOutputFile(String name, Path written) throws IOException {
+    private record Unfinished(SeekableByteChannel channel, Path file, List<Path> madeFolders)
+            implements Cleanup.Leftovers {
+        @Override
+        public void discard() throws IOException {
+            try {
+                channel.close();
+            } finally {
+                Files.deleteIfExists(file);
+                Folders.removeEmpty(madeFolders);
+            }
+        }
+
+        @Override
+        public boolean deleteOnExit() {
+            madeFolders.forEach(Folders::deleteOnExit);
+            return Folders.deleteOnExit(file);
+        }
+    }
+
+    ChannelOutputFile(String name, Path written, FilePermissions permissions) throws IOException {
         super(name);
         this.written = written;
-        this.channel = Folders.addTo(
-                Folders.parent(written), madeFolders, () -> Files.newByteChannel(written, CREATE_NEW, WRITE));
+        try {
+            this.channel = Folders.addTo(Folders.parent(written), madeFolders, () -> permissions.create(written, name));
+        } catch (IOException e) {
+            try (Closeable undo = () -> Folders.removeEmpty(madeFolders)) {
+                throw e;
+            }
+        }
         this.stream = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER);
+        this.unfinished = new Unfinished(channel, written, madeFolders);
+        discardIfAbandoned(unfinished);
     }
 
     @Override
@@ -81,13 +107,6 @@ abstract class ChannelOutputFile extends AbstractOutputFile {
 
     @Override
     protected synchronized void discard() throws IOException {
-        try {
-            channel.close();
-        } finally {
-            Files.deleteIfExists(written);
-            for (int i = madeFolders.size() - 1; i >= 0; i--) {
-                Folders.removeIfEmpty(madeFolders.get(i));
-            }
-        }
+        unfinished.discard();
     }
 }

@@ -1,7 +1,10 @@
 package dev.inlay.io;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -17,6 +20,13 @@ import java.util.Objects;
 /** Changes to the folders of a file system, which other writers may be making and removing at the same time. */
 final class Folders {
     private static final int ATTEMPTS = 32;
+
+    /** The pauses double, so together they take about two seconds. */
+    private static final int LAST_PAUSE_MILLIS = 1024;
+
+    /** Java gives an error's text but not its number. These mean a lost write, and not a missing feature. */
+    private static final List<String> DISK_FAULTS =
+            List.of("Input/output error", "I/O error", "No space", "quota exceeded");
 
     private Folders() {}
 
@@ -72,27 +82,43 @@ final class Folders {
         }
     }
 
-    static Path rename(Path from, Path to) throws IOException {
-        return Files.move(from, to, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+    /** Removes those of the folders, given outermost first, that are empty. */
+    static void removeEmpty(List<Path> folders) throws IOException {
+        for (int i = folders.size() - 1; i >= 0; i--) {
+            removeIfEmpty(folders.get(i));
+        }
     }
 
-    /**
-     * A rename would replace {@code to}. A hard link does not, and leaves {@code from} for the caller to delete; without
-     * those, an empty file claims the name first.
-     */
-    static void nameIfAbsent(Path from, Path to) throws IOException {
-        try {
-            Files.createLink(to, from);
-        } catch (FileAlreadyExistsException | NoSuchFileException e) {
-            throw e;
-        } catch (UnsupportedOperationException | FileSystemException noHardLinks) {
-            claim(to);
+    /** False if the JVM cannot do that for the path. It deletes in reverse order, and a folder only if it is empty. */
+    static boolean deleteOnExit(Path path) {
+        boolean possible = path.getFileSystem().equals(FileSystems.getDefault());
+        if (possible) {
+            path.toFile().deleteOnExit();
+        }
+        return possible;
+    }
+
+    /** On Windows a file cannot be replaced while a reader, an indexer or a virus scanner has it open, which soon ends. */
+    static Path rename(Path from, Path to) throws IOException {
+        for (int pause = 1; ; pause *= 2) {
             try {
-                rename(from, to);
-            } catch (IOException e) {
-                Files.deleteIfExists(to);
-                throw e;
+                return Files.move(from, to, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+            } catch (FileSystemException e) {
+                boolean mayBeInUse = e instanceof AccessDeniedException || e.getClass() == FileSystemException.class;
+                if (!mayBeInUse || pause > LAST_PAUSE_MILLIS || !Files.isRegularFile(to)) {
+                    throw e;
+                }
+                pause(pause, to);
             }
+        }
+    }
+
+    static void pause(int millis, Path awaited) throws InterruptedIOException {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException(awaited + ": interrupted while waiting for the name");
         }
     }
 
@@ -103,19 +129,29 @@ final class Folders {
         }
     }
 
-    /** Makes a folder's names durable. Only POSIX systems let a folder be opened for that, or need it. */
+    /**
+     * Makes a folder's names durable. Only POSIX systems let a folder be opened for that, or need it. Many network mounts
+     * refuse, each with an error of its own, since there the server has stored a name by the time it answers.
+     */
     static void force(Path folder) throws IOException {
         if (isLocal(folder) && isPosix(folder)) {
             try (FileChannel channel = FileChannel.open(folder)) {
                 channel.force(true);
-            } catch (IOException e) {
-                throw ChannelErrors.naming(folder.toString(), e);
+            } catch (ClosedChannelException interrupted) {
+                throw interrupted;
+            } catch (IOException | UnsupportedOperationException e) {
+                String reason =
+                        String.valueOf(e instanceof FileSystemException named ? named.getReason() : e.getMessage());
+                if (e instanceof IOException fault && DISK_FAULTS.stream().anyMatch(reason::contains)) {
+                    throw ChannelErrors.naming(folder.toString(), fault);
+                }
             }
         }
     }
 
+    /** Whether the path is one of the operating system's, with its channels, locks and renames. */
     static boolean isLocal(Path path) {
-        return path.getFileSystem().equals(FileSystems.getDefault());
+        return path.getFileSystem().provider().getScheme().equals("file");
     }
 
     static boolean isPosix(Path path) {

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 
 /**
  * A sink whose bytes count only once they are committed. One thread at a time uses it, except for {@link #sync()}.
- * After a failure it can only be aborted.
+ * After a failure it can only be aborted. Inlay's own are aborted if they are dropped, or still open when the JVM exits.
  */
 public interface OutputFile extends Closeable {
     /**
@@ -18,7 +18,12 @@ public interface OutputFile extends Closeable {
      *     meanwhile
      */
     static OutputFile create(Path path, boolean overwrite) throws IOException {
-        return PathOutputFile.create(path, overwrite);
+        return create(path, overwrite, FilePermissions.DEFAULT);
+    }
+
+    /** As {@link #create(Path, boolean)}, for a file that is at no time more open than {@code limit}. */
+    static OutputFile create(Path path, boolean overwrite, FilePermissions limit) throws IOException {
+        return PathOutputFile.create(path, overwrite, limit);
     }
 
     /** Writes to a stream, which {@link #commit()} flushes. The stream stays the caller's to close. */

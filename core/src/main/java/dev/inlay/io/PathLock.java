@@ -1,22 +1,30 @@
 package dev.inlay.io;
 
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLockInterruptionException;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A lock file. On the default file system the operating system holds it; elsewhere its existence is the lock. */
+/**
+ * A lock file. On the default file system the operating system holds it, or else it is a {@link LeaseFile}; elsewhere its
+ * existence is the lock.
+ */
 final class PathLock implements Storage.Lock {
     private final Path file;
 
@@ -24,12 +32,13 @@ final class PathLock implements Storage.Lock {
     private final Deque<Closeable> taken = new ArrayDeque<>();
 
     private String version = "";
+    private @Nullable LeaseFile lease;
 
     private PathLock(Path file) {
         this.file = file;
     }
 
-    /** Throws {@link NoSuchFileException} if the folder is missing. */
+    /** Throws {@link NoSuchFileException} if the folder is missing, or the file went away and it is worth trying again. */
     static Optional<Storage.Lock> tryLock(Path path) throws IOException {
         PathLock lock = new PathLock(Folders.parent(path).toRealPath().resolve(path.getFileName()));
         boolean held = false;
@@ -38,6 +47,8 @@ final class PathLock implements Storage.Lock {
                 lock.version = PathInputFile.version(Files.readAttributes(lock.file, BasicFileAttributes.class));
                 held = true;
             }
+        } catch (IOException e) {
+            throw ChannelErrors.naming(lock.file.toString(), e);
         } finally {
             if (!held) {
                 lock.release();
@@ -64,11 +75,26 @@ final class PathLock implements Storage.Lock {
      * JVM refuses a second lock exactly if it is the same file.
      */
     private boolean claimInSystem() throws IOException {
-        if (open().tryLock() == null) {
-            return false;
+        boolean isNew = true;
+        FileChannel first;
+        try {
+            first = open(CREATE_NEW);
+        } catch (FileAlreadyExistsException heldOrLeft) {
+            isNew = false;
+            first = open(WRITE);
         }
         try {
-            while (open().tryLock() != null) {
+            if (first.tryLock() == null) {
+                return false;
+            }
+        } catch (ClosedChannelException | FileLockInterruptionException interrupted) {
+            throw interrupted;
+        } catch (IOException | UnsupportedOperationException mountHasNoLocks) {
+            first.close();
+            return claimAsLease(isNew);
+        }
+        try {
+            while (open(CREATE).tryLock() != null) {
                 // That locked a newer file, which needs the same proof.
             }
             return false;
@@ -77,8 +103,20 @@ final class PathLock implements Storage.Lock {
         }
     }
 
-    private FileChannel open() throws IOException {
-        FileChannel channel = FileChannel.open(file, CREATE, WRITE);
+    private boolean claimAsLease(boolean isNew) throws IOException {
+        if (!isNew && LeaseFile.hasRunOut(file)) {
+            Files.deleteIfExists(file);
+            isNew = claimByCreating();
+        }
+        if (isNew) {
+            lease = LeaseFile.hold(file);
+            taken.push(lease);
+        }
+        return isNew;
+    }
+
+    private FileChannel open(StandardOpenOption creation) throws IOException {
+        FileChannel channel = FileChannel.open(file, creation, WRITE);
         taken.push(channel);
         return channel;
     }
@@ -94,7 +132,9 @@ final class PathLock implements Storage.Lock {
 
     @Override
     public synchronized void check() throws IOException {
-        if (!isHeld()) {
+        if (lease != null) {
+            lease.check();
+        } else if (!isHeld()) {
             throw new LockLostException(file.toString());
         }
     }
@@ -108,8 +148,8 @@ final class PathLock implements Storage.Lock {
     @Override
     public synchronized void close() throws IOException {
         try {
-            if (isHeld()) {
-                Files.delete(file);
+            if (lease == null && isHeld()) {
+                Files.deleteIfExists(file);
             }
         } finally {
             version = "";

@@ -14,20 +14,22 @@ final class PathOutputFile extends ChannelOutputFile {
     private final Path target;
     private final boolean overwrite;
 
-    private PathOutputFile(String name, Path target, boolean overwrite) throws IOException {
+    private PathOutputFile(String name, Path target, boolean overwrite, FilePermissions permissions)
+            throws IOException {
         super(
                 name,
                 target.resolveSibling(
-                        ".inlay-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp"));
+                        ".inlay-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp"),
+                permissions);
         this.target = target;
         this.overwrite = overwrite;
     }
 
-    static PathOutputFile create(Path path, boolean overwrite) throws IOException {
+    static PathOutputFile create(Path path, boolean overwrite, FilePermissions limit) throws IOException {
         String name = path.toString();
         BasicFileAttributes existing = PathInputFile.attributes(path);
         if (existing == null) {
-            return new PathOutputFile(name, path.toAbsolutePath(), overwrite);
+            return new PathOutputFile(name, path.toAbsolutePath(), overwrite, limit);
         }
         if (!existing.isRegularFile()) {
             throw new FileSystemException(
@@ -40,17 +42,11 @@ final class PathOutputFile extends ChannelOutputFile {
         if (!overwrite) {
             throw alreadyExists(name);
         }
-        PathOutputFile file = new PathOutputFile(name, path.toRealPath(), true);
-        try {
-            if (Folders.isPosix(path)) {
-                Files.setPosixFilePermissions(file.written, Files.getPosixFilePermissions(path));
-            }
-            return file;
-        } catch (Throwable e) {
-            try (file) {
-                throw e;
-            }
-        }
+        return new PathOutputFile(
+                name,
+                path.toRealPath(),
+                true,
+                FilePermissions.withOwner(path).replacing().and(limit));
     }
 
     private static FileAlreadyExistsException alreadyExists(String name) {
@@ -66,7 +62,7 @@ final class PathOutputFile extends ChannelOutputFile {
             Folders.rename(written, target);
         } else {
             try {
-                Folders.nameIfAbsent(written, target);
+                ExclusiveName.give(written, target);
             } catch (FileAlreadyExistsException lostTheRace) {
                 throw alreadyExists(name());
             }
@@ -80,7 +76,12 @@ final class PathOutputFile extends ChannelOutputFile {
 
     private void settle() throws IOException {
         if (!overwrite) {
-            Files.deleteIfExists(written);
+            try {
+                Files.deleteIfExists(written);
+            } catch (FileSystemException e) {
+                System.getLogger(OutputFile.class.getName())
+                        .log(System.Logger.Level.WARNING, name() + ": committed, but could not tidy up: " + e);
+            }
         }
         Folders.force(Folders.parent(target));
         for (Path folder : madeFolders) {

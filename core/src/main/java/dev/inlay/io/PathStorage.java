@@ -32,12 +32,14 @@ final class PathStorage implements Storage {
     private final Path given;
     private final Path root;
     private final String separator;
+    private final FilePermissions limit;
     private final Unforced unforced = new Unforced();
 
     /** The root and those of its parents that did not exist until a lock needed them. */
     private final Set<Path> madeForLocks = ConcurrentHashMap.newKeySet();
 
-    PathStorage(Path root) {
+    PathStorage(Path root, FilePermissions limit) {
+        this.limit = limit;
         this.given = root;
         this.root = root.toAbsolutePath();
         this.separator = root.getFileSystem().getSeparator();
@@ -69,6 +71,22 @@ final class PathStorage implements Storage {
     @Override
     public boolean isLink(String key) throws IOException {
         return Files.isSymbolicLink(resolve(Keys.prefix(key)));
+    }
+
+    @Override
+    public boolean hasPermissions() {
+        return Folders.isPosix(root);
+    }
+
+    @Override
+    public FilePermissions permissions(String key) throws IOException {
+        return FilePermissions.withOwner(file(key));
+    }
+
+    @Override
+    public boolean deleteOnExit(String key) {
+        madeForLocks.stream().sorted().forEach(Folders::deleteOnExit);
+        return Folders.deleteOnExit(root.resolve(Keys.prefix(key)));
     }
 
     @Override
@@ -144,17 +162,22 @@ final class PathStorage implements Storage {
 
     @Override
     public OutputFile create(String key) throws IOException {
-        return PathOutputFile.create(file(key), false);
+        return PathOutputFile.create(file(key), false, limit);
     }
 
     @Override
     public OutputFile replace(String key) throws IOException {
-        return PathOutputFile.create(file(key), true);
+        return PathOutputFile.create(file(key), true, limit);
     }
 
     @Override
     public OutputFile stage(String key) throws IOException {
-        return new ChannelOutputFile(name(key), file(key)) {
+        return stage(key, FilePermissions.DEFAULT);
+    }
+
+    @Override
+    public OutputFile stage(String key, FilePermissions permissions) throws IOException {
+        return new ChannelOutputFile(name(key), file(key), permissions.and(limit)) {
             @Override
             protected void publish() throws IOException {
                 finish();

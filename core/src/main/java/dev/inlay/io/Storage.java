@@ -19,7 +19,12 @@ import java.util.function.Predicate;
 public interface Storage {
     /** A folder of any {@code java.nio} file system. */
     static Storage of(Path root) {
-        return new PathStorage(root);
+        return of(root, FilePermissions.DEFAULT);
+    }
+
+    /** As {@link #of(Path)}, where no file that this object writes is more open than {@code limit}. */
+    static Storage of(Path root, FilePermissions limit) {
+        return new PathStorage(root, limit);
     }
 
     /** A new, empty storage on the heap. */
@@ -58,6 +63,16 @@ public interface Storage {
     /** Whether a file or folder below the root is a symbolic link, so that what it holds also has another name. */
     default boolean isLink(String key) throws IOException {
         return false;
+    }
+
+    /** Whether files here have {@link #permissions}. */
+    default boolean hasPermissions() {
+        return false;
+    }
+
+    /** What a file that joins this one should get. The default if there is no such file. */
+    default FilePermissions permissions(String key) throws IOException {
+        return FilePermissions.DEFAULT;
     }
 
     /** As {@link InputFile#requestCostInBytes()}. Above 0, calls mostly wait, so it pays to make many at once. */
@@ -112,6 +127,19 @@ public interface Storage {
         return create(key);
     }
 
+    /** As {@link #stage(String)}, for a file that is at no time more open than {@code permissions}. */
+    default OutputFile stage(String key, FilePermissions permissions) throws IOException {
+        return stage(key);
+    }
+
+    /**
+     * Has a file, or a folder if it is empty by then, deleted after the JVM's shutdown hooks, in the reverse order of these
+     * calls. False if this storage cannot do that.
+     */
+    default boolean deleteOnExit(String key) {
+        return false;
+    }
+
     /** Deletes files, in any order. One that is absent is no error. After a failure, any of them may be left. */
     void delete(Collection<String> keys) throws IOException;
 
@@ -137,7 +165,7 @@ public interface Storage {
      */
     default void copy(String from, String to) throws IOException {
         try (InputFile source = open(from);
-                OutputFile target = stage(to)) {
+                OutputFile target = stage(to, permissions(from).replacing())) {
             long length = source.length();
             byte[] buffer = new byte[(int) Math.min(length, 1 << 20)];
             for (long done = 0; done < length; done += buffer.length) {
@@ -168,7 +196,7 @@ public interface Storage {
      *
      * <p>On the default file system it is a lock of the operating system, free the moment its holder dies. Other {@code
      * java.nio} file systems give no proof of death, so there a dead holder's file stays until someone deletes it. On
-     * S3 it is a lease, free some time after its holder last renewed it.
+     * S3, and on a mount without locks, it is a lease, free some time after its holder last renewed it.
      */
     Optional<Lock> tryLock(String key) throws IOException;
 

@@ -73,7 +73,9 @@ final class Unforced {
             if (!isFile) {
                 Folders.force(path);
             } else if (Folders.isLocal(path)) {
-                try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE)) {
+                // A file may be read-only by now. Windows forces a file only for one who may write it.
+                StandardOpenOption access = Folders.isPosix(path) ? StandardOpenOption.READ : StandardOpenOption.WRITE;
+                try (FileChannel channel = FileChannel.open(path, access)) {
                     channel.force(false);
                 }
             }

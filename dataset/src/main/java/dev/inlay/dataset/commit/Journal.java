@@ -3,10 +3,13 @@ package dev.inlay.dataset.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.LimitExceededException;
+import dev.inlay.internal.Keys;
+import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -35,6 +38,7 @@ public final class Journal {
     private static final String SUCCESS = "_SUCCESS";
     private static final String SUCCESS_HEADER = "inlay-history 1";
     private static final int MAX_SUCCESS_BYTES = 1 << 16;
+    private static final int ATTEMPTS = 16;
     private static final int MAX_OUTCOME_BYTES = 16;
     private static final int MAX_RECORD_BYTES = 1 << 30;
 
@@ -43,6 +47,7 @@ public final class Journal {
 
     private static final String SWAP = ".swap";
     private static final String OUTCOME = ".outcome";
+    private static final String NEXT_SUCCESS = ".success";
     private static final String LOCK = ".lock";
     private static final List<String> COMMIT = List.of("commit");
     private static final List<String> ABORT = List.of("abort");
@@ -102,18 +107,41 @@ public final class Journal {
     }
 
     void record(String id, Swap swap) throws IOException {
-        write(storage.create(FOLDER + id + SWAP), swap.lines());
+        try {
+            write(storage.create(FOLDER + id + SWAP), swap.lines());
+        } catch (NoSuchFileException clearedByAnother) {
+            throw (IOException) takenForDead().initCause(clearedByAnother);
+        }
+    }
+
+    CommitConflictException takenForDead() {
+        return new CommitConflictException(
+                storage.name(""), "another writer took this one for dead, so nothing was written; run it again");
     }
 
     /** Proposes an outcome, and returns the one that holds; null if the write has no record, or no longer has. */
     @Nullable
     Pending decide(String id, boolean commit) throws IOException {
         try {
-            write(storage.create(FOLDER + id + OUTCOME), commit ? COMMIT : ABORT);
+            despiteClearing(() -> write(storage.create(FOLDER + id + OUTCOME), commit ? COMMIT : ABORT));
         } catch (FileAlreadyExistsException decidedBefore) {
             // That decision stands.
         }
         return pending(id);
+    }
+
+    /** Another party may take the step's temporary file for what a crash left, and delete it. */
+    private static void despiteClearing(Closeable step) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                step.close();
+                return;
+            } catch (NoSuchFileException cleared) {
+                if (attempt == ATTEMPTS) {
+                    throw cleared;
+                }
+            }
+        }
     }
 
     /**
@@ -126,7 +154,7 @@ public final class Journal {
         clearStage(id);
         if (decided != null && decided.committed()) {
             Map<String, Long> removed = decided.swap().removed();
-            markSuccess(id, decided.swap().history());
+            despiteClearing(() -> markSuccess(id, decided.swap().history()));
             if (!removed.isEmpty()) {
                 storage.sync();
                 delete(late ? stillThere(removed) : removed.keySet());
@@ -160,9 +188,8 @@ public final class Journal {
         List<String> lines = new ArrayList<>(List.of(SUCCESS_HEADER));
         lines.addAll(history.lines());
         if (storage.canMove()) {
-            // A crash inside replace() would leave its temporary file among the data.
-            String staged = FOLDER + id + ".success";
-            storage.delete(List.of(staged));
+            // A crash inside replace() would leave its temporary file among the data. Two parties may be here at once.
+            String staged = FOLDER + WriteId.next() + NEXT_SUCCESS;
             write(storage.stage(staged), lines);
             storage.move(staged, SUCCESS);
         } else {
@@ -182,30 +209,59 @@ public final class Journal {
 
     private static Set<String> foldersOf(Collection<String> keys) {
         Set<String> folders = new TreeSet<>();
-        keys.forEach(key -> folders.add(key.substring(0, key.lastIndexOf('/') + 1)));
+        keys.forEach(key -> folders.add(Keys.folderOf(key)));
         return folders;
     }
 
     void clearStage(String id) throws IOException {
-        storage.delete(storage.listRecursively(stageOf(id)).stream()
-                .map(Storage.Entry::key)
-                .toList());
+        clear(stageOf(id));
+    }
+
+    private void clear(String folder) throws IOException {
+        storage.delete(
+                storage.listRecursively(folder).stream().map(Storage.Entry::key).toList());
     }
 
     /** Finishes or undoes every recorded write. The caller holds {@link #TURN}, so their writers have lost it. */
     void settle(Storage.Lock turn) throws IOException {
         List<Storage.Entry> entries = storage.list(FOLDER);
+        // First, since version 0.1.0 made an empty outcome and then renamed one of these over it.
+        for (Storage.Entry entry : entries) {
+            if (entry.key().startsWith(FOLDER + ".") && entry.key().endsWith(".tmp/")) {
+                clear(entry.key());
+            } else if (entry.key().endsWith(NEXT_SUCCESS)
+                    || (entry.key().startsWith(FOLDER + ".") && entry.key().endsWith(".tmp"))) {
+                storage.delete(List.of(entry.key()));
+            }
+        }
         Set<String> ids = ids(entries, SWAP);
         ids.addAll(ids(entries, OUTCOME));
+        settle(ids, turn);
+    }
+
+    private void settle(Set<String> ids, Storage.Lock turn) throws IOException {
         for (String id : ids) {
             turn.check();
             finish(id, decide(id, false), true);
         }
-        // What a crash left of a record that was being created.
-        storage.delete(entries.stream()
-                .map(Storage.Entry::key)
-                .filter(key -> key.startsWith(FOLDER + ".") && key.endsWith(".tmp"))
-                .toList());
+    }
+
+    /**
+     * Makes a write that has just been recorded the only one that can commit, or throws. Where locks are local to each
+     * host, two writers can both hold the turn. Each records before it looks, so at least one finds the other here.
+     */
+    void excludeRivals(String id, Swap swap, Storage.Lock turn) throws IOException {
+        turn.check();
+        Set<String> rivals = ids(storage.list(FOLDER), SWAP);
+        rivals.remove(id);
+        settle(rivals, turn);
+        List<History.Commit> latest = history().commits();
+        if (!latest.isEmpty()
+                && !swap.history().has(latest.get(latest.size() - 1).id())) {
+            throw new CommitConflictException(
+                    storage.name(""),
+                    "was changed by another writer in the meantime, so this one changed nothing; run it again");
+        }
     }
 
     /** Clears what dead writers left. It never waits, and leaves alone whatever a live writer holds. */

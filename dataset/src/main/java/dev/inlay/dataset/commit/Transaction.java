@@ -1,14 +1,17 @@
 package dev.inlay.dataset.commit;
 
+import dev.inlay.internal.Cleanup;
 import dev.inlay.internal.Interrupts;
 import dev.inlay.internal.IoTask;
 import dev.inlay.internal.IoThreads;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.CommitConflictException;
+import dev.inlay.io.FileChangedException;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.text.Normalizer;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One write to a folder: files are staged out of sight, the swap is recorded, the files are put in place, and then a
- * single conditional create commits them. Closing it before that discards everything.
+ * single conditional create commits them. Closing it before that discards everything, as do dropping it and exiting.
  */
 public final class Transaction implements Closeable {
     /** Runs once no other write to the folder can commit, and throws if this one must not. */
@@ -42,7 +45,9 @@ public final class Transaction implements Closeable {
     private final Storage storage;
     private final Journal journal;
     private final String id = WriteId.next();
-    private final Storage.Lock alive;
+    private final StagedPermissions permissions;
+    private final Stage stage;
+    private final Cleanup cleanup;
 
     /** From final key to staged key. */
     private final Map<String, String> staged = new TreeMap<>();
@@ -56,19 +61,32 @@ public final class Transaction implements Closeable {
     public Transaction(Storage storage) throws IOException {
         this.storage = storage;
         this.journal = new Journal(storage);
+        this.permissions = new StagedPermissions(storage);
         // Another writer can hold this lock for a moment, if it finds the file before we have locked it.
-        this.alive = storage.lock(Journal.lockOf(id), PATIENCE);
+        this.stage = new Stage(storage, id, storage.lock(Journal.lockOf(id), PATIENCE));
+        this.cleanup = new Cleanup(this, stage);
+    }
+
+    /**
+     * Says that the rows of these files will be written again, each in its folder, whose new files then get their
+     * strictest permissions. Call it before staging. Other new files are no more open than those that they join.
+     */
+    public void rewrites(List<Storage.Entry> files) throws IOException {
+        permissions.rewrite(files);
+    }
+
+    /** As {@link #rewrites}, for rows that may land in any folder. */
+    public void replaces(List<Storage.Entry> files) throws IOException {
+        permissions.replace(files);
     }
 
     /** Starts a data file of a folder, whose suffix is unique there within this write. Thread-safe. */
     public OutputFile stage(String folder, String suffix) throws IOException {
-        String key;
+        String key = stage.nextKey();
         synchronized (staged) {
-            // Without an extension, no other engine's pattern for Parquet files matches it.
-            key = Journal.stageOf(id) + staged.size();
             staged.put(folder + WriteId.fileName(id, suffix), key);
         }
-        return storage.stage(key);
+        return storage.stage(key, permissions.of(folder));
     }
 
     /** Takes note of a finished file. Every so often the disk is set to work, so that the commit waits less. */
@@ -105,7 +123,7 @@ public final class Transaction implements Closeable {
         removed.forEach(file -> sizes.put(file.key(), file.size()));
         awaitSync();
         storage.sync();
-        alive.check();
+        stage.alive.check();
         Storage.Lock turn = storage.lock(Journal.TURN, PATIENCE);
         try (Closeable release = () -> afterwards(turn)) {
             journal.settle(turn);
@@ -116,8 +134,8 @@ public final class Transaction implements Closeable {
             try {
                 journal.record(id, swap);
                 // Whoever takes the turn from here on will find the record, and abort it before committing.
-                turn.check();
-                publish(check.run());
+                journal.excludeRivals(id, swap, turn);
+                publish(check(check));
                 turn.check();
                 proposed = true;
                 decided = journal.decide(id, true);
@@ -125,6 +143,17 @@ public final class Transaction implements Closeable {
                 failure = e;
             }
             conclude(swap, decided, failure);
+        }
+    }
+
+    private List<String> check(Check check) throws IOException {
+        try {
+            return check.run();
+        } catch (FileChangedException e) {
+            throw (IOException) new CommitConflictException(
+                            e.getFile(),
+                            "was changed by another writer during the commit, so this one changed nothing; run it again")
+                    .initCause(e);
         }
     }
 
@@ -209,8 +238,7 @@ public final class Transaction implements Closeable {
             }
         }
         Workers.rethrow(failure);
-        throw new CommitConflictException(
-                storage.name(""), "this writer stalled and another took it for dead, so nothing was written");
+        throw journal.takenForDead();
     }
 
     /** A full disk has no room even for an abort, and is helped only by undoing the write. */
@@ -276,13 +304,11 @@ public final class Transaction implements Closeable {
         if (sync != null) {
             sync.cancel();
         }
-        afterwards(() -> {
-            try (alive) {
-                if (!committed) {
-                    journal.clearStage(id);
-                }
-            }
-            storage.removeEmptyFolders(Journal.FOLDER);
-        });
+        try {
+            afterwards(committed ? stage::release : stage::discard);
+        } finally {
+            cleanup.cancel();
+            Reference.reachabilityFence(this);
+        }
     }
 }

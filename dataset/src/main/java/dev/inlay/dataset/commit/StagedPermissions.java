@@ -1,0 +1,64 @@
+package dev.inlay.dataset.commit;
+
+import dev.inlay.internal.Keys;
+import dev.inlay.io.FilePermissions;
+import dev.inlay.io.Storage;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decides how open the new files of a write may be, from the files that they join or replace. Thread-safe. */
+final class StagedPermissions {
+    private final Storage storage;
+    private final Map<String, FilePermissions> byFolder = new HashMap<>();
+
+    /** For a folder without files. Null until it is needed, since it takes a look at every file. */
+    private @Nullable FilePermissions strictest;
+
+    private boolean replacesAll;
+
+    StagedPermissions(Storage storage) {
+        this.storage = storage;
+    }
+
+    /** The rows of these files stay in their folders. */
+    synchronized void rewrite(List<Storage.Entry> files) throws IOException {
+        for (Storage.Entry file : files) {
+            byFolder.merge(
+                    Keys.folderOf(file.key()), storage.permissions(file.key()).replacing(), FilePermissions::and);
+        }
+    }
+
+    /** The rows of these files may land in any folder. */
+    synchronized void replace(List<Storage.Entry> files) throws IOException {
+        strictest = strictestOf(files).replacing();
+        replacesAll = true;
+    }
+
+    synchronized FilePermissions of(String folder) throws IOException {
+        if (!storage.hasPermissions()) {
+            return FilePermissions.DEFAULT;
+        }
+        FilePermissions found = byFolder.get(folder);
+        if (found == null) {
+            found = replacesAll ? FilePermissions.DEFAULT : strictestOf(storage.list(folder));
+            byFolder.put(folder, found);
+        }
+        if (found.isDefault() && strictest == null) {
+            strictest = strictestOf(storage.listRecursively("", inner -> !Keys.isHidden(inner)));
+        }
+        return found.isDefault() && strictest != null ? strictest : found;
+    }
+
+    private FilePermissions strictestOf(List<Storage.Entry> entries) throws IOException {
+        FilePermissions all = FilePermissions.DEFAULT;
+        for (Storage.Entry entry : entries) {
+            if (!entry.isFolder() && !Keys.isHidden(entry.key())) {
+                all = all.and(storage.permissions(entry.key()));
+            }
+        }
+        return all;
+    }
+}

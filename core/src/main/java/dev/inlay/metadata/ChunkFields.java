@@ -1,6 +1,5 @@
 package dev.inlay.metadata;
 
-import static dev.inlay.metadata.Statistics.UNKNOWN;
 import static dev.inlay.metadata.thrift.CompactReader.END;
 
 import dev.inlay.CorruptFileException;
@@ -34,6 +33,9 @@ final class ChunkFields {
     int columnIndexLength;
     int geospatialStart = -1;
     private int statisticsStart = -1;
+
+    /** Where the last pair of the key/value metadata begins. Inlay writes one pair at most, and reads no others'. */
+    int keyValuesStart = -1;
 
     ChunkFields(CompactReader in) {
         for (int id = in.firstField(); id != END; id = in.nextField(id)) {
@@ -72,6 +74,7 @@ final class ChunkFields {
                 case 5 -> valueCount = in.i64(-1);
                 case 6 -> uncompressedSize = in.i64(-1);
                 case 7 -> compressedSize = in.i64(-1);
+                case 8 -> passKeyValues(in);
                 case 9 -> dataPageOffset = in.i64(-1);
                 case 11 -> dictionaryPageOffset = in.i64(0);
                 case 12 -> statisticsStart = in.passStruct();
@@ -81,6 +84,12 @@ final class ChunkFields {
                 case 17 -> geospatialStart = in.passStruct();
                 default -> in.skip();
             }
+        }
+    }
+
+    private void passKeyValues(CompactReader in) {
+        for (int left = in.list(WireType.STRUCT); left > 0; left--) {
+            keyValuesStart = in.passStruct();
         }
     }
 
@@ -115,38 +124,14 @@ final class ChunkFields {
         }
     }
 
-    Statistics statistics(FooterBytes footer, StatisticsTrust trust) {
-        if (statisticsStart < 0) {
-            return trust.counts(valueCount, UNKNOWN, UNKNOWN);
-        }
-        byte[] deprecatedMax = null;
-        byte[] deprecatedMin = null;
-        byte[] max = null;
-        byte[] min = null;
-        boolean maxExact = false;
-        boolean minExact = false;
-        long nullCount = UNKNOWN;
-        long nanCount = UNKNOWN;
-        CompactReader in = footer.at(statisticsStart);
-        for (int id = in.firstField(); id != END; id = in.nextField(id)) {
-            switch (id) {
-                case 1 -> deprecatedMax = in.binary();
-                case 2 -> deprecatedMin = in.binary();
-                case 3 -> nullCount = in.i64(UNKNOWN);
-                case 5 -> max = in.binary();
-                case 6 -> min = in.binary();
-                case 7 -> maxExact = in.bool(false);
-                case 8 -> minExact = in.bool(false);
-                case 9 -> nanCount = in.i64(UNKNOWN);
-                default -> in.skip();
-            }
-        }
-        Statistics counts = trust.counts(valueCount, nullCount, nanCount);
-        if (trust.usesBounds() && (min != null || max != null)) {
-            return trust.withBounds(counts, min, minExact, max, maxExact);
-        }
-        return trust.usesDeprecatedBounds()
-                ? trust.withBounds(counts, deprecatedMin, false, deprecatedMax, false)
-                : counts;
+    StatisticsFields statistics(FooterBytes footer) {
+        return statisticsStart < 0 ? new StatisticsFields() : new StatisticsFields(footer.at(statisticsStart));
+    }
+
+    /** Whether any page may use a dictionary. */
+    boolean hasDictionary() {
+        return dictionaryPageOffset > 0
+                || encodings.contains(Encoding.RLE_DICTIONARY)
+                || encodings.contains(Encoding.PLAIN_DICTIONARY);
     }
 }

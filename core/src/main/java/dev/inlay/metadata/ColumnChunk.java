@@ -3,6 +3,7 @@ package dev.inlay.metadata;
 import dev.inlay.CorruptFileException;
 import dev.inlay.ParquetException;
 import dev.inlay.io.InputFile;
+import dev.inlay.metadata.WriterFaults.Fault;
 import dev.inlay.metadata.thrift.CompactReader;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.PhysicalType;
@@ -15,14 +16,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages of one column in one row group. Immutable. Its methods name file, row group and column when they fail. */
 public final class ColumnChunk {
+    /** The key under which the metadata of a chunk that Inlay copied holds its {@link #foreignEncoder()}. */
+    public static final String ENCODER_KEY = "inlay.created_by";
+
     private static final Set<Encoding> DICTIONARY_AND_LEVELS =
             EnumSet.of(Encoding.PLAIN_DICTIONARY, Encoding.RLE, Encoding.BIT_PACKED);
+
+    // A chunk within both limits is one page to any writer by default, and skipping a part of it gains next to nothing.
+    private static final int FEW_VALUES = 1 << 14;
+    private static final int FEW_BYTES = 1 << 18;
 
     private final RowGroup rowGroup;
     private final Column column;
     private final FooterBytes footer;
     private final ChunkFields fields;
     private final long offset;
+
+    /** Found when first needed. Threads may race to set it, since all find the same immutable value. */
+    private @Nullable ChunkOrigin origin;
 
     @SuppressWarnings("EnumOrdinal") // PhysicalType is declared in the format's order.
     ColumnChunk(RowGroup rowGroup, Column column, CompactReader in) {
@@ -61,6 +72,15 @@ public final class ColumnChunk {
     /** How many pages use each encoding; empty if the writer does not say. */
     public List<EncodingStat> encodingStats() {
         return Collections.unmodifiableList(fields.encodingStats);
+    }
+
+    /** How many data pages the footer says there are, or 0 if it does not. */
+    public int statedPageCount() {
+        int count = 0;
+        for (EncodingStat stat : fields.encodingStats) {
+            count += stat.pageType().isData() ? stat.pageCount() : 0;
+        }
+        return Math.max(0, count);
     }
 
     /** How many levels the chunk holds: its values, nulls and empty lists. */
@@ -116,7 +136,29 @@ public final class ColumnChunk {
      * wrote them before 1.8.0. No page of such a chunk can be skipped.
      */
     public boolean carriesPrefixAcrossPages() {
-        return rowGroup.file.faults.looseChunks() && fields.encodings.contains(Encoding.DELTA_BYTE_ARRAY);
+        return rowGroup.file.faults.has(Fault.LOOSE_CHUNKS) && fields.encodings.contains(Encoding.DELTA_BYTE_ARRAY);
+    }
+
+    /**
+     * Whether the offset index and V2 headers are taken at their word about the rows of each page. They are if the
+     * program that encoded the chunk is known to get them right, but for small chunks of programs other than Inlay.
+     */
+    public boolean hasReliablePageRows() {
+        boolean small = fields.valueCount <= FEW_VALUES && fields.compressedSize <= FEW_BYTES;
+        return !origin().faults().has(Fault.PAGE_ROWS) && !(small && foreignEncoder() != null);
+    }
+
+    /**
+     * The program that encoded the pages, or null if Inlay did. It is {@link FileMetadata#createdBy()} unless Inlay
+     * copied the chunk from another file, and empty if the name is unknown.
+     */
+    public @Nullable String foreignEncoder() {
+        return origin().foreignEncoder();
+    }
+
+    /** All that the writer claims about the chunk, trusted or not. */
+    public StoredChunk stored() {
+        return new StoredChunk(this, fields);
     }
 
     /** What moves the stored values to the proleptic calendar, or null if they are in it. Bounds come moved already. */
@@ -127,12 +169,13 @@ public final class ColumnChunk {
     /** False if every value is known to read as it is stored. */
     private boolean needsRebasing() {
         CalendarRebase rebase = rebase();
-        return rebase != null && rebase.mayChange(fields.statistics(footer, rowGroup.file.trust(column, null)));
+        return rebase != null && rebase.mayChange(statistics(null));
     }
 
     /** Whether the chunk's stated bytes would mean the same in another file, under another writer's name. */
     public boolean isCopyable() {
-        return !rowGroup.file.faults.looseChunks()
+        return !rowGroup.file.faults.has(Fault.LOOSE_CHUNKS)
+                && !origin().lost()
                 && !needsRebasing()
                 && fields.valueCount > 0
                 && dataPageOffset() < offset + fields.compressedSize
@@ -144,8 +187,13 @@ public final class ColumnChunk {
 
     /** What can be trusted of the chunk's statistics, parsed anew by each call. Without any, all is unknown. */
     public Statistics statistics() {
+        return statistics(rebase());
+    }
+
+    private Statistics statistics(@Nullable CalendarRebase rebase) {
+        StatisticsTrust trust = trust(rebase);
         try {
-            return fields.statistics(footer, rowGroup.file.trust(column));
+            return trust.ofChunk(fields.statistics(footer), fields.valueCount);
         } catch (ParquetException e) {
             throw e.at(toString());
         }
@@ -179,14 +227,37 @@ public final class ColumnChunk {
                 : range("the bloom filter", fields.bloomFilterOffset, Math.max(0, fields.bloomFilterLength));
     }
 
-    /** The offset index, or null if there is none, or its pages or rows are out of place or out of order. */
+    /**
+     * The offset index, or null if there is none that can be trusted. It must agree with the footer, and with the headers
+     * of all pages, or of a few if the chunk {@link #hasReliablePageRows()}. Headers do not tell the rows of a repeated
+     * column, and are not read where requests are slow: there only a reliable index is returned.
+     */
     public @Nullable OffsetIndex readOffsetIndex(InputFile file) throws IOException {
         ByteRange range = offsetIndexRange();
-        return range == null ? null : parseOffsetIndex(read(file, range), 0);
+        OffsetIndex index = range == null ? null : parseOffsetIndex(read(file, range), 0);
+        if (index == null) {
+            return null;
+        } else if (column.maxRepetitionLevel() > 0 || file.requestCostInBytes() > 0) {
+            return hasReliablePageRows() ? index : null;
+        }
+        try {
+            return index.agreesWith(new PageHeaders(file, footer.offset), !hasReliablePageRows()) ? index : null;
+        } catch (CorruptFileException e) {
+            return null; // Either the index or the page is wrong, and reading the pages in order will tell which.
+        }
     }
 
-    /** As {@link #readOffsetIndex}, from the bytes of {@link #offsetIndexRange()} at {@code start} of an array. */
+    /**
+     * The offset index in the bytes of {@link #offsetIndexRange()} at {@code start} of an array, or null if it disagrees
+     * with the footer. Unlike {@link #readOffsetIndex}, this cannot hold it against the pages.
+     */
     public @Nullable OffsetIndex parseOffsetIndex(byte[] bytes, int start) {
+        OffsetIndex index = parseStoredOffsetIndex(bytes, start);
+        return index != null && index.fits(this) ? index : null;
+    }
+
+    @Nullable
+    OffsetIndex parseStoredOffsetIndex(byte[] bytes, int start) {
         try {
             return OffsetIndex.parse(new CompactReader(bytes, start, start + fields.offsetIndexLength), this);
         } catch (ParquetException e) {
@@ -208,8 +279,8 @@ public final class ColumnChunk {
 
     /** As {@link #readColumnIndex}, from the bytes of {@link #columnIndexRange()}, which it keeps, in an array. */
     public @Nullable ColumnIndex parseColumnIndex(byte[] bytes, int start, OffsetIndex pages) {
+        StatisticsTrust trust = trust(rebase());
         try {
-            StatisticsTrust trust = rowGroup.file.trust(column);
             return ColumnIndex.parse(bytes, start, fields.columnIndexLength, column, pages, trust);
         } catch (ParquetException e) {
             throw e.at(this + ", column index at " + fields.columnIndexOffset);
@@ -235,6 +306,23 @@ public final class ColumnChunk {
     @Override
     public String toString() {
         return rowGroup.place(column);
+    }
+
+    private ChunkOrigin origin() {
+        ChunkOrigin known = origin;
+        if (known == null) {
+            try {
+                known = ChunkOrigin.of(rowGroup.file, fields);
+            } catch (ParquetException e) {
+                throw e.at(toString());
+            }
+            origin = known;
+        }
+        return known;
+    }
+
+    private StatisticsTrust trust(@Nullable CalendarRebase rebase) {
+        return rowGroup.file.trust(column, origin().faults(), fields.hasDictionary(), rebase);
     }
 
     private @Nullable StoredBloomFilter openBloomFilter(InputFile file, boolean whole) throws IOException {
@@ -263,7 +351,7 @@ public final class ColumnChunk {
         return new ByteRange(from, length);
     }
 
-    private static byte[] read(InputFile file, ByteRange range) throws IOException {
+    static byte[] read(InputFile file, ByteRange range) throws IOException {
         byte[] bytes = new byte[range.length()];
         file.read(range.offset(), bytes, 0, bytes.length);
         return bytes;

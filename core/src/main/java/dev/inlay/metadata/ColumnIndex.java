@@ -7,7 +7,9 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.metadata.thrift.CompactReader;
 import dev.inlay.metadata.thrift.WireType;
 import dev.inlay.schema.Column;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The statistics of each data page of a chunk, in the order of its {@link OffsetIndex}. Immutable. */
@@ -67,6 +69,25 @@ public final class ColumnIndex {
         return index.isBelievable() ? index : null;
     }
 
+    /** All that an index claims about each page. */
+    static List<Statistics> asStored(byte[] bytes, Column column, OffsetIndex pages, StatisticsTrust trust) {
+        ColumnIndex index = new ColumnIndex(bytes, new CompactReader(bytes, 0, bytes.length), column, pages, trust);
+        if (!index.describesEachPage()) {
+            throw new CorruptFileException(
+                    "its lists do not have one entry for each of the " + pages.pageCount() + " pages");
+        }
+        List<Statistics> claims = new ArrayList<>();
+        for (int page = 0; page < index.pageCount(); page++) {
+            claims.add(trust.asStored(
+                    index.nullPages[page],
+                    count(index.nullCounts, page),
+                    count(index.nanCounts, page),
+                    index.bound(index.mins, page),
+                    index.bound(index.maxes, page)));
+        }
+        return claims;
+    }
+
     public int pageCount() {
         return nullPages.length;
     }
@@ -76,7 +97,11 @@ public final class ColumnIndex {
         long nulls = count(nullCounts, page);
         long values = flat ? pages.rowCount(page) : UNKNOWN;
         if (nullPages[page]) {
-            return Statistics.of(column.type(), flat ? values : nulls, 0, true);
+            return Statistics.of(
+                    column.type(),
+                    flat ? values : trust.counts(UNKNOWN, nulls, 0).nullCount(),
+                    0,
+                    true);
         }
         Statistics counts = trust.counts(values, nulls, count(nanCounts, page));
         return trust.withBounds(counts, bound(mins, page), false, bound(maxes, page), false);
@@ -90,15 +115,19 @@ public final class ColumnIndex {
         return counts.length == 0 ? UNKNOWN : counts[page];
     }
 
-    private boolean isBelievable() {
+    private boolean describesEachPage() {
         int count = pages.pageCount();
-        boolean counted = nullCounts.length > 0;
-        boolean believable = nullPages.length == count
+        return nullPages.length == count
                 && mins.length == 2 * count
                 && maxes.length == 2 * count
-                && (!counted || nullCounts.length == count)
+                && (nullCounts.length == 0 || nullCounts.length == count)
                 && (nanCounts.length == 0 || nanCounts.length == count);
-        for (int page = 0; believable && page < count; page++) {
+    }
+
+    private boolean isBelievable() {
+        boolean counted = nullCounts.length > 0;
+        boolean believable = describesEachPage();
+        for (int page = 0; believable && page < pages.pageCount(); page++) {
             believable =
                     trust.believesPage(nullPages[page], counted, count(nullCounts, page), pages.rowCount(page), flat);
         }

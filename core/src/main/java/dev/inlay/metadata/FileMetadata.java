@@ -187,14 +187,11 @@ public final class FileMetadata {
         return chunkColumns == null ? chunkPosition : chunkColumns[chunkPosition];
     }
 
-    StatisticsTrust trust(Column column) {
-        return trust(column, rebase(column));
-    }
-
-    /** The rules for bounds that {@code rebase} moves, or that stay as stored if it is null. */
-    StatisticsTrust trust(Column column, @Nullable CalendarRebase rebase) {
+    /** The rules for a chunk of a column, whose bounds {@code rebase} moves unless it is null. */
+    StatisticsTrust trust(Column column, WriterFaults writer, boolean dictionary, @Nullable CalendarRebase rebase) {
         int position = chunkPosition(column.index());
-        return new StatisticsTrust(column, columnOrders[position], elements.isUnderstood(position), faults, rebase);
+        return new StatisticsTrust(
+                column, columnOrders[position], elements.isUnderstood(position), writer, dictionary, rebase);
     }
 
     @Nullable

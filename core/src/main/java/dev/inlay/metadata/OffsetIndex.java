@@ -5,13 +5,14 @@ import static dev.inlay.metadata.thrift.CompactReader.END;
 import dev.inlay.CorruptFileException;
 import dev.inlay.metadata.thrift.CompactReader;
 import dev.inlay.metadata.thrift.WireType;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where each data page of a chunk lies, and which rows it holds. Immutable. There is at least one page, pages follow one
- * another inside the chunk, and each holds one or more whole rows.
+ * Where each data page of a chunk lies, and which rows it holds. Immutable. Unless it comes from a {@link StoredChunk},
+ * there is at least one page, the pages fill the chunk after its dictionary, and each holds one or more whole rows.
  */
 public final class OffsetIndex {
     /** Three field headers, three numbers and the end of the struct. */
@@ -44,7 +45,7 @@ public final class OffsetIndex {
                 in.skip();
             }
         }
-        return index != null && index.isUsable(chunk) ? index : null;
+        return index;
     }
 
     private void readPages(CompactReader in) {
@@ -61,20 +62,47 @@ public final class OffsetIndex {
         }
     }
 
-    /** Sound files have unsound indexes: Impala gives empty pages offset -1, and parquet.js starts every page at row 0. */
-    private boolean isUsable(ColumnChunk chunk) {
-        long end = chunk.offset();
-        long limit = chunk.offset() + chunk.compressedSize();
+    /**
+     * Whether the index agrees with itself and the footer. Sound files have unsound indexes: Impala gives empty pages
+     * offset -1, parquet.js starts every page at row 0, and parquet-go leaves headers out of the sizes.
+     */
+    boolean fits(ColumnChunk chunk) {
+        if (offsets.length == 0 || firstRows[0] != 0 || offsets[0] < chunk.offset()) {
+            return false;
+        }
+        // Some writers point at the dictionary instead of the first data page.
+        long next = chunk.dataPageOffset() > chunk.offset() ? chunk.dataPageOffset() : offsets[0];
         for (int page = 0; page < offsets.length; page++) {
-            if (offsets[page] < end
-                    || sizes[page] <= 0
-                    || sizes[page] > limit - offsets[page]
-                    || firstRows[page] >= firstRows[page + 1]) {
+            if (offsets[page] != next || sizes[page] <= 0 || firstRows[page] >= firstRows[page + 1]) {
                 return false;
             }
-            end = offsets[page] + sizes[page];
+            next += sizes[page];
         }
-        return offsets.length > 0 && firstRows[0] == 0;
+        int stated = chunk.statedPageCount();
+        return next == chunk.offset() + chunk.compressedSize() && (stated == 0 || stated == offsets.length);
+    }
+
+    /**
+     * Whether the headers of a column that is not repeated have the sizes and rows that the index gives them.
+     *
+     * @param all false to ask only the pages that break the pattern of their neighbours. Writers give most pages the
+     *     same number of rows and the last page fewer, and a wrong first row changes the number of two pages.
+     */
+    boolean agreesWith(PageHeaders headers, boolean all) throws IOException {
+        int last = offsets.length - 1;
+        for (int page = 0; page <= last; page++) {
+            if (all || (page > 0 && differsFromPrevious(page)) || (page < last && differsFromPrevious(page + 1))) {
+                StoredPage header = headers.at(offsets[page]);
+                if (!header.type().isData() || header.size() != sizes[page] || header.valueCount() != rowCount(page)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private boolean differsFromPrevious(int page) {
+        return page == offsets.length - 1 ? rowCount(page) > rowCount(page - 1) : rowCount(page) != rowCount(page - 1);
     }
 
     public int pageCount() {

@@ -33,6 +33,9 @@ class FooterWriterTest {
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
+    /** The pages here are only zeros, and any other writer's small chunks would have their headers checked. */
+    private static final String INLAY = "inlay version 9.0.0";
+
     FooterWriterTest() {
         append(FooterWriter.magic());
     }
@@ -236,7 +239,7 @@ class FooterWriterTest {
         filter.insert(42);
         WrittenChunk whole = chunk.withRanges(
                 append(filter.toBytes()), append(pages.columnIndex()), append(pages.offsetIndex(chunk.offset())));
-        append(FooterWriter.write(SCHEMA, List.of(new WrittenRowGroup(10, List.of(whole), SORTING)), Map.of(), "me"));
+        append(FooterWriter.write(SCHEMA, List.of(new WrittenRowGroup(10, List.of(whole), SORTING)), Map.of(), INLAY));
         return Footer.read(input()).rowGroups().get(0).chunks().get(0);
     }
 

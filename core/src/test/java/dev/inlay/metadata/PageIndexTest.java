@@ -30,6 +30,8 @@ class PageIndexTest {
         assertThat(offsetIndex(4, 50, 0, 54, 50, 10)).isNull();
         assertThat(offsetIndex(4, 50, 0, 53, 50, 5)).isNull();
         assertThat(offsetIndex(-1, 0, -1, 4, 100, 0)).isNull();
+        assertThat(offsetIndex(4, 40, 0, 54, 50, 5)).isNull();
+        assertThat(offsetIndex(4, 90, 0)).isNull();
     }
 
     @Test
@@ -43,8 +45,15 @@ class PageIndexTest {
     @Test
     void anOffsetIndexMayComeWithoutAColumnIndex() throws IOException {
         OddFile file = new OddFile().offsetIndex(4, 100, 0);
-        assertThat(file.readChunk().readOffsetIndex(file.input())).isNotNull();
-        assertThat(file.readChunk().readColumnIndex(file.input())).isNull();
+        assertThat(file.readChunk().readColumnIndex(file.input(), parsedOffsets(file)))
+                .isNull();
+    }
+
+    @Test
+    void anOffsetIndexThatPointsAtNoHeaderIsNotUsed() throws IOException {
+        OddFile file = new OddFile().offsetIndex(4, 100, 0);
+        assertThat(parsedOffsets(file)).isNotNull();
+        assertThat(file.readChunk().readOffsetIndex(file.input())).isNull();
     }
 
     @Test
@@ -82,8 +91,14 @@ class PageIndexTest {
     }
 
     private static OffsetIndex offsetIndex(long... pages) throws IOException {
-        OddFile file = new OddFile().offsetIndex(pages);
-        return file.readChunk().readOffsetIndex(file.input());
+        return parsedOffsets(new OddFile().offsetIndex(pages));
+    }
+
+    /** The file has no real pages, so this holds the index against the footer alone. */
+    private static OffsetIndex parsedOffsets(OddFile file) throws IOException {
+        ColumnChunk chunk = file.readChunk();
+        return chunk.parseOffsetIndex(
+                file.bytes(), (int) chunk.offsetIndexRange().offset());
     }
 
     /** Two pages, of four and six rows, whose least value is 3. */
@@ -98,6 +113,6 @@ class PageIndexTest {
             LongStream.of(nullCounts).forEach(out::element);
         }
         file.offsetIndex(4, 50, 0, 54, 50, 4).index(6, out.finish());
-        return file.readChunk().readColumnIndex(file.input());
+        return file.readChunk().readColumnIndex(file.input(), parsedOffsets(file));
     }
 }

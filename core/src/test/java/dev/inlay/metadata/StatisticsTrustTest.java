@@ -163,7 +163,12 @@ class StatisticsTrustTest {
         "parquet-cpp-arrow version 4.0.0, true, true, false",
         "parquet-cpp-arrow version 6.0.0, true, true, true",
         "parquet-cpp-arrow version 19.0.0-SNAPSHOT, true, true, true",
-        "parquet-rs version 1.0.0, true, true, true"
+        "parquet-rs version 4.0.0, false, false, false",
+        "parquet-rs version 57.0.0, true, false, true",
+        "Polars, false, false, true",
+        "Polars (python) version 2.0.0 (build x), true, false, true",
+        "parquet-go version latest, true, true, false",
+        "parquet-go version 18.4.0, true, true, true"
     })
     void faultyWritersAreKnownByName(String writer, boolean strings, boolean decimals, boolean zeroNulls)
             throws IOException {

@@ -33,7 +33,8 @@ final class FileCheck {
 
     /** Closes the input. */
     void run() throws IOException {
-        try (ParquetReader file = ParquetReader.open(input);
+        // Statistics, bloom filters and the sort order all speak of the values as they are stored.
+        try (ParquetReader file = ParquetReader.open(input).withoutRebasing();
                 BatchReader batches = file.scan().batches()) {
             checkMagic();
             for (RowGroup group : file.metadata().rowGroups()) {

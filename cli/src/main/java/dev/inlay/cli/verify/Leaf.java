@@ -45,4 +45,30 @@ record Leaf(ColumnVector values, List<ListVector> lists) {
         }
         return slot;
     }
+
+    /** How many levels the rows take in a page: one for each value or null, and one for each list without elements. */
+    int levels(int from, int to) {
+        int bare = 0;
+        for (ListVector list : lists) {
+            int[] offsets = list.offsets();
+            for (int slot = from; slot < to; slot++) {
+                bare += offsets[slot] == offsets[slot + 1] ? 1 : 0;
+            }
+            from = offsets[from];
+            to = offsets[to];
+        }
+        return bare + to - from;
+    }
+
+    /** The end of the rows from {@code from} on that begin within so many levels, or {@code to} if that comes first. */
+    int endOfRows(int from, int to, long levels) {
+        if (lists.isEmpty()) {
+            return from + (int) Math.min(to - from, levels);
+        }
+        int end = from;
+        for (long left = levels; end < to && left > 0; end++) {
+            left -= levels(end, end + 1);
+        }
+        return end;
+    }
 }

@@ -1,11 +1,13 @@
 package dev.inlay.cli.verify;
 
-import dev.inlay.cli.shell.Text;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Column;
+import dev.inlay.schema.Kind;
 import dev.inlay.vector.ColumnVector;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The true statistics of a page or a chunk. */
@@ -23,7 +25,19 @@ final class Observation {
         this.order = ValueOrder.of(column.type());
     }
 
-    void add(PlainValues plain, ColumnVector leaf, int from, int to) {
+    long levels() {
+        return values + nulls;
+    }
+
+    /** As the format counts them: with null parents and empty lists. */
+    long nulls() {
+        return nulls;
+    }
+
+    void add(PlainValues plain, Leaf rows, int firstRow, int endRow) {
+        ColumnVector leaf = rows.values();
+        int from = rows.slot(firstRow);
+        int to = rows.slot(endRow);
         int least = -1;
         int greatest = -1;
         int absent = 0;
@@ -41,7 +55,7 @@ final class Observation {
                 greatest = slot;
             }
         }
-        nulls += absent;
+        nulls += rows.levels(firstRow, endRow) - (to - from - absent);
         values += to - from - absent;
         if (least >= 0 && order != ValueOrder.UNDEFINED) {
             widen(plain.encode(leaf, least), plain.encode(leaf, greatest));
@@ -62,35 +76,58 @@ final class Observation {
         max = max == null || order.compare(greatest, max) > 0 ? greatest : max;
     }
 
-    /** The first claim that the values contradict, or null. */
-    @Nullable
-    String contradiction(Statistics claimed) {
-        // Writers disagree on whether empty lists count as nulls, and no reader relies on that count.
-        if (column.maxRepetitionLevel() == 0
-                && claimed.nullCount() != Statistics.UNKNOWN
-                && claimed.nullCount() != nulls) {
-            return "the null count is " + claimed.nullCount() + ", but " + nulls + " values are null";
+    /** What the values have against the claimed counts, and against the claimed bounds. */
+    List<String> contradictions(Statistics claimed) {
+        return Stream.of(againstCounts(claimed), againstBounds(claimed))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private @Nullable String againstCounts(Statistics claimed) {
+        if (claimed.nullCount() != Statistics.UNKNOWN && claimed.nullCount() != nulls) {
+            return "the null count is " + claimed.nullCount() + ", but " + nulls + " values are null"
+                    + (column.maxRepetitionLevel() > 0 ? ", counting null and empty lists" : "");
         } else if (claimed.isAllNull() && values > 0) {
             return "all values are said to be null, but " + values + " are not";
         } else if (claimed.nanCount() != Statistics.UNKNOWN && claimed.nanCount() != nans) {
             return "the NaN count is " + claimed.nanCount() + ", but " + nans + " values are NaN";
-        } else if (!claimed.hasBounds() || min == null || max == null) {
-            return null;
-        }
-        int below = order.compare(Objects.requireNonNull(claimed.minBytes()), min);
-        int above = order.compare(Objects.requireNonNull(claimed.maxBytes()), max);
-        if (below > 0 || above < 0) {
-            return "the bounds are " + range(claimed) + ", but the values span "
-                    + range(claimed.withBounds(min, true, max, true));
-        } else if ((below < 0 && claimed.isMinExact()) || (above > 0 && claimed.isMaxExact())) {
-            return "the bounds " + range(claimed) + " are said to be exact, but the values span "
-                    + range(claimed.withBounds(min, true, max, true));
         }
         return null;
     }
 
-    private static String range(Statistics bounds) {
-        return "[" + Text.shorten(Text.value(bounds.min()), 40) + ", " + Text.shorten(Text.value(bounds.max()), 40)
-                + "]";
+    private @Nullable String againstBounds(Statistics claimed) {
+        if (min == null || max == null) {
+            return null;
+        }
+        byte[] low = claimed.minBytes();
+        byte[] high = claimed.maxBytes();
+        int below = low == null ? 0 : order.compare(low, min);
+        int above = high == null ? 0 : order.compare(high, max);
+        if (below > 0 || above < 0) {
+            return "the bounds are " + range(low, high) + ", but the values span " + range(min, max);
+        } else if ((below < 0 && claimed.isMinExact()) || (above > 0 && claimed.isMaxExact())) {
+            return "the bounds " + range(low, high) + " are said to be exact, but the values span " + range(min, max);
+        }
+        return null;
+    }
+
+    /** A complaint about the least or the greatest value, if the logical type does not admit it. */
+    List<String> valuesOutsideType() {
+        PlainValues plain = new PlainValues(column.type());
+        return Stream.of(min, max)
+                .filter(value -> value != null && !plain.fitsType(value))
+                .limit(1)
+                .map(value -> plain.describe(value)
+                        + (column.type().kind() == Kind.TIME
+                                ? " is outside the day"
+                                : " has more digits than the precision of "
+                                        + column.type().precision()))
+                .toList();
+    }
+
+    private String range(byte @Nullable [] low, byte @Nullable [] high) {
+        PlainValues plain = new PlainValues(column.type());
+        return "[" + (low == null ? "none" : plain.describe(low)) + ", "
+                + (high == null ? "none" : plain.describe(high)) + "]";
     }
 }

@@ -1,6 +1,8 @@
 package dev.inlay.cli.verify;
 
+import dev.inlay.cli.shell.Text;
 import dev.inlay.metadata.BloomFilter;
+import dev.inlay.metadata.Statistics;
 import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
@@ -12,13 +14,18 @@ import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
 
 /** A column's decoded values in the terms of statistics and bloom filters: ordered, plain-encoded and hashed. */
 final class PlainValues {
+    private static final long SECONDS_PER_DAY = 86_400;
+
     private final PrimitiveType type;
     private final boolean unsigned;
     private final ValueOrder binaryOrder;
@@ -67,6 +74,35 @@ final class PlainValues {
             bigEndian[i] = (byte) unscaled;
         }
         return bigEndian;
+    }
+
+    /** False for a time outside the day, and for a decimal with more digits than its precision. */
+    boolean fitsType(byte[] plain) {
+        return switch (type.kind()) {
+            case TIME ->
+                time(plain) >= 0 && time(plain) < SECONDS_PER_DAY * type.unit().perSecond();
+            case DECIMAL -> ((BigDecimal) value(plain)).precision() <= type.precision();
+            default -> true;
+        };
+    }
+
+    /** A plain-encoded value for a message. */
+    String describe(byte[] plain) {
+        if (type.kind() == Kind.TIME && !fitsType(plain)) {
+            return time(plain) + " " + type.unit().name().toLowerCase(Locale.ROOT) + " after midnight";
+        }
+        return Text.shorten(Text.value(value(plain)), 40);
+    }
+
+    private Object value(byte[] plain) {
+        return Objects.requireNonNull(Statistics.of(type, 0, 0, false)
+                .withBounds(plain, true, plain, true)
+                .min());
+    }
+
+    private static long time(byte[] plain) {
+        ByteBuffer bytes = ByteBuffer.wrap(plain).order(ByteOrder.LITTLE_ENDIAN);
+        return plain.length == Integer.BYTES ? bytes.getInt() : bytes.getLong();
     }
 
     /** A decimal of variable length has several encodings, and the vector does not tell which was stored. */

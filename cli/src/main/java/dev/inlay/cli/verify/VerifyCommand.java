@@ -43,8 +43,7 @@ public final class VerifyCommand implements Action {
                 + Text.count(findings.chunks, "column chunk") + "; page indexes and bloom filters checked: "
                 + Text.number(findings.indexesChecked));
         if (findings.indexesUnchecked > 0) {
-            shell.println(
-                    "Not checked, since Inlay does not trust or use them: " + Text.number(findings.indexesUnchecked));
+            shell.println("Not checked, since Inlay cannot use them: " + Text.number(findings.indexesUnchecked));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.inlay.cli.verify;
 import static dev.inlay.cli.Run.inlay;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.cli.Run;
 import dev.inlay.cli.Samples;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ByteRange;
@@ -16,6 +17,7 @@ import dev.inlay.metadata.internal.WrittenRowGroup;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
+import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
@@ -28,6 +30,7 @@ import dev.inlay.vector.LongVector;
 import dev.inlay.writer.SortKey;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -133,7 +136,41 @@ class VerifyTest {
     @Test
     void findsAWrongOffsetIndex() throws IOException {
         replace(ids.offsetIndexRange(), new byte[] {0x16, 2 * 25, 0}, new byte[] {0x16, 2 * 24, 0});
-        assertThat(verifyChanged()).contains("row group 0", "id", "24");
+        assertThat(inlay("verify", Files.write(file, bytes)).out())
+                .contains("column id: the offset index starts page 1 at row 24, but it starts at row 25");
+        assertThat(inlay("count", "--where", "id >= 25", file).succeeded()).isEqualTo("75\n");
+    }
+
+    @Test
+    void findsBoundsInReverse() throws IOException {
+        replace(footer(), new byte[] {8, 99, 0, 0, 0, 0, 0, 0, 0}, new byte[] {8, -1, -1, -1, -1, -1, -1, -1, -1});
+        assertThat(verifyChanged()).contains("column id: the bounds are [0, -1], but the values span [0, 99]");
+    }
+
+    @Test
+    void findsTimesOutsideTheDayAndDecimalsPastTheirPrecision() throws IOException {
+        Type millis = Type.time(TimeUnit.MILLIS);
+        assertThat(verifyValues(millis, IntVector.of(0, 86_399_999)).succeeded())
+                .startsWith("OK");
+        assertThat(verifyValues(millis, IntVector.of(5, -1)).failed())
+                .contains("column x: -1 millis after midnight is outside the day");
+        assertThat(verifyValues(Type.time(TimeUnit.MICROS), LongVector.of(86_400_000_000L))
+                        .failed())
+                .contains("86400000000 micros after midnight is outside the day");
+        assertThat(verifyValues(Type.decimal(4, 2), LongVector.of(-9999, 9999)).succeeded())
+                .startsWith("OK");
+        assertThat(verifyValues(Type.decimal(4, 2), LongVector.of(1, -10_000)).failed())
+                .contains("column x: -100.00 has more digits than the precision of 4");
+        byte[][] wide = {BigInteger.TEN.pow(20).toByteArray()};
+        assertThat(verifyValues(Type.decimal(20, 0), BinaryVector.of(wide)).failed())
+                .contains("more digits than the precision of 20");
+    }
+
+    private Run verifyValues(Type type, ColumnVector values) throws IOException {
+        Batch batch = Batch.of(Schema.of(Field.required("x", type)), values);
+        WriteOptions unchecked = WriteOptions.defaults().withRangeChecks(false).withBloomFilter("x");
+        return inlay(
+                "verify", Samples.write(Files.createTempDirectory(folder, "x").resolve("x"), batch, unchecked));
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.inlay.metadata.internal;
 
 import dev.inlay.metadata.BoundingBox;
 import dev.inlay.metadata.ByteRange;
+import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.EncodingStat;
 import dev.inlay.metadata.GeospatialStatistics;
@@ -191,7 +192,15 @@ public final class FooterWriter {
             out.element(name);
         }
         out.i32(4, chunk.codec().id()).i64(5, chunk.valueCount());
-        out.i64(6, chunk.uncompressedSize()).i64(7, chunk.compressedSize()).i64(9, chunk.dataPageOffset());
+        out.i64(6, chunk.uncompressedSize()).i64(7, chunk.compressedSize());
+        if (chunk.origin() != null) {
+            out.list(8, WireType.STRUCT, 1);
+            out.begin()
+                    .string(1, ColumnChunk.ENCODER_KEY)
+                    .string(2, chunk.origin())
+                    .end();
+        }
+        out.i64(9, chunk.dataPageOffset());
         if (chunk.offset() < chunk.dataPageOffset()) {
             out.i64(11, chunk.offset());
         }

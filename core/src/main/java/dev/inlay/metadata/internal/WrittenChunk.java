@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param offset where the first page begins, which is a dictionary if it lies before {@code dataPageOffset}
  * @param compressedSize the bytes of all pages with their headers
  * @param uncompressedSize the same with each page's body decompressed
+ * @param origin the program that encoded the pages, empty if it gave no name; null if Inlay did
  */
 public record WrittenChunk(
         CompressionCodec codec,
@@ -32,7 +33,40 @@ public record WrittenChunk(
         GeospatialStatistics geospatial,
         @Nullable ByteRange bloomFilter,
         @Nullable ByteRange columnIndex,
-        @Nullable ByteRange offsetIndex) {
+        @Nullable ByteRange offsetIndex,
+        @Nullable String origin) {
+
+    /** A chunk that Inlay encoded. */
+    public WrittenChunk(
+            CompressionCodec codec,
+            Set<Encoding> encodings,
+            List<EncodingStat> encodingStats,
+            long valueCount,
+            long offset,
+            long dataPageOffset,
+            long compressedSize,
+            long uncompressedSize,
+            Statistics statistics,
+            GeospatialStatistics geospatial,
+            @Nullable ByteRange bloomFilter,
+            @Nullable ByteRange columnIndex,
+            @Nullable ByteRange offsetIndex) {
+        this(
+                codec,
+                encodings,
+                encodingStats,
+                valueCount,
+                offset,
+                dataPageOffset,
+                compressedSize,
+                uncompressedSize,
+                statistics,
+                geospatial,
+                bloomFilter,
+                columnIndex,
+                offsetIndex,
+                null);
+    }
 
     /**
      * A chunk of another file whose bytes were copied to {@code offset}, with its trusted statistics and, so far, neither
@@ -57,7 +91,8 @@ public record WrittenChunk(
                 chunk.geospatialStatistics(),
                 null,
                 null,
-                null);
+                null,
+                chunk.foreignEncoder());
     }
 
     /** This chunk with the places of the structures that are written after it. */
@@ -76,6 +111,7 @@ public record WrittenChunk(
                 geospatial,
                 bloomFilter,
                 columnIndex,
-                offsetIndex);
+                offsetIndex,
+                origin);
     }
 }

@@ -9,7 +9,6 @@ import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.Encoding;
-import dev.inlay.metadata.EncodingStat;
 import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.PageType;
 import dev.inlay.schema.PhysicalType;
@@ -90,7 +89,7 @@ public final class ChunkPages {
         return chunk;
     }
 
-    /** Null also if the index is damaged, since the pages can be found without it. */
+    /** Null also if the index is damaged or wrong, since the pages can be found without it. */
     public synchronized @Nullable OffsetIndex offsetIndex() throws IOException {
         if (!indexRead) {
             try {
@@ -105,15 +104,7 @@ public final class ChunkPages {
 
     /** How many data pages the footer says there are, or 0 if it does not. */
     public int statedPageCount() {
-        return statedPageCount(chunk);
-    }
-
-    public static int statedPageCount(ColumnChunk chunk) {
-        int count = 0;
-        for (EncodingStat stat : chunk.encodingStats()) {
-            count += stat.pageType().isData() ? stat.pageCount() : 0;
-        }
-        return Math.max(0, count);
+        return chunk.statedPageCount();
     }
 
     public PageDirectory directory() throws IOException {

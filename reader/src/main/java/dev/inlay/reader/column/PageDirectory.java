@@ -36,6 +36,7 @@ public final class PageDirectory {
     static PageDirectory walk(ColumnChunk chunk, PageLoader loader, MemoryBudget.Account memory) throws IOException {
         PageDirectory pages = new PageDirectory();
         boolean repeated = chunk.column().maxRepetitionLevel() > 0;
+        pages.knowsRows = !repeated || chunk.hasReliablePageRows();
         long rows = chunk.rowGroup().rowCount();
         long offset = chunk.offset();
         for (long left = repeated ? chunk.valueCount() : rows; left > 0; ) {
@@ -104,7 +105,7 @@ public final class PageDirectory {
         return sizes[page];
     }
 
-    /** False for a repeated column's V1 pages without an offset index, which must be read in order. */
+    /** False for a repeated column's pages if nothing reliable tells their rows. They must be read in order. */
     public boolean knowsRows() {
         return knowsRows;
     }

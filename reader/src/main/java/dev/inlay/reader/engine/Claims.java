@@ -45,7 +45,7 @@ final class Claims {
             }
             if (chunk.isFullyDictionaryEncoded()) {
                 // Without an offset index, finding the dictionary's end visits every page header of the chunk.
-                long front = range(chunk::offsetIndexRange) == null
+                long front = range(chunk::offsetIndexRange) == null || !chunk.hasReliablePageRows()
                         ? Long.MAX_VALUE
                         : chunk.dataPageOffset() - chunk.offset() + ChunkPages.SMALL;
                 claim.add(chunk.offset(), Math.min(front, chunk.compressedSize()));

@@ -57,14 +57,15 @@ final class RowGroupEvidence implements Evidence {
         }
     }
 
-    /** The index of a single page would only repeat the chunk's statistics. */
+    /** The index of a single page would only repeat the chunk's bounds, if those are trusted. */
     @Override
     public @Nullable ColumnIndex columnIndex(Column column) {
         return columnIndexes.computeIfAbsent(
                 column.index(),
                 unread -> read(column, chunk -> {
-                    boolean useful =
-                            chunk.statedPageCount() != 1 && chunk.metadata().columnIndexRange() != null;
+                    boolean useful = chunk.metadata().columnIndexRange() != null
+                            && (chunk.statedPageCount() != 1
+                                    || !chunk.metadata().statistics().hasBounds());
                     OffsetIndex pages = useful ? chunk.offsetIndex() : null;
                     return pages == null ? null : chunk.metadata().readColumnIndex(input, pages);
                 }));

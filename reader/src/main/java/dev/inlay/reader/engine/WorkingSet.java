@@ -3,7 +3,6 @@ package dev.inlay.reader.engine;
 import dev.inlay.ParquetException;
 import dev.inlay.internal.JobQueue;
 import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.schema.Column;
 import java.util.List;
@@ -44,7 +43,7 @@ record WorkingSet(long least, long likely) {
                 double dictionary = Math.min(
                         (double) chunk.uncompressedSize(), expansion * (chunk.dataPageOffset() - chunk.offset()));
                 // Writers that do not count their pages, such as DuckDB, tend to make one of a chunk.
-                int count = ChunkPages.statedPageCount(chunk);
+                int count = chunk.statedPageCount();
                 double page = (chunk.uncompressedSize() - dictionary) / Math.max(1, count);
                 least += count > 0 && unfiltered ? page : 0;
                 // A dictionary is held twice: as its page, and decoded.

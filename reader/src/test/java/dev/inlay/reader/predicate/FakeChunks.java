@@ -51,7 +51,8 @@ final class FakeChunks implements Evidence {
             long offset = append(out, new byte[ROWS]).offset();
             PageIndexWriter index = new PageIndexWriter();
             for (int page = 0; page < chunk.pages.size(); page++) {
-                index.addPage(page, 1, page * ROWS / chunk.pages.size(), chunk.pages.get(page));
+                int rows = ROWS / chunk.pages.size(); // Each takes one byte.
+                index.addPage((long) page * rows, rows, (long) page * rows, chunk.pages.get(page));
             }
             boolean indexed = !chunk.pages.isEmpty();
             written.add(new WrittenChunk(
@@ -70,7 +71,7 @@ final class FakeChunks implements Evidence {
                     indexed ? append(out, index.offsetIndex(offset)) : null));
         }
         List<WrittenRowGroup> rowGroups = List.of(new WrittenRowGroup(ROWS, written, List.of()));
-        out.writeBytes(FooterWriter.write(schema, rowGroups, Map.of(), "test version 1.0.0 (build 0)"));
+        out.writeBytes(FooterWriter.write(schema, rowGroups, Map.of(), "inlay version 9.0.0"));
         this.file = InputFile.of(out.toByteArray());
         FileMetadata metadata = Footer.read(file);
         this.schema = metadata.schema();

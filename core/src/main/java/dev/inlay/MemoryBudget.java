@@ -156,7 +156,12 @@ public final class MemoryBudget {
 
         /** Returns bytes that were reserved. */
         public void release(long bytes) {
-            long released = Math.min(bytes, held.getAndUpdate(balance -> Math.max(0, balance - bytes)));
+            // A lambda would be allocated, and this must work in a full heap.
+            long balance;
+            do {
+                balance = held.get();
+            } while (!held.compareAndSet(balance, Math.max(0, balance - bytes)));
+            long released = Math.min(bytes, balance);
             if (whole != null) {
                 whole.release(released);
             } else {

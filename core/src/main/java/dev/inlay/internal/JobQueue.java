@@ -273,6 +273,7 @@ public final class JobQueue {
             try {
                 open.remove(this);
                 openCount = open.size();
+                mayBeNext.signal();
                 endTurn();
             } finally {
                 lock.unlock();

@@ -1,6 +1,7 @@
 package dev.inlay.reader;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.internal.SelfSuppression;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.record.RecordType;
@@ -18,6 +19,7 @@ public final class ParquetReader implements Closeable {
     private final SingleFile file;
     private final MemoryBudget.Account footer;
     private final ReadOptions options;
+    private final SelfSuppression selfSuppression = new SelfSuppression();
     private final ScanScope scans = new ScanScope();
 
     private ParquetReader(SingleFile file, MemoryBudget.Account footer, ReadOptions options) {
@@ -120,9 +122,13 @@ public final class ParquetReader implements Closeable {
     /** Closes the file, and the scans of it that are still running. */
     @Override
     public void close() throws IOException {
-        try (footer;
-                Closeable input = file::close) {
-            scans.close();
+        try {
+            try (footer;
+                    Closeable input = file::close) {
+                scans.close();
+            }
+        } catch (Throwable e) {
+            selfSuppression.rethrowFromClose(e);
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.inlay.reader;
 
 import dev.inlay.MemoryBudget;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,8 @@ final class Pieces {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final MemoryBudget budget;
-    private final Set<MemoryBudget.Account> open = new HashSet<>();
-    private final Set<MemoryBudget.Account> waiting = new HashSet<>();
+    private final List<MemoryBudget.Account> open = new ArrayList<>();
+    private final List<MemoryBudget.Account> waiting = new ArrayList<>();
     private boolean closed;
 
     Pieces(MemoryBudget budget) {
@@ -86,6 +86,8 @@ final class Pieces {
 
     synchronized void close() {
         closed = true;
-        Set.copyOf(open).forEach(this::end);
+        while (!open.isEmpty()) {
+            end(open.get(0)); // Without an iterator, since this must work in a full heap.
+        }
     }
 }

@@ -13,8 +13,13 @@ final class Fork {
     /** Returns what the program printed, once it has succeeded and its JVM has ended by itself. */
     static String run(Path folder, int heapMiB, Class<?> program, Object... arguments)
             throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(
-                List.of("-Xmx" + heapMiB + "m", "-cp", System.getProperty("java.class.path"), program.getName()));
+        return run(folder, List.of("-Xmx" + heapMiB + "m"), program, arguments);
+    }
+
+    static String run(Path folder, List<String> options, Class<?> program, Object... arguments)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(options);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
         for (Object argument : arguments) {
             command.add(argument.toString());
         }

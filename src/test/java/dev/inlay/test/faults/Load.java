@@ -6,14 +6,17 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
+import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.RowCursor;
 import dev.inlay.reader.Scan;
+import dev.inlay.vector.Batch;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.RecordWriter;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -47,6 +50,7 @@ final class Load {
         WriteOptions options = WriteOptions.defaults().withCompression(Compression.parse(arguments[2]));
         switch (arguments[0]) {
             case "scanners" -> scanners(rows, options);
+            case "pages" -> pages(rows, options);
             case "writers" -> writers(rows, options);
             case "datasets" -> datasets(rows, options);
             case "documents" -> documents(rows, options);
@@ -65,6 +69,35 @@ final class Load {
                 scan(file.scan(), index, rows);
             });
         }
+    }
+
+    /**
+     * Pages of a megabyte, as pyarrow makes them, of which only a few scans can hold their share at once. Some threads hold
+     * two scans, and some feed a writer.
+     */
+    private static void pages(int rows, WriteOptions options) throws Exception {
+        Path path = Path.of("shared");
+        Row.write(ParquetWriter.to(path, options.withPageRows(rows)), 0, rows);
+        onThreads(200, (index, allOpen) -> {
+            try (ParquetReader file = ParquetReader.open(path)) {
+                arrive(allOpen);
+                if (index % 20 == 0) {
+                    try (BatchReader batches = file.scan().batches();
+                            BatchWriter out = ParquetWriter.to(OutputStream.nullOutputStream(), options)
+                                    .batches(Row.SCHEMA)) {
+                        for (Batch batch : batches) {
+                            out.write(batch);
+                        }
+                        out.commit();
+                    }
+                } else {
+                    try (BatchReader other = file.scan().batches()) {
+                        assertThat(index % 4 != 1 || other.next() != null).isTrue();
+                        Row.verify(file.scan(), 0, rows);
+                    }
+                }
+            }
+        });
     }
 
     private static void scan(Scan scan, int index, long rows) throws IOException {

@@ -70,8 +70,10 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
      */
     @Override
     public final void close() throws IOException {
-        try (Closeable ending = life::abort) {
+        try {
             batches.close();
+        } finally {
+            life.abort();
         }
     }
 

@@ -2,6 +2,7 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.internal.JobQueue;
+import dev.inlay.internal.SelfSuppression;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.column.PageLoader;
 import dev.inlay.reader.column.PagePool;
@@ -39,6 +40,7 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
     final PagePool pages;
     final ScanSource.Listing listing;
 
+    private final SelfSuppression selfSuppression = new SelfSuppression();
     private final Counters counters = new Counters();
     private final JobQueue.Job job;
     private final List<FileTask> files;
@@ -138,7 +140,7 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
             }
         } catch (Throwable failure) {
             try (ScanRun failed = this) {
-                if (failure instanceof OutOfMemoryError full) {
+                if (SelfSuppression.undo(failure) instanceof OutOfMemoryError full) {
                     close();
                     throw settings.budget.exhausted(full);
                 }
@@ -306,7 +308,11 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
 
     @Override
     public void close() throws IOException {
-        release(State.CLOSED);
+        try {
+            release(State.CLOSED);
+        } catch (Throwable e) {
+            selfSuppression.rethrowFromClose(e);
+        }
     }
 
     /** Any thread may call this. The consumer may then still be in its batch, whose memory is therefore not reused. */
@@ -318,9 +324,9 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
             if (last != null) {
                 last.open = false;
             }
-            try (memory) {
+            try (memory;
+                    pipeline) {
                 job.close(); // First, since the pipeline waits for a consumer that may be waiting for its turn.
-                pipeline.close();
             } finally {
                 synchronized (spareMemory) {
                     spareMemory.clear();

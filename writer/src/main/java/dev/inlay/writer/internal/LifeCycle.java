@@ -1,6 +1,7 @@
 package dev.inlay.writer.internal;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.internal.SelfSuppression;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,6 +18,7 @@ public final class LifeCycle {
     private final String name;
     private final MemoryBudget budget;
     private final Closeable release;
+    private final SelfSuppression selfSuppression = new SelfSuppression();
     private final AtomicBoolean inCall = new AtomicBoolean();
 
     private volatile boolean open = true;
@@ -92,12 +94,12 @@ public final class LifeCycle {
             open = false;
             try {
                 releaseOnce();
-            } catch (IOException | RuntimeException alsoFailed) {
-                if (!alsoFailed.equals(e)) {
+            } catch (IOException | RuntimeException | OutOfMemoryError alsoFailed) {
+                if (!SelfSuppression.undo(alsoFailed).equals(e)) {
                     e.addSuppressed(alsoFailed);
                 }
             }
-            if (e instanceof OutOfMemoryError full) {
+            if (SelfSuppression.undo(e) instanceof OutOfMemoryError full) {
                 throw budget.exhausted(full).at(name);
             }
             throw e;
@@ -129,15 +131,23 @@ public final class LifeCycle {
     public void abort() throws IOException {
         settled = true;
         open = false;
-        releaseIfIdle();
+        try {
+            releaseIfIdle();
+        } catch (Throwable e) {
+            selfSuppression.rethrowFromClose(e);
+        }
     }
 
     /** Aborts and throws, unless a commit or an abort was called. */
     public void close(long rowCount) throws IOException {
         if (!settled) {
             abort();
-            throw new IllegalStateException(name + " was closed without commit(), so its " + rowCount
-                    + " rows were discarded; call commit() to keep them, or abort() to drop them");
+            try {
+                throw new IllegalStateException(name + " was closed without commit(), so its " + rowCount
+                        + " rows were discarded; call commit() to keep them, or abort() to drop them");
+            } catch (OutOfMemoryError noRoomForTheMessage) {
+                selfSuppression.rethrowFromClose(noRoomForTheMessage);
+            }
         }
     }
 

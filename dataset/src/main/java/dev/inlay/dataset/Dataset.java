@@ -3,6 +3,7 @@ package dev.inlay.dataset;
 import dev.inlay.MemoryBudget;
 import dev.inlay.dataset.layout.DeclaredFiles;
 import dev.inlay.dataset.layout.MergedFiles;
+import dev.inlay.dataset.layout.NullColumns;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.layout.StoredFile;
@@ -10,6 +11,7 @@ import dev.inlay.io.Storage;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
 import dev.inlay.reader.source.ScanSource;
+import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
 import java.io.Closeable;
 import java.io.IOException;
@@ -189,13 +191,27 @@ public final class Dataset implements Closeable {
         return empty.stream().map(file -> scope.storage().name(file.key())).toList();
     }
 
+    /**
+     * The columns in which no file has a value, as far as folders and statistics show. An append gives such a column the
+     * type of its first values. With an explicit schema this lists every folder.
+     */
+    public List<Column> nullColumns() throws IOException {
+        List<Column> columns = schema().columns();
+        Set<List<String>> found =
+                NullColumns.among(columns.stream().map(NullColumns::pathOf).toList(), schema(), stored(), options);
+        return columns.stream()
+                .filter(column -> found.contains(NullColumns.pathOf(column)))
+                .toList();
+    }
+
     /** The files that every scan reads. */
-    List<Storage.Entry> entries() {
+    Replaced listed() {
         if (!(source instanceof MergedFiles merged)) {
             throw new IllegalArgumentException("A dataset with an explicit schema lists its files anew for each scan;"
                     + " open it without one, and use Scan.as");
         }
-        return merged.files().stream().map(StoredFile::entry).toList();
+        return new Replaced(
+                scope, merged.files().stream().map(StoredFile::entry).toList());
     }
 
     private List<StoredFile> stored() throws IOException {

@@ -66,8 +66,7 @@ public final class DatasetWriter extends WriteTarget {
 
     private static DatasetWriter to(FileSet folder, WriteOptions options) {
         FileRules rules = FileRules.of(requireNonNull(options, "options"));
-        return new DatasetWriter(
-                folder, rules, List.of(), DEFAULT_MAX_PARTITIONS, new Save.Intent(SaveMode.ERROR_IF_EXISTS, null));
+        return new DatasetWriter(folder, rules, List.of(), DEFAULT_MAX_PARTITIONS, new Save.Intent(null, null, false));
     }
 
     /**
@@ -92,9 +91,13 @@ public final class DatasetWriter extends WriteTarget {
         return new DatasetWriter(folder, rules, partitionBy, limit, intent);
     }
 
-    /** What to do if the folder holds data; {@link SaveMode#ERROR_IF_EXISTS} by default. */
+    /**
+     * What to do if the folder holds data; {@link SaveMode#ERROR_IF_EXISTS} by default.
+     *
+     * @throws IllegalArgumentException after {@link #replacing}
+     */
     public DatasetWriter mode(SaveMode mode) {
-        return with(new Save.Intent(requireNonNull(mode, "mode"), null));
+        return with(new Save.Intent(requireNonNull(mode, "mode"), intent.replaced(), intent.widen()));
     }
 
     /**
@@ -102,10 +105,20 @@ public final class DatasetWriter extends WriteTarget {
      * they go to. An append that lands after {@code read} was opened stays, and any other change fails this write.
      * {@link SaveMode#OVERWRITE} would instead replace all that is there when the write begins.
      *
-     * @param read this folder, opened without an explicit schema
+     * @param read this folder, or a glob, a list or keys within it, opened without an explicit schema; files that it has
+     *     not listed stay, as under an append
+     * @throws IllegalArgumentException after {@link #mode}
      */
     public DatasetWriter replacing(Dataset read) {
-        return with(new Save.Intent(SaveMode.OVERWRITE, read.entries()));
+        return with(new Save.Intent(intent.mode(), read.listed(), intent.widen()));
+    }
+
+    /**
+     * Lets a column get a wider type when a new value does not fit the one that the dataset has, and rewrites the old
+     * files in the same commit. Without this, such a write throws a {@link dev.inlay.SchemaException} and changes nothing.
+     */
+    public DatasetWriter widen() {
+        return with(new Save.Intent(intent.mode(), intent.replaced(), true));
     }
 
     /** Sorts each partition by these columns, ascending with nulls last, in place of any order given before. */

@@ -1,5 +1,8 @@
 package dev.inlay.dataset;
 
+import dev.inlay.CorruptFileException;
+import dev.inlay.SchemaException;
+import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.dataset.commit.Journal;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.Scope;
@@ -7,7 +10,9 @@ import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.write.Bucket;
 import dev.inlay.dataset.write.DatasetBatchWriter;
 import dev.inlay.dataset.write.OldFiles;
+import dev.inlay.dataset.write.Retyping;
 import dev.inlay.dataset.write.SummaryFiles;
+import dev.inlay.dataset.write.TypeChoice;
 import dev.inlay.dataset.write.WritePlan;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.Storage;
@@ -22,8 +27,40 @@ import org.jspecify.annotations.Nullable;
 
 /** A save mode at work: it judges the folder when a write begins, and again once no one else can commit. */
 final class Save implements DatasetBatchWriter.Ending {
-    /** A mode, and for an overwrite the files to replace if they are not simply those that are there. */
-    record Intent(SaveMode mode, @Nullable List<Storage.Entry> replaced) {}
+    /**
+     * What the caller asked for.
+     *
+     * @param mode null if none was given
+     * @param replaced the files to replace, in place of a mode
+     */
+    record Intent(@Nullable SaveMode mode, @Nullable Replaced replaced, boolean widen) {
+        Intent {
+            if (mode != null && replaced != null) {
+                throw new IllegalArgumentException("mode(" + mode + ") and replacing(...) each decide which old files"
+                        + " go, so give only one; to replace some partitions, pass replacing a Dataset of just those");
+            }
+        }
+
+        /** Replacing some files is an append to the others. */
+        SaveMode modeIn(Scope target) {
+            if (replaced != null) {
+                return replaced.isAllOf(target) ? SaveMode.OVERWRITE : SaveMode.APPEND;
+            }
+            return mode == null ? SaveMode.ERROR_IF_EXISTS : mode;
+        }
+    }
+
+    /**
+     * The folder as the write found it.
+     *
+     * @param files those that the mode applies to
+     * @param chosen those that go although the mode is to append
+     */
+    private record Start(
+            List<Storage.Entry> files,
+            List<Storage.Entry> emptyFiles,
+            List<Storage.Entry> chosen,
+            @Nullable TypeChoice types) {}
 
     private static final class DataExists extends FileAlreadyExistsException {
         DataExists(Scope scope, Storage.Entry file) {
@@ -38,37 +75,59 @@ final class Save implements DatasetBatchWriter.Ending {
     private final Scope scope;
     private final SaveMode mode;
     private final Workers workers;
-    private final OldFiles old;
-    private final List<Storage.Entry> atStart;
+    private final Start start;
 
     Save(Scope scope, Intent intent, WritePlan plan, Workers workers) throws IOException {
         this.scope = scope;
-        this.mode = intent.mode();
+        this.mode = intent.modeIn(scope);
         this.workers = workers;
-        this.old = new OldFiles(scope, plan);
         new Journal(scope.storage()).recover();
-        this.atStart = Snapshot.use(scope, workers, snapshot -> admit(snapshot, intent.replaced()));
+        this.start = Snapshot.use(scope, workers, snapshot -> admit(snapshot, intent, new OldFiles(scope, plan)));
     }
 
-    private List<Storage.Entry> admit(Snapshot snapshot, @Nullable List<Storage.Entry> chosen) throws IOException {
-        if (chosen != null) {
-            OldFiles.checkUnchanged(scope, chosen, snapshot);
+    private Start admit(Snapshot snapshot, Intent intent, OldFiles old) throws IOException {
+        List<Storage.Entry> files = snapshot.files();
+        List<Storage.Entry> chosen = List.of();
+        if (intent.replaced() != null) {
+            List<Storage.Entry> listed = intent.replaced().in(scope, snapshot);
+            OldFiles.checkUnchanged(scope, listed, snapshot);
+            chosen = mode == SaveMode.APPEND ? listed : chosen;
+            files = mode == SaveMode.APPEND ? without(files, listed) : listed;
         }
-        List<Storage.Entry> files = chosen != null ? chosen : snapshot.files();
         if (mode != SaveMode.IGNORE) {
             snapshot.checkChangeable();
         }
-        if (mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS) {
-            Bucket.checkNone(scope, files);
-        }
+        TypeChoice types = null;
         switch (mode) {
             case ERROR_IF_EXISTS -> checkNone(files);
-            case APPEND -> old.checkCompatible(files);
+            case APPEND, OVERWRITE_PARTITIONS -> {
+                Bucket.checkNone(scope, files);
+                old.checkPartitioning(files);
+                old.checkRemovable(chosen);
+                types = files.isEmpty() ? null : chooseTypes(old, files, intent.widen());
+            }
             case OVERWRITE -> old.checkRemovable(files);
-            case OVERWRITE_PARTITIONS -> old.checkPartitioning(files);
             case IGNORE -> {}
         }
-        return files;
+        return new Start(files, snapshot.emptyFiles(), chosen, types);
+    }
+
+    private @Nullable TypeChoice chooseTypes(OldFiles old, List<Storage.Entry> files, boolean widen)
+            throws IOException {
+        try {
+            return old.chooseTypes(files, mode == SaveMode.APPEND, widen);
+        } catch (SchemaException | CorruptFileException | UnsupportedFeatureException unreadable) {
+            if (mode == SaveMode.APPEND) {
+                throw unreadable;
+            }
+            // The write may be replacing the very partitions at fault. The commit checks those that stay.
+            return null;
+        }
+    }
+
+    private static List<Storage.Entry> without(List<Storage.Entry> files, List<Storage.Entry> others) {
+        Set<Storage.Entry> gone = new HashSet<>(others);
+        return files.stream().filter(file -> !gone.contains(file)).toList();
     }
 
     private void checkNone(List<Storage.Entry> files) throws DataExists {
@@ -79,25 +138,42 @@ final class Save implements DatasetBatchWriter.Ending {
 
     @Override
     public boolean wantsRows() {
-        return mode != SaveMode.IGNORE || atStart.isEmpty();
+        return mode != SaveMode.IGNORE || start.files.isEmpty();
     }
 
     @Override
     public boolean keepsFiles() {
-        return mode != SaveMode.OVERWRITE && !atStart.isEmpty();
+        return mode != SaveMode.OVERWRITE && !start.files.isEmpty();
     }
 
     @Override
-    public void commit(Transaction transaction, Set<String> folders) throws IOException {
+    public @Nullable TypeChoice types() {
+        return start.types;
+    }
+
+    @Override
+    public void commit(Transaction transaction, Set<String> folders, WritePlan written) throws IOException {
+        OldFiles old = new OldFiles(scope, written);
         Predicate<Storage.Entry> replaced =
                 mode == SaveMode.OVERWRITE_PARTITIONS ? old.inPartitions(folders) : any -> mode == SaveMode.OVERWRITE;
-        List<Storage.Entry> removed = atStart.stream().filter(replaced).toList();
-        List<Storage.Entry> deleted = new ArrayList<>(removed);
-        if (mode == SaveMode.OVERWRITE || !folders.isEmpty()) {
+        List<Storage.Entry> removed = new ArrayList<>(start.chosen);
+        start.files.stream().filter(replaced).forEach(removed::add);
+        List<Storage.Entry> deleted =
+                new ArrayList<>(start.emptyFiles.stream().filter(replaced).toList());
+        old.checkRemovable(mode == SaveMode.OVERWRITE_PARTITIONS ? removed : List.of());
+        old.checkRemovable(deleted);
+        if (start.types != null) {
+            List<Storage.Entry> retyped =
+                    Retyping.stage(scope, without(start.files, removed), start.types, written, transaction);
+            removed.addAll(retyped);
+        }
+        deleted.addAll(removed);
+        if (mode == SaveMode.OVERWRITE || !folders.isEmpty() || !removed.isEmpty()) {
             deleted.addAll(SummaryFiles.outdatedBy(scope, folders, removed));
         }
         try {
-            transaction.commit(deleted, mode != SaveMode.APPEND, () -> check(replaced, removed));
+            boolean replaces = mode != SaveMode.APPEND || !removed.isEmpty();
+            transaction.commit(deleted, replaces, () -> check(old, replaced, removed));
         } catch (DataExists cameFirst) {
             if (mode != SaveMode.IGNORE) {
                 throw cameFirst;
@@ -106,25 +182,22 @@ final class Save implements DatasetBatchWriter.Ending {
     }
 
     /** An append that landed meanwhile stays, as if it had come after this write. Any other newcomer is a rival. */
-    private List<String> check(Predicate<Storage.Entry> replaced, List<Storage.Entry> removed) throws IOException {
+    private List<String> check(OldFiles old, Predicate<Storage.Entry> replaced, List<Storage.Entry> removed)
+            throws IOException {
         Snapshot now = Snapshot.of(scope, workers);
         if (mode == SaveMode.ERROR_IF_EXISTS || mode == SaveMode.IGNORE) {
             checkNone(now.files());
         }
         OldFiles.checkUnchanged(scope, removed, now);
         // Which files a partition overwrite keeps was not known at its start.
-        Set<Storage.Entry> settled = new HashSet<>(mode == SaveMode.APPEND ? atStart : removed);
         List<Storage.Entry> kept =
-                now.files().stream().filter(file -> !settled.contains(file)).toList();
+                without(without(now.files(), removed), mode == SaveMode.APPEND ? start.files : List.of());
         for (Storage.Entry file : kept) {
             if (replaced.test(file) && !now.isAppended(file.key())) {
                 throw OldFiles.lostRace(scope, file, "was written");
             }
         }
-        if (mode == SaveMode.OVERWRITE_PARTITIONS) {
-            old.checkRemovable(removed);
-        }
-        old.checkCompatible(kept);
+        old.checkCompatible(kept, start.types, new HashSet<>(start.files));
         return now.keys();
     }
 }

@@ -8,6 +8,7 @@ import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.LogicalType.Simple;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.BinaryVector;
@@ -90,6 +91,14 @@ public final class Widening {
     /** Whether it is the type of a column that is always null. */
     public static boolean isNullType(Type type) {
         return type instanceof PrimitiveType primitive && primitive.logical() == Simple.UNKNOWN;
+    }
+
+    /** Whether both are lists, both maps, or both structs that mean the same, whatever their children are. */
+    public static boolean isSameNesting(Type a, Type b) {
+        if (a instanceof StructType first && b instanceof StructType second) {
+            return first.logical().equals(second.logical());
+        }
+        return !(a instanceof PrimitiveType) && a.layout() == b.layout();
     }
 
     /** Whether a vector of {@code from} already is the vector of {@code to} with the same values. */

@@ -37,6 +37,29 @@ public final class PartitionTypes {
         final Set<String> unrecorded = new HashSet<>();
         boolean hasNull;
         int files;
+
+        /** Text holds whatever a folder's name does, so it takes the place of all other types. */
+        @Nullable
+        Field asText;
+
+        /** What the files of the null partition record, which counts only while the column has had no value. */
+        @Nullable
+        Field ofNulls;
+
+        void declare(Field field, String origin) {
+            if (((PrimitiveType) field.type()).kind() == Kind.STRING) {
+                asText = field.withNullable(field.nullable() || (asText != null && asText.nullable()));
+            } else {
+                declared.add(Schema.of(field), origin);
+            }
+        }
+
+        @Nullable
+        Field declaration() {
+            return asText != null
+                    ? asText
+                    : declared.schema().fields().stream().findFirst().orElse(ofNulls);
+        }
     }
 
     /**
@@ -54,8 +77,10 @@ public final class PartitionTypes {
             Field field = find(types, name);
             column.files++;
             column.hasNull |= text == null;
-            if (field != null) {
-                column.declared.add(Schema.of(field.withName(spellings.of(name))), origin);
+            if (field != null && text == null) {
+                column.ofNulls = field.withName(spellings.of(name));
+            } else if (field != null) {
+                column.declare(field.withName(spellings.of(name)), origin);
             }
             if (text != null) {
                 (field == null ? column.unrecorded : column.texts).add(text);
@@ -69,7 +94,7 @@ public final class PartitionTypes {
         if (column == null) {
             return;
         }
-        column.declared.add(Schema.of(field), origin);
+        column.declare(field, origin);
         for (String text : column.unrecorded) {
             if (!PartitionValues.fits((PrimitiveType) field.type(), List.of(text))) {
                 throw new SchemaException("Partition column '" + field.name() + "' is " + field.type() + " in " + origin
@@ -100,12 +125,15 @@ public final class PartitionTypes {
         List<Field> fields = new ArrayList<>();
         columns.forEach((name, column) -> {
             Field own = find(stored, name);
-            if (own != null
-                    && (column.files < files
-                            || column.declared.schema().fields().isEmpty())) {
+            if (own != null && (column.files < files || column.declaration() == null)) {
                 column.declared.add(Schema.of(own), "the files' own columns");
+                if (column.asText != null) {
+                    // The files' own values are read as they are stored, so here text cannot stand in for another type.
+                    column.declared.add(Schema.of(column.asText), "the folders");
+                    column.asText = null;
+                }
             }
-            Field declared = find(column.declared.schema(), name);
+            Field declared = column.declaration();
             if (declared != null
                     && PartitionValues.fits((PrimitiveType) declared.type(), column.unrecorded)
                     && PartitionValues.fits((PrimitiveType) declared.type(), column.texts)) {

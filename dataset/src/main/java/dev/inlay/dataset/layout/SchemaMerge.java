@@ -98,9 +98,7 @@ public final class SchemaMerge {
             return Widening.common(first, second);
         } else if (Widening.isNullType(a) || Widening.isNullType(b)) {
             return Widening.isNullType(a) ? b : a;
-        } else if (a instanceof StructType first && b instanceof StructType second) {
-            return first.logical().equals(second.logical()) ? a : null;
         }
-        return a.layout() == b.layout() ? a : null;
+        return Widening.isSameNesting(a, b) ? a : null;
     }
 }

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  * Where a dataset's files are.
  *
  * @param storage its root: only folders below it are partitions, or can be hidden
+ * @param location the root's name in one spelling, however it was given, and ending with {@code /}
  * @param outer the folders of which the root may be a partition, whose commits then govern its files too
  * @param starts the keys of the files and folders to read; the empty one for all
  * @param glob what the part of a key after its start must match
  */
 public record Scope(
         Storage storage,
+        String location,
         List<Outer> outer,
         List<String> starts,
         @Nullable Glob glob) {
@@ -29,12 +31,14 @@ public record Scope(
     private static final int REQUESTS_AT_ONCE = 32;
 
     public static Scope of(Storage storage) {
-        return new Scope(storage, List.of(), List.of(""), null);
+        return new Scope(storage, locationOf(storage.name("")), List.of(), List.of(""), null);
     }
 
     public static Scope of(Path root) throws IOException {
         List<Outer> outer = new ArrayList<>();
         Path folder = Files.exists(root) ? root.toRealPath() : root.toAbsolutePath();
+        String location =
+                locationOf(folder.toString().replace(folder.getFileSystem().getSeparator(), "/"));
         for (String key = ""; folder.getParent() != null; folder = folder.getParent()) {
             String name = String.valueOf(folder.getFileName());
             // Iceberg keeps a table's files in a folder of this name.
@@ -44,11 +48,15 @@ public record Scope(
             key = name + "/" + key;
             outer.add(new Outer(Storage.of(folder.getParent()), key));
         }
-        return new Scope(Storage.of(root), outer, List.of(""), null);
+        return new Scope(Storage.of(root), location, outer, List.of(""), null);
+    }
+
+    private static String locationOf(String name) {
+        return name.endsWith("/") ? name : name + "/";
     }
 
     public Scope only(List<String> keys, @Nullable Glob pattern) {
-        return new Scope(storage, outer, List.copyOf(keys), pattern);
+        return new Scope(storage, location, outer, List.copyOf(keys), pattern);
     }
 
     /** The threads for many small requests: {@code workers}, unless requests mostly wait. */

@@ -23,19 +23,22 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
         /** Whether old files will remain, and tell the schema even if no row is written. */
         boolean keepsFiles();
 
-        /** Commits a write that put rows in these folders. */
-        void commit(Transaction transaction, Set<String> folders) throws IOException;
+        /** How the rows suit the old files; null if none stays. */
+        @Nullable
+        TypeChoice types();
+
+        /** Commits a write that put rows in these folders, in files that follow {@code written}. */
+        void commit(Transaction transaction, Set<String> folders, WritePlan written) throws IOException;
     }
 
     private final WritePlan plan;
     private final Ending ending;
     private final String name;
-    private final Router router;
 
     /** Both are null if rows are not wanted. */
     private final @Nullable Transaction transaction;
 
-    private final @Nullable Partitions partitions;
+    private final @Nullable NewFiles files;
 
     private final LifeCycle life;
     private Set<String> folders = Set.of();
@@ -45,9 +48,8 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
         this.plan = plan;
         this.ending = ending;
         this.name = storage.name("");
-        this.router = new Router(plan.keys, plan.maxPartitions);
         this.transaction = ending.wantsRows() ? new Transaction(storage) : null;
-        this.partitions = transaction == null ? null : new Partitions(plan, transaction, router);
+        this.files = transaction == null ? null : new NewFiles(transaction, plan, ending.types());
         this.life = new LifeCycle(name, plan.rules.options().memoryBudget(), this::release);
     }
 
@@ -74,17 +76,9 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
 
     /** Returns why the batch cannot be routed to folders, which leaves the writer usable; null once it is added. */
     private @Nullable InvalidValueException add(Batch batch) throws IOException {
-        if (partitions != null && batch.rowCount() > 0) {
-            int[] partitionOf;
-            try {
-                partitionOf = router.route(batch);
-            } catch (InvalidValueException refusal) {
-                return refusal;
-            }
-            partitions.add(batch, partitionOf);
-            rowCount += batch.rowCount();
-        }
-        return null;
+        InvalidValueException refusal = files == null || batch.rowCount() == 0 ? null : files.add(batch);
+        rowCount += refusal == null ? batch.rowCount() : 0;
+        return refusal;
     }
 
     @Override
@@ -101,27 +95,18 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
     @Override
     public void commit() throws IOException {
         life.commit(this::finishFiles, () -> {
-            if (transaction != null) {
-                ending.commit(transaction, folders);
+            if (transaction != null && files != null) {
+                ending.commit(transaction, folders, files.plan());
             }
         });
     }
 
     private void finishFiles() throws IOException {
-        if (transaction != null && partitions != null) {
-            folders = partitions.finish();
-            partitions.close();
+        if (files != null) {
+            folders = files.finish();
             if (folders.isEmpty() && !ending.keepsFiles()) {
-                writeSchemaOnly(transaction);
+                files.writeSchemaOnly();
             }
-        }
-    }
-
-    /** So that a dataset without rows can still be opened. */
-    private void writeSchemaOnly(Transaction staging) throws IOException {
-        try (FileSeries empty = new FileSeries(staging, plan.nullFolder(), "", plan.fileSchema, plan.rules)) {
-            empty.open();
-            empty.endFile();
         }
     }
 
@@ -137,8 +122,8 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
 
     private void release() throws IOException {
         try (transaction) {
-            if (partitions != null) {
-                partitions.close();
+            if (files != null) {
+                files.close();
             }
         }
     }

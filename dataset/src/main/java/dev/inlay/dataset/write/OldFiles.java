@@ -3,6 +3,7 @@ package dev.inlay.dataset.write;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.inlay.SchemaException;
+import dev.inlay.dataset.layout.FieldPairs;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.PartitionValues;
@@ -11,8 +12,11 @@ import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.layout.Spellings;
 import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.internal.Names;
+import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
+import dev.inlay.reader.ReadOptions;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
@@ -22,10 +26,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -51,48 +55,104 @@ public final class OldFiles {
             String folder = FolderNames.folderOf(file.key());
             List<String> found =
                     checked.add(folder) ? List.copyOf(FolderNames.parse(folder).keySet()) : wanted;
-            if (!found.equals(wanted)) {
+            if (!folded(found).equals(folded(wanted))) {
                 throw new SchemaException(scope.storage().name(file.key()) + " is partitioned by " + found + " but "
                         + NEW_ROWS + " by " + wanted + "; give the same columns to partitionBy, or overwrite it all");
             }
         }
     }
 
-    /** Throws unless these files and the new ones can be read as one dataset. */
-    public void checkCompatible(List<Storage.Entry> files) throws IOException {
+    private static List<String> folded(List<String> names) {
+        return names.stream().map(Names::folded).toList();
+    }
+
+    /**
+     * Throws unless these files and the new ones make one dataset, with one type for each column.
+     *
+     * @param atStart the files that were there when the write began
+     */
+    public void checkCompatible(List<Storage.Entry> files, @Nullable TypeChoice choice, Set<Storage.Entry> atStart)
+            throws IOException {
         checkPartitioning(files);
-        Map<String, Storage.Entry> samples = new LinkedHashMap<>();
-        files.forEach(file -> samples.putIfAbsent(FileSeries.kindOf(file.key()), file));
-        Map<String, Map<String, @Nullable String>> keyValues = new HashMap<>();
+        List<StoredFile.Summary> footers = OldSchema.sample(scope, files, plan.rules.readOptions());
         SchemaMerge merge = new SchemaMerge();
-        for (StoredFile.Summary footer :
-                StoredFile.readFooters(scope, List.copyOf(samples.values()), plan.rules.readOptions(), null)) {
-            merge.add(footer.schema(), footer.file().name());
-            keyValues.put(FileSeries.kindOf(footer.file().entry().key()), footer.keyValues());
-        }
+        footers.forEach(footer -> merge.add(footer.schema(), footer.file().name()));
         checkNames(merge.schema());
         merge.add(plan.fileSchema, NEW_ROWS);
-        PartitionTypes types = new PartitionTypes(new Spellings());
-        for (Storage.Entry file : files) {
-            types.add(
-                    FolderNames.parse(FolderNames.folderOf(file.key())),
-                    keyValues.getOrDefault(FileSeries.kindOf(file.key()), Map.of()),
-                    scope.storage().name(file.key()));
+        checkFolders(footers, plan.partitionFields(), merge.schema());
+        Set<Schema> checked = new HashSet<>();
+        for (StoredFile.Summary footer : footers) {
+            if (checked.add(footer.schema()) && hasOtherTypes(footer.schema(), choice)) {
+                throw atStart.contains(footer.file().entry())
+                        ? new SchemaException(footer.file().name() + " has other types than " + NEW_ROWS
+                                + ", and the dataset cannot be read as it is; write the rows in that file's types")
+                        : lostRace(scope, footer.file().entry(), "was written with other types");
+            }
         }
-        plan.partitionFields().forEach(field -> types.expect(field, NEW_ROWS));
-        types.fields(merge.schema());
+    }
+
+    private boolean hasOtherTypes(Schema file, @Nullable TypeChoice choice) {
+        boolean[] found = {false};
+        FieldPairs.retype(file, plan.fileSchema, (path, own, written) -> {
+            found[0] |= !WiderTypes.writable(own).equals(written) && (choice == null || !choice.tolerates(path, own));
+            return own;
+        });
+        return found[0];
+    }
+
+    /**
+     * How the new rows suit these files.
+     *
+     * @param allStay false if some may be replaced, which leaves the check of their names to the commit
+     */
+    public TypeChoice chooseTypes(List<Storage.Entry> files, boolean allStay, boolean widen) throws IOException {
+        ReadOptions options = plan.rules.readOptions();
+        List<StoredFile.Summary> footers = OldSchema.sample(scope, files, options);
+        OldSchema old = new OldSchema(footers, options);
+        if (allStay) {
+            checkNames(Schema.of(old.schema().fields().stream()
+                    .filter(field -> !old.isPartition(List.of(field.name())))
+                    .toList()));
+        }
+        TypeChoice choice = new TypeChoice(scope.name(), old, plan.schema, widen);
+        if (allStay) {
+            checkFolders(footers, plan.withSchema(choice.schema()).partitionFields(), Schema.of());
+        }
+        return choice;
+    }
+
+    /** Folders that record no type take that of the new rows, so it must hold their values. */
+    private void checkFolders(List<StoredFile.Summary> footers, List<Field> partitionFields, Schema stored) {
+        Spellings spellings = new Spellings();
+        spellings.add(partitionFields.stream().map(Field::name).toList());
+        PartitionTypes types = new PartitionTypes(spellings);
+        for (StoredFile.Summary footer : footers) {
+            types.add(
+                    FolderNames.parse(footer.file().folder()),
+                    footer.keyValues(),
+                    footer.file().name());
+        }
+        partitionFields.forEach(field -> types.expect(field, NEW_ROWS));
+        types.fields(stored);
     }
 
     /** Any two sets of names merge, but these two cases are mistakes. */
     private void checkNames(Schema old) {
         Set<String> names = new HashSet<>();
-        old.fields().forEach(field -> names.add(field.name()));
+        Set<String> folded = new HashSet<>();
+        for (Field field : old.fields()) {
+            names.add(field.name());
+            folded.add(Names.folded(field.name()));
+        }
         boolean overlaps = names.isEmpty();
+        Map<String, String> seen = new HashMap<>();
         for (Field field : plan.fileSchema.fields()) {
-            overlaps |= names.contains(field.name());
-            if (!names.contains(field.name()) && names.stream().anyMatch(field.name()::equalsIgnoreCase)) {
-                throw new SchemaException(scope.name() + ": column '" + field.name() + "' of " + NEW_ROWS
-                        + " differs only in case from one that is there, and would become a second column; rename it");
+            String name = Names.folded(field.name());
+            String twin = seen.put(name, field.name());
+            overlaps |= folded.contains(name);
+            if (twin != null && folded.contains(name) && !names.containsAll(List.of(twin, field.name()))) {
+                throw new SchemaException(scope.name() + ": the columns '" + twin + "' and '" + field.name() + "' of "
+                        + NEW_ROWS + " differ only in case, and the dataset has one column for both; rename one");
             }
         }
         if (!overlaps) {
@@ -114,7 +174,8 @@ public final class OldFiles {
 
     /** Null if the folder has a value that the new rows could not, which {@link #checkCompatible} then judges. */
     private @Nullable List<@Nullable String> valuesOf(String folder) {
-        Map<String, @Nullable String> texts = FolderNames.parse(folder);
+        Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        texts.putAll(FolderNames.parse(folder));
         List<@Nullable String> values = new ArrayList<>();
         for (Field field : plan.partitionFields()) {
             String text = texts.get(field.name());
@@ -179,10 +240,9 @@ public final class OldFiles {
         }
     }
 
-    public static FileSystemException lostRace(Scope scope, Storage.Entry file, String change) {
-        return new FileSystemException(
+    public static CommitConflictException lostRace(Scope scope, Storage.Entry file, String change) {
+        return new CommitConflictException(
                 scope.storage().name(file.key()),
-                null,
                 change + " by another writer in the meantime, so this one changed nothing; run it again");
     }
 }

@@ -32,9 +32,13 @@ public final class WritePlan {
     final FileRules rules;
 
     private final BitSet inFolders = new BitSet();
+    private final List<String> partitionBy;
+    private final FileRules given;
 
     public WritePlan(Schema schema, List<String> partitionBy, int maxPartitions, FileRules given) throws IOException {
         this.schema = schema;
+        this.partitionBy = partitionBy;
+        this.given = given;
         this.validator = new BatchValidator(schema, given.options().rangeChecks(), given.workers());
         this.maxPartitions = maxPartitions;
         for (String text : partitionBy) {
@@ -71,6 +75,11 @@ public final class WritePlan {
                 .batches(fileSchema)
                 .abort();
         this.rules = given.withOptions(options).withOrder(order);
+    }
+
+    /** The same settings for the same columns in other types. */
+    WritePlan withSchema(Schema other) throws IOException {
+        return new WritePlan(other, partitionBy, maxPartitions, given);
     }
 
     private <T> List<T> stored(List<T> perField) {

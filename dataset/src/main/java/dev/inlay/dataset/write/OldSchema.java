@@ -1,0 +1,108 @@
+package dev.inlay.dataset.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.dataset.layout.FieldPairs;
+import dev.inlay.dataset.layout.MergedFiles;
+import dev.inlay.dataset.layout.NullColumns;
+import dev.inlay.dataset.layout.PartitionTypes;
+import dev.inlay.dataset.layout.Scope;
+import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.io.Storage;
+import dev.inlay.reader.ReadOptions;
+import dev.inlay.reader.source.Numerals;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.BinaryVector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The columns of the files that a write adds to. */
+public final class OldSchema {
+    private final MergedFiles files;
+    private final ReadOptions options;
+    private final Set<String> partitionColumns = new HashSet<>();
+    private final boolean recordsPartitionTypes;
+    private final Map<List<String>, Set<Type>> storedTypes = new HashMap<>();
+
+    /** @throws dev.inlay.SchemaException if the files cannot be read as one dataset */
+    public OldSchema(List<StoredFile.Summary> footers, ReadOptions options) {
+        this.files = MergedFiles.of(footers);
+        this.options = options;
+        this.recordsPartitionTypes =
+                footers.stream().anyMatch(footer -> footer.keyValues().containsKey(PartitionTypes.KEY));
+        files.files().forEach(file -> partitionColumns.addAll(file.constants().keySet()));
+        footers.stream()
+                .map(StoredFile.Summary::schema)
+                .distinct()
+                .forEach(schema -> FieldPairs.retype(schema, files.schema(), (path, own, merged) -> {
+                    storedTypes.computeIfAbsent(path, any -> new HashSet<>()).add(own);
+                    return own;
+                }));
+    }
+
+    /** The files' schemas and metadata, from one footer of each write. The counts of rows are not their own. */
+    public static List<StoredFile.Summary> sample(Scope scope, List<Storage.Entry> files, ReadOptions options)
+            throws IOException {
+        Map<String, Storage.Entry> firsts = new LinkedHashMap<>();
+        files.forEach(file -> firsts.putIfAbsent(FileSeries.kindOf(file.key()), file));
+        Map<String, StoredFile.Summary> read = new HashMap<>();
+        for (StoredFile.Summary footer : StoredFile.readFooters(scope, List.copyOf(firsts.values()), options, null)) {
+            read.put(FileSeries.kindOf(footer.file().entry().key()), footer);
+        }
+        List<StoredFile.Summary> all = new ArrayList<>();
+        for (Storage.Entry file : files) {
+            StoredFile.Summary like = requireNonNull(read.get(FileSeries.kindOf(file.key())));
+            all.add(new StoredFile.Summary(
+                    new StoredFile(scope.storage(), file, null, Map.of()),
+                    like.schema(),
+                    like.keyValues(),
+                    like.rowCount(),
+                    like.hasUnknownAnnotations()));
+        }
+        return all;
+    }
+
+    /** With the partition columns. */
+    Schema schema() {
+        return files.schema();
+    }
+
+    boolean isPartition(List<String> path) {
+        return path.size() == 1 && partitionColumns.contains(path.get(0));
+    }
+
+    /** Whether it is a partition column whose type is only what its values suggest. */
+    boolean isGuessed(List<String> path) {
+        return isPartition(path) && !recordsPartitionTypes;
+    }
+
+    /** Whether any file has the field in this type. */
+    boolean stores(List<String> path, Type type) {
+        return storedTypes.getOrDefault(path, Set.of()).contains(type);
+    }
+
+    Set<List<String>> withoutValues(Collection<List<String>> paths) throws IOException {
+        return NullColumns.among(paths, files.schema(), files.files(), options);
+    }
+
+    /** The digits that all folders of a column such as {@code month=01} have; 0 for any other field. */
+    int paddedWidth(List<String> path) {
+        Set<Integer> widths = new HashSet<>();
+        if (isPartition(path) && files.numerals().get(path.get(0)) == Numerals.PADDED) {
+            for (StoredFile file : files.files()) {
+                if (file.constants().get(path.get(0)) instanceof BinaryVector text && !text.isNull(0)) {
+                    widths.add(text.length(0));
+                }
+            }
+        }
+        return widths.size() == 1 ? widths.iterator().next() : 0;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.inlay.dataset.write;
+
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.Layout;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.TimeUnit;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.internal.Widening;
+import org.jspecify.annotations.Nullable;
+
+/** The types that a dataset's columns can get in new files. */
+final class WiderTypes {
+    /** The most that Spark, DuckDB and Trino read. */
+    private static final int MAX_PRECISION = 38;
+
+    private WiderTypes() {}
+
+    /** The same type, or what stands for one that is only read. Engines take the two for one. */
+    static Type writable(Type type) {
+        if (!(type instanceof PrimitiveType primitive)) {
+            return type.withChildren(type.children().stream()
+                    .map(child -> child.withType(writable(child.type())))
+                    .toList());
+        } else if (primitive.kind() == Kind.INT96) {
+            return Type.timestamp(TimeUnit.MICROS);
+        }
+        return primitive.kind() == Kind.STRING && primitive.length() > 0
+                ? PrimitiveType.of(PhysicalType.BYTE_ARRAY, primitive.logical())
+                : type;
+    }
+
+    /** A type for the values of both, or null. Some hold only most of them, so each value is still checked. */
+    static @Nullable Type of(Type old, Type given) {
+        if (!(writable(old) instanceof PrimitiveType a && given instanceof PrimitiveType b)) {
+            return null;
+        }
+        PrimitiveType common = Widening.common(a, b);
+        if (common != null) {
+            boolean tooWide =
+                    common.precision() > MAX_PRECISION && Math.max(a.precision(), b.precision()) <= MAX_PRECISION;
+            return tooWide ? Type.decimal(MAX_PRECISION, common.scale()) : common;
+        } else if ((isFloat(a) && b.kind() == Kind.DECIMAL) || (isFloat(b) && a.kind() == Kind.DECIMAL)) {
+            return Type.float64();
+        } else if (a.kind() == Kind.DATE && isLocalTimestamp(b)) {
+            return b;
+        } else if (b.kind() == Kind.DATE && isLocalTimestamp(a)) {
+            return a;
+        }
+        return (a.kind() == Kind.STRING && hasText(b)) || (b.kind() == Kind.STRING && hasText(a))
+                ? Type.string()
+                : null;
+    }
+
+    private static boolean isFloat(PrimitiveType type) {
+        return type.layout() == Layout.FLOATS || type.layout() == Layout.DOUBLES;
+    }
+
+    private static boolean isLocalTimestamp(PrimitiveType type) {
+        return type.kind() == Kind.TIMESTAMP && !type.isInstant();
+    }
+
+    private static boolean hasText(PrimitiveType type) {
+        return type.kind() != Kind.BINARY && type.kind() != Kind.INTERVAL;
+    }
+}

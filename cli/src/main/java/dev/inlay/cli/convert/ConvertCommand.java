@@ -8,6 +8,7 @@ import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,16 +72,21 @@ public final class ConvertCommand implements Action {
             shell.note(out + " exists already, so nothing was written");
             return;
         }
-        declarations.prefer(destination.existingFields(s3, shell), "");
+        JoinedDataset joined = destination.joined(s3, shell);
+        declarations.prefer(joined == null ? List.of() : joined.decidedFields(), "");
         List<String> in = paths.subList(0, paths.size() - 1);
         List<Input> inputs = InputPaths.find(in, s3, shell);
         destination.checkAgainst(inputs, s3, shell);
         Source source = open(in, inputs, shell);
         declarations.checkAllUsed(source.schema());
         List<String> outcome = write(source, new Latecomers(inputs, new Inputs(in, s3)), shell);
-        shell.println(source.schema().toString().lines().map(Text::harmless).collect(Collectors.joining("\n")));
+        Schema written = joined == null ? source.schema() : joined.after(source.schema());
+        shell.println(written.toString().lines().map(Text::harmless).collect(Collectors.joining("\n")));
         shell.out().flush();
         source.notes().forEach(shell::note);
+        if (joined != null) {
+            joined.changes(written).forEach(shell::note);
+        }
         outcome.forEach(shell::note);
     }
 

@@ -26,7 +26,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -62,6 +61,12 @@ final class Destination {
             converter = ModeConverter.class,
             description = "If OUT exists: error (the default), append, overwrite, overwrite-partitions or ignore.")
     SaveMode mode = SaveMode.ERROR_IF_EXISTS;
+
+    @Option(
+            names = "--widen",
+            description = "If a value does not fit the type of the dataset that it is added to, widen the column and"
+                    + " rewrite the old files.")
+    boolean widen;
 
     @Option(names = "--sort-by", paramLabel = "COLUMNS", description = "Sort the rows, as in 'day desc, id'.")
     List<String> sortBy = new ArrayList<>();
@@ -144,6 +149,8 @@ final class Destination {
             throw new UsageException("--sort-by and --z-order-by exclude each other");
         } else if (mode == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
             throw new UsageException("--mode overwrite-partitions needs --partition-by");
+        } else if (widen && !adds()) {
+            throw new UsageException("--widen needs --mode append or --mode overwrite-partitions");
         } else if (rowGroupRows < 1 || (maxPartitions != null && maxPartitions < 1)) {
             throw new UsageException("--row-group-rows and --max-partitions must be at least 1");
         }
@@ -193,22 +200,10 @@ final class Destination {
         return mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS;
     }
 
-    /** The columns of the dataset that the rows will join. */
-    List<Field> existingFields(S3Options s3, Shell shell) throws IOException {
-        if (!adds()) {
-            return List.of();
-        }
-        try (Dataset dataset = Dataset.open(s3.folder(path, shell))) {
-            // Where no footer gives a partition's type, "text" is a guess, under which true and TRUE would be two
-            // values.
-            boolean typed = dataset.files().get(0).metadata().keyValues().containsKey(ParquetSource.PARTITIONS_KEY);
-            List<String> guessed = typed ? List.of() : dataset.partitionColumns();
-            return dataset.schema().fields().stream()
-                    .filter(field -> !guessed.contains(field.name()))
-                    .toList();
-        } catch (NoSuchFileException e) {
-            return List.of();
-        }
+    /** The dataset that the rows will join, if any. */
+    @Nullable
+    JoinedDataset joined(S3Options s3, Shell shell) throws IOException {
+        return adds() ? JoinedDataset.at(s3.folder(path, shell)) : null;
     }
 
     /** Whether the mode says to leave what is there. */
@@ -253,6 +248,7 @@ final class Destination {
                 DatasetWriter dataset = ordered(DatasetWriter.to(s3.folder(path, shell), options))
                         .partitionBy(partitionKeys(source.schema()))
                         .mode(mode);
+                dataset = widen ? dataset.widen() : dataset;
                 dataset = maxPartitions == null ? dataset : dataset.maxPartitions(maxPartitions);
                 dataset = targetFileSize == null ? dataset : dataset.targetFileSize(targetFileSize);
                 try (BatchWriter out = dataset.batches(source.schema())) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.cli.shell.CommandException;
+import dev.inlay.reader.source.Numerals;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
@@ -16,6 +17,7 @@ import dev.inlay.vector.VectorBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +84,10 @@ final class FolderColumns implements Source {
             return own;
         } else if (value != null && field.type() instanceof PrimitiveType type && type.kind() == Kind.STRING) {
             value = value.toString();
+        } else if (value instanceof String digits
+                && field.type() instanceof PrimitiveType type
+                && (type.isInteger() || type.kind() == Kind.DECIMAL)) {
+            value = Objects.<Object>requireNonNullElse(Numerals.parse(digits), digits);
         }
         BatchBuilder batch = new BatchBuilder(Schema.of(field));
         VectorBuilder out = batch.column(0);

@@ -12,17 +12,13 @@ import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
-import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Cast;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ListVector;
 import dev.inlay.vector.MapVector;
 import dev.inlay.vector.StructVector;
-import dev.inlay.vector.Values;
-import dev.inlay.vector.VectorBuilder;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -103,96 +99,22 @@ final class Recast implements Source {
             source.writeTo(sink);
             return;
         }
-        List<String> names = source.schema().fields().stream().map(Field::name).toList();
-        int[] positions = schema.fields().stream()
-                .mapToInt(field -> names.indexOf(field.name()))
-                .toArray();
-        List<BatchBuilder> builders = schema.fields().stream()
-                .map(field -> new BatchBuilder(Schema.of(field)))
-                .toList();
+        Cast cast = Cast.throughText(source.schema(), schema);
         long[] rowsBefore = {0};
         source.writeTo(batch -> {
-            List<ColumnVector> vectors = new ArrayList<>();
-            for (int i = 0; i < positions.length; i++) {
-                vectors.add(recast(batch, positions[i], builders.get(i), rowsBefore[0]));
-            }
-            sink.write(Batch.of(schema, batch.rowCount(), vectors));
+            sink.write(recast(cast, batch, rowsBefore[0]));
             rowsBefore[0] += batch.rowCount();
         });
     }
 
-    private ColumnVector recast(Batch batch, int position, BatchBuilder out, long rowsBefore) {
-        Field wanted = out.schema().field(0);
-        if (position >= 0 && batch.schema().field(position).type().equals(wanted.type())) {
-            return batch.column(position);
-        }
-        out.clear();
+    private Batch recast(Cast cast, Batch batch, long rowsBefore) {
         try {
-            for (int row = 0; row < batch.rowCount(); row++) {
-                if (position >= 0) {
-                    copy(
-                            batch.schema().field(position).type(),
-                            batch.column(position),
-                            row,
-                            wanted.type(),
-                            out.column(0));
-                }
-                out.endRow();
-            }
+            return cast.apply(batch);
         } catch (InvalidValueException e) {
-            String problem = requireNonNull(e.getMessage()).replaceFirst("\\. Drop the extra.*|; a coarser unit.*", "");
-            throw new Misfit("Row " + (rowsBefore + out.rowCount() + 1) + ": " + problem, wanted.name(), retyped);
+            Cast.Refusal refusal = requireNonNull(cast.refusal(batch));
+            String column = String.join(".", refusal.path());
+            throw new Misfit("Row " + (rowsBefore + refusal.row() + 1) + ": " + refusal.problem(), column, retyped);
         }
-        return out.build().column(0);
-    }
-
-    private static void copy(Type from, ColumnVector vector, int row, Type to, VectorBuilder out) {
-        if (vector.isNull(row)) {
-            out.appendNull();
-        } else if (from.equals(to)) {
-            out.appendRows(vector, row, row + 1);
-        } else if (vector instanceof StructVector struct) {
-            for (int i = 0; i < from.children().size(); i++) {
-                Field field = from.children().get(i);
-                int position = 0;
-                while (!to.children().get(position).name().equals(field.name())) {
-                    position++;
-                }
-                copy(
-                        field.type(),
-                        struct.field(i),
-                        row,
-                        to.children().get(position).type(),
-                        out.child(position));
-            }
-            out.endValue();
-        } else if (from instanceof PrimitiveType) {
-            Object value = requireNonNull(Values.get(from, vector, row));
-            if (!(to instanceof PrimitiveType type && type.kind() == Kind.STRING)) {
-                out.append(value);
-            } else if (value instanceof byte[] bytes) {
-                out.appendBytes(bytes, 0, bytes.length);
-            } else {
-                out.appendString(value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString());
-            }
-        } else {
-            ListVector lists = lists(vector);
-            for (int child = 0; child < from.children().size(); child++) {
-                for (int i = lists.start(row); i < lists.end(row); i++) {
-                    copy(
-                            from.children().get(child).type(),
-                            child(vector, child),
-                            i,
-                            to.children().get(child).type(),
-                            out.child(child));
-                }
-            }
-            out.endValue();
-        }
-    }
-
-    private static ListVector lists(ColumnVector vector) {
-        return vector instanceof MapVector maps ? maps.entries() : (ListVector) vector;
     }
 
     private static ColumnVector child(ColumnVector vector, int index) {

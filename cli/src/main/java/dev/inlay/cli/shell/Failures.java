@@ -38,6 +38,7 @@ public final class Failures {
     /** The library's advice names its methods. */
     private static String withOptions(String message) {
         return message.replace("raise maxPartitions", "raise --max-partitions")
+                .replace("DatasetWriter.widen()", "--widen")
                 .replace("columns to partitionBy", "columns to --partition-by")
                 .replace("with spillTo, or raise the budget", "with JAVA_OPTS=-Djava.io.tmpdir=FOLDER, or raise -Xmx");
     }

@@ -16,7 +16,7 @@ public final class FieldPairs {
 
     /** Decides the type of a field that the dataset has too. */
     public interface Choice {
-        /** @param path the names that lead to the field in the dataset */
+        /** The path has the names that lead to the field in the dataset. */
         Type of(List<String> path, Type own, Type inDataset);
     }
 

@@ -159,8 +159,9 @@ public final class PartitionTypes {
             List<String> texts = new ArrayList<>(column.texts);
             texts.addAll(column.unrecorded);
             if (texts.stream().allMatch(text -> Numerals.parse(text) != null)) {
-                numerals.put(
-                        field.name(), texts.stream().anyMatch(Numerals::isPadded) ? Numerals.PADDED : Numerals.PLAIN);
+                boolean padded = texts.stream().anyMatch(Numerals::isPadded)
+                        && texts.stream().map(String::length).distinct().count() == 1;
+                numerals.put(field.name(), padded ? Numerals.PADDED : Numerals.PLAIN);
             }
         }
         return numerals;

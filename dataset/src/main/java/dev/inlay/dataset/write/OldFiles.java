@@ -83,10 +83,11 @@ public final class OldFiles {
         Set<Schema> checked = new HashSet<>();
         for (StoredFile.Summary footer : footers) {
             if (checked.add(footer.schema()) && hasOtherTypes(footer.schema(), choice)) {
-                throw atStart.contains(footer.file().entry())
-                        ? new SchemaException(footer.file().name() + " has other types than " + NEW_ROWS
-                                + ", and the dataset cannot be read as it is; write the rows in that file's types")
-                        : lostRace(scope, footer.file().entry(), "was written with other types");
+                if (atStart.contains(footer.file().entry())) {
+                    throw new SchemaException(footer.file().name() + " has other types than " + NEW_ROWS
+                            + ", and the dataset cannot be read as it is; write the rows in that file's types");
+                }
+                throw lostRace(scope, footer.file().entry(), "was written with other types");
             }
         }
     }

@@ -32,7 +32,7 @@ public final class OldSchema {
     private final boolean recordsPartitionTypes;
     private final Map<List<String>, Set<Type>> storedTypes = new HashMap<>();
 
-    /** @throws dev.inlay.SchemaException if the files cannot be read as one dataset */
+    /** Throws a {@link dev.inlay.SchemaException} if the files cannot be read as one dataset. */
     public OldSchema(List<StoredFile.Summary> footers, ReadOptions options) {
         this.files = MergedFiles.of(footers);
         this.options = options;
@@ -95,14 +95,13 @@ public final class OldSchema {
 
     /** The digits that all folders of a column such as {@code month=01} have; 0 for any other field. */
     int paddedWidth(List<String> path) {
-        Set<Integer> widths = new HashSet<>();
         if (isPartition(path) && files.numerals().get(path.get(0)) == Numerals.PADDED) {
             for (StoredFile file : files.files()) {
                 if (file.constants().get(path.get(0)) instanceof BinaryVector text && !text.isNull(0)) {
-                    widths.add(text.length(0));
+                    return text.length(0);
                 }
             }
         }
-        return widths.size() == 1 ? widths.iterator().next() : 0;
+        return 0;
     }
 }

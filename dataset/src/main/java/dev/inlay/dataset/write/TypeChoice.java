@@ -42,7 +42,7 @@ public final class TypeChoice {
     /** Casts the columns that have not changed, to see whether their values fit. */
     private @Nullable Cast trial;
 
-    /** @param name the dataset's, for messages */
+    /** Messages call the dataset by {@code name}. */
     public TypeChoice(String name, OldSchema old, Schema rows, boolean widen) throws IOException {
         this.name = name;
         this.old = old;

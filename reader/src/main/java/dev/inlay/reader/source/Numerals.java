@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
  * month=01}. A number in a filter compares with such a column as a number.
  */
 public enum Numerals {
-    /** Every value is a whole number without leading zeros. Text in a filter compares as text. */
+    /** Every value is a whole number. Text in a filter compares as text. */
     PLAIN,
-    /** Every value is a whole number, and some have leading zeros. Digits in quotes bound a range as a number does. */
+    /**
+     * Every value is a whole number, and leading zeros make all equally long, so that their order is that of numbers.
+     * Digits in quotes then bound a range as a number does.
+     */
     PADDED,
     /** The values show only while a scan lists its files, and the scan fails on one that it cannot compare. */
     UNLISTED;

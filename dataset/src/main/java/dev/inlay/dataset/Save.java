@@ -1,8 +1,5 @@
 package dev.inlay.dataset;
 
-import dev.inlay.CorruptFileException;
-import dev.inlay.SchemaException;
-import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.dataset.commit.Journal;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.Scope;
@@ -15,6 +12,7 @@ import dev.inlay.dataset.write.SummaryFiles;
 import dev.inlay.dataset.write.TypeChoice;
 import dev.inlay.dataset.write.WritePlan;
 import dev.inlay.internal.Workers;
+import dev.inlay.io.FileChangedException;
 import dev.inlay.io.Storage;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -104,25 +102,12 @@ final class Save implements DatasetBatchWriter.Ending {
                 Bucket.checkNone(scope, files);
                 old.checkPartitioning(files);
                 old.checkRemovable(chosen);
-                types = files.isEmpty() ? null : chooseTypes(old, files, intent.widen());
+                types = files.isEmpty() ? null : old.chooseTypes(files, mode == SaveMode.APPEND, intent.widen());
             }
             case OVERWRITE -> old.checkRemovable(files);
             case IGNORE -> {}
         }
         return new Start(files, snapshot.emptyFiles(), chosen, types);
-    }
-
-    private @Nullable TypeChoice chooseTypes(OldFiles old, List<Storage.Entry> files, boolean widen)
-            throws IOException {
-        try {
-            return old.chooseTypes(files, mode == SaveMode.APPEND, widen);
-        } catch (SchemaException | CorruptFileException | UnsupportedFeatureException unreadable) {
-            if (mode == SaveMode.APPEND) {
-                throw unreadable;
-            }
-            // The write may be replacing the very partitions at fault. The commit checks those that stay.
-            return null;
-        }
     }
 
     private static List<Storage.Entry> without(List<Storage.Entry> files, List<Storage.Entry> others) {
@@ -160,12 +145,14 @@ final class Save implements DatasetBatchWriter.Ending {
         start.files.stream().filter(replaced).forEach(removed::add);
         List<Storage.Entry> deleted =
                 new ArrayList<>(start.emptyFiles.stream().filter(replaced).toList());
-        old.checkRemovable(mode == SaveMode.OVERWRITE_PARTITIONS ? removed : List.of());
         old.checkRemovable(deleted);
         if (start.types != null) {
-            List<Storage.Entry> retyped =
-                    Retyping.stage(scope, without(start.files, removed), start.types, written, transaction);
-            removed.addAll(retyped);
+            try {
+                removed.addAll(Retyping.stage(scope, without(start.files, removed), start.types, written, transaction));
+            } catch (FileChangedException e) {
+                OldFiles.checkUnchanged(scope, start.files, Snapshot.of(scope, workers));
+                throw e;
+            }
         }
         deleted.addAll(removed);
         if (mode == SaveMode.OVERWRITE || !folders.isEmpty() || !removed.isEmpty()) {
@@ -196,6 +183,9 @@ final class Save implements DatasetBatchWriter.Ending {
             if (replaced.test(file) && !now.isAppended(file.key())) {
                 throw OldFiles.lostRace(scope, file, "was written");
             }
+        }
+        if (mode == SaveMode.OVERWRITE_PARTITIONS) {
+            old.checkRemovable(removed.stream().filter(replaced).toList());
         }
         old.checkCompatible(kept, start.types, new HashSet<>(start.files));
         return now.keys();

@@ -174,7 +174,7 @@ class MixedFilesTest {
     void textOfSeveralLengthsKeepsTheOrderOfText() throws IOException {
         Fixtures.byK(storage, SaveMode.APPEND).writeAll(Fixtures.Row.class, Fixtures.rows(0, 2, "10", "007"));
 
-        assertThat(matching("k < '2'")).containsExactly(0L, 1L);
+        assertThat(matching("k < '2'")).containsExactly(1L, 0L);
         assertThat(matching("k < 8")).containsExactly(1L);
     }
 

@@ -95,7 +95,7 @@ class SaveModeTest {
     @CsvSource({
         "required binary id (STRING); optional binary k (STRING);,k,no type holds both",
         "required int64 id; optional int32 k;,k,no type holds both",
-        "required int64 ID; optional binary k (STRING);,k,differs only in case",
+        "required int64 ID; required int64 id; optional binary k (STRING);,k,differ only in case",
         "required int64 other; optional binary k (STRING);,k,none of them",
         "required int64 id; optional binary k (STRING);,id,is partitioned by [k]"
     })

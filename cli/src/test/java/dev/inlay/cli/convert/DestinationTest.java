@@ -307,7 +307,8 @@ class DestinationTest {
         Object[] append = {"--partition-by", "zip", "--mode", "append"};
         assertThat(convert(csv("zip,n\n20100,-2147483648\n"), lake, append).rows())
                 .containsExactly(Map.of("zip", "00100", "n", 1), Map.of("zip", "20100", "n", Integer.MIN_VALUE));
-        assertThat(convert(csv("zip,n\n30100,2147483648\n"), lake, append).column("n"))
+        assertThat(convert(csv("zip,n\n30100,2147483648\n"), lake, "--partition-by=zip", "--mode=append", "--widen")
+                        .column("n"))
                 .containsExactly(1L, -2147483648L, 2147483648L);
     }
 

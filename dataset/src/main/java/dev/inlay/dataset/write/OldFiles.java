@@ -2,7 +2,9 @@ package dev.inlay.dataset.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.inlay.CorruptFileException;
 import dev.inlay.SchemaException;
+import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.dataset.layout.FieldPairs;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionTypes;
@@ -102,21 +104,32 @@ public final class OldFiles {
     }
 
     /**
-     * How the new rows suit these files.
+     * How the new rows suit these files; null if that cannot be told until it is known which of them stay.
      *
      * @param allStay false if some may be replaced, which leaves the check of their names to the commit
      */
-    public TypeChoice chooseTypes(List<Storage.Entry> files, boolean allStay, boolean widen) throws IOException {
+    public @Nullable TypeChoice chooseTypes(List<Storage.Entry> files, boolean allStay, boolean widen)
+            throws IOException {
         ReadOptions options = plan.rules.readOptions();
-        List<StoredFile.Summary> footers = OldSchema.sample(scope, files, options);
-        OldSchema old = new OldSchema(footers, options);
+        List<StoredFile.Summary> footers;
+        OldSchema old;
+        try {
+            footers = OldSchema.sample(scope, files, options);
+            old = new OldSchema(footers, options);
+        } catch (SchemaException | CorruptFileException | UnsupportedFeatureException unreadable) {
+            if (allStay) {
+                throw unreadable;
+            }
+            // The write may be replacing the very partitions at fault. The commit checks those that stay.
+            return null;
+        }
+        // Whether 7 means the code 007 is a guess, which may add rows to a folder but never replace them.
+        PaddedColumns rows = new PaddedColumns(plan.schema, old, allStay);
+        TypeChoice choice = new TypeChoice(scope.name(), old, rows, widen);
         if (allStay) {
             checkNames(Schema.of(old.schema().fields().stream()
                     .filter(field -> !old.isPartition(List.of(field.name())))
                     .toList()));
-        }
-        TypeChoice choice = new TypeChoice(scope.name(), old, plan.schema, widen);
-        if (allStay) {
             checkFolders(footers, plan.withSchema(choice.schema()).partitionFields(), Schema.of());
         }
         return choice;

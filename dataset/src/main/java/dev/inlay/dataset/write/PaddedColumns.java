@@ -19,15 +19,15 @@ final class PaddedColumns {
     /** The digits of each top-level column; 0 where it stays as it is. */
     private final int[] widths;
 
-    PaddedColumns(Schema rows, OldSchema old) {
+    PaddedColumns(Schema rows, OldSchema old, boolean pads) {
         this.rows = rows;
         this.schema = FieldPairs.retype(
                 rows,
                 old.schema(),
-                (path, own, stored) -> isInteger(own) && old.paddedWidth(path) > 0 ? Type.string() : own);
+                (path, own, stored) -> pads && isInteger(own) && old.paddedWidth(path) > 0 ? Type.string() : own);
         this.widths = new int[rows.fields().size()];
         for (int i = 0; i < widths.length; i++) {
-            widths[i] = isInteger(rows.field(i).type())
+            widths[i] = pads && isInteger(rows.field(i).type())
                     ? old.paddedWidth(List.of(schema.field(i).name()))
                     : 0;
         }

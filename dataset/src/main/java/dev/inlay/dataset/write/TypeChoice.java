@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.layout.FieldPairs;
+import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
@@ -43,11 +44,11 @@ public final class TypeChoice {
     private @Nullable Cast trial;
 
     /** Messages call the dataset by {@code name}. */
-    public TypeChoice(String name, OldSchema old, Schema rows, boolean widen) throws IOException {
+    TypeChoice(String name, OldSchema old, PaddedColumns rows, boolean widen) throws IOException {
         this.name = name;
         this.old = old;
         this.widen = widen;
-        this.padded = new PaddedColumns(rows, old);
+        this.padded = rows;
         this.given = padded.schema();
         List<List<String>> doubtful = new ArrayList<>();
         FieldPairs.retype(given, old.schema(), (path, own, stored) -> {
@@ -64,6 +65,27 @@ public final class TypeChoice {
         this.mayChange = widen && !doubtful.isEmpty();
         doubtful.removeIf(path -> !(requireNonNull(differences.get(path)).old instanceof PrimitiveType));
         this.withoutValues = old.withoutValues(doubtful);
+        if (!widen) {
+            given.fields().forEach(this::checkNotHopeless);
+        }
+    }
+
+    /** Text beside numbers fits only as nulls, which is no hope for a required column or one that names folders. */
+    private void checkNotHopeless(Field field) {
+        List<String> path = List.of(field.name());
+        Difference difference = differences.get(path);
+        if (difference != null
+                && (!field.nullable() || old.isPartition(path))
+                && !withoutValues.contains(path)
+                && WiderTypes.areTextAndNumber(difference.old, difference.given)) {
+            throw new SchemaException(
+                    name + ": column '" + field.name() + "' is " + difference.old + " there but " + difference.given
+                            + " in the new rows, and no type holds both but text; " + widening(Type.string()));
+        }
+    }
+
+    private static String widening(Type wider) {
+        return "DatasetWriter.widen() stores the old values and the new ones as " + wider;
     }
 
     private static boolean alwaysFits(Type from, Type to) {
@@ -132,7 +154,7 @@ public final class TypeChoice {
     private SchemaException refused(String problem, @Nullable Type wider) {
         String wayOut = wider == null
                 ? "no type holds both the old values and the new ones, so rename the column or overwrite the dataset"
-                : "DatasetWriter.widen() makes it " + wider + ", in the old files too";
+                : widening(wider);
         return new SchemaException(
                 name + ": " + problem + ", its type in the dataset, so nothing was written; " + wayOut);
     }

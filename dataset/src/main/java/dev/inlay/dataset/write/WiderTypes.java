@@ -52,6 +52,16 @@ final class WiderTypes {
                 : null;
     }
 
+    static boolean areTextAndNumber(Type one, Type other) {
+        return one instanceof PrimitiveType a
+                && other instanceof PrimitiveType b
+                && ((a.kind() == Kind.STRING && isNumber(b)) || (b.kind() == Kind.STRING && isNumber(a)));
+    }
+
+    private static boolean isNumber(PrimitiveType type) {
+        return !Widening.isNullType(type) && (type.isInteger() || type.kind() == Kind.DECIMAL || isFloat(type));
+    }
+
     private static boolean isFloat(PrimitiveType type) {
         return type.layout() == Layout.FLOATS || type.layout() == Layout.DOUBLES;
     }

@@ -59,6 +59,11 @@ final class Changes {
         }
     }
 
+    /** Adds a change that the inference has found, before any block is converted. */
+    void add(Change change, Example example) {
+        firsts.set(change.ordinal(), new First(example, 0));
+    }
+
     @Nullable
     Example first(Change change) {
         First first = firsts.get(change.ordinal());

@@ -134,8 +134,13 @@ final class Evidence {
         }
     }
 
-    boolean showsDecimalCommas() {
-        return comma.count == count && point.count < count;
+    boolean showsDecimalCommas(TextFile file) {
+        return comma.count == count && point.count < count && !mayBeLists(file);
+    }
+
+    /** In a comma-separated file a comma is a decimal mark only if every value has one. */
+    private boolean mayBeLists(TextFile file) {
+        return file.delimiter() == ',' && comma.markedCount < comma.finiteCount;
     }
 
     /**
@@ -152,7 +157,7 @@ final class Evidence {
         byte mark = Spelling.NO_MARK;
         if (mayBeAddress || (readsBothWays && (likely.commaGroups || pointsMayGroup))) {
             unclearMark = marked;
-        } else if (needsMark && likely.markedCount < likely.finiteCount) {
+        } else if (needsMark && mayBeLists(file)) {
             mayBeList = marked;
         } else {
             mark = likely.mark;

@@ -285,7 +285,13 @@ final class Inference {
         Setting<?> overriding = values.moments > 0 ? chosen.dateOrder() : chosen.decimal();
         dependsOnFiles |= overriding == null && !type.equals(Type.string()) && !values.spellings.isEmpty();
         int blanks = declared ? Reading.BARE | Reading.QUOTED : values.blanks == 0 ? Reading.BARE : values.blanks;
-        return new Reading(shape.path, chosen, values.spellings, blanks, declared, new Changes());
+        Changes changes = new Changes();
+        Setting<Byte> mark = chosen.decimal();
+        if (mark != null && mark.value() == '.' && values.unclearMark != null && !type.equals(Type.string())) {
+            // The conversion reports no decimal point, but here it is one only because the option says so.
+            changes.add(Changes.Change.MARKS, values.unclearMark);
+        }
+        return new Reading(shape.path, chosen, values.spellings, blanks, declared, changes);
     }
 
     /** The numbers as read with the chosen decimal mark, or else with that of each file. */

@@ -7,11 +7,13 @@ import dev.inlay.cli.shell.Text;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.MapType;
+import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.Utf8;
+import dev.inlay.vector.Values;
 import dev.inlay.vector.VectorBuilder;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
@@ -212,19 +214,27 @@ final class JsonRecords implements TextFile.Parser {
     }
 
     private void readEntries(JsonParser json, Target map, VectorBuilder out) {
+        Target keyTarget = map.children.get(0);
         Set<String> keys = new HashSet<>();
         for (String key = json.nextName(); key != null; key = json.nextName()) {
             byte[] bytes = Utf8.encode(key);
-            if (!keys.add(key)) {
+            if (!values.append(keyTarget, keyTarget.spelling, out.child(0), bytes, 0, bytes.length)) {
+                throw misfit(json, keyTarget);
+            } else if (!keys.add(keyTarget.kind == Kind.STRING ? key : typedKey(keyTarget, bytes))) {
                 throw repeatedKey(json);
-            } else if (!values.append(
-                    map.children.get(0), map.children.get(0).spelling, out.child(0), bytes, 0, bytes.length)) {
-                throw misfit(json, map.children.get(0));
             }
             json.nextToken();
             read(json, map.children.get(1), out.child(1));
         }
         out.endValue();
+    }
+
+    /** A key of a chosen type, in which 1 and 01 are the same. */
+    private String typedKey(Target target, byte[] key) {
+        BatchBuilder one = new BatchBuilder(Schema.of(target.field));
+        values.append(target, target.spelling, one.column(0), key, 0, key.length);
+        one.endRow();
+        return Text.value(Values.get(target.field.type(), one.build().column(0), 0));
     }
 
     /** Copies a value as it is written. */

@@ -47,8 +47,8 @@ final class Misfit extends RuntimeException {
             return "";
         }
         return switch (target.kind) {
-            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL -> numbers;
-            case FLOAT, FLOAT16, DOUBLE -> numbers + ", --round " + Setting.quoted(path);
+            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL, FLOAT16 -> numbers;
+            case FLOAT, DOUBLE -> numbers + ", --round " + Setting.quoted(path);
             case DATE, TIMESTAMP ->
                 nulls + ", " + Setting.advice("--date-order", path, "ORDER") + ", "
                         + Setting.advice("--date-format", path, "PATTERN");

@@ -70,7 +70,7 @@ final class Shape {
 
     /** Decides how a file spells each column. This must hold what was seen of that file, and nothing else. */
     void judge(TextFile file) {
-        boolean hasDecimalCommas = fields.values().stream().anyMatch(field -> field.values.showsDecimalCommas());
+        boolean hasDecimalCommas = fields.values().stream().anyMatch(field -> field.values.showsDecimalCommas(file));
         judge(file, file.delimiter() == ';' || hasDecimalCommas);
     }
 

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -94,6 +95,24 @@ class AvroTest {
         assertThat(Converted.refusal(save(Arrays.copyOf(whole, 30)))).contains("cannot be read as Avro");
         assertThat(Converted.file(save(avro("'int'", "null", List.of()))).rows())
                 .isEmpty();
+    }
+
+    @Test
+    void aDecimalIsNeverWrapped() throws IOException {
+        String type = "{'type':'bytes','logicalType':'decimal','precision':5,'scale':0}";
+        // The second is 2^64 + 1, which would wrap to 1.
+        for (String bytes :
+                List.of("'\\u0001\\u0000\\u0000\\u0000\\u0001'", "'\\u0001" + "\\u0000".repeat(7) + "\\u0001'")) {
+            assertThat(Converted.refusal(save(avro(type, "null", List.of(bytes)))))
+                    .contains("row 1");
+        }
+    }
+
+    @Test
+    void textThatIsNoUtf8IsRefused() throws IOException {
+        byte[] bytes = avro("'string'", "null", List.of("'abc'"));
+        bytes[bytes.length - DataFileConstants.SYNC_SIZE - 1] = (byte) 0xFF;
+        assertThat(Converted.refusal(save(bytes))).contains("UTF-8");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.cli.Run;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -57,6 +58,9 @@ class ChangesTest {
         assertThat(csv(table("2,2", 1, "2,4")).column("x")).containsExactly(2.2, 2.4);
         assertThat(csv(table("2", 1, "2,4"), "--decimal", "x=comma").column("x"))
                 .containsExactly(2.0, 2.4);
+        assertThat(csv("list,x\n2,1.234\n\"2,4\",5.678\n").column("x"))
+                .hasToString("[1.234, 5.678]")
+                .hasOnlyElementsOfType(BigDecimal.class);
         assertThat(csv("s;x\na;2\nb;2,4\n").column("x")).containsExactly(2.0, 2.4);
     }
 
@@ -168,6 +172,17 @@ class ChangesTest {
         assertThat(csv("x\n2024-07-01 02:30 Europe/Rome\n", "--date-format", "yyyy-MM-dd HH:mm VV")
                         .column("x"))
                 .containsExactly(Instant.parse("2024-07-01T00:30:00Z"));
+    }
+
+    @Test
+    void keysThatAChosenTypeMakesEqualAreRefused() {
+        String schema =
+                "message m { optional group m (MAP) { repeated group key_value { required int32 key; optional int32 value; } } }";
+        assertThat(Converted.failure(folder, "in.json", "{\"m\":{\"1\":1,\"01\":2}}", "--schema", schema))
+                .contains("twice");
+        assertThat(Converted.text(folder, "in.json", "{\"m\":{\"1\":1,\"02\":2}}", "--schema", schema)
+                        .column("m"))
+                .containsExactly(Map.of(1, 1, 2, 2));
     }
 
     @Test

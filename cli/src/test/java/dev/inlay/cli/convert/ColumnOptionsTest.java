@@ -35,6 +35,7 @@ class ColumnOptionsTest {
         assertThat(csv(text, "--decimal", "code=point", "--decimal", "comma", "--decimal", "ip=comma")
                         .rows())
                 .hasToString("[{price=1.234, code=1.234, n=5, ip=192168100200}]");
+        assertThat(csv("a;b\n1.234;0.5\n", "--decimal", "point").notes()).contains("changed column 'a' ('1.234');");
         assertThat(csv("a;b\n1,5;0.5\n", "--decimal", "comma").notes()).contains("'b' stays text", "--decimal b=point");
     }
 

@@ -6,6 +6,7 @@ module dev.inlay.s3 {
     requires software.amazon.awssdk.awscore;
     requires software.amazon.awssdk.core;
     requires software.amazon.awssdk.http;
+    requires software.amazon.awssdk.regions;
     requires software.amazon.awssdk.utils;
 
     exports dev.inlay.s3;

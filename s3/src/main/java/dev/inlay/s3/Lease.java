@@ -2,10 +2,13 @@ package dev.inlay.s3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.inlay.internal.Interrupts;
 import dev.inlay.internal.IoThreads;
 import dev.inlay.io.LockLostException;
 import dev.inlay.io.Storage;
+import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -21,6 +24,7 @@ import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
  */
 final class Lease implements Storage.Lock {
     private static final String MILLIS = "inlay-lease-millis";
+    private static final String NO_SUCH_ETAG = '"' + "0".repeat(32) + '"';
     private static final int RENEWALS_PER_TERM = 6;
 
     /** The server reports both times in whole seconds. */
@@ -37,14 +41,44 @@ final class Lease implements Storage.Lock {
         this.term = term;
     }
 
-    static Optional<Storage.Lock> tryTake(S3Key object, Duration term) throws IOException {
+    /** @param testsServer whether to make sure first that the server refuses a write whose condition fails */
+    static Optional<Storage.Lock> tryTake(S3Key object, Duration term, boolean testsServer) throws IOException {
         Lease lease = new Lease(object, term);
         HeadObjectResponse held = object.head().orElse(null);
-        if ((held != null && !hasRunOut(held)) || !lease.write(held == null ? null : object.tag(held.eTag()))) {
-            return Optional.empty();
+        try {
+            if ((held != null && !hasRunOut(held)) || !lease.write(held == null ? null : object.tag(held.eTag()))) {
+                return Optional.empty();
+            }
+            if (testsServer) {
+                lease.checkConditionsCount();
+            }
+        } catch (IOException e) {
+            throw Requests.status(e) == 501 ? (IOException) unfit(object).initCause(e) : e;
         }
         IoThreads.daemon(lease::keepRenewing).start();
         return Optional.of(lease);
+    }
+
+    /** The lease exists and has another ETag, so both writes must fail. */
+    private void checkConditionsCount() throws IOException {
+        try {
+            if (put(null) != null || put(NO_SUCH_ETAG) != null) {
+                throw unfit(object);
+            }
+        } catch (IOException e) {
+            try (Closeable release = () -> Interrupts.despite(() -> Deleter.deleteOne(object))) {
+                throw e;
+            }
+        }
+    }
+
+    private static FileSystemException unfit(S3Key object) {
+        return new FileSystemException(
+                object.name(),
+                null,
+                "this store does not honour If-None-Match and If-Match on writes, without which two writers could"
+                        + " destroy each other's data, so nothing was changed; write single files, or write the"
+                        + " dataset elsewhere and copy it here");
     }
 
     /** An object that is no lease never runs out, so it is never overwritten. */
@@ -60,9 +94,15 @@ final class Lease implements Storage.Lock {
 
     /** Writes over {@code expected}, or where nothing is if that is null. False if someone else got there first. */
     private synchronized boolean write(@Nullable String expected) throws IOException {
+        eTag = put(expected);
+        return eTag != null;
+    }
+
+    /** The new ETag, or null if the condition failed. */
+    private @Nullable String put(@Nullable String expected) throws IOException {
         String id = UUID.randomUUID().toString();
         try {
-            eTag = object.write(
+            return object.write(
                     id,
                     () -> object.client()
                             .putObject(
@@ -76,9 +116,8 @@ final class Lease implements Storage.Lock {
                             .eTag());
         } catch (IOException e) {
             throwUnlessOvertaken(e);
-            eTag = null;
+            return null;
         }
-        return eTag != null;
     }
 
     private static void throwUnlessOvertaken(IOException failure) throws IOException {

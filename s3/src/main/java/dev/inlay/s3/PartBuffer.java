@@ -7,7 +7,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.inlay.MemoryBudget;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -21,8 +20,6 @@ import software.amazon.awssdk.core.sync.RequestBody;
  */
 final class PartBuffer implements Closeable {
     private static final int ALWAYS_ON_HEAP = 64 << 10;
-    /** The JDK copies through a direct buffer as large as the transfer. */
-    private static final int SLICE = 256 << 10;
 
     private final MemoryBudget.Account memory;
     private byte[] bytes = new byte[0];
@@ -60,9 +57,7 @@ final class PartBuffer implements Closeable {
 
     RequestBody body() {
         FileChannel spilled = file;
-        return spilled == null
-                ? S3Key.body(bytes, size)
-                : RequestBody.fromContentProvider(() -> new Content(spilled), size, "application/octet-stream");
+        return spilled == null ? S3Key.body(bytes, size) : FileRange.body(spilled, 0, size);
     }
 
     @Override
@@ -82,7 +77,7 @@ final class PartBuffer implements Closeable {
             return;
         }
         try {
-            file = FileChannel.open(Files.createTempFile("inlay-", ".part"), READ, WRITE, DELETE_ON_CLOSE);
+            file = temporaryFile();
         } catch (IOException e) {
             throw new IOException(
                     "The heap has no room for this many uploads, and no temporary file can be made (" + e
@@ -91,6 +86,11 @@ final class PartBuffer implements Closeable {
         }
         write(file, bytes, 0, size);
         dropArray();
+    }
+
+    /** Only its owner can read it. */
+    static FileChannel temporaryFile() throws IOException {
+        return FileChannel.open(Files.createTempFile("inlay-", ".part"), READ, WRITE, DELETE_ON_CLOSE);
     }
 
     private boolean fitsHeap(int capacity) {
@@ -106,30 +106,7 @@ final class PartBuffer implements Closeable {
 
     private static void write(FileChannel file, byte[] source, int offset, int length) throws IOException {
         for (int done = 0; done < length; ) {
-            done += file.write(ByteBuffer.wrap(source, offset + done, Math.min(SLICE, length - done)));
-        }
-    }
-
-    /** The file from its start. The client opens and closes one of these for each attempt. */
-    private static final class Content extends InputStream {
-        private final FileChannel file;
-        private long position;
-
-        Content(FileChannel file) {
-            this.file = file;
-        }
-
-        @Override
-        public int read(byte[] buffer, int offset, int length) throws IOException {
-            int count = file.read(ByteBuffer.wrap(buffer, offset, Math.min(SLICE, length)), position);
-            position += Math.max(0, count);
-            return count;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+            done += file.write(ByteBuffer.wrap(source, offset + done, Math.min(FileRange.SLICE, length - done)));
         }
     }
 }

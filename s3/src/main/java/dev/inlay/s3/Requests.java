@@ -78,6 +78,13 @@ final class Requests {
                 : 0;
     }
 
+    /** The name of the error in the answer's body, or nothing. */
+    static String code(S3Exception failure) {
+        return failure.awsErrorDetails() == null
+                ? ""
+                : Objects.toString(failure.awsErrorDetails().errorCode(), "");
+    }
+
     /** 409 is S3's answer to two conditional writes at once, and 200 the status of an error sent in a body. */
     private static boolean isTransient(@Nullable Throwable failure) {
         if (failure instanceof S3Exception e) {

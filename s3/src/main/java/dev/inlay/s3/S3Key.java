@@ -21,7 +21,7 @@ record S3Key(S3Client client, String bucket, String key) {
         if (!(uri.startsWith("s3://") || uri.startsWith("s3a://")) || parts[2].isEmpty()) {
             throw new IllegalArgumentException("'" + uri + "' is not of the form s3://bucket/key");
         }
-        return new S3Key(client, parts[2], parts.length == 4 ? parts[3] : "");
+        return new S3Key(new BucketRegionClient(client, parts[2]), parts[2], parts.length == 4 ? parts[3] : "");
     }
 
     S3Key resolve(String suffix) {

@@ -13,15 +13,13 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
-import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
-import software.amazon.awssdk.services.s3.model.S3Error;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
@@ -30,21 +28,22 @@ import software.amazon.awssdk.services.s3.model.S3Object;
  */
 public final class S3Storage implements Storage {
     private static final Duration DEFAULT_LEASE = Duration.ofSeconds(60);
-    private static final int KEYS_PER_DELETE = 1000;
-    private static final Set<String> TRANSIENT_CODES = Set.of("InternalError", "ServiceUnavailable", "SlowDown");
 
     private final S3Key root;
     private final Duration lease;
+    private final Deleter deleter;
+    private volatile boolean honoursConditions;
 
     private S3Storage(S3Key root, Duration lease) {
         this.root = root;
         this.lease = lease;
+        this.deleter = new Deleter(root);
     }
 
     /** The folder {@code s3://bucket/prefix}, or a whole bucket. Sends no request. */
     public static S3Storage of(S3Client client, String uri) {
         S3Key folder = S3Key.parse(client, uri);
-        return new S3Storage(new S3Key(client, folder.bucket(), Keys.prefix(folder.key())), DEFAULT_LEASE);
+        return new S3Storage(new S3Key(folder.client(), folder.bucket(), Keys.prefix(folder.key())), DEFAULT_LEASE);
     }
 
     /** Opens one object, with one request that also brings its last bytes. Reads fail once the object is replaced. */
@@ -123,6 +122,8 @@ public final class S3Storage implements Storage {
                     .bucket(root.bucket())
                     .prefix(folder.key())
                     .delimiter(delimiter)
+                    // XML cannot carry every character of a key. The SDK decodes the answer if the server encoded it.
+                    .encodingType(EncodingType.URL)
                     .continuationToken(token)
                     .build();
             ListObjectsV2Response page = folder.send(() -> root.client().listObjectsV2(request));
@@ -195,39 +196,17 @@ public final class S3Storage implements Storage {
 
     @Override
     public void delete(Collection<String> keys) throws IOException {
-        List<ObjectIdentifier> objects = keys.stream()
-                .map(key -> ObjectIdentifier.builder().key(object(key).key()).build())
-                .toList();
-        for (int from = 0; from < objects.size(); from += KEYS_PER_DELETE) {
-            List<ObjectIdentifier> batch = objects.subList(from, Math.min(objects.size(), from + KEYS_PER_DELETE));
-            root.send(() -> deleteBatch(batch));
-        }
+        deleter.delete(keys.stream().map(this::object).toList());
     }
 
-    /** The request succeeds even if single keys fail. */
-    private boolean deleteBatch(List<ObjectIdentifier> batch) throws IOException {
-        List<S3Error> errors = root
-                .client()
-                .deleteObjects(request -> request.bucket(root.bucket())
-                        .delete(delete -> delete.objects(batch).quiet(true)))
-                .errors()
-                .stream()
-                .filter(error -> !"NoSuchKey".equals(error.code()))
-                .toList();
-        if (errors.isEmpty()) {
-            return true;
-        }
-        S3Error first = errors.get(0);
-        String reason = errors.size() + " of " + batch.size() + " objects were not deleted, among them " + first.key()
-                + " (" + first.code() + ": " + first.message() + ")";
-        throw TRANSIENT_CODES.contains(String.valueOf(first.code()))
-                ? new Requests.TryAgain(reason)
-                : new FileSystemException(root.name(), null, reason);
-    }
-
+    /** Every change to a dataset begins with a lock, so the first one tests the conditions that its commit relies on. */
     @Override
     public Optional<Lock> tryLock(String key) throws IOException {
-        return Lease.tryTake(object(key), lease);
+        Optional<Lock> lock = Lease.tryTake(object(key), lease, !honoursConditions);
+        if (lock.isPresent()) {
+            honoursConditions = true;
+        }
+        return lock;
     }
 
     @Override

@@ -70,6 +70,19 @@ final class ServerCopy {
     }
 
     private void copyInParts(Storage.Entry file, long partSize) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                upload(file, partSize);
+                return;
+            } catch (MultipartUpload.Conflict e) {
+                if (attempt == MultipartUpload.ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void upload(Storage.Entry file, long partSize) throws IOException {
         CompletedPart[] parts = new CompletedPart[(int) ((file.size() - 1) / partSize + 1)];
         MultipartUpload upload = MultipartUpload.begin(target, writeId);
         try {

@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.auth.AuthenticationType;
@@ -58,6 +60,9 @@ final class LoopbackS3 implements SdkHttpClient {
                     .defaultProfileFile(ProfileFile.aggregator().build()))
             .httpClient(this)
             .build();
+
+    /** Stands in for the server wherever it has an answer, as a store of another make. */
+    volatile Function<SdkHttpRequest, Optional<Fault>> quirk = any -> Optional.empty();
 
     private Predicate<SdkHttpRequest> target = any -> false;
     private Fault fault;
@@ -152,10 +157,12 @@ final class LoopbackS3 implements SdkHttpClient {
     public synchronized ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
         requests.add(request.httpRequest());
         ExecutableHttpRequest server = HTTP.prepareRequest(request);
-        if (!target.test(request.httpRequest()) || remaining-- <= 0) {
+        Fault chosen = target.test(request.httpRequest()) && remaining-- > 0
+                ? fault
+                : quirk.apply(request.httpRequest()).orElse(null);
+        if (chosen == null) {
             return server;
         }
-        Fault chosen = fault;
         return new ExecutableHttpRequest() {
             @Override
             public HttpExecuteResponse call() throws IOException {

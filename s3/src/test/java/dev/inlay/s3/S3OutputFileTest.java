@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
 import java.io.IOException;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
 class S3OutputFileTest {
-    private static final byte[] LARGE = noise(S3OutputFile.FIRST_PART_SIZE + 1);
+    private static final byte[] LARGE = noise(PartSizes.SMALLEST + 1);
     private static final Predicate<SdkHttpRequest> COMPLETE = method("POST").and(query("uploadId"));
 
     private final LoopbackS3 s3 = new LoopbackS3();
@@ -51,19 +52,19 @@ class S3OutputFileTest {
 
     @Test
     void putsAnObjectOfOnePartAtOnce() throws IOException {
-        start(new byte[S3OutputFile.FIRST_PART_SIZE]).commit();
+        start(new byte[PartSizes.SMALLEST]).commit();
         assertThat(s3.count(method("PUT"))).isEqualTo(1);
         assertThat(s3.count(method("POST"))).isZero();
     }
 
     @Test
     void streamsALargeObjectInBoundedMemory() throws IOException {
-        byte[] content = noise(7 * S3OutputFile.FIRST_PART_SIZE + 12345);
+        byte[] content = noise(7 * PartSizes.SMALLEST + 12345);
         OutputFile out = storage.create("file");
         for (int done = 0; done < content.length; done += 999_999) {
             out.write(content, done, Math.min(999_999, content.length - done));
             assertThat(MemoryBudget.shared().used() - bookedBefore)
-                    .isBetween(1L, (S3OutputFile.PARTS_IN_FLIGHT + 1L) * S3OutputFile.FIRST_PART_SIZE);
+                    .isBetween(1L, (ObjectUpload.PARTS_IN_FLIGHT + 1L) * PartSizes.SMALLEST);
         }
         out.commit();
         assertThat(s3.count(query("partNumber"))).isEqualTo(8);
@@ -97,8 +98,64 @@ class S3OutputFileTest {
 
     @Test
     void fitsTerabytesIntoTenThousandParts() {
-        assertThat(IntStream.range(0, 10_000).mapToLong(S3OutputFile::partSize).sum())
-                .isGreaterThan(4_000_000_000_000L);
+        for (String server : List.of("AmazonS3", "MinIO")) {
+            assertThat(IntStream.range(0, 10_000)
+                            .mapToLong(PartSizes.of(server)::after)
+                            .sum())
+                    .isGreaterThan(4_200_000_000_000L);
+        }
+        assertThat(IntStream.range(0, 5500).map(PartSizes.of("")::after).distinct())
+                .hasSize(1);
+        assertThat(IntStream.range(0, 10_000)
+                        .map(PartSizes.of("cloudflare")::after)
+                        .distinct())
+                .hasSize(1);
+    }
+
+    @Test
+    void sendsR2PartsOfOneSizeFromTheFirst() throws IOException {
+        s3.inject(1, query("uploads"), LoopbackS3.header("Server", "cloudflare"));
+        byte[] content = noise((64 << 20) + 5);
+        start(content).commit();
+        assertThat(s3.requests.stream().filter(query("partNumber")))
+                .map(part ->
+                        part.firstMatchingHeader("x-amz-decoded-content-length").orElseThrow())
+                .containsExactlyInAnyOrder("67108864", "5");
+        assertThat(Arrays.mismatch(bytes(storage.open("file")), content)).isEqualTo(-1);
+    }
+
+    @Test
+    void uploadsAgainAfterAConflictOnCompletion() throws IOException {
+        s3.inject(2, COMPLETE, error(409, "ConditionalRequestConflict"));
+        start(LARGE).commit();
+        assertThat(s3.requests.stream().filter(COMPLETE))
+                .map(complete -> complete.rawQueryParameters().get("uploadId"))
+                .hasSize(3)
+                .doesNotHaveDuplicates();
+        assertThat(Arrays.mismatch(bytes(storage.open("file")), LARGE)).isEqualTo(-1);
+
+        S3Key source = S3Key.parse(s3.client, s3.uri("file"));
+        s3.inject(1, COMPLETE, error(409, "ConditionalRequestConflict"));
+        new ServerCopy(source, source.resolve("-copy")).run(5 << 20);
+        assertThat(s3.count(query("uploads"))).isEqualTo(2);
+        assertThat(Arrays.mismatch(bytes(storage.open("file-copy")), LARGE)).isEqualTo(-1);
+    }
+
+    @Test
+    void givesUpAfterRepeatedConflicts() throws IOException {
+        s3.inject(100, COMPLETE, error(409, "ConditionalRequestConflict"));
+        assertThatThrownBy(start(LARGE)::commit).isInstanceOf(CommitConflictException.class);
+        assertThat(storage.list("")).isEmpty();
+    }
+
+    @Test
+    void abortsTheUploadOfAFileThatWasDropped() throws Exception {
+        start(LARGE);
+        for (int i = 0; i < 200 && MemoryBudget.shared().used() > bookedBefore; i++) {
+            System.gc();
+            Thread.sleep(20);
+        }
+        assertThat(s3.count(method("DELETE").and(query("uploadId")))).isEqualTo(1);
     }
 
     @Test

@@ -1,0 +1,182 @@
+package dev.inlay.s3;
+
+import dev.inlay.LimitExceededException;
+import dev.inlay.MemoryBudget;
+import dev.inlay.internal.IoTask;
+import dev.inlay.internal.IoThreads;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+
+/** One PUT for an object that fits a part. A larger one is uploaded part by part while the caller fills the next. */
+final class ObjectUpload implements Closeable {
+    static final int PARTS_IN_FLIGHT = 4;
+
+    private record Part(IoTask<CompletedPart> task, PartBuffer bytes) {}
+
+    private final S3Key object;
+    private final @Nullable String ifNoneMatch;
+    private final String writeId = UUID.randomUUID().toString();
+    private final MemoryBudget.Account memory = MemoryBudget.shared().open();
+    private final Deque<Part> inFlight = new ArrayDeque<>();
+    private final List<CompletedPart> uploaded = new ArrayList<>();
+    private final SentParts sent = new SentParts();
+    private @Nullable MultipartUpload multipart;
+    private PartBuffer buffer = new PartBuffer(memory);
+    private boolean ended;
+
+    ObjectUpload(S3Key object, boolean overwrite) {
+        this.object = object;
+        this.ifNoneMatch = overwrite ? null : "*";
+    }
+
+    private int parts() {
+        return uploaded.size() + inFlight.size();
+    }
+
+    private int partSize() {
+        return multipart == null ? PartSizes.SMALLEST : multipart.partSizes().after(parts());
+    }
+
+    synchronized void append(byte[] bytes, int offset, int length) throws IOException {
+        checkNotEnded();
+        for (int done = 0; done < length; ) {
+            if (multipart == null && buffer.size() == partSize()) {
+                multipart = MultipartUpload.begin(object, writeId);
+            }
+            if (multipart != null && buffer.size() == partSize()) {
+                startPart(multipart);
+            }
+            int partSize = partSize();
+            int count = Math.min(length - done, partSize - buffer.size());
+            int capacity = multipart != null ? partSize : (int) Math.min(partSize, 2L * (buffer.size() + count));
+            buffer.append(bytes, offset + done, count, capacity);
+            done += count;
+        }
+    }
+
+    /** A thread can still be writing while the JVM exits. */
+    private void checkNotEnded() throws IOException {
+        if (ended) {
+            throw new FileSystemException(object.name(), null, "the upload was aborted, as the JVM is exiting");
+        }
+    }
+
+    private void startPart(MultipartUpload upload) throws IOException {
+        int number = parts() + 1;
+        if (number > PartSizes.MAX_PARTS) {
+            throw new LimitExceededException(object.name() + ": the object needs more than the " + PartSizes.MAX_PARTS
+                    + " parts that the store takes; write a dataset of smaller files");
+        }
+        RequestBody body = buffer.body();
+        int size = buffer.size();
+        IoTask<CompletedPart> task = new IoTask<>(() -> upload.upload(number, body));
+        inFlight.add(new Part(task, buffer));
+        buffer = new PartBuffer(memory);
+        if (!task.start()) {
+            task.run();
+        }
+        if (ifNoneMatch != null) {
+            sent.add(body, size);
+        }
+        while (inFlight.size() > (memory.budget().isTight() ? 0 : PARTS_IN_FLIGHT)) {
+            finishOldestPart();
+        }
+    }
+
+    /** Its buffer becomes the next part's. */
+    private void finishOldestPart() throws IOException {
+        uploaded.add(inFlight.element().task().get());
+        buffer.close();
+        buffer = inFlight.remove().bytes();
+        buffer.clear();
+    }
+
+    synchronized void complete() throws IOException {
+        checkNotEnded();
+        try {
+            if (multipart == null) {
+                object.write(writeId, this::put);
+            } else {
+                completeParts(multipart);
+            }
+        } catch (IOException e) {
+            throw Requests.status(e) == 412 ? S3OutputFile.alreadyExists(object) : e;
+        }
+        ended = true;
+        release();
+    }
+
+    private void completeParts(MultipartUpload first) throws IOException {
+        startPart(first);
+        while (!inFlight.isEmpty()) {
+            finishOldestPart();
+        }
+        MultipartUpload next = first;
+        for (int attempt = 1; ; attempt++) {
+            MultipartUpload upload = next;
+            try {
+                object.write(writeId, () -> upload.complete(uploaded, ifNoneMatch));
+                return;
+            } catch (MultipartUpload.Conflict e) {
+                if (attempt == MultipartUpload.ATTEMPTS || sent.all().isEmpty()) {
+                    throw e;
+                }
+                upload.abort();
+                next = uploadAgain(sent.all());
+            }
+        }
+    }
+
+    private MultipartUpload uploadAgain(List<RequestBody> parts) throws IOException {
+        MultipartUpload upload = MultipartUpload.begin(object, writeId);
+        multipart = upload;
+        IoThreads.upTo(PARTS_IN_FLIGHT).forEach(parts.size(), i -> uploaded.set(i, upload.upload(i + 1, parts.get(i))));
+        return upload;
+    }
+
+    private String put() {
+        return object.client()
+                .putObject(
+                        put -> put.bucket(object.bucket())
+                                .key(object.key())
+                                .ifNoneMatch(ifNoneMatch)
+                                .metadata(Map.of(S3Key.WRITE_ID, writeId)),
+                        buffer.body())
+                .eTag();
+    }
+
+    /** A part that arrived after the abort would stay and be billed, so the abort waits for them. */
+    @Override
+    public synchronized void close() throws IOException {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        inFlight.forEach(part -> part.task().cancel());
+        try (Closeable buffers = this::release) {
+            if (multipart != null) {
+                multipart.abort();
+            }
+        }
+    }
+
+    private void release() throws IOException {
+        try (memory;
+                sent) {
+            buffer.close();
+            while (!inFlight.isEmpty()) {
+                inFlight.remove().bytes().close();
+            }
+        }
+    }
+}

@@ -8,6 +8,7 @@ import dev.inlay.writer.WriteTarget;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -18,16 +19,19 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * before {@link #commit()}. It never keeps or closes what it is given. One thread at a time may use it.
  */
 public final class ArrowBatchWriter implements Closeable {
+    private final Schema schema;
     private final ParquetFields fields;
     private final VectorImport vectors;
     private final List<Field> declared;
     private final BatchWriter batches;
 
     private ArrowBatchWriter(WriteTarget target, Schema schema, DictionaryProvider dictionaries) throws IOException {
+        this.schema = schema;
         fields = new ParquetFields(dictionaries);
         vectors = new VectorImport(fields);
         declared = fields.of(schema.getFields());
-        batches = target.batches(dev.inlay.schema.Schema.of(declared));
+        batches = target.batches(
+                dev.inlay.schema.Schema.of(declared), new LinkedHashMap<>(ArrowFooter.entries(schema, fields)));
     }
 
     /**
@@ -53,6 +57,7 @@ public final class ArrowBatchWriter implements Closeable {
      * @throws dev.inlay.SchemaException if the root's fields differ from the writer's in name or type
      */
     public void write(VectorSchemaRoot root) throws IOException {
+        ArrowFooter.checkAlike(root.getSchema().getFields(), schema.getFields(), fields);
         List<Field> given = withUuids(fields.of(root.getSchema().getFields()), declared);
         int rows = root.getRowCount();
         batches.write(Batch.of(

@@ -21,15 +21,16 @@ public final class ArrowScanReader extends ArrowReader {
 
     private ArrowScanReader(Scan scan, BufferAllocator allocator) throws IOException {
         super(allocator);
-        schema = ArrowFields.of(scan.schema());
+        schema = ArrowFooter.read(scan);
         export = new BatchExport(allocator);
         batches = scan.batches();
     }
 
     /**
-     * Starts the scan.
+     * Starts the scan, in the types that the files' {@code ARROW:schema} gives.
      *
      * @throws dev.inlay.UnsupportedFeatureException if Arrow has no type for a column
+     * @throws dev.inlay.SchemaException if a column means different things in two files, as with two CRSs
      */
     public static ArrowScanReader open(Scan scan, BufferAllocator allocator) throws IOException {
         return new ArrowScanReader(scan, allocator);
@@ -42,7 +43,7 @@ public final class ArrowScanReader extends ArrowReader {
             getVectorSchemaRoot().clear();
             Batch batch = next();
             if (batch != null) {
-                loadRecordBatch(export.copy(batch));
+                loadRecordBatch(export.copy(batch, schema.getFields()));
             }
             return batch != null;
         } catch (Throwable failure) {

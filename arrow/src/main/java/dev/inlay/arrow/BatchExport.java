@@ -8,9 +8,11 @@ import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
@@ -31,6 +33,7 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
 
 /** Copies batches into Arrow's buffers, in the order of its record batches: each field's own, then its children's. */
@@ -48,9 +51,9 @@ final class BatchExport {
     }
 
     /** The caller closes the result. */
-    ArrowRecordBatch copy(Batch batch) {
+    ArrowRecordBatch copy(Batch batch, List<org.apache.arrow.vector.types.pojo.Field> targets) {
         try {
-            addAll(batch.schema().fields(), batch.columns());
+            addAll(batch.schema().fields(), batch.columns(), targets);
             return new ArrowRecordBatch(batch.rowCount(), List.copyOf(nodes), List.copyOf(buffers));
         } finally {
             buffers.forEach(ArrowBuf::close);
@@ -59,17 +62,18 @@ final class BatchExport {
         }
     }
 
-    private void addAll(List<Field> fields, List<ColumnVector> vectors) {
+    private void addAll(
+            List<Field> fields, List<ColumnVector> vectors, List<org.apache.arrow.vector.types.pojo.Field> targets) {
         for (int i = 0; i < fields.size(); i++) {
             try {
-                add(fields.get(i), vectors.get(i));
+                add(fields.get(i), vectors.get(i), targets.get(i));
             } catch (ParquetException e) {
                 throw e.at("column '" + fields.get(i).name() + "'");
             }
         }
     }
 
-    private void add(Field field, ColumnVector vector) {
+    private void add(Field field, ColumnVector vector, org.apache.arrow.vector.types.pojo.Field target) {
         int size = vector.size();
         if (field.type() instanceof PrimitiveType type && type.logical() == LogicalType.Simple.UNKNOWN) {
             nodes.add(new ArrowFieldNode(size, size));
@@ -79,19 +83,64 @@ final class BatchExport {
         addValidity(size, field.nullable() ? vector.nullCount() : 0, vector.validity());
         List<Field> children = field.type().children();
         if (vector instanceof StructVector struct) {
-            addAll(children, struct.fields());
+            addAll(children, struct.fields(), target.getChildren());
+        } else if (vector instanceof ListVector lists && target.getType() instanceof ArrowType.FixedSizeList fixed) {
+            add(
+                    children.get(0),
+                    padded(lists, children.get(0), fixed.getListSize()),
+                    target.getChildren().get(0));
         } else if (vector instanceof ListVector lists) {
-            addInts(lists.offsets(), size + 1);
-            add(children.get(0), lists.elements());
+            addOffsets(lists.offsets(), size + 1, target.getType());
+            add(children.get(0), lists.elements(), target.getChildren().get(0));
         } else if (vector instanceof MapVector maps) {
             if (children.get(0).nullable() && maps.keys().nullCount() > 0) {
                 throw new InvalidValueException("A map has a null key, which Arrow does not allow");
             }
             addInts(maps.offsets(), size + 1);
             addValidity(maps.keys().size(), 0, null);
-            addAll(children, List.of(maps.keys(), maps.values()));
+            addAll(
+                    children,
+                    List.of(maps.keys(), maps.values()),
+                    target.getChildren().get(0).getChildren());
         } else {
-            addValues((PrimitiveType) field.type(), vector);
+            addValues((PrimitiveType) field.type(), vector, target.getType());
+        }
+    }
+
+    /** The elements of lists of one length, where Arrow also gives a null list its slots. */
+    private static ColumnVector padded(ListVector lists, Field element, int length) {
+        for (int i = 0; i < lists.size(); i++) {
+            if (!lists.isNull(i) && lists.length(i) != length) {
+                throw new InvalidValueException(
+                        "A list has " + lists.length(i) + " elements, but ARROW:schema gives each " + length);
+            }
+        }
+        if (lists.nullCount() == 0) {
+            return lists.elements();
+        }
+        PackedBytes.checkedLength((long) length * lists.size());
+        BatchBuilder slots = new BatchBuilder(Schema.of(element.withNullable(true)));
+        for (int i = 0; i < lists.size(); i++) {
+            if (lists.isNull(i)) {
+                slots.column(0).appendRepeated(null, length);
+            } else {
+                slots.column(0).appendRows(lists.elements(), lists.start(i), lists.end(i));
+            }
+            slots.endRows(length);
+        }
+        return slots.build().column(0);
+    }
+
+    private void addOffsets(int[] offsets, int count, ArrowType target) {
+        if (!(target instanceof ArrowType.LargeList
+                || target instanceof ArrowType.LargeUtf8
+                || target instanceof ArrowType.LargeBinary)) {
+            addInts(offsets, count);
+            return;
+        }
+        ByteBuffer out = newBuffer(8L * count);
+        for (int i = 0; i < count; i++) {
+            out.putLong(8 * i, offsets[i]);
         }
     }
 
@@ -108,7 +157,7 @@ final class BatchExport {
         addLongs(words, count);
     }
 
-    private void addValues(PrimitiveType type, ColumnVector vector) {
+    private void addValues(PrimitiveType type, ColumnVector vector, ArrowType target) {
         int size = vector.size();
         if (vector instanceof BooleanVector booleans) {
             addBits(booleans.array(), size);
@@ -123,13 +172,13 @@ final class BatchExport {
         } else if (vector instanceof DoubleVector doubles) {
             newBuffer(8L * size).asDoubleBuffer().put(doubles.array(), 0, size);
         } else {
-            addBinaries(type, (BinaryVector) vector);
+            addBinaries(type, (BinaryVector) vector, target);
         }
     }
 
-    private void addBinaries(PrimitiveType type, BinaryVector vector) {
+    private void addBinaries(PrimitiveType type, BinaryVector vector, ArrowType target) {
         if (type.kind() == Kind.INT96) {
-            addValues(NANOS, new Widening(type, NANOS).apply(vector));
+            addValues(NANOS, new Widening(type, NANOS).apply(vector), target);
             return;
         } else if (type.kind() == Kind.DECIMAL) {
             packed.decimals(vector, ArrowFields.decimalBytes(type));
@@ -137,7 +186,7 @@ final class BatchExport {
             packed.fixed(vector, type.length());
         } else {
             packed.variable(vector);
-            addInts(packed.offsets(), vector.size() + 1);
+            addOffsets(packed.offsets(), vector.size() + 1, target);
         }
         newBuffer(packed.length()).put(packed.bytes(), 0, packed.length());
     }

@@ -31,14 +31,18 @@ record ParquetFields(DictionaryProvider dictionaries) {
         return dictionary;
     }
 
+    /** The field of the values: the dictionary's, if there is one. */
+    org.apache.arrow.vector.types.pojo.Field decoded(org.apache.arrow.vector.types.pojo.Field field) {
+        return field.getDictionary() == null
+                ? field
+                : dictionaryOf(field).getVector().getField();
+    }
+
     List<Field> of(List<org.apache.arrow.vector.types.pojo.Field> fields) {
         List<Field> converted = new ArrayList<>();
         for (var field : fields) {
             String id = field.getMetadata().get(ArrowFields.FIELD_ID);
-            Type type = typeOf(
-                    field.getDictionary() == null
-                            ? field
-                            : dictionaryOf(field).getVector().getField());
+            Type type = typeOf(decoded(field));
             converted.add(
                     new Field(field.getName(), type, field.isNullable(), id == null ? null : Integer.valueOf(id)));
         }
@@ -65,6 +69,7 @@ record ParquetFields(DictionaryProvider dictionaries) {
                 };
             case Decimal ->
                 Type.decimal(((ArrowType.Decimal) type).getPrecision(), ((ArrowType.Decimal) type).getScale());
+            case Duration -> Type.int64();
             case Date -> Type.date();
             case Time -> Type.time(unit(((ArrowType.Time) type).getUnit()));
             case Timestamp -> timestamp((ArrowType.Timestamp) type);

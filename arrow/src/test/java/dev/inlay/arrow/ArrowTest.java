@@ -44,8 +44,8 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.DateMilliVector;
 import org.apache.arrow.vector.DecimalVector;
-import org.apache.arrow.vector.DurationVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.IntervalDayVector;
 import org.apache.arrow.vector.LargeVarCharVector;
 import org.apache.arrow.vector.TimeSecVector;
 import org.apache.arrow.vector.TimeStampSecVector;
@@ -282,8 +282,7 @@ class ArrowTest {
 
     @Test
     void aTypeThatParquetLacksIsRefusedBeforeAFileIsMade() {
-        FieldType duration = FieldType.nullable(new ArrowType.Duration(org.apache.arrow.vector.types.TimeUnit.SECOND));
-        try (VectorSchemaRoot root = VectorSchemaRoot.of(new DurationVector("wait", duration, allocator))) {
+        try (VectorSchemaRoot root = VectorSchemaRoot.of(new IntervalDayVector("wait", allocator))) {
             assertThatThrownBy(
                             () -> ArrowBatchWriter.to(ParquetWriter.to(folder.resolve("a.parquet")), root.getSchema()))
                     .isInstanceOf(UnsupportedFeatureException.class)

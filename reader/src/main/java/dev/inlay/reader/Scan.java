@@ -1,6 +1,7 @@
 package dev.inlay.reader;
 
 import dev.inlay.filter.Filter;
+import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.ScanRun;
 import dev.inlay.reader.source.ScanSource;
@@ -10,6 +11,7 @@ import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +93,14 @@ public final class Scan {
     /** The fields of the rows that this scan returns. */
     public Schema schema() {
         return query.selected();
+    }
+
+    /**
+     * Gives the footer of each file that the {@link #schema()} stands for, in the order of their rows. Where the source's
+     * schema is the caller's own, those are just the files in the folders that the filter leaves.
+     */
+    public void forEachFooter(Consumer<FileMetadata> action) throws IOException {
+        query.forEachFooter(action);
     }
 
     /** How many rows the scan returns. It reads only what metadata leaves in doubt, and only the filter's columns. */

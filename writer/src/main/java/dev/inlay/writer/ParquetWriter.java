@@ -7,6 +7,7 @@ import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +89,12 @@ public final class ParquetWriter extends WriteTarget {
                 throw e;
             }
         }
+    }
+
+    @Override
+    public BatchWriter batches(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
+        WriteOptions described = options.withMetadata(metadata).withMetadata(options.metadata());
+        return new ParquetWriter(path, file, described, overwrite).batches(schema);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.inlay.schema.Schema;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -17,6 +18,14 @@ public abstract class WriteTarget {
 
     /** Starts writing batches. */
     public abstract BatchWriter batches(Schema schema) throws IOException;
+
+    /**
+     * Starts writing batches that come with key/value metadata, such as {@code ARROW:schema}. Entries of the options take
+     * precedence. A dataset fits the metadata to the columns that its files get; a target without footers ignores it.
+     */
+    public BatchWriter batches(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
+        return batches(schema);
+    }
 
     /** The options that the row and record writers follow. */
     protected abstract WriteOptions options();

@@ -2,10 +2,13 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.filter.Filter;
+import dev.inlay.io.InputFile;
+import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.predicate.BoundFilter;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
+import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
@@ -14,6 +17,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that a scan was asked for. Immutable. */
@@ -163,6 +167,20 @@ public final class Query {
 
     public long limit() {
         return limit;
+    }
+
+    public void forEachFooter(Consumer<FileMetadata> action) throws IOException {
+        for (SourceFile file : (source.isSchemaExplicit() ? list() : source.list(any -> true)).files()) {
+            FileMetadata known = file.metadata();
+            if (known != null) {
+                action.accept(known);
+                continue;
+            }
+            try (InputFile input = file.open();
+                    MemoryBudget.Account memory = settings.budget.open()) {
+                action.accept(settings.readFooter(input, memory));
+            }
+        }
     }
 
     ScanSource.Listing list() throws IOException {

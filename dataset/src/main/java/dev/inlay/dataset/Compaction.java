@@ -9,38 +9,38 @@ import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.layout.StoredFile;
-import dev.inlay.dataset.rows.Jobs;
 import dev.inlay.dataset.rows.RowOrder;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.OldFiles;
 import dev.inlay.dataset.write.Rewrite;
+import dev.inlay.dataset.write.SummaryFiles;
+import dev.inlay.io.CommitConflictException;
+import dev.inlay.io.FileChangedException;
 import dev.inlay.io.Storage;
 import dev.inlay.writer.SortKey;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Merges the small files of each partition into files of the target size, in one commit. Large row groups are copied
- * without decoding, and tiny ones are encoded again together. Types, field ids, key/value metadata, bloom filters and the
- * codec are kept; the order of rows is not. Immutable.
+ * Merges the small files of each partition, and of each bucket of a Spark table, into files of the target size, in one
+ * commit. Large row groups are copied without decoding, and tiny ones are encoded again together. Values, field ids,
+ * key/value metadata, bloom filters and the codec are kept; the order of rows is not. Where files differ in a column's
+ * type, or hold INT96, all of them get one type that holds every value. Immutable.
  */
 public final class Compaction {
     private final FileSet folder;
     private final FileRules rules;
-    private final @Nullable Compression compression;
     private final LongConsumer progress;
 
-    private Compaction(FileSet folder, FileRules rules, @Nullable Compression compression, LongConsumer progress) {
+    private Compaction(FileSet folder, FileRules rules, LongConsumer progress) {
         this.folder = folder;
         this.rules = rules;
-        this.compression = compression;
         this.progress = progress;
     }
 
@@ -49,7 +49,7 @@ public final class Compaction {
         return of(folder, WriteOptions.defaults());
     }
 
-    /** A compression in {@code options} other than the default counts as {@link #compression}. */
+    /** What {@code options} set holds for every new row group; a compression counts as {@link #compression}. */
     public static Compaction of(Path folder, WriteOptions options) {
         return of(FileSet.of(folder), options);
     }
@@ -59,14 +59,13 @@ public final class Compaction {
         return of(storage, WriteOptions.defaults());
     }
 
-    /** A compression in {@code options} other than the default counts as {@link #compression}. */
+    /** What {@code options} set holds for every new row group; a compression counts as {@link #compression}. */
     public static Compaction of(Storage storage, WriteOptions options) {
         return of(FileSet.of(storage), options);
     }
 
     private static Compaction of(FileSet folder, WriteOptions options) {
-        boolean isDefault = options.compression().equals(WriteOptions.defaults().compression());
-        return new Compaction(folder, FileRules.of(options), isDefault ? null : options.compression(), bytes -> {});
+        return new Compaction(folder, FileRules.of(options), bytes -> {});
     }
 
     /** The size of the new files; 256 MiB by default. A file of less than half of it is small. */
@@ -91,7 +90,7 @@ public final class Compaction {
 
     /** Rewrites every file with this compression. */
     public Compaction compression(Compression compression) {
-        return new Compaction(folder, rules, requireNonNull(compression, "compression"), progress);
+        return with(rules.withOptions(rules.options().withCompression(compression)));
     }
 
     /** Where a sort keeps the rows beyond the memory budget; {@code java.io.tmpdir} by default. */
@@ -105,7 +104,7 @@ public final class Compaction {
      */
     public Compaction onProgress(LongConsumer listener) {
         Object turn = new Object();
-        return new Compaction(folder, rules, compression, bytes -> {
+        return new Compaction(folder, rules, bytes -> {
             synchronized (turn) {
                 listener.accept(bytes);
             }
@@ -113,10 +112,10 @@ public final class Compaction {
     }
 
     private Compaction with(FileRules changed) {
-        return new Compaction(folder, changed, compression, progress);
+        return new Compaction(folder, changed, progress);
     }
 
-    /** What {@link #run()} would do now. It reads only footers, and changes nothing. */
+    /** What {@link #run()} would do now. It reads only footers and INT96 columns, and changes nothing. */
     public CompactionPlan plan() throws IOException {
         try (MemoryBudget.Account footers = rules.options().memoryBudget().open()) {
             return plan(locate(), footers).estimate();
@@ -133,10 +132,7 @@ public final class Compaction {
     }
 
     private CompactionPlanner plan(Scope scope, MemoryBudget.Account footers) throws IOException {
-        return Snapshot.use(
-                scope,
-                rules.workers(),
-                snapshot -> new CompactionPlanner(scope, snapshot, rules, compression, footers));
+        return Snapshot.use(scope, rules.workers(), snapshot -> new CompactionPlanner(scope, snapshot, rules, footers));
     }
 
     /**
@@ -148,30 +144,31 @@ public final class Compaction {
         new Journal(scope.storage()).recover();
         try (MemoryBudget.Account footers = rules.options().memoryBudget().open()) {
             CompactionPlanner plan = plan(scope, footers);
-            int[] newFiles = new int[plan.rewrites.size()];
-            if (newFiles.length > 0) {
-                swap(scope, plan.rewrites, newFiles);
-            }
+            int[] newFiles = plan.rewrites.isEmpty() ? new int[0] : swap(scope, plan.rewrites);
             return plan.describe(i -> newFiles[i]);
         }
     }
 
-    private void swap(Scope scope, List<Rewrite> rewrites, int[] newFiles) throws IOException {
-        List<Storage.Entry> removed = rewrites.stream()
+    private int[] swap(Scope scope, List<Rewrite> rewrites) throws IOException {
+        List<Storage.Entry> replaced = rewrites.stream()
                 .flatMap(rewrite -> rewrite.files().stream())
                 .map(StoredFile::entry)
                 .toList();
         try (Transaction transaction = new Transaction(scope.storage())) {
-            Jobs.run(
-                    IntStream.range(0, newFiles.length).boxed().toList(),
-                    i -> rewrites.get(i).bytes(),
-                    rules.workspace(),
-                    (i, share) -> newFiles[i] = rewrites.get(i).run(transaction, "c" + i + "-", share, progress));
+            int[] newFiles = Rewrite.runAll(rewrites, transaction, rules.workspace(), progress);
+            List<Storage.Entry> removed = new ArrayList<>(replaced);
+            removed.addAll(SummaryFiles.outdatedBy(scope, List.of(), replaced));
             transaction.commit(removed, true, () -> {
                 Snapshot now = Snapshot.of(scope, rules.workers());
-                OldFiles.checkUnchanged(scope, removed, now);
+                OldFiles.checkUnchanged(scope, replaced, now);
                 return now.keys();
             });
+            return newFiles;
+        } catch (FileChangedException e) {
+            CommitConflictException conflict = new CommitConflictException(
+                    e.getFile(), "was replaced or removed during the compaction, which changed nothing; run it again");
+            conflict.initCause(e);
+            throw conflict;
         }
     }
 }

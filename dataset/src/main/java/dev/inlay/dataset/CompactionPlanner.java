@@ -1,76 +1,209 @@
 package dev.inlay.dataset;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlay.MemoryBudget;
 import dev.inlay.SchemaException;
-import dev.inlay.codec.Compression;
+import dev.inlay.dataset.FileFamily.Member;
+import dev.inlay.dataset.commit.WriteId;
 import dev.inlay.dataset.layout.FolderNames;
+import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.rows.RowOrder;
+import dev.inlay.dataset.write.Bucket;
+import dev.inlay.dataset.write.Conversion;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.Rewrite;
 import dev.inlay.io.Storage;
+import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
-import dev.inlay.writer.internal.WritableSchemas;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the files to compact. Only those that agree in schema and metadata are merged, so neither changes. */
+/** Chooses the files to compact: the small ones that can share a file, and those whose types would then be odd. */
 final class CompactionPlanner {
-    private record Kind(String folder, Schema schema, Map<String, @Nullable String> keyValues) {}
+    /** Rows never leave their folder or their bucket. */
+    private record Place(String folder, @Nullable Bucket bucket) {
+        static Place of(String key) {
+            return new Place(FolderNames.folderOf(key), Bucket.of(key));
+        }
+    }
+
+    /** Files that become one rewrite. */
+    private record Merge(FileFamily family, List<Member> files) {}
 
     final List<Rewrite> rewrites;
 
-    private final List<String> notes = new ArrayList<>();
+    private final Set<String> notes = new LinkedHashSet<>();
     private final FileRules rules;
     private final int fileCount;
+    private final boolean everything;
+    private final Map<Place, List<Storage.Entry>> places = new HashMap<>();
 
-    CompactionPlanner(
-            Scope scope,
-            Snapshot snapshot,
-            FileRules rules,
-            @Nullable Compression compression,
-            MemoryBudget.Account footers)
+    CompactionPlanner(Scope scope, Snapshot snapshot, FileRules rules, MemoryBudget.Account footers)
             throws IOException {
         this.rules = rules;
         this.fileCount = snapshot.files().size();
+        this.everything = rules.options().setsCompression() || !rules.order().isArrival();
         snapshot.checkChangeable();
         checkEachHasOneName(scope, snapshot.files());
-        boolean everything = compression != null || !rules.order().isArrival();
-        List<Storage.Entry> candidates = everything ? snapshot.files() : mergeable(snapshot.files());
-        Map<Kind, List<StoredFile.Summary>> kinds = new LinkedHashMap<>();
-        for (StoredFile.Summary footer : StoredFile.readFooters(scope, candidates, rules.readOptions(), footers)) {
-            if (footer.hasUnknownAnnotations()) {
-                notes.add(footer.file().entry().key() + " stays: a rewrite would lose a type that Inlay does not know");
-                continue;
-            }
-            Kind kind = new Kind(footer.file().folder(), footer.schema(), kept(footer.keyValues()));
-            kinds.computeIfAbsent(kind, any -> new ArrayList<>()).add(footer);
+        snapshot.files()
+                .forEach(file -> places.computeIfAbsent(Place.of(file.key()), any -> new ArrayList<>())
+                        .add(file));
+        snapshot.emptyFiles()
+                .forEach(file -> notes.add(
+                        file.key() + " stays: it has no bytes, and another program may be about to write them"));
+        List<Merge> merges = List.of();
+        if (everything || places.values().stream().anyMatch(this::gains)) {
+            List<StoredFile.Summary> all =
+                    StoredFile.readFooters(scope, snapshot.files(), rules.readOptions(), footers);
+            merges = choose(new FileFamilies(all, rules, notes));
         }
-        List<Map.Entry<Kind, List<StoredFile.Summary>>> chosen = new ArrayList<>();
-        for (Map.Entry<Kind, List<StoredFile.Summary>> kind : kinds.entrySet()) {
-            String first = kind.getValue().get(0).file().entry().key();
-            if (!everything && kind.getValue().size() == 1) {
-                notes.add(first + " stays: no other small file there has its schema and metadata");
-            } else if (isWritable(kind.getKey().schema(), first)) {
-                chosen.add(kind);
+        this.rewrites = plan(merges);
+    }
+
+    /** A file of half the target is left alone. New files reach that, so a second run finds nothing to do. */
+    private boolean isSmall(Storage.Entry file) {
+        return file.size() < rules.targetBytes() / 2;
+    }
+
+    /** Whether merging the small ones makes fewer. It does not if a compaction has just split a bucket into them. */
+    private boolean gains(List<Storage.Entry> files) {
+        List<String> small =
+                files.stream().filter(this::isSmall).map(Storage.Entry::key).toList();
+        if (small.size() < 2) {
+            return false;
+        }
+        String write = WriteId.ofFile(small.get(0));
+        boolean split = small.size() == 2 && write != null && write.equals(WriteId.ofFile(small.get(1)));
+        return !split || Bucket.of(small.get(0)) == null;
+    }
+
+    private static Storage.Entry entryOf(Member file) {
+        return file.stored().file().entry();
+    }
+
+    private List<Merge> choose(FileFamilies families) {
+        Map<FileFamily, List<List<Member>>> groups = new LinkedHashMap<>();
+        Set<FileFamily> changing = new HashSet<>();
+        for (FileFamily family : families.all) {
+            groups.put(family, groupsOf(family));
+            if (everything || groups.get(family).stream().anyMatch(this::gainsFrom)) {
+                changing.add(family);
             }
         }
-        Rewrite[] planned = new Rewrite[chosen.size()];
-        rules.workers().forEach(planned.length, i -> {
-            planned[i] =
-                    new Rewrite(chosen.get(i).getValue(), chosen.get(i).getKey().keyValues(), rules, compression);
+        // Plain folders, one for each day say, are families of their own that other engines may still read as one.
+        if (changing.stream().anyMatch(FileFamilies::hasInt96)) {
+            families.all.stream().filter(FileFamilies::hasInt96).forEach(changing::add);
+        }
+        Set<Place> crowded = new HashSet<>(places.keySet());
+        crowded.removeIf(place -> !gains(requireNonNull(places.get(place))));
+        List<Merge> merges = new ArrayList<>();
+        groups.forEach((family, found) -> {
+            for (List<Member> group : found) {
+                Predicate<Member> due = file -> everything || (changing.contains(family) && family.isOdd(file));
+                List<Member> small =
+                        group.stream().filter(file -> isSmall(entryOf(file))).toList();
+                if (gainsFrom(group) || group.stream().anyMatch(due)) {
+                    merges.add(new Merge(
+                            family,
+                            group.stream()
+                                    .filter(due.or(file -> isSmall(entryOf(file))))
+                                    .toList()));
+                } else if (small.size() == 1
+                        && crowded.contains(Place.of(small.get(0).key()))) {
+                    notes.add(small.get(0).key() + " stays: " + families.whyApart(small.get(0)));
+                }
+            }
         });
-        this.rewrites = Arrays.asList(planned);
+        merges.sort(Comparator.comparing(merge -> merge.files().get(0).key()));
+        return merges;
+    }
+
+    private boolean gainsFrom(List<Member> group) {
+        return gains(group.stream().map(CompactionPlanner::entryOf).toList());
+    }
+
+    /** Members of one place whose metadata can merge without loss. Files without rows join the first of their place. */
+    private static List<List<Member>> groupsOf(FileFamily family) {
+        Map<Place, List<Member>> byPlace = new LinkedHashMap<>();
+        family.members.forEach(file -> byPlace.computeIfAbsent(Place.of(file.key()), any -> new ArrayList<>())
+                .add(file));
+        List<List<Member>> groups = new ArrayList<>();
+        for (List<Member> files : byPlace.values()) {
+            boolean declareAlike = files.stream()
+                            .map(file -> file.footer().keyValues().get(PartitionTypes.KEY))
+                            .filter(Objects::nonNull)
+                            .distinct()
+                            .count()
+                    < 2;
+            Map<Map<String, @Nullable String>, List<Member>> byMetadata = new LinkedHashMap<>();
+            for (Member file : files) {
+                Map<String, @Nullable String> keyValues = (file.footer().rowCount() > 0 ? file : files.get(0))
+                        .footer()
+                        .keyValues();
+                Map<String, @Nullable String> fixed = new HashMap<>(FooterMerge.unknownKeys(keyValues));
+                fixed.put(PartitionTypes.KEY, declareAlike ? null : keyValues.get(PartitionTypes.KEY));
+                byMetadata.computeIfAbsent(fixed, any -> new ArrayList<>()).add(file);
+            }
+            groups.addAll(byMetadata.values());
+        }
+        return groups;
+    }
+
+    private List<Rewrite> plan(List<Merge> merges) throws IOException {
+        List<Conversion> conversions = new ArrayList<>();
+        for (Merge merge : merges) {
+            boolean inOrder = rules.order().isArrival()
+                    && Bucket.of(merge.files().get(0).key()) == null
+                    && merge.files().stream()
+                                    .mapToLong(file -> entryOf(file).size())
+                                    .sum()
+                            <= rules.targetBytes();
+            conversions.add(merge.family().conversionOf(merge.files(), inOrder, notes));
+        }
+        Rewrite[] planned = new Rewrite[merges.size()];
+        rules.workers().forEach(planned.length, i -> {
+            List<Member> files = merges.get(i).files();
+            Schema written = conversions.get(i).written();
+            // A column that only other files of the family have is null throughout, and so decides nothing.
+            RowOrder order = rules.order()
+                    .without(path ->
+                            !has(written, path) && has(merges.get(i).family().schema(), path));
+            planned[i] = new Rewrite(
+                    files.stream().map(Member::stored).toList(),
+                    files.size()
+                            == requireNonNull(places.get(Place.of(files.get(0).key())))
+                                    .size(),
+                    conversions.get(i),
+                    rules.withOrder(order));
+        });
+        return Arrays.asList(planned);
+    }
+
+    private static boolean has(Schema schema, ColumnPath path) {
+        try {
+            return !schema.columns(path).isEmpty();
+        } catch (SchemaException unknown) {
+            return false;
+        }
     }
 
     /** A file that a link names a second time would be stored twice for good. Its names share its version. */
@@ -85,34 +218,6 @@ final class CompactionPlanner {
                         "is the same file as " + twin + " through a link, so its rows count twice and nothing was"
                                 + " compacted; remove the link, or begin its name with _");
             }
-        }
-    }
-
-    /** A file of half the target is left alone. New files reach that, so a second run finds nothing to do. */
-    private List<Storage.Entry> mergeable(List<Storage.Entry> files) {
-        List<Storage.Entry> small = new ArrayList<>(files);
-        small.removeIf(file -> file.size() >= rules.targetBytes() / 2);
-        Map<String, Integer> perFolder = new HashMap<>();
-        small.forEach(file -> perFolder.merge(FolderNames.folderOf(file.key()), 1, Integer::sum));
-        small.removeIf(file -> perFolder.getOrDefault(FolderNames.folderOf(file.key()), 0) < 2);
-        return small;
-    }
-
-    /** Without a claim of order, and without the entries that the options set anew. */
-    private Map<String, @Nullable String> kept(Map<String, @Nullable String> keyValues) {
-        Map<String, @Nullable String> kept = new LinkedHashMap<>(keyValues);
-        kept.remove(RowOrder.Z_ORDER_KEY);
-        kept.keySet().removeAll(rules.options().metadata().keySet());
-        return kept;
-    }
-
-    private boolean isWritable(Schema schema, String file) {
-        try {
-            WritableSchemas.stored(schema);
-            return true;
-        } catch (SchemaException e) {
-            notes.add(file + " and the files like it stay: " + e.getMessage());
-            return false;
         }
     }
 
@@ -136,6 +241,6 @@ final class CompactionPlanner {
                     rewrite.copiedBytes(),
                     newFiles.applyAsInt(groups.size())));
         }
-        return new CompactionPlan(groups, untouched, notes);
+        return new CompactionPlan(groups, untouched, List.copyOf(notes));
     }
 }

@@ -28,6 +28,8 @@ import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.SortingColumn;
 import dev.inlay.schema.Schema;
+import dev.inlay.writer.EncodingPolicy;
+import dev.inlay.writer.PageVersion;
 import dev.inlay.writer.SortKey;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
@@ -171,25 +173,60 @@ class CompactionTest {
     }
 
     @Test
-    void filesThatDifferInSchemaOrMetadataStayApart() throws IOException {
+    void anOptionThatIsSetToItsDefaultCounts() throws IOException {
+        WriteOptions defaults = WriteOptions.defaults();
+        WriteOptions odd = defaults.withCompression(Compression.SNAPPY).withEncoding("id", Encoding.BYTE_STREAM_SPLIT);
+        put("a", odd, 0, 100_000);
+        Compaction.of(storage, defaults.withCompression(Compression.zstd(3))).run();
+        assertThat(onlyFooter().rowGroups().get(0).chunks().get(0).codec()).isEqualTo(CompressionCodec.ZSTD);
+
+        put("b", odd.withRowGroupRows(2_000_000), 0, 1_000_001);
+        assertThat(copiedBytes(defaults)).isGreaterThan(copiedBytes(defaults.withRowGroupRows(1_000_000)));
+        assertThat(List.of(
+                        defaults.withEncodingPolicy(EncodingPolicy.COMPATIBLE),
+                        defaults.withPageVersion(PageVersion.V1),
+                        defaults.withPageRows(defaults.pageRows()),
+                        defaults.withCompression("id", Compression.ZSTD),
+                        defaults.withBloomFilter("id")))
+                .allSatisfy(options -> assertThat(copiedBytes(options)).isZero());
+    }
+
+    private long copiedBytes(WriteOptions options) throws IOException {
+        return Compaction.of(storage, options).plan().groups().get(0).copiedBytes();
+    }
+
+    @Test
+    void filesThatCannotShareAFileWithoutLossStayApart() throws IOException {
         put("a", WriteOptions.defaults().withMetadata("job", "1"), 0, 1);
         put("b", WriteOptions.defaults().withMetadata("job", "2"), 1, 2);
-        putFile(storage, "c", "required int32 id;", 2);
+        putFile(storage, "c", "required boolean id;", true);
+        putFile(storage, "d", "required int64 other;", 1L);
+        putFile(storage, "e", "required int64 id = 4;", 1L);
         CompactionPlan plan = Compaction.of(storage).run();
-        assertThat(plan.notes()).hasSize(3);
-        assertThat(keys(storage)).containsExactly("a", "b", "c");
+        assertThat(plan.notes()).hasSize(5);
+        assertThat(plan.toString()).contains("no type holds both", "no column in common", "another field id");
+        assertThat(keys(storage)).containsExactly("a", "b", "c", "d", "e");
 
         Compaction.of(storage, WriteOptions.defaults().withMetadata("job", "both"))
                 .run();
-        assertThat(files(storage)).hasSize(2);
-        assertThat(ids(storage)).containsExactly(0L, 1L, 2L);
+        storage.delete(List.of("c", "d", "e"));
+        assertThat(onlyFooter().keyValues()).containsEntry("job", "both");
+        assertThat(ids(storage)).containsExactly(0L, 1L);
     }
 
-    @ParameterizedTest
-    @CsvSource({"int96_from_spark, is INT96", "unknown-logical-type, a type that Inlay does not know"})
-    void filesWhoseTypesARewriteWouldLoseStayAsTheyAre(String name, String reason) throws IOException {
+    @Test
+    void aFileOfNoBytesIsLeftToWhoeverMayBeWritingIt() throws IOException {
+        put("a", WriteOptions.defaults(), 0, 1);
+        put("b", WriteOptions.defaults(), 1, 2);
+        putBytes("c", new byte[0]);
+        assertThat(Compaction.of(storage).run().toString()).contains("c stays: it has no bytes", "2 files into 1");
+        assertThat(keys(storage)).contains("c");
+    }
+
+    @Test
+    void filesWhoseTypesARewriteWouldLoseStayAsTheyAre() throws IOException {
         Path original = Path.of(System.getProperty("inlay.root"))
-                .resolveSibling("shared/conformance/files/parquet-testing/data/" + name + ".parquet");
+                .resolveSibling("shared/conformance/files/parquet-testing/data/unknown-logical-type.parquet");
         assumeTrue(Files.exists(original));
         byte[] content = Files.readAllBytes(original);
         putBytes("a", content);
@@ -201,7 +238,7 @@ class CompactionTest {
 
         CompactionPlan done = Compaction.of(storage).run();
 
-        assertThat(done.toString()).contains(reason, "2 files into 1; 2 files untouched");
+        assertThat(done.toString()).contains("a type that Inlay does not know", "2 files into 1; 2 files untouched");
         assertThat(keys(storage)).doesNotContain("c", "d");
         assertThat(bytes(storage, "a")).isEqualTo(content);
         assertThat(bytes(storage, "b")).isEqualTo(content);
@@ -220,7 +257,7 @@ class CompactionTest {
         assertThat(files(storage).get(0).metadata().rowCount()).isEqualTo(stated);
 
         if (copied) {
-            Compaction.of(storage, WriteOptions.defaults().withRowGroupRows(100))
+            Compaction.of(storage, WriteOptions.defaults().withRowGroupRows(200))
                     .run();
             assertThat(onlyFooter().rowGroups().get(0).rowCount()).isEqualTo(stated);
             assertThatThrownBy(() -> read(storage)).isInstanceOf(CorruptFileException.class);

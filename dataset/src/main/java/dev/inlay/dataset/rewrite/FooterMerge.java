@@ -57,7 +57,7 @@ public final class FooterMerge {
     /** These tell how the old files were laid out. */
     private static final Set<String> LAYOUT_KEYS = Set.of("inlay.partition.schema", "inlay.zorder");
 
-    private final Set<String> notes = new LinkedHashSet<>();
+    private final Set<String> notes;
     private final FooterEntries entries;
 
     /** The files whose rows are written. */
@@ -70,6 +70,7 @@ public final class FooterMerge {
 
     /** @param neighbours how many of the first files stay as they are, and are only to be agreed with */
     private FooterMerge(List<FooterSummary> files, int neighbours, Schema read, boolean keepsPositions) {
+        notes = new LinkedHashSet<>();
         entries = new FooterEntries(files, notes::add);
         sources = entries.files.subList(neighbours, files.size());
         index = pandas().isEmpty() ? null : new PandasIndex(entries.files, pandas(), read, keepsPositions, notes::add);
@@ -94,6 +95,16 @@ public final class FooterMerge {
         ArrowMerge merge = new ArrowMerge(neighbours > 0, files.size() > 1, notes::add);
         arrow = new Described<>(entries.files.get(0), root, merge.merge(root, "", distinct, complete));
         durations = distinct.size() == 1 ? Map.of() : Durations.toUnitsOf(arrow, "", entries.arrow);
+    }
+
+    private FooterMerge(FooterMerge all, List<FooterSummary> some) {
+        notes = all.notes;
+        entries = all.entries;
+        sources = List.copyOf(some);
+        schema = all.schema;
+        index = all.index;
+        arrow = all.arrow;
+        durations = all.durations;
     }
 
     /**
@@ -152,6 +163,11 @@ public final class FooterMerge {
         unknown.keySet()
                 .removeIf(key -> MERGED_KEYS.contains(key) || LAYOUT_KEYS.contains(key) || key.equals(SPARK_VERSION));
         return unknown;
+    }
+
+    /** This merge for the rows of only some of its files, which keep the labels and units that they have among all. */
+    public FooterMerge restrictedTo(List<FooterSummary> some) {
+        return new FooterMerge(this, some);
     }
 
     /** The schema of the {@link #rows()}: the one that is read, and a column for pandas' labels if they need one. */

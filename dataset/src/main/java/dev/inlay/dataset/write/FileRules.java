@@ -44,6 +44,14 @@ public record FileRules(WriteOptions options, RowOrder order, long targetBytes, 
         return new FileRules(options, order, targetBytes, maxRows, spillFolder);
     }
 
+    /** The default rules, with these threads and this memory. */
+    FileRules resourcesOnly() {
+        WriteOptions plain =
+                WriteOptions.defaults().withThreads(options.threads()).withMemoryBudget(options.memoryBudget());
+        Executor executor = options.executor();
+        return of(executor == null ? plain : plain.withExecutor(executor)).withSpillFolder(spillFolder);
+    }
+
     public Workers workers() {
         return new Workers(options.threads(), options.executor());
     }

@@ -24,6 +24,7 @@ final class FileSeries implements BatchSink, Closeable {
     private final Transaction transaction;
     private final String folder;
     private final String label;
+    private final String ending;
     private final Schema schema;
     private final FileRules rules;
     private Workers workers;
@@ -34,9 +35,20 @@ final class FileSeries implements BatchSink, Closeable {
 
     /** @param label tells apart the series of one write that may differ in schema */
     FileSeries(Transaction transaction, String folder, String label, Schema schema, FileRules rules) {
+        this(transaction, folder, label, null, schema, rules);
+    }
+
+    FileSeries(
+            Transaction transaction,
+            String folder,
+            String label,
+            @Nullable Bucket bucket,
+            Schema schema,
+            FileRules rules) {
         this.transaction = transaction;
         this.folder = folder;
         this.label = label;
+        this.ending = bucket == null ? "" : bucket.suffix();
         this.schema = schema;
         this.rules = rules;
         this.workers = rules.workers();
@@ -59,7 +71,7 @@ final class FileSeries implements BatchSink, Closeable {
     BatchWriter open() throws IOException {
         if (current == null) {
             String number = Integer.toString(files++);
-            String suffix = label + ZEROS.substring(Math.min(ZEROS.length(), number.length())) + number;
+            String suffix = label + ZEROS.substring(Math.min(ZEROS.length(), number.length())) + number + ending;
             current = ParquetWriter.to(
                             transaction.stage(folder, suffix),
                             rules.options().withThreads(workers.threads()).withRowGroupRows(rowGroupRows))

@@ -1,23 +1,22 @@
 package dev.inlay.dataset.write;
 
 import dev.inlay.CorruptFileException;
-import dev.inlay.codec.Compression;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.MergedFiles;
+import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.dataset.rewrite.FooterMerge;
+import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.dataset.rows.BatchSink;
+import dev.inlay.dataset.rows.Jobs;
 import dev.inlay.dataset.rows.RowOrder;
 import dev.inlay.dataset.rows.Workspace;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
-import dev.inlay.schema.ColumnPath;
-import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.writer.WriteOptions;
@@ -25,25 +24,22 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Files of one folder, with one schema and the same metadata, whose rows a compaction moves into new files. */
+/** Files of one folder and one bucket whose rows move into new files together. */
 public final class Rewrite {
-    private static final Map<CompressionCodec, Compression> KEPT_CODECS = Map.of(
-            CompressionCodec.SNAPPY, Compression.SNAPPY,
-            CompressionCodec.GZIP, Compression.GZIP,
-            CompressionCodec.LZ4_RAW, Compression.LZ4_RAW,
-            CompressionCodec.ZSTD, Compression.ZSTD);
-
-    /** A row group of this part of the usual size gains too little from being encoded again. */
-    private static final int LARGE_ENOUGH = 10;
-
     private final List<StoredFile.Summary> inputs;
-    private final Schema schema;
+    private final Conversion conversion;
+    private final @Nullable Bucket bucket;
+    private final boolean isWholeBucket;
+    private final RowGroupSurvey survey;
     private final FileRules rules;
     private final long rowCount;
     private final long bytes;
@@ -53,58 +49,82 @@ public final class Rewrite {
 
     private long copiedBytes;
 
-    /** @param compression null to keep the files' codec */
-    public Rewrite(
-            List<StoredFile.Summary> inputs,
-            Map<String, @Nullable String> keyValues,
-            FileRules given,
-            @Nullable Compression compression)
+    /** @param alone whether no other file is in their folder and bucket */
+    public Rewrite(List<StoredFile.Summary> inputs, boolean alone, Conversion conversion, FileRules given)
             throws IOException {
         this.inputs = inputs;
-        this.schema = inputs.get(0).schema();
+        this.conversion = conversion;
+        this.bucket = Bucket.of(inputs.get(0).file().entry().key());
+        this.isWholeBucket = alone && bucket != null;
         this.rowCount = inputs.stream().mapToLong(StoredFile.Summary::rowCount).sum();
         this.bytes =
                 inputs.stream().mapToLong(input -> input.file().entry().size()).sum();
+        Schema schema = conversion.written();
         Set<String> constants = FolderNames.parse(folder()).keySet();
         RowOrder order = given.order()
                 .without(path -> path.parts().size() == 1
                         && constants.stream().anyMatch(path.names().get(0)::equalsIgnoreCase));
-        boolean mayCopy = compression == null && order.isArrival();
+        // Copies go ahead of the other row groups, so they are only for rows whose order is free.
+        boolean mayCopy =
+                order.isArrival() && !isWholeBucket && !conversion.keepsPositions() && conversion.change() == null;
 
-        WriteOptions options = given.options();
-        ReadOptions reading = given.readOptions();
-        BitSet withBlooms = new BitSet();
-        Compression found = compression;
+        this.survey = new RowGroupSurvey(given.options(), schema);
         for (int i = 0; i < inputs.size(); i++) {
-            for (RowGroup group : inputs.get(i).file().footer(reading).rowGroups()) {
-                if (mayCopy && isLarge(group, options)) {
+            StoredFile.Summary input = inputs.get(i);
+            if (input.rowCount() == 0) {
+                continue;
+            }
+            boolean sameColumns = mayCopy && input.schema().columns().equals(schema.columns());
+            for (RowGroup group : input.file().footer(given.readOptions()).rowGroups()) {
+                survey.add(group);
+                if (sameColumns && survey.isWorthCopying(group)) {
                     withLarge.set(i);
                     copiedBytes += group.compressedSize();
                 }
-                for (ColumnChunk chunk : group.chunks()) {
-                    found = found == null ? KEPT_CODECS.get(chunk.codec()) : found;
-                    if (chunk.bloomFilterRange() != null
-                            && chunk.column().type().physical() != PhysicalType.BOOLEAN) {
-                        withBlooms.set(chunk.column().index());
-                    }
-                }
             }
         }
-        options.bloomFilters().keySet().forEach(path -> schema.columns(path).forEach(c -> withBlooms.clear(c.index())));
-        for (int column : withBlooms.stream().toArray()) {
-            ColumnPath path = schema.columns().get(column).path();
-            options = options.withBloomFilter(path);
-        }
-        options = options.withCompression(found == null ? options.compression() : found)
-                .withMetadata(keyValues)
+        WriteOptions options = survey.options()
+                .withMetadata(conversion.keyValues())
+                .withMetadata(given.options().metadata())
+                .withRangeChecks(false)
                 .withSortOrder(List.of());
-        this.rules = given.withOrder(order).withOptions(order.recordedIn(options, schema));
+        this.rules = given.withOrder(order)
+                .withOptions(order.recordedIn(options, schema))
+                .withTargetBytes(conversion.keepsPositions() ? Long.MAX_VALUE : given.targetBytes());
     }
 
-    private static boolean isLarge(RowGroup group, WriteOptions options) {
-        return group.rowCount() > 0
-                && (group.rowCount() >= options.rowGroupRows() / LARGE_ENOUGH
-                        || group.compressedSize() >= options.rowGroupBytes() / LARGE_ENOUGH);
+    /**
+     * The rewrite of one file into one of another schema, with its rows in their order.
+     *
+     * @param cast turns a batch of the file's own schema into one of {@code schema}
+     * @param rules of which only the threads and the memory count
+     */
+    public static Rewrite converting(
+            StoredFile.Summary input, Schema schema, UnaryOperator<Batch> cast, FileRules rules) throws IOException {
+        FooterSummary footer =
+                new FooterSummary(input.file().name(), input.schema(), input.keyValues(), input.rowCount());
+        Map<String, @Nullable String> keyValues = new LinkedHashMap<>(
+                FooterMerge.of(List.of(footer), input.schema(), true).keyValues(schema));
+        for (String own : List.of(PartitionTypes.KEY, RowOrder.Z_ORDER_KEY)) {
+            if (input.keyValues().containsKey(own)) {
+                keyValues.put(own, input.keyValues().get(own));
+            }
+        }
+        Conversion conversion = new Conversion(input.schema(), schema, () -> cast, keyValues, true);
+        return new Rewrite(List.of(input), false, conversion, rules.resourcesOnly());
+    }
+
+    /** Stages the new files, and returns how many each rewrite made. A transaction takes one call of this. */
+    public static int[] runAll(
+            List<Rewrite> rewrites, Transaction transaction, Workspace workspace, LongConsumer progress)
+            throws IOException {
+        int[] newFiles = new int[rewrites.size()];
+        Jobs.run(
+                IntStream.range(0, newFiles.length).boxed().toList(),
+                i -> rewrites.get(i).bytes(),
+                workspace,
+                (i, share) -> newFiles[i] = rewrites.get(i).run(transaction, i, share, progress));
+        return newFiles;
     }
 
     public String folder() {
@@ -127,26 +147,33 @@ public final class Rewrite {
         return copiedBytes;
     }
 
-    /** Stages the new files, and returns how many they are. */
-    public int run(Transaction transaction, String label, Workspace workspace, LongConsumer progress)
+    private int run(Transaction transaction, int number, Workspace workspace, LongConsumer progress)
             throws IOException {
         ReadOptions reading =
                 rules.readOptions().withThreads(workspace.workers().threads());
         Progress done = new Progress(progress);
-        try (FileSeries output = new FileSeries(transaction, folder(), label, schema, rules)) {
+        String label = (isWholeBucket ? Bucket.IN_ORDER : "c") + number + "-";
+        try (FileSeries output = new FileSeries(transaction, folder(), label, bucket, conversion.written(), rules)) {
             output.expect(rowCount, workspace.workers());
             List<Scan> scans = new ArrayList<>();
             List<StoredFile> whole = new ArrayList<>();
             for (int i = 0; i < inputs.size(); i++) {
                 if (withLarge.get(i)) {
                     copyLarge(inputs.get(i).file(), reading, output, scans, done);
-                } else {
+                } else if (inputs.get(i).rowCount() > 0) {
                     whole.add(inputs.get(i).file());
                 }
             }
-            scans.add(Scan.of(new MergedFiles(schema, whole), reading));
-            rules.order().apply(schema, sink -> replay(scans, sink, done), workspace, batch -> {
-                output.accept(batch);
+            scans.add(Scan.of(new MergedFiles(conversion.read(), whole), reading));
+            // A bucket's only file stays in its order by being left unsorted.
+            BucketOrder table =
+                    isWholeBucket && (inputs.size() > 1 || !rules.order().isArrival())
+                            ? new BucketOrder(conversion.read(), whole, reading)
+                            : null;
+            RowOrder order = table == null ? rules.order() : table.refine(rules.order());
+            BatchSink target = table == null ? output : table.guard(output, workspace.workers());
+            order.apply(conversion.written(), sink -> replay(scans, sink, done), workspace, batch -> {
+                target.accept(batch);
                 done.add(batch.rowCount());
             });
             if (output.fileCount() == 0) {
@@ -164,11 +191,11 @@ public final class Rewrite {
     /** Leaves a scan for each row group that is not copied. */
     private void copyLarge(StoredFile file, ReadOptions reading, FileSeries output, List<Scan> scans, Progress done)
             throws IOException {
-        Scan all = Scan.of(new MergedFiles(schema, List.of(file)), reading);
+        Scan all = Scan.of(new MergedFiles(conversion.read(), List.of(file)), reading);
         try (InputFile source = file.open()) {
             long firstRow = 0;
             for (RowGroup group : file.footer(reading).rowGroups()) {
-                if (isLarge(group, rules.options()) && output.copy(source, group)) {
+                if (survey.isWorthCopying(group) && output.copy(source, group)) {
                     done.add(group.rowCount());
                 } else {
                     scans.add(all.offset(firstRow).limit(group.rowCount()));
@@ -178,11 +205,14 @@ public final class Rewrite {
         }
     }
 
-    private static void replay(List<Scan> scans, BatchSink sink, Progress done) throws IOException {
+    private void replay(List<Scan> scans, BatchSink sink, Progress done) throws IOException {
+        UnaryOperator<Batch> change = conversion.change() == null
+                ? UnaryOperator.identity()
+                : conversion.change().get();
         for (Scan scan : scans) {
             try (BatchReader batches = scan.batches()) {
                 for (Batch batch : batches) {
-                    sink.accept(batch);
+                    sink.accept(change.apply(batch));
                     // A sort reads for long before it writes, and the listener may want to cancel.
                     done.add(0);
                 }

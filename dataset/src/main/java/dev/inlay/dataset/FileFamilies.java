@@ -1,0 +1,158 @@
+package dev.inlay.dataset;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.SchemaException;
+import dev.inlay.dataset.FileFamily.Member;
+import dev.inlay.dataset.layout.FolderNames;
+import dev.inlay.dataset.layout.MergedFiles;
+import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.dataset.rewrite.FooterSummary;
+import dev.inlay.dataset.rewrite.Int96Columns;
+import dev.inlay.dataset.write.Bucket;
+import dev.inlay.dataset.write.FileRules;
+import dev.inlay.reader.Scan;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.Schema;
+import dev.inlay.writer.internal.WritableSchemas;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts the files that can be rewritten without loss into families. A family spans partitions, but no plain folders,
+ * since those may be different tables.
+ */
+final class FileFamilies {
+    final List<FileFamily> all = new ArrayList<>();
+
+    private final FileRules rules;
+    private final Set<String> notes;
+
+    /** By key, why a file could not join the first family of its folder. */
+    private final Map<String, @Nullable String> conflicts = new HashMap<>();
+
+    /** Why no file with INT96 is rewritten. If only some were, a column would have two types. */
+    private @Nullable String int96Obstacle;
+
+    /** @param notes is told why files belong to none */
+    FileFamilies(List<StoredFile.Summary> files, FileRules rules, Set<String> notes) throws IOException {
+        this.rules = rules;
+        this.notes = notes;
+        Map<Schema, List<StoredFile.Summary>> bySchema = new LinkedHashMap<>();
+        for (StoredFile.Summary file : files) {
+            String key = file.file().entry().key();
+            if (file.hasUnknownAnnotations()) {
+                leave(key + " stays: a rewrite would lose a type that Inlay does not know", file.schema());
+            } else if (Bucket.isAlsoHives(key)) {
+                leave(key + " stays: Hive knows its bucket by the beginning of its name", file.schema());
+            } else {
+                bySchema.computeIfAbsent(file.schema(), any -> new ArrayList<>())
+                        .add(file);
+            }
+        }
+        List<Member> members = new ArrayList<>();
+        for (List<StoredFile.Summary> alike : bySchema.values()) {
+            members.addAll(read(alike));
+        }
+        if (int96Obstacle != null) {
+            members.removeIf(file -> hasInt96(file.stored().schema()));
+            notes.add("All files with INT96 stay, so that no column gets two types: " + int96Obstacle);
+        }
+        members.sort(Comparator.comparing((Member file) -> file.footer().rowCount() == 0)
+                .thenComparing(file -> file.footer().schema().fields().isEmpty())
+                .thenComparing(Member::key));
+        Map<List<String>, List<FileFamily>> tables = new HashMap<>();
+        members.forEach(
+                file -> place(file, tables.computeIfAbsent(plainFolders(file.key()), any -> new ArrayList<>())));
+        all.removeIf(family -> !settle(family));
+    }
+
+    private void leave(String note, Schema schema) {
+        notes.add(note);
+        if (int96Obstacle == null && hasInt96(schema)) {
+            int96Obstacle = note;
+        }
+    }
+
+    /** The members for files of one schema; none if Inlay cannot write that. */
+    private List<Member> read(List<StoredFile.Summary> files) throws IOException {
+        Schema schema = files.get(0).schema();
+        try {
+            if (hasInt96(schema)) {
+                List<StoredFile> stored =
+                        files.stream().map(StoredFile.Summary::file).toList();
+                schema = Int96Columns.asTimestamps(Scan.of(new MergedFiles(schema, stored), rules.readOptions()));
+            }
+            if (!schema.fields().isEmpty() || files.stream().anyMatch(file -> file.rowCount() > 0)) {
+                WritableSchemas.stored(schema);
+            }
+        } catch (SchemaException | InvalidValueException e) {
+            leave(
+                    files.get(0).file().entry().key() + " and the files like it stay: " + e.getMessage(),
+                    files.get(0).schema());
+            return List.of();
+        }
+        List<Member> members = new ArrayList<>();
+        for (StoredFile.Summary file : files) {
+            Map<String, @Nullable String> keyValues = new LinkedHashMap<>(file.keyValues());
+            keyValues.keySet().removeAll(rules.options().metadata().keySet());
+            members.add(
+                    new Member(file, new FooterSummary(file.file().entry().key(), schema, keyValues, file.rowCount())));
+        }
+        return members;
+    }
+
+    private static List<String> plainFolders(String key) {
+        return Arrays.stream(FolderNames.folderOf(key).split("/", 0))
+                .filter(name -> !name.isEmpty() && !FolderNames.isPartition(name))
+                .toList();
+    }
+
+    private void place(Member file, List<FileFamily> families) {
+        for (FileFamily family : families) {
+            try {
+                family.add(file);
+                return;
+            } catch (SchemaException e) {
+                conflicts.putIfAbsent(file.key(), e.getMessage());
+            }
+        }
+        if (!file.footer().schema().fields().isEmpty()) {
+            families.add(new FileFamily(file));
+            all.add(families.get(families.size() - 1));
+        }
+    }
+
+    private boolean settle(FileFamily family) {
+        try {
+            family.settle();
+            return true;
+        } catch (SchemaException e) {
+            notes.add(family.members.get(0).key() + " and the files like it stay: " + e.getMessage());
+            return false;
+        }
+    }
+
+    static boolean hasInt96(FileFamily family) {
+        return family.members.stream().anyMatch(file -> hasInt96(file.stored().schema()));
+    }
+
+    private static boolean hasInt96(Schema schema) {
+        return schema.columns().stream().anyMatch(column -> column.type().physical() == PhysicalType.INT96);
+    }
+
+    /** Why a small file merges with none of its neighbours. */
+    String whyApart(Member file) {
+        String conflict = conflicts.get(file.key());
+        return conflict != null
+                ? conflict
+                : "no other small file there has columns and metadata that merge with its own";
+    }
+}

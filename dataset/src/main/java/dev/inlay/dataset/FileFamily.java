@@ -1,0 +1,199 @@
+package dev.inlay.dataset;
+
+import dev.inlay.SchemaException;
+import dev.inlay.dataset.layout.PartitionTypes;
+import dev.inlay.dataset.layout.SchemaMerge;
+import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.dataset.rewrite.FooterMerge;
+import dev.inlay.dataset.rewrite.FooterSummary;
+import dev.inlay.dataset.write.Conversion;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files whose rows can share a file: they have columns in common, and one type and one meaning can be found for each.
+ * Other engines take a folder's types from one file, so whichever of them are rewritten get the types of all.
+ */
+final class FileFamily {
+    /** A file, and what it says once INT96 is read as timestamps and the entries that the options set are taken out. */
+    record Member(StoredFile.Summary stored, FooterSummary footer) {
+        String key() {
+            return stored.file().entry().key();
+        }
+    }
+
+    final List<Member> members = new ArrayList<>();
+
+    private final Map<Schema, Schema> retyped = new HashMap<>();
+    private Schema schema;
+
+    /** The merge of all members, if their metadata makes values change; they must then all change alike. */
+    private @Nullable FooterMerge shared;
+
+    FileFamily(Member first) {
+        members.add(first);
+        schema = first.footer().schema();
+    }
+
+    /**
+     * Takes a file in. One without rows has no say in the types, so those must come last.
+     *
+     * @throws SchemaException that says why it cannot belong
+     */
+    void add(Member file) {
+        FooterSummary first = members.get(0).footer();
+        FooterSummary next = file.footer();
+        checkSharesColumns(first, next);
+        if (next.rowCount() > 0
+                && !(next.schema().equals(first.schema()) && next.keyValues().equals(first.keyValues()))) {
+            SchemaMerge merge = new SchemaMerge();
+            merge.add(schema, first.name());
+            merge.add(next.schema(), next.name());
+            Schema merged = merge.schema();
+            FooterMerge.of(List.of(first, next), merged, false);
+            schema = merged;
+        }
+        members.add(file);
+    }
+
+    private void checkSharesColumns(FooterSummary first, FooterSummary next) {
+        if (next.schema().equals(first.schema()) || next.schema().fields().isEmpty()) {
+            return;
+        }
+        Counterpart known = new Counterpart(schema.fields());
+        boolean shares = false;
+        for (Field field : next.schema().fields()) {
+            Field same = known.of(field);
+            shares |= same != null;
+            if (same != null && next.rowCount() > 0 && !Objects.equals(same.id(), field.id())) {
+                throw new SchemaException("Column '" + field.name() + "' has another field id in " + first.name());
+            }
+        }
+        if (!shares) {
+            throw new SchemaException("It has no column in common with " + first.name());
+        }
+    }
+
+    /** Finds fields by name, in another letter case if need be. */
+    private static final class Counterpart {
+        private final Map<String, Field> exact = new HashMap<>();
+        private final Map<String, Field> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+        Counterpart(List<Field> fields) {
+            fields.forEach(field -> exact.put(field.name(), field));
+            anyCase.putAll(exact);
+        }
+
+        @Nullable
+        Field of(Field other) {
+            return exact.getOrDefault(other.name(), anyCase.get(other.name()));
+        }
+    }
+
+    /**
+     * Called once all members are in.
+     *
+     * @throws SchemaException if their metadata does not fit together after all
+     */
+    void settle() {
+        FooterMerge all = FooterMerge.of(withRows(members), schema, false);
+        shared = all.changesRows() ? all : null;
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    /** Whether the file would differ from new ones in the type or the meaning of a column. */
+    boolean isOdd(Member file) {
+        Schema own = file.stored().schema();
+        return !retyped(own).equals(own)
+                || (shared != null
+                        && shared.restrictedTo(List.of(file.footer())).changesRows());
+    }
+
+    /**
+     * What becomes of some members that are merged.
+     *
+     * @param inOrder whether their rows can go into one file in their order
+     */
+    Conversion conversionOf(List<Member> files, boolean inOrder, Set<String> notes) {
+        List<FooterSummary> footers = withRows(files);
+        SchemaMerge own = new SchemaMerge();
+        footers.forEach(footer -> own.add(retyped(footer.schema()), footer.name()));
+        Schema read = shared == null ? own.schema() : schema;
+        boolean keepsPositions = shared != null && inOrder && files.size() == members.size();
+        FooterMerge merge = shared == null || keepsPositions
+                ? FooterMerge.of(footers, read, keepsPositions)
+                : shared.restrictedTo(footers);
+        // Files that have no labels to fill in read the column for them as nulls.
+        read = merge.changesRows() ? read : merge.schema();
+        Map<String, @Nullable String> keyValues = new LinkedHashMap<>(merge.keyValues(merge.schema()));
+        notes.addAll(merge.notes());
+        for (Member file : files) {
+            String declared = file.footer().keyValues().get(PartitionTypes.KEY);
+            if (declared != null) {
+                keyValues.put(PartitionTypes.KEY, declared);
+            }
+        }
+        return new Conversion(
+                read, merge.schema(), merge.changesRows() ? merge::rows : null, keyValues, keepsPositions);
+    }
+
+    /** Those that have rows, or else the first. */
+    private static List<FooterSummary> withRows(List<Member> files) {
+        List<FooterSummary> footers = new ArrayList<>();
+        files.stream()
+                .map(Member::footer)
+                .filter(footer -> footer.rowCount() > 0)
+                .forEach(footers::add);
+        if (footers.isEmpty()) {
+            footers.add(files.get(0).footer());
+        }
+        return footers;
+    }
+
+    /** A member's own columns, in the family's types and spelling. */
+    private Schema retyped(Schema own) {
+        return retyped.computeIfAbsent(
+                own,
+                any -> own.fields().isEmpty()
+                        ? schema
+                        : Schema.of(retyped(own.fields(), schema.fields())).withName(own.name()));
+    }
+
+    private static List<Field> retyped(List<Field> own, List<Field> common) {
+        Counterpart known = new Counterpart(common);
+        List<Field> fields = new ArrayList<>();
+        for (Field field : own) {
+            Field same = known.of(field);
+            fields.add(same == null ? field : field.withName(same.name()).withType(retyped(field.type(), same.type())));
+        }
+        return fields;
+    }
+
+    private static Type retyped(Type own, Type common) {
+        if (own.children().isEmpty() || own.layout() != common.layout()) {
+            return common;
+        } else if (own instanceof StructType) {
+            return own.withChildren(retyped(own.children(), common.children()));
+        }
+        List<Field> children = new ArrayList<>();
+        for (Field child : own.children()) {
+            children.add(child.withType(
+                    retyped(child.type(), common.children().get(children.size()).type())));
+        }
+        return own.withChildren(children);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.inlay.dataset.write;
+
+import dev.inlay.codec.Compression;
+import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.metadata.RowGroup;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.Schema;
+import dev.inlay.writer.WriteOptions;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Weighs how old row groups are stored against what the options set. The options win, and the rest is kept. */
+final class RowGroupSurvey {
+    private static final Map<CompressionCodec, Compression> KEPT_CODECS = Map.of(
+            CompressionCodec.SNAPPY, Compression.SNAPPY,
+            CompressionCodec.GZIP, Compression.GZIP,
+            CompressionCodec.LZ4_RAW, Compression.LZ4_RAW,
+            CompressionCodec.ZSTD, Compression.ZSTD);
+
+    /** A row group of this part of the usual size gains too little from being encoded again. */
+    private static final int LARGE_ENOUGH = 10;
+
+    private final WriteOptions asked;
+    private final Schema schema;
+    private final BitSet askedBlooms = new BitSet();
+    private final Set<ColumnPath> oldBlooms = new HashSet<>();
+    private @Nullable Compression compression;
+
+    /** @param schema that of the new files */
+    RowGroupSurvey(WriteOptions asked, Schema schema) {
+        this.asked = asked;
+        this.schema = schema;
+        this.compression = asked.setsCompression() ? asked.compression() : null;
+        asked.bloomFilters().keySet().forEach(path -> schema.columns(path).forEach(c -> askedBlooms.set(c.index())));
+    }
+
+    void add(RowGroup group) {
+        for (ColumnChunk chunk : group.chunks()) {
+            compression = compression == null ? KEPT_CODECS.get(chunk.codec()) : compression;
+            if (chunk.bloomFilterRange() != null) {
+                oldBlooms.add(chunk.column().path());
+            }
+        }
+    }
+
+    /** Whether a row group with the new files' columns is large, and a copy of it would ignore nothing that is set. */
+    boolean isWorthCopying(RowGroup group) {
+        boolean large = group.rowCount() >= asked.rowGroupRows() / LARGE_ENOUGH
+                || group.compressedSize() >= asked.rowGroupBytes() / LARGE_ENOUGH;
+        boolean overLimit = group.rowCount() > asked.rowGroupRows() || group.compressedSize() > asked.rowGroupBytes();
+        return large
+                && group.rowCount() > 0
+                && !(overLimit && asked.setsRowGroupSize())
+                && !asked.setsCompression()
+                && !asked.setsEncoding()
+                && asked.columnCompressions().isEmpty()
+                && askedBlooms.stream().allMatch(i -> group.chunks().get(i).bloomFilterRange() != null);
+    }
+
+    /** The options, with the old codec and bloom filters where they set none. */
+    WriteOptions options() {
+        WriteOptions options = compression == null ? asked : asked.withCompression(compression);
+        for (ColumnPath path : oldBlooms) {
+            for (Column column : schema.columns(path)) {
+                if (!askedBlooms.get(column.index()) && column.type().physical() != PhysicalType.BOOLEAN) {
+                    options = options.withBloomFilter(column.path());
+                }
+            }
+        }
+        return options;
+    }
+}

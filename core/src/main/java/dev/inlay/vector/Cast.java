@@ -6,11 +6,11 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
 import dev.inlay.internal.Names;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.internal.Widening;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -127,6 +127,16 @@ public final class Cast {
         return out.build().column(0);
     }
 
+    /** Whether the two differ at most in how a file stores or annotates them. */
+    private static boolean haveSameVectors(PrimitiveType from, PrimitiveType to) {
+        if (from.kind() != to.kind() || (to.length() != 0 && to.length() != from.length() && to.precision() == 0)) {
+            return false;
+        }
+        boolean alwaysNull = from.logical() == LogicalType.Simple.UNKNOWN || to.logical() == LogicalType.Simple.UNKNOWN;
+        return from.logical().equals(to.logical())
+                || (from.isInteger() && !alwaysNull && from.magnitudeBits() == to.magnitudeBits());
+    }
+
     /** The way from one field to another. */
     private final class Step {
         final Type from;
@@ -148,10 +158,11 @@ public final class Cast {
             this.path = path;
             this.position = position;
             if (from instanceof PrimitiveType stored && to instanceof PrimitiveType wanted) {
-                same = Widening.isIdentity(stored, wanted);
+                same = haveSameVectors(stored, wanted);
                 return;
             }
-            boolean alike = Widening.isSameNesting(from, to);
+            boolean alike = from.layout() == to.layout()
+                    && from.withChildren(to.children()).equals(to);
             boolean unchanged = alike && from.children().size() == to.children().size();
             Names names = new Names(to.children().stream().map(Field::name).toList());
             for (int i = 0; alike && i < from.children().size(); i++) {

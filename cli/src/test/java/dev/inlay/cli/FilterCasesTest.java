@@ -12,11 +12,19 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** The filters of {@code ../shared/cases}, on which careless pruning returns wrong rows. */
+/** The filters of {@code ../shared/cases} and {@code ../shared/oddities}, on which a careless reader goes wrong. */
 class FilterCasesTest {
     @TestFactory
     Stream<DynamicTest> everyFilterReturnsExactlyItsRows() throws IOException {
-        Path cases = SharedFolder.resolve("cases");
+        return tests(SharedFolder.resolve("cases"));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> soDoesEveryFilterOnTheOdditiesOfOtherWriters() throws IOException {
+        return tests(SharedFolder.resolve("oddities"));
+    }
+
+    private static Stream<DynamicTest> tests(Path cases) throws IOException {
         return SharedFolder.table(cases.resolve("cases.tsv"))
                 .map(row -> dynamicTest(row[0] + ": " + row[1], () -> check(cases.resolve(row[0]), row[1], row[2])));
     }

@@ -176,6 +176,7 @@ public final class ColumnChunk {
     public boolean isCopyable() {
         return !rowGroup.file.faults.has(Fault.LOOSE_CHUNKS)
                 && !origin().lost()
+                && !mayHaveFalseHeaders()
                 && !needsRebasing()
                 && fields.valueCount > 0
                 && dataPageOffset() < offset + fields.compressedSize
@@ -183,6 +184,14 @@ public final class ColumnChunk {
                 && !fields.encodings.contains(Encoding.UNKNOWN)
                 && fields.encodingStats.stream()
                         .noneMatch(stat -> stat.encoding() == Encoding.UNKNOWN || stat.pageType() == PageType.UNKNOWN);
+    }
+
+    /** V2 headers count nulls and rows. Other readers rely on those counts, and a copy cannot leave them out. */
+    private boolean mayHaveFalseHeaders() {
+        WriterFaults faults = origin().faults();
+        return fields.encodingStats.stream().anyMatch(stat -> stat.pageType() == PageType.DATA_PAGE_V2)
+                && (faults.spoilsNullCounts(column, fields.hasDictionary())
+                        || (faults.has(Fault.PAGE_ROWS) && column.maxRepetitionLevel() > 0));
     }
 
     /** What can be trusted of the chunk's statistics, parsed anew by each call. Without any, all is unknown. */

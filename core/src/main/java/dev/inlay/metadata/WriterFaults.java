@@ -2,6 +2,7 @@ package dev.inlay.metadata;
 
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.StructType;
@@ -23,6 +24,8 @@ final class WriterFaults {
         UNSIGNED_BOUNDS,
         /** The bounds of text were found in the order of UTF-16. */
         UTF16_BOUNDS,
+        /** The bounds of UUIDs are the first bytes of their text. */
+        UUID_BOUNDS,
         /** Page bounds were merged into the chunk's as if a byte array were equal to its prefix. */
         MERGED_PREFIXES,
         /** Page bounds were merged into the chunk's in the order of the physical type, whatever the logical type. */
@@ -55,6 +58,8 @@ final class WriterFaults {
 
     private static final String VERSION = " version ";
 
+    private static final String FIRST_RELEASE = "0.1.0 (build bcc0d3f)";
+
     private final Set<Fault> faults;
 
     private WriterFaults(Set<Fault> faults) {
@@ -75,7 +80,11 @@ final class WriterFaults {
         String version = start < 0 ? "" : createdBy.substring(start + VERSION.length());
         WriterFaults writer = new WriterFaults(faults);
         switch (space < 0 ? createdBy : createdBy.substring(0, space)) {
-            case "inlay" -> faults.clear();
+            case "inlay" -> {
+                faults.clear();
+                // Its copies of the chunks of Arrow C++ and arrow-rs cannot always be told from its own chunks.
+                writer.set(version.equals(FIRST_RELEASE), Fault.STRUCT_LIST_NULL_COUNTS, Fault.VARIABLE_DECIMAL_BOUNDS);
+            }
             case "parquet-mr-trino", "impala" -> faults.remove(Fault.PAGE_ROWS);
             case "parquet-mr" -> {
                 faults.clear();
@@ -97,7 +106,7 @@ final class WriterFaults {
                 writer.set(isBefore(version, 18, 1), Fault.UNSIGNED_BOUNDS);
             }
             case "fastparquet-python" -> faults.add(Fault.CATEGORY_BOUNDS);
-            case "hyparquet" -> faults.add(Fault.UTF16_BOUNDS);
+            case "hyparquet" -> faults.addAll(EnumSet.of(Fault.UTF16_BOUNDS, Fault.UUID_BOUNDS));
             default -> {}
         }
         return writer;
@@ -109,6 +118,7 @@ final class WriterFaults {
                 Fault.VARIABLE_DECIMAL_BOUNDS,
                 Fault.UNSIGNED_BOUNDS,
                 Fault.UTF16_BOUNDS,
+                Fault.UUID_BOUNDS,
                 Fault.MERGED_PREFIXES,
                 Fault.MERGED_PHYSICALLY,
                 Fault.NULL_COUNTS,
@@ -154,6 +164,7 @@ final class WriterFaults {
         return (has(Fault.BINARY_BOUNDS) && (variable || type.length() > 0))
                 || (has(Fault.DECIMAL_BOUNDS) && decimal)
                 || (has(Fault.VARIABLE_DECIMAL_BOUNDS) && decimal && variable)
+                || (has(Fault.UUID_BOUNDS) && type.kind() == Kind.UUID)
                 || (has(Fault.UNSIGNED_BOUNDS) && isUnsigned(order))
                 || (has(Fault.FIRST_BATCH_BOUNDS) && dictionary && variable)
                 || (has(Fault.CATEGORY_BOUNDS) && dictionary);

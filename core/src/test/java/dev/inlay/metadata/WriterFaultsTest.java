@@ -31,6 +31,8 @@ class WriterFaultsTest {
         "parquet-cpp-arrow version 5.0.0, true false false false false",
         "parquet-mr version 1.15.0, true true true true true",
         "parquet-rs version 57.0.0, true true true true true",
+        "inlay version 0.1.0 (build bcc0d3f), true true false true false",
+        "inlay version 0.1.0 (build unknown), true true true true true",
         "Polars, false false false false false",
         "unheard-of, true false false false false"
     })
@@ -79,6 +81,24 @@ class WriterFaultsTest {
         assertThat(text(new OddFile(Type.string()).createdBy("hyparquet"), "\uff21")
                         .hasBounds())
                 .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"hyparquet, false", "unheard-of, true"})
+    void boundsOfUuids(String writer, boolean trusted) throws IOException {
+        ColumnChunk chunk = stating(new OddFile(Type.uuid()).createdBy(writer), new byte[16], new byte[16]);
+        assertThat(chunk.statistics().hasBounds()).isEqualTo(trusted);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, parquet-go version latest, true", "3, parquet-go version latest, false", "3, Polars, true"})
+    void aChunkIsNotCopiedIfItsV2HeadersMayCountWrongly(int pageType, String writer, boolean copyable)
+            throws IOException {
+        OddFile file = new OddFile().createdBy(writer).metadata(out -> {
+            out.list(13, WireType.STRUCT, 1);
+            out.begin().i32(1, pageType).i32(2, 0).i32(3, 1).end();
+        });
+        assertThat(file.readChunk().isCopyable()).isEqualTo(copyable);
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
+import dev.inlay.schema.Type;
 import dev.inlay.test.Shared;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.Values;
@@ -26,7 +27,15 @@ import org.junit.jupiter.api.TestFactory;
 class FilterCasesTest {
     @TestFactory
     Stream<DynamicTest> eachCaseGivesItsRowsWithPruningOnAndOff() throws IOException {
-        Path cases = Shared.path("cases");
+        return tests(Shared.path("cases"));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> soDoesEachOddityOfOtherWriters() throws IOException {
+        return tests(Shared.path("oddities"));
+    }
+
+    private static Stream<DynamicTest> tests(Path cases) throws IOException {
         return Files.readAllLines(cases.resolve("cases.tsv")).stream()
                 .skip(1)
                 .map(line -> line.split("\t", -1))
@@ -58,8 +67,10 @@ class FilterCasesTest {
         List<Long> ids = new ArrayList<>();
         try (BatchReader batches = scan.batches()) {
             for (Batch batch : batches) {
+                int id = batch.schema().indexOf("id");
+                Type type = batch.schema().fields().get(id).type();
                 for (int i = 0; i < batch.rowCount(); i++) {
-                    ids.add(((Number) Values.row(batch, i).get("id")).longValue());
+                    ids.add(((Number) Values.get(type, batch.columns().get(id), i)).longValue());
                 }
             }
         }

@@ -30,6 +30,7 @@ public final class FilePermissions {
     public static final FilePermissions DEFAULT = new FilePermissions(0777, Set.of(), Set.of(), false);
 
     private static final int OWNER_READS = 0400;
+    private static final int NOT_EXECUTABLE = 0666;
     private static final int OTHERS_AND_GROUP_READ = 0044;
 
     private final int mode;
@@ -106,7 +107,7 @@ public final class FilePermissions {
             return Files.newByteChannel(file, CREATE_NEW, WRITE);
         }
         int allowed = groups.size() > 1 ? forAnyGroup(mode) : mode;
-        SeekableByteChannel channel = open(file, allowed);
+        SeekableByteChannel channel = open(file, ignoresUmask ? allowed : allowed & NOT_EXECUTABLE);
         try {
             PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
             PosixFileAttributes made = view.readAttributes();

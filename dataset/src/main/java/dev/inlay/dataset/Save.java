@@ -137,6 +137,22 @@ final class Save implements DatasetBatchWriter.Ending {
     }
 
     @Override
+    public Transaction begin() throws IOException {
+        Transaction transaction = new Transaction(scope.storage());
+        try {
+            if (mode == SaveMode.OVERWRITE_PARTITIONS) {
+                transaction.rewrites(start.files);
+            }
+            transaction.replaces(mode == SaveMode.OVERWRITE ? start.files : start.chosen);
+            return transaction;
+        } catch (Throwable e) {
+            try (transaction) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
     public void commit(Transaction transaction, Set<String> folders, WritePlan written) throws IOException {
         OldFiles old = new OldFiles(scope, written);
         Predicate<Storage.Entry> replaced =

@@ -83,7 +83,7 @@ class MountTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = true)
+    @ValueSource(booleans = {false, true})
     void anotherHostMayWriteBeforeAnyStepOfACommit(boolean rivalAppends) throws IOException {
         for (int step = 1; ; step++) {
             Path lake = lake("lake" + step);

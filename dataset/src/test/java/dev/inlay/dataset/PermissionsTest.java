@@ -76,6 +76,30 @@ class PermissionsTest {
         return modes;
     }
 
+    @Test
+    void aWideningAppendKeepsThoseOfTheFilesThatItRewrites(@TempDir Path other) throws IOException {
+        Storage narrow = Storage.of(other);
+        Fixtures.putFile(narrow, "k=a/old", "required int32 id;", 1);
+        Fixtures.putFile(narrow, "k=b/old", "required int32 id;", 2);
+        chmod(List.of(other.resolve("k=a/old")), PRIVATE);
+        chmod(List.of(other.resolve("k=b/old")), "rw-rw-rw-");
+        byK(narrow, SaveMode.APPEND).widen().writeAll(Row.class, List.of(new Row(1L << 40, "c")));
+        assertThat(modes(files(narrow).stream()
+                        .map(file -> other.resolve(file.key()))
+                        .toList()))
+                .containsExactly(PRIVATE, "rw-rw-rw-", PRIVATE);
+        assertThat(other.resolve("k=b/old")).doesNotExist();
+    }
+
+    @Test
+    void anOverwriteKeepsTheStrictestOfAllSinceRowsMayChangePartitions() throws IOException {
+        chmod(paths("k=a").subList(0, 1), PRIVATE);
+        try (Dataset read = Dataset.open(folder)) {
+            DatasetWriter.to(folder).partitionBy("k").replacing(read).writeAll(Row.class, rows(0, 2, "b", "c"));
+        }
+        assertThat(modes(paths(""))).containsExactly(PRIVATE, PRIVATE);
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"APPEND", "OVERWRITE", "OVERWRITE_PARTITIONS"})
     void aPrivateDatasetStaysPrivateAlsoWhileFilesAreStaged(SaveMode mode) throws IOException {
@@ -133,7 +157,8 @@ class PermissionsTest {
         OutputFile.create(other.resolve("open"), false, FilePermissions.of(source))
                 .commit();
         Path plain = Files.createDirectory(other.resolve("plain"));
-        assertThat(modes(List.of(other.resolve("open")))).isEqualTo(modes(List.of(plain)));
+        assertThat(modes(List.of(other.resolve("open"))))
+                .isEqualTo(modes(List.of(Files.createFile(other.resolve("usual")))));
 
         chmod(List.of(source), PRIVATE);
         try (OutputFile out = OutputFile.create(plain.resolve("file"), false, FilePermissions.of(source))) {

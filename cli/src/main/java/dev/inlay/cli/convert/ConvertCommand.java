@@ -78,6 +78,7 @@ public final class ConvertCommand implements Action {
         List<Input> inputs = InputPaths.find(in, s3, shell);
         destination.checkAgainst(inputs, s3, shell);
         Source source = open(in, inputs, shell);
+        destination.keepPermissionsOf(inputs);
         declarations.checkAllUsed(source.schema());
         List<String> outcome = write(source, new Latecomers(inputs, new Inputs(in, s3)), shell);
         Schema written = joined == null ? source.schema() : joined.after(source.schema());

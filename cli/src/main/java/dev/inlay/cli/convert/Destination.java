@@ -12,7 +12,9 @@ import dev.inlay.codec.Compression;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
 import dev.inlay.dataset.SaveMode;
+import dev.inlay.io.FilePermissions;
 import dev.inlay.io.OutputFile;
+import dev.inlay.io.Storage;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
@@ -113,6 +115,7 @@ final class Destination {
 
     private String path = "";
     private boolean isDataset;
+    private FilePermissions permissions = FilePermissions.DEFAULT;
     private List<String> keptPartitions = List.of();
 
     static final class ModeConverter implements ITypeConverter<SaveMode> {
@@ -178,6 +181,15 @@ final class Destination {
         }
     }
 
+    /** A rewrite of Parquet files is no more open than any of them. */
+    void keepPermissionsOf(List<Input> inputs) throws IOException {
+        for (Input input : inputs.get(0).format() == InputFormat.PARQUET ? inputs : List.<Input>of()) {
+            if (!S3Options.isS3(input.name())) {
+                permissions = permissions.and(FilePermissions.of(Path.of(input.name())));
+            }
+        }
+    }
+
     /** The keys to partition by. An empty {@code --partition-by} chooses none. */
     private List<String> partitionKeys(Schema schema) {
         if (!partitionBy.isEmpty()) {
@@ -214,7 +226,8 @@ final class Destination {
         Schema any = Schema.of(Field.optional("any", Type.int32()));
         try (BatchWriter probe = isDataset
                 ? DatasetWriter.to(s3.folder(path, shell)).batches(any)
-                : ParquetWriter.to(s3.outputFile(path, false, shell)).batches(any)) {
+                : ParquetWriter.to(s3.outputFile(path, false, FilePermissions.DEFAULT, shell))
+                        .batches(any)) {
             probe.abort();
             return false;
         } catch (FileAlreadyExistsException e) {
@@ -245,7 +258,7 @@ final class Destination {
         }
         try {
             if (isDataset) {
-                DatasetWriter dataset = ordered(DatasetWriter.to(s3.folder(path, shell), options))
+                DatasetWriter dataset = ordered(DatasetWriter.to(s3.folder(path, permissions, shell), options))
                         .partitionBy(partitionKeys(source.schema()))
                         .mode(mode);
                 dataset = widen ? dataset.widen() : dataset;
@@ -259,7 +272,7 @@ final class Destination {
                     return copy(source, out, shell);
                 }
             }
-            try (OutputFile file = s3.outputFile(path, mode == SaveMode.OVERWRITE, shell)) {
+            try (OutputFile file = s3.outputFile(path, mode == SaveMode.OVERWRITE, permissions, shell)) {
                 if (overwrites()) {
                     old.countRows();
                 }
@@ -316,7 +329,11 @@ final class Destination {
                 }
             }
         });
-        long rows = write(source, ordered(DatasetWriter.to(folder, options)).targetFileSize(Long.MAX_VALUE), shell);
+        long rows = write(
+                source,
+                ordered(DatasetWriter.to(Storage.of(folder, permissions), options))
+                        .targetFileSize(Long.MAX_VALUE),
+                shell);
         try (Dataset sorted = Dataset.open(folder)) {
             if (sorted.files().size() != 1) {
                 throw new CommandException("The sorted rows take more memory than one file allows; write to a folder");

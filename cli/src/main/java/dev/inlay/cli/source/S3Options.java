@@ -1,6 +1,7 @@
 package dev.inlay.cli.source;
 
 import dev.inlay.cli.shell.Shell;
+import dev.inlay.io.FilePermissions;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
@@ -45,15 +46,22 @@ public final class S3Options {
 
     /** The files below a folder, which need not exist. */
     public Storage folder(String path, Shell shell) throws IOException {
-        return isS3(path) ? connection(shell).folder(path) : Storage.of(Path.of(path));
+        return folder(path, FilePermissions.DEFAULT, shell);
+    }
+
+    public Storage folder(String path, FilePermissions limit, Shell shell) throws IOException {
+        return isS3(path) ? connection(shell).folder(path) : Storage.of(Path.of(path), limit);
     }
 
     public InputFile inputFile(String path, Shell shell) throws IOException {
         return isS3(path) ? connection(shell).inputFile(path) : InputFile.open(Path.of(path));
     }
 
-    public OutputFile outputFile(String path, boolean overwrite, Shell shell) throws IOException {
-        return isS3(path) ? connection(shell).outputFile(path, overwrite) : OutputFile.create(Path.of(path), overwrite);
+    public OutputFile outputFile(String path, boolean overwrite, FilePermissions limit, Shell shell)
+            throws IOException {
+        return isS3(path)
+                ? connection(shell).outputFile(path, overwrite)
+                : OutputFile.create(Path.of(path), overwrite, limit);
     }
 
     private synchronized S3Connection connection(Shell shell) {

@@ -17,7 +17,8 @@ final class StagedPermissions {
     /** For a folder without files. Null until it is needed, since it takes a look at every file. */
     private @Nullable FilePermissions strictest;
 
-    private boolean replacesAll;
+    /** Of the replaced files whose rows may land in any folder. */
+    private FilePermissions replaced = FilePermissions.DEFAULT;
 
     StagedPermissions(Storage storage) {
         this.storage = storage;
@@ -33,17 +34,18 @@ final class StagedPermissions {
 
     /** The rows of these files may land in any folder. */
     synchronized void replace(List<Storage.Entry> files) throws IOException {
-        strictest = strictestOf(files).replacing();
-        replacesAll = true;
+        for (Storage.Entry file : files) {
+            replaced = replaced.and(storage.permissions(file.key()).replacing());
+        }
     }
 
     synchronized FilePermissions of(String folder) throws IOException {
-        if (!storage.hasPermissions()) {
-            return FilePermissions.DEFAULT;
+        if (!storage.hasPermissions() || !replaced.isDefault()) {
+            return replaced.and(byFolder.getOrDefault(folder, FilePermissions.DEFAULT));
         }
         FilePermissions found = byFolder.get(folder);
         if (found == null) {
-            found = replacesAll ? FilePermissions.DEFAULT : strictestOf(storage.list(folder));
+            found = strictestOf(storage.list(folder));
             byFolder.put(folder, found);
         }
         if (found.isDefault() && strictest == null) {

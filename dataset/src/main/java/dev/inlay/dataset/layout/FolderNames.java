@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
+import dev.inlay.internal.Keys;
 import dev.inlay.vector.Utf8;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -25,7 +26,7 @@ public final class FolderNames {
 
     /** The folder of a key, ending with {@code /} unless it is the root. */
     public static String folderOf(String key) {
-        return key.substring(0, key.lastIndexOf('/') + 1);
+        return Keys.folderOf(key);
     }
 
     /** The last name of a file's or a folder's key. */
@@ -36,11 +37,6 @@ public final class FolderNames {
 
     public static boolean isPartition(String name) {
         return name.indexOf('=') > 0;
-    }
-
-    static boolean isHidden(String key) {
-        String name = nameOf(key);
-        return (name.startsWith("_") || name.startsWith(".")) && !(key.endsWith("/") && isPartition(name));
     }
 
     /** The columns that a folder's key names, outermost first, each with its value as text. */

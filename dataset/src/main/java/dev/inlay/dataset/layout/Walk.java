@@ -1,6 +1,7 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.dataset.commit.Journal;
+import dev.inlay.internal.Keys;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.Storage;
 import java.io.IOException;
@@ -81,7 +82,7 @@ final class Walk {
             if (glob != null && !glob.matches(file.key().substring(start.length()))) {
                 continue;
             }
-            if (!FolderNames.isHidden(file.key()) || (glob != null && glob.reveals(file.key()))) {
+            if (!Keys.isHidden(file.key()) || (glob != null && glob.reveals(file.key()))) {
                 files.add(file);
             } else if (file.size() > 0) {
                 hidden.add(file.key());
@@ -121,7 +122,7 @@ final class Walk {
         Glob glob = scope.glob();
         if (glob != null && !glob.mayMatchBelow(folder.substring(start.length()))) {
             return false;
-        } else if (FolderNames.isHidden(folder)) {
+        } else if (Keys.isHidden(folder)) {
             hidden.add(folder);
             return false;
         } else if (wanted != null && !wanted.test(folder)) {

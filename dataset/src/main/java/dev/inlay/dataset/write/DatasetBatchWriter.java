@@ -27,6 +27,8 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
         @Nullable
         TypeChoice types();
 
+        Transaction begin() throws IOException;
+
         /** Commits a write that put rows in these folders, in files that follow {@code written}. */
         void commit(Transaction transaction, Set<String> folders, WritePlan written) throws IOException;
     }
@@ -48,7 +50,7 @@ public final class DatasetBatchWriter implements BatchWriter, RowScreen {
         this.plan = plan;
         this.ending = ending;
         this.name = storage.name("");
-        this.transaction = ending.wantsRows() ? new Transaction(storage) : null;
+        this.transaction = ending.wantsRows() ? ending.begin() : null;
         this.files = transaction == null ? null : new NewFiles(transaction, plan, ending.types());
         this.life = new LifeCycle(name, plan.rules.options().memoryBudget(), this::release);
     }

@@ -51,6 +51,7 @@ public final class Retyping {
         Schema schema = types.retyped(footer.schema());
         Cast cast = Cast.throughText(footer.schema(), schema);
         FileRules kept = FileRules.of(WriteOptions.defaults().withMetadata(footer.keyValues()));
+        transaction.rewrites(List.of(footer.file().entry()));
         try (FileSeries output = new FileSeries(transaction, footer.file().folder(), label, schema, kept);
                 BatchReader batches = rows.batches()) {
             output.open();

@@ -155,6 +155,7 @@ public final class Compaction {
                 .map(StoredFile::entry)
                 .toList();
         try (Transaction transaction = new Transaction(scope.storage())) {
+            transaction.rewrites(replaced);
             int[] newFiles = Rewrite.runAll(rewrites, transaction, rules.workspace(), progress);
             List<Storage.Entry> removed = new ArrayList<>(replaced);
             removed.addAll(SummaryFiles.outdatedBy(scope, List.of(), replaced));

@@ -250,7 +250,7 @@ public final class ColumnChunk {
             return hasReliablePageRows() ? index : null;
         }
         try {
-            return index.agreesWith(new PageHeaders(file, footer.offset), !hasReliablePageRows()) ? index : null;
+            return index.agreesWith(new PageHeaders(file, footer.offset), this) ? index : null;
         } catch (CorruptFileException e) {
             return null; // Either the index or the page is wrong, and reading the pages in order will tell which.
         }

@@ -83,15 +83,18 @@ public final class OffsetIndex {
     }
 
     /**
-     * Whether the headers of a column that is not repeated have the sizes and rows that the index gives them.
-     *
-     * @param all false to ask only the pages that break the pattern of their neighbours. Writers give most pages the
-     *     same number of rows and the last page fewer, and a wrong first row changes the number of two pages.
+     * Whether the headers of a column that is not repeated have the sizes and rows that the index gives them. Of a reliable
+     * chunk only those are read that break the pattern of their neighbours: writers give most pages the same number of
+     * rows and the last page fewer, and a wrong first row changes the number of two pages. Another program's first page
+     * is read too, to confirm the pattern itself.
      */
-    boolean agreesWith(PageHeaders headers, boolean all) throws IOException {
+    boolean agreesWith(PageHeaders headers, ColumnChunk chunk) throws IOException {
+        boolean all = !chunk.hasReliablePageRows();
         int last = offsets.length - 1;
         for (int page = 0; page <= last; page++) {
-            if (all || (page > 0 && differsFromPrevious(page)) || (page < last && differsFromPrevious(page + 1))) {
+            if (all
+                    || (page == 0 ? chunk.foreignEncoder() != null : differsFromPrevious(page))
+                    || (page < last && differsFromPrevious(page + 1))) {
                 StoredPage header = headers.at(offsets[page]);
                 if (!header.type().isData() || header.size() != sizes[page] || header.valueCount() != rowCount(page)) {
                     return false;

@@ -156,9 +156,10 @@ class FalseClaimsTest {
                         }),
                         "the offset index gives page 3"),
                 new Lie("shifted rows", ARROW, shifted, "starts page 3 at row 6007, but it starts at row 6000"),
+                new Lie("shifted rows", "unheard-of version 1.0.0", shifted, "starts page 3 at row 6007"),
                 new Lie(
                         "stretched rows",
-                        "unheard-of version 1.0.0",
+                        ARROW,
                         about("id").pages(pages -> pages.forEach(page -> page.firstRow += page.firstRow / PAGE)),
                         "starts page 1 at row 2001"),
                 new Lie(

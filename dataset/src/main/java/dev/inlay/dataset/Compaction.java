@@ -156,6 +156,7 @@ public final class Compaction {
                 .toList();
         try (Transaction transaction = new Transaction(scope.storage())) {
             transaction.rewrites(replaced);
+            transaction.rewrites(replaced);
             int[] newFiles = Rewrite.runAll(rewrites, transaction, rules.workspace(), progress);
             List<Storage.Entry> removed = new ArrayList<>(replaced);
             removed.addAll(SummaryFiles.outdatedBy(scope, List.of(), replaced));

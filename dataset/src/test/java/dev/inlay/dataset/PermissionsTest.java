@@ -77,6 +77,15 @@ class PermissionsTest {
     }
 
     @Test
+    void aCompactionKeepsTheStrictestOfEachPartition() throws IOException {
+        chmod(paths("k=a"), "rw-r-----");
+        chmod(paths("k=a").subList(0, 1), "r--r--r--");
+        chmod(paths("k=b"), "rw-rw-r--");
+        Compaction.of(folder).run();
+        assertThat(modes(paths(""))).containsExactly("r--r-----", "rw-rw-r--");
+    }
+
+    @Test
     void aWideningAppendKeepsThoseOfTheFilesThatItRewrites(@TempDir Path other) throws IOException {
         Storage narrow = Storage.of(other);
         Fixtures.putFile(narrow, "k=a/old", "required int32 id;", 1);

@@ -36,6 +36,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -212,6 +213,47 @@ class CompactionTest {
         storage.delete(List.of("c", "d", "e"));
         assertThat(onlyFooter().keyValues()).containsEntry("job", "both");
         assertThat(ids(storage)).containsExactly(0L, 1L);
+    }
+
+    @Test
+    void aBloomFilterFollowsItsColumnToAnotherSpellingAndType() throws IOException {
+        WriteOptions plain = WriteOptions.defaults().withDictionaryBytes(0);
+        putFile(storage, "a", plain, schema("required int64 qty;"), List.of(row(1L)));
+        putFile(storage, "b", plain.withBloomFilter("Qty"), schema("required int32 Qty;"), List.of(row(2)));
+        Compaction.of(storage).run();
+        assertThat(read(storage)).containsExactly(row(1L), row(2L));
+        assertThat(onlyFooter().rowGroups().get(0).chunks().get(0).bloomFilterRange())
+                .isNotNull();
+    }
+
+    @Test
+    void nestedColumnsGainFieldsAndWiden() throws IOException {
+        String list = "optional group l (LIST) { repeated group list { optional %s; } }";
+        putFile(
+                storage,
+                "k=1/a",
+                "optional group s { required int32 x; }" + list.formatted("int32 item"),
+                Map.of("x", 1),
+                List.of(1));
+        putFile(
+                storage,
+                "k=2/b",
+                "optional group s { required int64 x; }" + list.formatted("int64 element"),
+                Map.of("x", 2L),
+                List.of(2L));
+        putFile(
+                storage,
+                "k=2/c",
+                "optional group s { required boolean y; } optional int32 l (UNKNOWN);",
+                Map.of("y", true),
+                null);
+        List<List<Object>> before = read(storage);
+        assertThat(Compaction.of(storage).run().toString()).endsWith("3 files into 2; 0 files untouched");
+        assertThat(read(storage)).isEqualTo(before);
+        assertThat(files(storage).get(0).metadata().schema().columns())
+                .extracting(column -> column.type().toString())
+                .containsExactly("int64", "int64");
+        assertThat(Compaction.of(storage).plan().isEmpty()).isTrue();
     }
 
     @Test

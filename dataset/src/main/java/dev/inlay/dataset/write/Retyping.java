@@ -7,13 +7,13 @@ import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.MergedFiles;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.dataset.rewrite.Int96Columns;
 import dev.inlay.io.Storage;
-import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.Cast;
-import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,36 +30,31 @@ public final class Retyping {
             return List.of();
         }
         List<Storage.Entry> replaced = new ArrayList<>();
+        List<Rewrite> rewrites = new ArrayList<>();
         for (StoredFile.Summary footer : StoredFile.readFooters(scope, files, plan.rules.readOptions(), null)) {
             if (types.changes(footer.schema())) {
                 replaced.add(footer.file().entry());
-                rewrite(footer, types, plan.rules, transaction, replaced.size() + "-");
+                rewrites.add(rewrite(footer, types, plan.rules));
             }
         }
+        transaction.rewrites(replaced);
+        Rewrite.runAll(rewrites, transaction, plan.rules.workspace(), bytes -> {});
         return replaced;
     }
 
-    private static void rewrite(
-            StoredFile.Summary footer, TypeChoice types, FileRules rules, Transaction transaction, String label)
-            throws IOException {
+    private static Rewrite rewrite(StoredFile.Summary footer, TypeChoice types, FileRules rules) throws IOException {
         String name = footer.file().name();
         if (footer.hasUnknownAnnotations()) {
             throw new UnsupportedFeatureException(name + " would have to be rewritten in the dataset's new types, and"
                     + " would lose a type that Inlay does not know, so nothing was written");
         }
         Scan rows = Scan.of(new MergedFiles(footer.schema(), List.of(footer.file())), rules.readOptions());
-        Schema schema = types.retyped(footer.schema());
+        Schema retyped = types.retyped(Int96Columns.asTimestamps(rows));
+        Schema schema = Schema.of(
+                        WiderTypes.writable(new StructType(retyped.fields())).children())
+                .withName(retyped.name());
         Cast cast = Cast.throughText(footer.schema(), schema);
-        FileRules kept = FileRules.of(WriteOptions.defaults().withMetadata(footer.keyValues()));
-        transaction.rewrites(List.of(footer.file().entry()));
-        try (FileSeries output = new FileSeries(transaction, footer.file().folder(), label, schema, kept);
-                BatchReader batches = rows.batches()) {
-            output.open();
-            for (Batch batch : batches) {
-                output.accept(apply(cast, batch, name));
-            }
-            output.endFile();
-        }
+        return Rewrite.converting(footer, schema, batch -> apply(cast, batch, name), rules);
     }
 
     private static Batch apply(Cast cast, Batch batch, String file) {

@@ -50,7 +50,10 @@ final class DirectBuffers {
             ByteBuffer buffer = ByteBuffer.allocateDirect(size);
             pooledBytes += size;
             return buffer;
-        } catch (OutOfMemoryError directMemoryIsLimited) {
+        } catch (OutOfMemoryError e) {
+            if ("Java heap space".equals(e.getMessage())) {
+                throw e; // That may pass, and is no reason to do without buffers from now on.
+            }
             mostBytes = (pooledBytes + size) / 2;
             DirectBuffers.class.notifyAll();
             return null;

@@ -17,6 +17,9 @@ import java.util.List;
 record WorkingSet(long least, long likely) {
     static final WorkingSet NONE = new WorkingSet(0, 0);
 
+    /** Such a file needs no turn, and judging it would add a twentieth to its scan. */
+    private static final int TINY_FILE_BYTES = 32 << 10;
+
     /** Goes by the row group with the most rows, since parsing the chunks of all would slow down a short scan. */
     static WorkingSet of(List<RowGroupScan> rowGroups, Settings settings) {
         RowGroupScan longest = null;
@@ -24,7 +27,9 @@ record WorkingSet(long least, long likely) {
             longest = longest == null || each.rowGroup.rowCount() > longest.rowGroup.rowCount() ? each : longest;
         }
         try {
-            return longest == null ? NONE : of(longest, settings);
+            return longest == null || longest.file.metadata.footerOffset() < TINY_FILE_BYTES
+                    ? NONE
+                    : of(longest, settings);
         } catch (ParquetException damaged) {
             return NONE; // The scan reports it when it gets there, after the rows before.
         }

@@ -18,6 +18,7 @@ import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalTime;
 import java.util.List;
@@ -120,6 +121,23 @@ class OutOfRangeValuesTest {
         assertThat(printed(folder.resolve("copy.parquet"))).isEqualTo(sample.texts);
         inlay("convert", file, folder.resolve("sorted"), "--sort-by", "v desc").succeeded();
         assertThat(printed(folder.resolve("sorted"))).isEqualTo(sample.texts);
+    }
+
+    @ParameterizedTest
+    @MethodSource("samples")
+    void theyCompactAndSortAsStored(Sample sample) throws IOException {
+        Path table = Files.createDirectory(folder.resolve("table"));
+        write("table/a.parquet", sample);
+        write("table/b.parquet", sample);
+        List<String> before = printed(table);
+        inlay("compact", table).succeeded();
+        assertThat(table.resolve("a.parquet")).doesNotExist();
+        assertThat(printed(table)).isEqualTo(before);
+        inlay("compact", table, "--sort-by", "v desc").succeeded();
+        assertThat(printed(table))
+                .isEqualTo(sample.texts.stream()
+                        .flatMap(text -> Stream.of(text, text))
+                        .toList());
     }
 
     @ParameterizedTest

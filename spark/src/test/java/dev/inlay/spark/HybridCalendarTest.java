@@ -3,6 +3,8 @@ package dev.inlay.spark;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.dataset.Compaction;
+import dev.inlay.dataset.CompactionPlan;
 import dev.inlay.filter.Filter;
 import dev.inlay.filter.FilterColumn;
 import dev.inlay.metadata.ColumnChunk;
@@ -170,6 +172,36 @@ class HybridCalendarTest {
                 out.commit();
             }
             assertSparkSeesTheAncientRow(copy, 1);
+        }
+    }
+
+    @Test
+    void compactionMergesFilesOfBothCalendarsAndCopiesNoHybridChunk() throws IOException {
+        for (String type : List.of("TIMESTAMP_MICROS", "INT96")) {
+            Path table = Files.createDirectory(folder.resolve(type));
+            for (String mode : List.of("CORRECTED", "LEGACY")) {
+                spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", mode);
+                spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", mode);
+                Files.copy(write(ancient(), "UTC", type, true), table.resolve(mode + ".parquet"));
+            }
+            signedBy("2.4.8", table.resolve("LEGACY.parquet"), table.resolve("old.parquet"));
+            try (var dataset = dev.inlay.dataset.Dataset.open(table)) {
+                assertThat(dataset.scan()
+                                .where("day = '1500-01-01' AND at = '1500-01-01 12:00:00'")
+                                .count())
+                        .isEqualTo(3);
+            }
+
+            // With so small a limit every row group counts as large enough to be copied.
+            // Files merge only if they agree on unknown entries, as which the old file has its renamed markers.
+            WriteOptions options = WriteOptions.defaults()
+                    .withRowGroupRows(10)
+                    .withMetadata(Map.of("org.example.other.plainDateTime", "", "org.example.other.plainINT96", ""));
+            CompactionPlan done = Compaction.of(table, options).run();
+            assertThat(done.groups())
+                    .singleElement()
+                    .satisfies(group -> assertThat(group.rows()).isEqualTo(3));
+            assertSparkSeesTheAncientRow(table, 3);
         }
     }
 

@@ -29,18 +29,10 @@ public final class Failures {
         } else if (failure instanceof FileSystemException file && file.getReason() == null) {
             return message + ": " + reason(file);
         } else if (message != null && isExpected(failure)) {
-            return withOptions(
+            return CommandAdvice.reword(
                     String.join(" ", message.lines().map(String::strip).toList()));
         }
         return "Unexpected " + failure + " (JAVA_OPTS=-Dinlay.trace=true shows where)";
-    }
-
-    /** The library's advice names its methods. */
-    private static String withOptions(String message) {
-        return message.replace("raise maxPartitions", "raise --max-partitions")
-                .replace("DatasetWriter.widen()", "--widen")
-                .replace("columns to partitionBy", "columns to --partition-by")
-                .replace("with spillTo, or raise the budget", "with JAVA_OPTS=-Djava.io.tmpdir=FOLDER, or raise -Xmx");
     }
 
     private static boolean isWrapper(Throwable failure, Throwable cause) {

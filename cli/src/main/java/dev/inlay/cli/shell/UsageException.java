@@ -8,6 +8,6 @@ public final class UsageException extends RuntimeException {
 
     /** An argument that the library refused. */
     public UsageException(RuntimeException cause) {
-        super(cause.getMessage(), cause);
+        super(CommandAdvice.reword(String.valueOf(cause.getMessage())), cause);
     }
 }

@@ -35,6 +35,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the files to compact: the small ones that can share a file, and those whose types would then be odd. */
@@ -57,6 +58,9 @@ final class CompactionPlanner {
     private final boolean everything;
     private final Map<Place, List<Storage.Entry>> places = new HashMap<>();
 
+    /** The places whose small files would be merged if they were all alike. */
+    private final Set<Place> crowded;
+
     CompactionPlanner(Scope scope, Snapshot snapshot, FileRules rules, MemoryBudget.Account footers)
             throws IOException {
         this.rules = rules;
@@ -70,8 +74,12 @@ final class CompactionPlanner {
         snapshot.emptyFiles()
                 .forEach(file -> notes.add(
                         file.key() + " stays: it has no bytes, and another program may be about to write them"));
+        this.crowded = places.entrySet().stream()
+                .filter(place -> gains(place.getValue()))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
         List<Merge> merges = List.of();
-        if (everything || places.values().stream().anyMatch(this::gains)) {
+        if (everything || !crowded.isEmpty()) {
             List<StoredFile.Summary> all =
                     StoredFile.readFooters(scope, snapshot.files(), rules.readOptions(), footers);
             merges = choose(new FileFamilies(all, rules, notes));
@@ -113,23 +121,18 @@ final class CompactionPlanner {
         if (changing.stream().anyMatch(FileFamilies::hasInt96)) {
             families.all.stream().filter(FileFamilies::hasInt96).forEach(changing::add);
         }
-        Set<Place> crowded = new HashSet<>(places.keySet());
-        crowded.removeIf(place -> !gains(requireNonNull(places.get(place))));
         List<Merge> merges = new ArrayList<>();
         groups.forEach((family, found) -> {
+            Predicate<Member> due = file -> everything || (changing.contains(family) && family.isOdd(file));
             for (List<Member> group : found) {
-                Predicate<Member> due = file -> everything || (changing.contains(family) && family.isOdd(file));
-                List<Member> small =
-                        group.stream().filter(file -> isSmall(entryOf(file))).toList();
-                if (gainsFrom(group) || group.stream().anyMatch(due)) {
-                    merges.add(new Merge(
-                            family,
-                            group.stream()
-                                    .filter(due.or(file -> isSmall(entryOf(file))))
-                                    .toList()));
-                } else if (small.size() == 1
-                        && crowded.contains(Place.of(small.get(0).key()))) {
-                    notes.add(small.get(0).key() + " stays: " + families.whyApart(small.get(0)));
+                List<Member> files = group.stream()
+                        .filter(due.or(file -> isSmall(entryOf(file))))
+                        .toList();
+                if (gainsFrom(files) || files.stream().anyMatch(due)) {
+                    merges.add(new Merge(family, files));
+                } else if (files.size() == 1
+                        && crowded.contains(Place.of(files.get(0).key()))) {
+                    notes.add(files.get(0).key() + " stays: " + families.whyApart(files.get(0)));
                 }
             }
         });

@@ -3,6 +3,7 @@ package dev.inlay.dataset;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.SchemaMerge;
+import dev.inlay.dataset.layout.Spellings;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.rewrite.FooterSummary;
@@ -18,7 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,34 +73,38 @@ final class FileFamily {
         if (next.schema().equals(first.schema()) || next.schema().fields().isEmpty()) {
             return;
         }
-        Counterpart known = new Counterpart(schema.fields());
-        boolean shares = false;
-        for (Field field : next.schema().fields()) {
-            Field same = known.of(field);
-            shares |= same != null;
-            if (same != null && next.rowCount() > 0 && !Objects.equals(same.id(), field.id())) {
-                throw new SchemaException("Column '" + field.name() + "' has another field id in " + first.name());
-            }
-        }
-        if (!shares) {
+        Function<Field, @Nullable Field> known = byName(schema.fields());
+        if (next.schema().fields().stream().map(known).allMatch(Objects::isNull)) {
             throw new SchemaException("It has no column in common with " + first.name());
+        } else if (next.rowCount() > 0) {
+            checkIds(next.schema().fields(), schema.fields(), first.name());
         }
     }
 
-    /** Finds fields by name, in another letter case if need be. */
-    private static final class Counterpart {
-        private final Map<String, Field> exact = new HashMap<>();
-        private final Map<String, Field> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-
-        Counterpart(List<Field> fields) {
-            fields.forEach(field -> exact.put(field.name(), field));
-            anyCase.putAll(exact);
+    /** A merge would drop the id of a column that has two, and store a renamed column twice under one id. */
+    private static void checkIds(List<Field> own, List<Field> common, String other) {
+        Function<Field, @Nullable Field> known = byName(common);
+        Set<Integer> taken =
+                common.stream().map(Field::id).filter(Objects::nonNull).collect(Collectors.toSet());
+        for (Field field : own) {
+            Field same = known.apply(field);
+            if (same == null
+                    ? field.id() != null && taken.contains(field.id())
+                    : !Objects.equals(same.id(), field.id())) {
+                throw new SchemaException("Column '" + field.name() + "' has another field id or name in " + other);
+            } else if (same != null) {
+                checkIds(field.type().children(), same.type().children(), other);
+            }
         }
+    }
 
-        @Nullable
-        Field of(Field other) {
-            return exact.getOrDefault(other.name(), anyCase.get(other.name()));
-        }
+    /** Finds a member's field among those that were merged from it. */
+    private static Function<Field, @Nullable Field> byName(List<Field> common) {
+        Map<String, Field> fields = new HashMap<>();
+        common.forEach(field -> fields.put(field.name(), field));
+        Spellings spellings = new Spellings();
+        spellings.add(fields.keySet());
+        return field -> fields.get(spellings.of(field.name()));
     }
 
     /**
@@ -107,7 +113,12 @@ final class FileFamily {
      * @throws SchemaException if their metadata does not fit together after all
      */
     void settle() {
-        FooterMerge all = FooterMerge.of(withRows(members), schema, false);
+        // Whether two spellings are one column is known only once all files are seen together.
+        List<FooterSummary> footers = withRows(members);
+        SchemaMerge merge = new SchemaMerge();
+        footers.forEach(footer -> merge.add(footer.schema(), footer.name()));
+        schema = merge.schema();
+        FooterMerge all = FooterMerge.of(footers, schema, false);
         shared = all.changesRows() ? all : null;
     }
 
@@ -174,10 +185,10 @@ final class FileFamily {
     }
 
     private static List<Field> retyped(List<Field> own, List<Field> common) {
-        Counterpart known = new Counterpart(common);
+        Function<Field, @Nullable Field> known = byName(common);
         List<Field> fields = new ArrayList<>();
         for (Field field : own) {
-            Field same = known.of(field);
+            Field same = known.apply(field);
             fields.add(same == null ? field : field.withName(same.name()).withType(retyped(field.type(), same.type())));
         }
         return fields;

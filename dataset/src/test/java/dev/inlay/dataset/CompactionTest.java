@@ -257,6 +257,14 @@ class CompactionTest {
     }
 
     @Test
+    void aRenamedColumnIsNotStoredTwiceUnderItsId() throws IOException {
+        putFile(storage, "a", "required group s = 1 { required int64 before = 2; }", Map.of("before", 1L));
+        putFile(storage, "b", "required group s = 1 { required int64 after = 2; }", Map.of("after", 2L));
+        assertThat(Compaction.of(storage).run().toString()).contains("'after' has another field id or name in a");
+        assertThat(keys(storage)).containsExactly("a", "b");
+    }
+
+    @Test
     void aFileOfNoBytesIsLeftToWhoeverMayBeWritingIt() throws IOException {
         put("a", WriteOptions.defaults(), 0, 1);
         put("b", WriteOptions.defaults(), 1, 2);

@@ -28,9 +28,12 @@ public final class SelfSuppression {
     }
 
     /** For the caller's try-with-resources: throws what a close threw, but never the JVM's shared error. */
-    public void rethrowFromClose(Throwable failure) throws IOException {
+    public synchronized void rethrowFromClose(Throwable failure) throws IOException {
         Throwable original = failure instanceof OutOfMemoryError ? failure : undo(failure);
         if (original instanceof OutOfMemoryError) {
+            if (own.getCause() == null && !own.equals(original)) {
+                own.initCause(original);
+            }
             throw own;
         }
         Workers.rethrow(original);

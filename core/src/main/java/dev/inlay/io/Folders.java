@@ -91,7 +91,7 @@ final class Folders {
 
     /** False if the JVM cannot do that for the path. It deletes in reverse order, and a folder only if it is empty. */
     static boolean deleteOnExit(Path path) {
-        boolean possible = path.getFileSystem().equals(FileSystems.getDefault());
+        boolean possible = isLocal(path);
         if (possible) {
             path.toFile().deleteOnExit();
         }
@@ -151,7 +151,7 @@ final class Folders {
 
     /** Whether the path is one of the operating system's, with its channels, locks and renames. */
     static boolean isLocal(Path path) {
-        return path.getFileSystem().provider().getScheme().equals("file");
+        return path.getFileSystem().equals(FileSystems.getDefault());
     }
 
     static boolean isPosix(Path path) {

@@ -250,6 +250,17 @@ final class Mount extends FileSystem {
         }
     }
 
+    /** A real mount is a part of the default file system, so this one passes for it. */
+    @Override
+    public boolean equals(Object other) {
+        return other == this || FileSystems.getDefault().equals(other);
+    }
+
+    @Override
+    public int hashCode() {
+        return FileSystems.getDefault().hashCode();
+    }
+
     @Override
     public FileSystemProvider provider() {
         return provider;

@@ -24,7 +24,6 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** Arrow's own schema in a footer, which has what Parquet's types cannot tell. */
 final class ArrowFooter {
@@ -38,17 +37,16 @@ final class ArrowFooter {
         scan.forEachFooter(footer -> files.add(FooterSummary.of(footer)));
         FooterMerge.checkSameUnits(files, scan.schema());
         Map<String, String> metadata = new LinkedHashMap<>();
-        FooterMerge.of(files, scan.schema(), true)
-                .keyValues(scan.schema())
+        FooterMerge merge = FooterMerge.of(files, scan.schema(), true);
+        merge.keyValues(scan.schema())
                 .forEach((key, value) -> metadata.put(key, Objects.requireNonNullElse(value, "")));
-        List<Field> stored = storedFields(metadata.remove(KEY));
+        // Only a schema that the merge has understood is parsed here, as Arrow's parser trusts what it is given.
+        String text = metadata.remove(KEY);
+        List<Field> stored = text != null && merge.hasArrowSchema() ? storedFields(text) : List.of();
         return new Schema(refine(ArrowFields.of(scan.schema()).getFields(), stored), metadata);
     }
 
-    private static List<Field> storedFields(@Nullable String text) throws IOException {
-        if (text == null) {
-            return List.of();
-        }
+    private static List<Field> storedFields(String text) throws IOException {
         try (ReadChannel in = new ReadChannel(
                 Channels.newChannel(new ByteArrayInputStream(Base64.getDecoder().decode(text))))) {
             return MessageSerializer.deserializeSchema(in).getFields();

@@ -7,6 +7,8 @@ import dev.inlay.dataset.layout.NullColumns;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.dataset.rewrite.FooterMerge;
+import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.io.Storage;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
@@ -31,18 +33,25 @@ public final class Dataset implements Closeable {
     private final Scope scope;
     private final ScanSource source;
     private final List<Storage.Entry> emptyFiles;
+
+    /** Empty if no footer has been read. */
+    private final List<FooterSummary> summaries;
+
     private final ReadOptions options;
     private final MemoryBudget.Account footers;
+    private volatile boolean hasSameUnits;
 
     private Dataset(
             Scope scope,
             ScanSource source,
             List<Storage.Entry> emptyFiles,
+            List<FooterSummary> summaries,
             ReadOptions options,
             MemoryBudget.Account footers) {
         this.scope = scope;
         this.emptyFiles = emptyFiles;
         this.source = source;
+        this.summaries = summaries;
         this.options = options;
         this.footers = footers;
     }
@@ -114,10 +123,12 @@ public final class Dataset implements Closeable {
             }
             MemoryBudget.Account footers = options.memoryBudget().open();
             try {
+                List<StoredFile.Summary> read = StoredFile.readFooters(scope, snapshot.files(), options, footers);
                 return new Dataset(
                         scope,
-                        MergedFiles.of(StoredFile.readFooters(scope, snapshot.files(), options, footers)),
+                        MergedFiles.of(read),
                         snapshot.emptyFiles(),
+                        read.stream().map(StoredFile.Summary::forMerge).toList(),
                         options,
                         footers);
             } catch (Throwable e) {
@@ -136,6 +147,7 @@ public final class Dataset implements Closeable {
         return new Dataset(
                 scope,
                 new DeclaredFiles(scope, schema, StoredFile.workersOf(options)),
+                List.of(),
                 List.of(),
                 options,
                 options.memoryBudget().open());
@@ -157,6 +169,7 @@ public final class Dataset implements Closeable {
                 scope,
                 MergedFiles.of(unread),
                 snapshot.emptyFiles(),
+                List.of(),
                 options,
                 options.memoryBudget().open());
     }
@@ -218,8 +231,21 @@ public final class Dataset implements Closeable {
         return source instanceof MergedFiles merged ? merged.files() : ((DeclaredFiles) source).files();
     }
 
-    /** A scan of all rows and columns, to be narrowed. */
+    /**
+     * A scan of all rows and columns, to be narrowed.
+     *
+     * @throws dev.inlay.SchemaException if two files hold a column's durations in different units
+     */
     public Scan scan() {
+        if (!hasSameUnits) {
+            FooterMerge.checkSameUnits(summaries, schema());
+            hasSameUnits = true;
+        }
+        return scanAsStored();
+    }
+
+    /** As {@link #scan()}, with each file's durations in its own unit, for a {@link FooterMerge} to convert. */
+    public Scan scanAsStored() {
         return Scan.of(source, options);
     }
 

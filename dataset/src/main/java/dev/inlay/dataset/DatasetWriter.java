@@ -17,6 +17,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where and how a folder of Parquet files will be written. Immutable; nothing is touched until a writer is asked for,
@@ -167,11 +169,16 @@ public final class DatasetWriter extends WriteTarget {
      */
     @Override
     public BatchWriter batches(Schema schema) throws IOException {
+        return batches(schema, Map.of());
+    }
+
+    @Override
+    public BatchWriter batches(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
         if (intent.mode() == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
             throw new IllegalArgumentException(
                     "OVERWRITE_PARTITIONS needs partition columns; give partitionBy, or use OVERWRITE to replace all");
         }
-        WritePlan plan = new WritePlan(schema, partitionBy, maxPartitions, rules);
+        WritePlan plan = new WritePlan(schema, metadata, partitionBy, maxPartitions, rules);
         Scope scope = folder.locate();
         return new DatasetBatchWriter(scope.storage(), plan, new Save(scope, intent, plan, rules.workers()));
     }

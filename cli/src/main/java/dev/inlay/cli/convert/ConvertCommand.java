@@ -109,7 +109,9 @@ public final class ConvertCommand implements Action {
                         "Parquet is read from its end, so it cannot come from a pipe; name the file");
             }
             return new Recast(
-                    new ParquetSource(new Inputs(in, s3), declarations.schema() != null, shell), declarations);
+                    new ParquetSource(
+                            new Inputs(in, s3), declarations.schema() != null, destination.keepsPositions(), shell),
+                    declarations);
         }
         if (first.isStream() || !InputPaths.mayHavePartitions(in, inputs)) {
             return openRows(inputs, List.of(), shell);

@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -249,7 +250,7 @@ final class Destination {
     private long writeRows(Source source, Latecomers latecomers, OldOutput old, S3Options s3, Shell shell)
             throws IOException {
         WriteOptions options = source.inheritance()
-                .options(storedColumns(source.schema()))
+                .options()
                 .withCompression(compression)
                 .withEncodingPolicy(encodings)
                 .withRowGroupRows(rowGroupRows);
@@ -264,7 +265,7 @@ final class Destination {
                 dataset = widen ? dataset.widen() : dataset;
                 dataset = maxPartitions == null ? dataset : dataset.maxPartitions(maxPartitions);
                 dataset = targetFileSize == null ? dataset : dataset.targetFileSize(targetFileSize);
-                try (BatchWriter out = dataset.batches(source.schema())) {
+                try (BatchWriter out = dataset.batches(source.schema(), keyValues(source))) {
                     if (overwrites()) {
                         latecomers.refuseIn(s3.folder(path, shell), shell);
                         old.countRows();
@@ -286,13 +287,19 @@ final class Destination {
         }
     }
 
-    private List<String> storedColumns(Schema schema) {
-        List<String> keys = partitionKeys(schema);
-        return schema.fields().stream()
-                .map(Field::name)
-                .filter(name ->
-                        keys.stream().noneMatch(key -> key.replace("\"", "").equalsIgnoreCase(name)))
-                .toList();
+    /** The input's metadata, for the columns that do not leave for folders. */
+    private Map<String, @Nullable String> keyValues(Source source) {
+        List<String> keys = isDataset ? partitionKeys(source.schema()) : List.of();
+        return source.inheritance()
+                .keyValues(Schema.of(source.schema().fields().stream()
+                        .filter(field -> keys.stream()
+                                .noneMatch(key -> key.replace("\"", "").equalsIgnoreCase(field.name())))
+                        .toList()));
+    }
+
+    /** Whether the rows go into one file in the order in which they come. */
+    boolean keepsPositions() {
+        return !isDataset && sortBy.isEmpty() && zOrderBy.isEmpty();
     }
 
     private DatasetWriter ordered(DatasetWriter writer) {
@@ -302,8 +309,8 @@ final class Destination {
         return sortBy.isEmpty() ? writer : writer.sortBy(ColumnLists.sortKeys(sortBy));
     }
 
-    private static long write(Source source, WriteTarget target, Shell shell) throws IOException {
-        try (BatchWriter out = target.batches(source.schema())) {
+    private long write(Source source, WriteTarget target, Shell shell) throws IOException {
+        try (BatchWriter out = target.batches(source.schema(), keyValues(source))) {
             return copy(source, out, shell);
         }
     }

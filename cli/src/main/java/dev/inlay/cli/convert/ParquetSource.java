@@ -1,14 +1,15 @@
 package dev.inlay.cli.convert;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.source.Inputs;
-import dev.inlay.cli.source.SourceFile;
-import dev.inlay.io.InputFile;
+import dev.inlay.dataset.rewrite.FooterMerge;
+import dev.inlay.dataset.rewrite.FooterSummary;
+import dev.inlay.dataset.rewrite.Int96Columns;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.Footer;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.Scan;
@@ -19,70 +20,41 @@ import dev.inlay.schema.Kind;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Parquet files, with the key/value metadata and the bloom filters that a rewrite must keep. */
 final class ParquetSource implements Source {
-    /** Spark's marks for dates in the Julian calendar. */
-    private static final String CALENDAR_KEYS = "org.apache.spark.legacy";
-
     static final String PARTITIONS_KEY = "inlay.partition.schema";
-
-    /** What a dataset's writer records of its folders and its order, which are now others. */
-    private static final Set<String> LAYOUT_KEYS = Set.of(PARTITIONS_KEY, "inlay.zorder");
 
     private final Scan scan;
     private final Shell shell;
-    private final Map<String, @Nullable String> keyValues = new LinkedHashMap<>();
-    private final Set<String> disputedKeys = new LinkedHashSet<>();
+    private final FooterMerge footers;
     private final Set<ColumnPath> bloomFilters = new LinkedHashSet<>();
-    private List<String> columns = List.of();
-    private long rowCount;
+    private final long rowCount;
 
-    ParquetSource(Inputs inputs, boolean hasSchema, Shell shell) throws IOException {
+    /** @param keepsPositions whether the rows go into one file in their order */
+    ParquetSource(Inputs inputs, boolean hasSchema, boolean keepsPositions, Shell shell) throws IOException {
         this.shell = shell;
-        scan = inputs.scan(shell);
-        boolean first = true;
-        for (SourceFile source : inputs.files(shell)) {
-            try (InputFile file = source.open()) {
-                FileMetadata footer = Footer.read(file);
-                if (footer.hasUnknownAnnotations() && !hasSchema) {
-                    throw new CommandException(file.name() + " has a logical type that Inlay does not know and would"
-                            + " lose; pass the output of 'inlay schema' as --schema to accept that");
-                }
-                add(footer, first);
-                first = false;
+        scan = inputs.scanAsStored(shell);
+        List<FooterSummary> files = new ArrayList<>();
+        scan.forEachFooter(footer -> {
+            if (footer.hasUnknownAnnotations() && !hasSchema) {
+                throw new CommandException(footer.fileName() + " has a logical type that Inlay does not know and would"
+                        + " lose; pass the output of 'inlay schema' as --schema to accept that");
             }
-        }
+            files.add(FooterSummary.of(footer));
+            addBloomFilters(footer);
+        });
+        rowCount = files.stream().mapToLong(FooterSummary::rowCount).sum();
+        footers = FooterMerge.of(files, scan.schema(), keepsPositions);
     }
 
-    private void add(FileMetadata footer, boolean first) {
-        rowCount += footer.rowCount();
-        if (first) {
-            keyValues.putAll(footer.keyValues());
-            columns = footer.schema().fields().stream().map(Field::name).toList();
-        }
-        Set<String> keys = new LinkedHashSet<>(keyValues.keySet());
-        keys.addAll(footer.keyValues().keySet());
-        keys.removeAll(LAYOUT_KEYS);
-        keyValues.keySet().removeAll(LAYOUT_KEYS);
-        for (String key : keys) {
-            if (keyValues.containsKey(key) != footer.keyValues().containsKey(key)
-                    || !Objects.equals(keyValues.get(key), footer.keyValues().get(key))) {
-                if (key.startsWith(CALENDAR_KEYS)) {
-                    throw new CommandException(footer.fileName() + " differs from the files before it in " + key
-                            + ", so their early dates are in different calendars; convert them apart");
-                }
-                disputedKeys.add(key);
-                keyValues.remove(key);
-            }
-        }
+    private void addBloomFilters(FileMetadata footer) {
         for (RowGroup group : footer.rowGroups()) {
             for (ColumnChunk chunk : group.chunks()) {
                 if (chunk.bloomFilterRange() != null) {
@@ -94,15 +66,29 @@ final class ParquetSource implements Source {
 
     @Override
     public Schema schema() {
-        return scan.schema();
+        return footers.schema();
+    }
+
+    @Override
+    public Schema writableSchema(Predicate<String> isDeclared) throws IOException {
+        try {
+            List<Field> fields =
+                    new ArrayList<>(Int96Columns.asTimestamps(scan, isDeclared).fields());
+            fields.addAll(
+                    schema().fields().subList(fields.size(), schema().fields().size()));
+            return Schema.of(fields).withName(schema().name());
+        } catch (InvalidValueException e) {
+            throw new CommandException(e.getMessage() + "; --type COLUMN=string keeps every value", e);
+        }
     }
 
     @Override
     public void writeTo(Sink sink) throws IOException {
+        UnaryOperator<Batch> rows = footers.rows();
         try (BatchReader batches = scan.batches();
                 Progress progress = shell.progress("Converting", rowCount, Progress.Unit.ROWS)) {
             for (Batch batch : batches) {
-                sink.write(batch);
+                sink.write(rows.apply(batch));
                 progress.advance(batch.rowCount());
             }
         }
@@ -115,13 +101,11 @@ final class ParquetSource implements Source {
                         bloomFilters.contains(column.path()) && column.type().kind() != Kind.BOOLEAN)
                 .map(Column::path)
                 .toList();
-        return new Inheritance(keyValues, filtered, columns, true);
+        return new Inheritance(footers, filtered);
     }
 
     @Override
     public List<String> notes() {
-        return disputedKeys.stream()
-                .map(key -> "The metadata '" + key + "' is left out, because the files disagree on it")
-                .toList();
+        return footers.notes();
     }
 }

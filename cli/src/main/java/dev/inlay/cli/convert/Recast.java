@@ -5,56 +5,38 @@ import static java.util.Objects.requireNonNull;
 import dev.inlay.InvalidValueException;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.schema.Field;
-import dev.inlay.schema.Kind;
-import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
-import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
-import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.Cast;
-import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.ListVector;
-import dev.inlay.vector.MapVector;
-import dev.inlay.vector.StructVector;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/**
- * The rows of a typed source in the types that the user chose, and with INT96 as timestamps: in microseconds, or if a
- * value needs them in nanoseconds. Values are kept exactly or refused.
- */
+/** The rows of a typed source in the types that the user chose. Values are kept exactly or refused. */
 final class Recast implements Source {
     private final Source source;
     private final Declarations declarations;
     private final boolean retyped;
+    private final Schema schema;
 
-    /** The columns of INT96, and those among them that need nanoseconds. */
-    private final Set<String> int96 = new HashSet<>();
-
-    private final Set<String> nanos = new HashSet<>();
-    private Schema schema;
-    private boolean surveyed;
-
-    Recast(Source source, Declarations declarations) {
+    Recast(Source source, Declarations declarations) throws IOException {
         this.source = source;
         this.declarations = declarations;
         retyped = declarations.schema() != null || !declarations.typeTexts.isEmpty();
         schema = choose();
     }
 
-    private Schema choose() {
+    private Schema choose() throws IOException {
         Schema given = declarations.schema();
         if (given != null) {
             checkFields(source.schema().fields(), given.fields(), "");
             return given;
         }
-        Type root = choose(new StructType(source.schema().fields()), "");
+        Schema writable = source.writableSchema(path -> declarations.typeOf(path) != null);
+        Type root = choose(new StructType(writable.fields()), "");
         checkFields(source.schema().fields(), root.children(), "");
         return Schema.of(root.children()).withName(source.schema().name());
     }
@@ -63,9 +45,6 @@ final class Recast implements Source {
         Type chosen = path.isEmpty() ? null : declarations.typeOf(path);
         if (chosen != null) {
             return chosen;
-        } else if (type instanceof PrimitiveType primitive && primitive.kind() == Kind.INT96) {
-            int96.add(path);
-            return Type.timestamp(nanos.contains(path) ? TimeUnit.NANOS : TimeUnit.MICROS);
         }
         return type.withChildren(type.children().stream()
                 .map(child -> child.withType(choose(child.type(), Declarations.path(path, child.name()))))
@@ -117,46 +96,14 @@ final class Recast implements Source {
         }
     }
 
-    private static ColumnVector child(ColumnVector vector, int index) {
-        if (vector instanceof ListVector lists) {
-            return lists.elements();
-        }
-        return ((StructVector)
-                        (vector instanceof MapVector maps ? maps.entries().elements() : vector))
-                .field(index);
-    }
-
     @Override
-    public void widen(Misfit misfit) throws IOException {
-        if (!surveyed && !int96.isEmpty()) {
-            surveyed = true;
-            Type root = new StructType(source.schema().fields());
-            source.writeTo(batch -> findNanos(root, StructVector.of(batch.columns(), batch.rowCount(), null), ""));
-            schema = choose();
-            return;
-        }
+    public void widen(Misfit misfit) {
         throw new CommandException(misfit.getMessage() + "; --type " + misfit.column + "=string keeps every value");
-    }
-
-    @SuppressWarnings("JavaInstantGetSecondsGetNano") // Only the fraction matters.
-    private void findNanos(Type type, ColumnVector vector, String path) {
-        if (int96.contains(path) && vector instanceof BinaryVector times) {
-            for (int i = 0; i < times.size(); i++) {
-                if (times.length(i) > 0 && !times.isNull(i) && times.instant(i).getNano() % 1000 != 0) {
-                    nanos.add(path);
-                    return;
-                }
-            }
-        }
-        for (int i = 0; i < type.children().size(); i++) {
-            Field field = type.children().get(i);
-            findNanos(field.type(), child(vector, i), Declarations.path(path, field.name()));
-        }
     }
 
     @Override
     public Inheritance inheritance() {
-        return retyped ? source.inheritance().retyped() : source.inheritance();
+        return source.inheritance();
     }
 
     @Override

@@ -7,11 +7,17 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Rows to convert. */
 interface Source {
     /** The schema as far as it is known. */
     Schema schema();
+
+    /** The {@link #schema()} with each type that Inlay does not write replaced, but in the columns at declared paths. */
+    default Schema writableSchema(Predicate<String> isDeclared) throws IOException {
+        return schema();
+    }
 
     /**
      * Writes all rows, from the first.

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -47,6 +48,15 @@ public final class Inputs {
 
     /** The rows of all the paths, as one table. What this opens stays open until the command ends. */
     public Scan scan(Shell shell) throws IOException {
+        return scan(shell, Dataset::scan);
+    }
+
+    /** As {@link #scan(Shell)}, for a rewrite: see {@link Dataset#scanAsStored()}. */
+    public Scan scanAsStored(Shell shell) throws IOException {
+        return scan(shell, Dataset::scanAsStored);
+    }
+
+    private Scan scan(Shell shell, Function<Dataset, Scan> ofDataset) throws IOException {
         InputFile single = paths.size() == 1 ? openIfFile(paths.get(0), shell) : null;
         if (single != null) {
             ParquetReader file = ParquetReader.open(single);
@@ -56,7 +66,7 @@ public final class Inputs {
         Dataset dataset = open(all(shell));
         shell.cancellation().atEnd(dataset);
         noteEmpty(dataset.emptyFiles(), shell);
-        return dataset.scan();
+        return ofDataset.apply(dataset);
     }
 
     /** The files of all the paths, in any format, with the columns that their folders give. */

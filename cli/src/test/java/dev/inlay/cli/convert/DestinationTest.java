@@ -2,10 +2,8 @@ package dev.inlay.cli.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.cli.Run;
-import dev.inlay.cli.shell.CommandException;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
 import dev.inlay.io.InputFile;
@@ -15,27 +13,20 @@ import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.Footer;
 import dev.inlay.schema.Field;
-import dev.inlay.schema.LogicalType;
-import dev.inlay.schema.PhysicalType;
-import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.BatchBuilder;
-import dev.inlay.vector.Values;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -179,47 +170,6 @@ class DestinationTest {
         assertThat(footer(file).keyValues()).containsEntry("k", "v");
         assertThat(footer(file).rowGroups().get(0).chunks().get(0).bloomFilterRange())
                 .isNotNull();
-    }
-
-    private static List<Object> recastInt96(String... instants) throws IOException {
-        Schema schema = Schema.of(
-                Field.optional("t", Type.list(PrimitiveType.of(PhysicalType.INT96, LogicalType.Simple.NONE))));
-        BatchBuilder rows = new BatchBuilder(schema);
-        rows.appendRow(List.of(Stream.of(instants).map(Instant::parse).toList()));
-        Source recast = new Recast(
-                new Source() {
-                    @Override
-                    public Schema schema() {
-                        return schema;
-                    }
-
-                    @Override
-                    public void writeTo(Sink sink) throws IOException {
-                        sink.write(rows.build());
-                    }
-                },
-                new Declarations());
-        List<Object> result = new ArrayList<>();
-        while (result.isEmpty()) {
-            try {
-                recast.writeTo(
-                        batch -> result.addAll(List.of(batch.schema().field(0).type(), Values.row(batch, 0))));
-            } catch (Misfit misfit) {
-                recast.widen(misfit);
-            }
-        }
-        return result;
-    }
-
-    @Test
-    void int96BecomesTheTimestampThatHoldsItOrAnError() throws IOException {
-        String early = "0001-01-01T00:00:00Z";
-        String fine = "2024-01-01T00:00:00.000000001Z";
-        assertThat(recastInt96(early)).hasToString("[list<timestamp(micros)>, {t=[" + early + "]}]");
-        assertThat(recastInt96(fine)).hasToString("[list<timestamp(nanos)>, {t=[" + fine + "]}]");
-        assertThatThrownBy(() -> recastInt96(fine, early))
-                .isInstanceOf(CommandException.class)
-                .hasMessageContaining(early);
     }
 
     @Test

@@ -108,7 +108,7 @@ class FolderInputTest {
                 InputStream.nullInputStream(), OutputStream.nullOutputStream(), OutputStream.nullOutputStream())) {
             List<Input> listed = InputPaths.find(in, s3, shell);
             listed.get(0).withFormat(null, UTF_8);
-            Source source = new ParquetSource(new Inputs(in, s3), false, shell);
+            Source source = new ParquetSource(new Inputs(in, s3), false, false, shell);
             Converted.run(save("2.csv", "n\n2\n"), lake, "--mode", "append").succeeded();
 
             assertThatThrownBy(() -> destination.write(source, new Latecomers(listed, new Inputs(in, s3)), s3, shell))

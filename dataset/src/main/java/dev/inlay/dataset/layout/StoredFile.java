@@ -1,6 +1,7 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.internal.Workers;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
@@ -32,7 +33,11 @@ public record StoredFile(
             Schema schema,
             Map<String, @Nullable String> keyValues,
             long rowCount,
-            boolean hasUnknownAnnotations) {}
+            boolean hasUnknownAnnotations) {
+        public FooterSummary forMerge() {
+            return new FooterSummary(file.name(), schema, keyValues, rowCount);
+        }
+    }
 
     /** A parsed footer's objects, beside its bytes. */
     private static final int BYTES_PER_COLUMN = 200;

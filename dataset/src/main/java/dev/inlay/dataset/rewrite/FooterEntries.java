@@ -25,6 +25,7 @@ final class FooterEntries {
     private final Map<Object, Object> shared = new HashMap<>();
 
     private final Map<String, List<Described<Map<String, Object>>>> trees = new HashMap<>();
+    private final Map<String, FooterSummary> byName = new HashMap<>();
     private final Consumer<String> notes;
 
     FooterEntries(List<FooterSummary> given, Consumer<String> notes) {
@@ -41,6 +42,7 @@ final class FooterEntries {
             }
             FooterSummary whole = new FooterSummary(file.name(), file.schema(), keyValues, file.rowCount());
             files.add(whole);
+            byName.put(file.name(), whole);
             if (schema != null) {
                 arrow.add(Described.whole(whole, schema.root()));
             }
@@ -53,6 +55,11 @@ final class FooterEntries {
             texts.putIfAbsent(schema, text);
             return schema;
         });
+    }
+
+    /** The one of {@link #files} that was made from this one. */
+    FooterSummary withInnerEntries(FooterSummary given) {
+        return byName.getOrDefault(given.name(), given);
     }
 
     private Object share(Object part) {

@@ -67,19 +67,21 @@ public final class FooterMerge {
     private final @Nullable PandasIndex index;
     private final @Nullable Described<StoredArrowField> arrow;
     private final Map<String, Durations> durations;
+    private final boolean appends;
 
-    /** @param neighbours how many of the first files stay as they are, and are only to be agreed with */
-    private FooterMerge(List<FooterSummary> files, int neighbours, Schema read, boolean keepsPositions) {
+    /** @param appends whether all files but the last stay as they are, and are only to be agreed with */
+    private FooterMerge(List<FooterSummary> files, boolean appends, Schema read, boolean keepsPositions) {
+        this.appends = appends;
         notes = new LinkedHashSet<>();
         entries = new FooterEntries(files, notes::add);
-        sources = entries.files.subList(neighbours, files.size());
+        sources = entries.files.subList(appends ? files.size() - 1 : 0, files.size());
         index = pandas().isEmpty() ? null : new PandasIndex(entries.files, pandas(), read, keepsPositions, notes::add);
         schema = index == null || index.addedNames.isEmpty()
                 ? read
                 : Schema.of(index.fields).withName(read.name());
         if (!geo().isEmpty()) {
             // Different CRSs are refused before anything is written.
-            GeoMetadata.merge(entries.files, geo(), schema, notes::add);
+            GeoMetadata.merge(sources, geo(), schema, notes::add);
         }
         if (entries.arrow.isEmpty()) {
             arrow = null;
@@ -92,15 +94,16 @@ public final class FooterMerge {
         Set<String> described =
                 entries.arrow.stream().map(each -> each.file().name()).collect(Collectors.toSet());
         boolean complete = sources.stream().allMatch(file -> file.rowCount() == 0 || described.contains(file.name()));
-        ArrowMerge merge = new ArrowMerge(neighbours > 0, files.size() > 1, notes::add);
+        ArrowMerge merge = new ArrowMerge(appends, files.size() > 1, notes::add);
         arrow = new Described<>(entries.files.get(0), root, merge.merge(root, "", distinct, complete));
         durations = distinct.size() == 1 ? Map.of() : Durations.toUnitsOf(arrow, "", entries.arrow);
     }
 
     private FooterMerge(FooterMerge all, List<FooterSummary> some) {
+        appends = all.appends;
         notes = all.notes;
         entries = all.entries;
-        sources = List.copyOf(some);
+        sources = some.stream().map(entries::withInnerEntries).toList();
         schema = all.schema;
         index = all.index;
         arrow = all.arrow;
@@ -116,7 +119,7 @@ public final class FooterMerge {
      * @throws SchemaException naming two files, if a column means different things in them, as with two CRSs
      */
     public static FooterMerge of(List<FooterSummary> files, Schema read, boolean keepsPositions) {
-        return new FooterMerge(files, 0, read, keepsPositions);
+        return new FooterMerge(files, false, read, keepsPositions);
     }
 
     /**
@@ -124,9 +127,10 @@ public final class FooterMerge {
      * file. Durations take the dataset's units.
      *
      * @param added the new rows' schema and entries; their number does not matter
+     * @param written the schema that the rows are cast to before they pass through {@link #rows()}
      * @throws SchemaException naming two files, if a column means different things in them
      */
-    public static FooterMerge appending(List<FooterSummary> existing, FooterSummary added) {
+    public static FooterMerge appending(List<FooterSummary> existing, FooterSummary added, Schema written) {
         List<FooterSummary> files = new ArrayList<>();
         for (FooterSummary file : existing) {
             if (!Collections.disjoint(MERGED_KEYS, file.keyValues().keySet())) {
@@ -135,7 +139,7 @@ public final class FooterMerge {
         }
         // No range of labels is this long, so none is taken to be of these rows.
         files.add(added.withRowCount(Long.MAX_VALUE));
-        return new FooterMerge(files, files.size() - 1, added.schema(), false);
+        return new FooterMerge(files, true, written, false);
     }
 
     /**
@@ -211,12 +215,7 @@ public final class FooterMerge {
                 stored,
                 found -> PandasMetadata.attributes(
                         found.stream().map(Described::description).toList(), notes::add));
-        put(
-                merged,
-                GeoMetadata.KEY,
-                geo(),
-                stored,
-                found -> GeoMetadata.merge(entries.files, found, stored, notes::add));
+        put(merged, GeoMetadata.KEY, geo(), stored, found -> GeoMetadata.merge(sources, found, stored, notes::add));
         put(
                 merged,
                 SparkSchema.KEY,
@@ -232,6 +231,11 @@ public final class FooterMerge {
             return new StoredArrowSchema(requireNonNull(fields), copy);
         });
         return merged;
+    }
+
+    /** Whether any file has a sound {@code ARROW:schema}, so that the one among the {@link #keyValues} is sound too. */
+    public boolean hasArrowSchema() {
+        return arrow != null;
     }
 
     /** What a user should know of the merge, and of the {@link #keyValues} that have been asked for. */
@@ -291,8 +295,10 @@ public final class FooterMerge {
             Function<List<Described<T>>, @Nullable Object> merge) {
         if (found.isEmpty()) {
             String same = Described.agreed(sources, file -> file.keyValues().get(key));
+            // New rows come with entries that are meant for their files, whichever columns folders take.
+            List<Field> described = appends ? schema.fields() : stored.fields();
             if (same != null
-                    && sources.stream().allMatch(file -> file.schema().fields().equals(stored.fields()))) {
+                    && sources.stream().allMatch(file -> file.schema().fields().equals(described))) {
                 merged.put(key, same);
                 return;
             }

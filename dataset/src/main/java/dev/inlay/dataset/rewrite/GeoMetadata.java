@@ -34,7 +34,7 @@ final class GeoMetadata {
     /**
      * Returns null if no geometry column is left.
      *
-     * @param files all, also those that have no such entry
+     * @param files those whose rows are written, also if they have no such entry
      * @throws SchemaException if a column's coordinates mean different things in two files
      */
     static @Nullable Map<String, Object> merge(
@@ -44,6 +44,10 @@ final class GeoMetadata {
             Consumer<String> notes) {
         List<List<Described<Map<String, Object>>>> entries =
                 Described.children(Described.root(stored).type(), found, GeoMetadata::split);
+        Set<String> withRows = files.stream()
+                .filter(file -> file.rowCount() > 0)
+                .map(FooterSummary::name)
+                .collect(Collectors.toSet());
         Map<String, Object> columns = new LinkedHashMap<>();
         for (int i = 0; i < entries.size(); i++) {
             Field field = stored.field(i);
@@ -60,7 +64,11 @@ final class GeoMetadata {
             boolean complete = files.stream()
                     .allMatch(file ->
                             file.rowCount() == 0 || describing.contains(file.name()) || !hasValues(file, field.name()));
-            columns.put(field.name(), column(own, complete, stored));
+            List<Map<String, Object>> claims = own.stream()
+                    .filter(each -> complete && withRows.contains(each.file().name()))
+                    .map(Described::description)
+                    .toList();
+            columns.put(field.name(), column(own.get(0).description(), claims, stored));
         }
         if (columns.isEmpty()) {
             return null;
@@ -140,15 +148,10 @@ final class GeoMetadata {
         return text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
     }
 
-    /** @param complete whether every geometry comes from a file that describes it */
+    /** @param claims what the files say of their own geometries; none unless all files do */
     private static Map<String, Object> column(
-            List<Described<Map<String, Object>>> own, boolean complete, Schema stored) {
-        List<Map<String, Object>> withRows = own.stream()
-                .filter(each -> each.file().rowCount() > 0)
-                .map(Described::description)
-                .toList();
-        List<Map<String, Object>> claims = complete ? withRows : List.of();
-        Map<String, Object> entry = new LinkedHashMap<>(own.get(0).description());
+            Map<String, Object> first, List<Map<String, Object>> claims, Schema stored) {
+        Map<String, Object> entry = new LinkedHashMap<>(first);
         entry.put("geometry_types", geometryTypes(claims));
         entry.compute("bbox", (key, old) -> box(claims));
         entry.compute("orientation", (key, old) -> Described.agreed(claims, each -> each.get(key)));

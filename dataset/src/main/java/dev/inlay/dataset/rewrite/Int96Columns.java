@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Chooses the timestamps that INT96 columns, which Parquet has deprecated, become in a rewrite. */
 public final class Int96Columns {
@@ -34,7 +35,11 @@ public final class Int96Columns {
     private final Set<String> needNanos = new HashSet<>();
     private final Map<String, Instant> beyondNanos = new HashMap<>();
 
-    private Int96Columns() {}
+    private final Predicate<String> stays;
+
+    private Int96Columns(Predicate<String> stays) {
+        this.stays = stays;
+    }
 
     /**
      * The scan's schema with each INT96 column as an instant in microseconds, which hold the years 1 and 9999, or in
@@ -43,6 +48,11 @@ public final class Int96Columns {
      * @throws InvalidValueException if a column has both nanoseconds and a year that they do not reach
      */
     public static Schema asTimestamps(Scan scan) throws IOException {
+        return asTimestamps(scan, path -> false);
+    }
+
+    /** As {@link #asTimestamps(Scan)}, but for the columns that stay INT96, which are asked for by their dotted paths. */
+    public static Schema asTimestamps(Scan scan, Predicate<String> stays) throws IOException {
         Schema schema = scan.schema();
         List<ColumnPath> fields = schema.fields().stream()
                 .filter(field -> hasInt96(field.type()))
@@ -51,7 +61,7 @@ public final class Int96Columns {
         if (fields.isEmpty()) {
             return schema;
         }
-        Int96Columns survey = new Int96Columns();
+        Int96Columns survey = new Int96Columns(stays);
         try (BatchReader batches = scan.select(fields).batches()) {
             for (Batch batch : batches) {
                 survey.add(batch.schema().fields(), batch.columns(), "");
@@ -81,7 +91,7 @@ public final class Int96Columns {
                 add(type.children(), List.of(lists.elements()), path);
             } else if (vector instanceof MapVector maps) {
                 add(type.children(), List.of(maps.keys(), maps.values()), path);
-            } else if (isInt96(type)) {
+            } else if (isInt96(type) && !stays.test(path)) {
                 add((BinaryVector) vector, path);
             }
         }
@@ -110,7 +120,7 @@ public final class Int96Columns {
                         + beyondNanos.get(path) + ", and no timestamp of 64 bits holds both");
             }
             replaced.add(field.withType(
-                    isInt96(field.type())
+                    isInt96(field.type()) && !stays.test(path)
                             ? Type.timestamp(nanos ? TimeUnit.NANOS : TimeUnit.MICROS)
                             : field.type().withChildren(replace(field.type().children(), path))));
         }

@@ -38,9 +38,11 @@ final class NewFiles implements Closeable {
 
     private Partitions settle() throws IOException {
         if (partitions == null) {
-            if (types != null && !types.schema().equals(plan.schema)) {
-                plan = plan.withSchema(types.schema());
-                cast = types.cast();
+            if (types != null) {
+                UnaryOperator<Batch> toTypes = types.schema().equals(plan.schema) ? cast : types.cast();
+                plan = plan.beside(types.oldFooters(), types.schema());
+                UnaryOperator<Batch> toUnits = plan.toOldUnits();
+                cast = batch -> toUnits.apply(toTypes.apply(batch));
             }
             router = new Router(plan.keys, plan.maxPartitions);
             partitions = new Partitions(plan, transaction, router);

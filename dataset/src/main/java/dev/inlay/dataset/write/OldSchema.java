@@ -8,6 +8,7 @@ import dev.inlay.dataset.layout.NullColumns;
 import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.io.Storage;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.source.Numerals;
@@ -27,6 +28,7 @@ import java.util.Set;
 /** The columns of the files that a write adds to. */
 public final class OldSchema {
     private final MergedFiles files;
+    private final List<StoredFile.Summary> footers;
     private final ReadOptions options;
     private final Set<String> partitionColumns = new HashSet<>();
     private final boolean recordsPartitionTypes;
@@ -35,6 +37,7 @@ public final class OldSchema {
     /** Throws a {@link dev.inlay.SchemaException} if the files cannot be read as one dataset. */
     public OldSchema(List<StoredFile.Summary> footers, ReadOptions options) {
         this.files = MergedFiles.of(footers);
+        this.footers = footers;
         this.options = options;
         this.recordsPartitionTypes =
                 footers.stream().anyMatch(footer -> footer.keyValues().containsKey(PartitionTypes.KEY));
@@ -73,6 +76,15 @@ public final class OldSchema {
     /** With the partition columns. */
     Schema schema() {
         return files.schema();
+    }
+
+    /** One file for each set of key/value metadata. */
+    List<FooterSummary> distinctFooters() {
+        Set<Object> seen = new HashSet<>();
+        return footers.stream()
+                .filter(footer -> seen.add(footer.keyValues()))
+                .map(StoredFile.Summary::forMerge)
+                .toList();
     }
 
     boolean isPartition(List<String> path) {

@@ -7,7 +7,6 @@ import dev.inlay.dataset.layout.MergedFiles;
 import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterMerge;
-import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.dataset.rows.BatchSink;
 import dev.inlay.dataset.rows.Jobs;
 import dev.inlay.dataset.rows.RowOrder;
@@ -101,10 +100,8 @@ public final class Rewrite {
      */
     public static Rewrite converting(
             StoredFile.Summary input, Schema schema, UnaryOperator<Batch> cast, FileRules rules) throws IOException {
-        FooterSummary footer =
-                new FooterSummary(input.file().name(), input.schema(), input.keyValues(), input.rowCount());
         Map<String, @Nullable String> keyValues = new LinkedHashMap<>(
-                FooterMerge.of(List.of(footer), input.schema(), true).keyValues(schema));
+                FooterMerge.of(List.of(input.forMerge()), input.schema(), true).keyValues(schema));
         for (String own : List.of(PartitionTypes.KEY, RowOrder.Z_ORDER_KEY)) {
             if (input.keyValues().containsKey(own)) {
                 keyValues.put(own, input.keyValues().get(own));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.layout.FieldPairs;
+import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
@@ -96,6 +97,10 @@ public final class TypeChoice {
     /** Whether the {@link #schema} is known only once all rows have been through {@link #consider}. */
     boolean dependsOnValues() {
         return mayChange || !withoutValues.isEmpty();
+    }
+
+    List<FooterSummary> oldFooters() {
+        return old.distinctFooters();
     }
 
     /** The schema of the new rows as they will be stored. */

@@ -3,6 +3,8 @@ package dev.inlay.dataset.write;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionTypes;
+import dev.inlay.dataset.rewrite.FooterMerge;
+import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.dataset.rows.RowOrder;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
@@ -16,8 +18,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A write's settings applied to its schema. Whatever can be wrong with either shows here, before storage is touched. */
 public final class WritePlan {
@@ -34,8 +40,36 @@ public final class WritePlan {
     private final BitSet inFolders = new BitSet();
     private final List<String> partitionBy;
     private final FileRules given;
+    private final FooterSummary added;
+    private final FooterMerge footers;
 
-    public WritePlan(Schema schema, List<String> partitionBy, int maxPartitions, FileRules given) throws IOException {
+    /** @param metadata the key/value metadata that comes with the rows */
+    public WritePlan(
+            Schema schema,
+            Map<String, @Nullable String> metadata,
+            List<String> partitionBy,
+            int maxPartitions,
+            FileRules given)
+            throws IOException {
+        this(schema, summary(schema, metadata, given), List.of(), partitionBy, maxPartitions, given);
+    }
+
+    private static FooterSummary summary(Schema schema, Map<String, @Nullable String> metadata, FileRules given) {
+        Map<String, @Nullable String> all = new LinkedHashMap<>(metadata);
+        all.putAll(given.options().metadata());
+        return new FooterSummary("the new rows", schema, all, 0);
+    }
+
+    private WritePlan(
+            Schema schema,
+            FooterSummary added,
+            List<FooterSummary> old,
+            List<String> partitionBy,
+            int maxPartitions,
+            FileRules given)
+            throws IOException {
+        this.added = added;
+        this.footers = FooterMerge.appending(old, added, schema);
         this.schema = schema;
         this.partitionBy = partitionBy;
         this.given = given;
@@ -60,7 +94,11 @@ public final class WritePlan {
         Predicate<ColumnPath> constant =
                 path -> inFolders.get(schema.positionsAlong(path).get(0));
         RowOrder order = given.order().without(constant);
-        WriteOptions options = given.options();
+        WriteOptions options = given.options().withMetadata(footers.keyValues(fileSchema));
+        if (schema.equals(added.schema()) && !footers.changesRows()) {
+            // The caller's own entries stay to the letter while the rows are stored as they were given.
+            options = options.withMetadata(given.options().metadata());
+        }
         options = options.withSortOrder(
                 RowOrder.of(options.sortOrder()).without(constant).keys());
         for (ColumnPath column : given.options().bloomFilters().keySet()) {
@@ -79,7 +117,17 @@ public final class WritePlan {
 
     /** The same settings for the same columns in other types. */
     WritePlan withSchema(Schema other) throws IOException {
-        return new WritePlan(other, partitionBy, maxPartitions, given);
+        return beside(List.of(), other);
+    }
+
+    /** The same for files that are to be described as the {@code old} ones are. */
+    WritePlan beside(List<FooterSummary> old, Schema other) throws IOException {
+        return new WritePlan(other, added, old, partitionBy, maxPartitions, given);
+    }
+
+    /** Brings the durations of batches of the {@link #schema} to the units of the old files. */
+    UnaryOperator<Batch> toOldUnits() {
+        return footers.rows();
     }
 
     private <T> List<T> stored(List<T> perField) {

@@ -239,8 +239,9 @@ final class Destination {
     /** Writes and publishes all rows or none, and returns the lines that say what was removed and written. */
     List<String> write(Source source, Latecomers latecomers, S3Options s3, Shell shell) throws IOException {
         OldOutput old = new OldOutput(path, isDataset, s3, shell);
-        String wrote = "Wrote " + Text.count(writeRows(source, latecomers, old, s3, shell), "row") + " to " + path;
-        return overwrites() ? List.of(old.describeRemoved(), wrote) : List.of(wrote);
+        long rows = writeRows(source, latecomers, old, s3, shell);
+        String wrote = "Wrote " + Text.count(rows, "row") + " to " + path;
+        return overwrites() ? List.of(old.describeRemoved(rows, adds()), wrote) : List.of(wrote);
     }
 
     private boolean overwrites() {

@@ -85,17 +85,29 @@ final class OldOutput {
         }
     }
 
-    /** Says what has gone since {@link #countRows}. */
-    String describeRemoved() throws IOException {
+    /**
+     * Says what has gone since {@link #countRows}.
+     *
+     * @param written how many rows the input had
+     * @param widened whether old rows may have moved to new files
+     */
+    String describeRemoved(long written, boolean widened) throws IOException {
+        List<ListedFile> now = isDataset && !rowCounts.isEmpty() ? files() : List.of();
         Map<String, OptionalLong> removed = new HashMap<>(rowCounts);
-        if (isDataset && !removed.isEmpty()) {
-            files().forEach(file -> removed.remove(file.name()));
-        }
+        now.forEach(file -> removed.remove(file.name()));
+        long inNewFiles = now.parallelStream()
+                .filter(file -> widened && !rowCounts.containsKey(file.name()))
+                .mapToLong(file -> rowCount(file).orElse(0))
+                .sum();
         long rows =
                 removed.values().stream().mapToLong(count -> count.orElse(0)).sum();
         long unread = removed.values().stream().filter(OptionalLong::isEmpty).count();
         return "Removed " + Text.count(removed.size(), "file") + " with " + Text.count(rows, "row") + " from " + path
-                + (unread == 0 ? "" : ", not counting the rows of " + Text.count(unread, "unreadable file"));
+                + (unread == 0 ? "" : ", not counting the rows of " + Text.count(unread, "unreadable file"))
+                + (inNewFiles <= written
+                        ? ""
+                        : "; " + Text.number(inNewFiles - written)
+                                + " of those rows are kept, in new files with wider types");
     }
 
     private List<ListedFile> files() throws IOException {

@@ -86,6 +86,16 @@ class OverwriteTest {
     }
 
     @Test
+    void rowsThatWideningMovesAreNotReportedAsLost() {
+        Path lake = folder.resolve("lake");
+        convert(csv("c,n\na,1\na,2\nb,3\n"), lake, "--partition-by", "c");
+        Converted result =
+                convert(csv("c,n\na,0.5\n"), lake, "--partition-by", "c", "--mode", "overwrite-partitions", "--widen");
+        assertThat(result.rows()).hasSize(2);
+        assertThat(result.notes()).contains("Removed 2 files with 3 rows", "1 of those rows");
+    }
+
+    @Test
     void everyOverwriteSaysWhatItRemoved() throws IOException {
         Path in = csv("c,n\na,1\na,2\nb,3\n");
         Path file = folder.resolve("out.parquet");

@@ -135,6 +135,12 @@ class S3CommandsTest {
         Path in = Files.writeString(folder.resolve("in.csv"), "id,team\n1,red\n2,blue\n");
         Path back = folder.resolve("back.parquet");
         inlay("convert", in, "s3://converted/lake", "--partition-by", "team").succeeded();
+        assertThat(inlay("convert", "s3://converted/lake", "s3://converted/lake/", "--mode", "overwrite")
+                        .err())
+                .contains("Removed 2 files with 2 rows");
+        assertThat(inlay("convert", "s3://converted/lake", "s3://converted/lake", "--mode", "append")
+                        .failed())
+                .contains("part of the input");
         inlay("convert", "s3://converted/lake", back, "--sort-by", "id").succeeded();
         assertThat(inlay("cat", back, "-f", "csv").succeeded()).isEqualTo("id,team\n1,red\n2,blue\n");
     }

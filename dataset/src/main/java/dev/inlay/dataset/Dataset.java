@@ -12,6 +12,7 @@ import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.io.Storage;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
+import dev.inlay.reader.ScanScope;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
@@ -38,6 +39,7 @@ public final class Dataset implements Closeable {
     private final List<FooterSummary> summaries;
 
     private final ReadOptions options;
+    private final ScanScope scans = new ScanScope();
     private final MemoryBudget.Account footers;
     private volatile boolean hasSameUnits;
 
@@ -246,12 +248,14 @@ public final class Dataset implements Closeable {
 
     /** As {@link #scan()}, with each file's durations in its own unit, for a {@link FooterMerge} to convert. */
     public Scan scanAsStored() {
-        return Scan.of(source, options);
+        return scans.scan(source, options);
     }
 
-    /** Returns the footers' memory to the budget. Files are open only while a scan reads them. */
+    /** Closes the scans that are still running, and returns the footers' memory to the budget. */
     @Override
     public void close() throws IOException {
-        footers.close();
+        try (footers) {
+            scans.close();
+        }
     }
 }

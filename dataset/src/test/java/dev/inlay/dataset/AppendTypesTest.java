@@ -107,6 +107,7 @@ class AppendTypesTest {
                 arguments(CENTS, price, Type.float64(), 0.125, Type.float64(), 5.5, 0.125),
                 arguments(Type.date(), DAY, LOCAL, DAY.atTime(1, 2), LOCAL, DAY.atStartOfDay(), DAY.atTime(1, 2)),
                 arguments(Type.int64(), 5L, Type.string(), "007", Type.string(), "5", "007"),
+                arguments(Type.json(), "1", Type.string(), "a b", Type.string(), "1", "a b"),
                 arguments(Type.string(), "a", Type.int64(), 5L, Type.string(), "a", "5"),
                 arguments(
                         Type.map(Type.string(), Type.int32()),
@@ -133,6 +134,18 @@ class AppendTypesTest {
         add(append.widen(), given, value);
         assertThat(storedType()).isEqualTo(wider);
         assertThat(values()).containsExactlyInAnyOrder(firstAfter, stored);
+    }
+
+    @Test
+    void widenedRowsKeepTheirOrder() throws IOException {
+        List<Long> ids = Fixtures.range(0, 12);
+        write(
+                append.maxRowsPerFile(1),
+                schema("required int32 v;"),
+                ids.stream().map(Fixtures::row).toList());
+        add(append.widen(), Type.int64(), Long.MAX_VALUE);
+
+        assertThat(values()).startsWith(ids.toArray()).endsWith(Long.MAX_VALUE);
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
 import dev.inlay.io.Storage;
 import dev.inlay.reader.ReadOptions;
+import dev.inlay.reader.ScanSplit;
 import dev.inlay.schema.Field;
 import java.io.IOException;
 import java.util.Arrays;
@@ -159,7 +160,10 @@ class MixedFilesTest {
         assertThat(matching("month >= '2'")).containsExactly(2L, 10L);
         assertThat(matching("month = '01' OR month LIKE '1%'")).containsExactly(1L, 10L);
         try (Dataset dataset = Dataset.open(storage)) {
-            assertThat(dataset.scan().where("month = 2").splits()).hasSize(1);
+            List<ScanSplit> splits = dataset.scan().where("month >= '3'").splits();
+            assertThat(splits).hasSize(1);
+            assertThat(ids(splits.get(0).scan(name -> storage.open("month=10/a"), ReadOptions.defaults())))
+                    .containsExactly(10L);
             assertThat(ids(dataset.scan()
                             .as(schema(ID + "optional binary MONTH (STRING);"))
                             .where("MONTH < 2")))

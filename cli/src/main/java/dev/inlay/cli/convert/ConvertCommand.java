@@ -12,6 +12,7 @@ import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -73,7 +74,7 @@ public final class ConvertCommand implements Action {
             return;
         }
         JoinedDataset joined = destination.joined(s3, shell);
-        declarations.prefer(joined == null ? List.of() : joined.decidedFields(), "");
+        declarations.prefer(joined == null ? Map.of() : joined.decidedTypes());
         List<String> in = paths.subList(0, paths.size() - 1);
         List<Input> inputs = InputPaths.find(in, s3, shell);
         destination.checkAgainst(inputs, s3, shell);

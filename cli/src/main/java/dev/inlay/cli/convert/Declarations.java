@@ -5,6 +5,7 @@ import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
+import dev.inlay.schema.MapType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
@@ -47,8 +48,8 @@ final class Declarations {
 
     private @Nullable Schema schema;
     private final Map<String, Type> types = new LinkedHashMap<>();
-    private final Map<String, PrimitiveType> existing = new HashMap<>();
-    private final Map<String, PrimitiveType> existingInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Type> existing = new HashMap<>();
+    private final Map<String, Type> existingInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> used = new HashSet<>();
 
     void load() throws IOException {
@@ -112,20 +113,22 @@ final class Declarations {
     }
 
     /** Remembers the columns of a dataset that is added to. Inference keeps to their types where the values allow. */
-    void prefer(List<Field> fields, String parent) {
-        for (Field field : fields) {
-            if (field.type() instanceof PrimitiveType type && type.kind() != Kind.INT96) {
-                existing.put(path(parent, field.name()), type);
-                existingInAnyCase.putIfAbsent(path(parent, field.name()), type);
-            }
-            prefer(field.type().children(), path(parent, field.name()));
-        }
+    void prefer(Map<String, Type> byPath) {
+        existing.putAll(byPath);
+        byPath.forEach(existingInAnyCase::putIfAbsent);
     }
 
     @Nullable
     PrimitiveType existingType(String path) {
-        PrimitiveType exact = existing.get(path);
-        return exact != null ? exact : existingInAnyCase.get(path);
+        return existing(path) instanceof PrimitiveType type && type.kind() != Kind.INT96 ? type : null;
+    }
+
+    boolean isExistingMap(String path) {
+        return existing(path) instanceof MapType;
+    }
+
+    private @Nullable Type existing(String path) {
+        return existing.getOrDefault(path, existingInAnyCase.get(path));
     }
 
     /** The first column of a --type that {@link #typeOf} was never asked for. */

@@ -83,15 +83,17 @@ final class Inference {
         PrimitiveType existing = declarations.existingType(shape.path);
         if (existing != null && !shape.isObject && shape.elements == null && holds(existing, shape)) {
             return leaf(name, existing, shape);
+        } else if (Type.json().equals(existing) && (shape.isObject || shape.elements != null)) {
+            return Target.leaf(name, Type.json(), plain);
         } else if (forms > 1) {
             notes.add("Column '" + shape.path + "' holds JSON text, because its values are of several kinds");
             return Target.leaf(name, Type.json(), plain);
         } else if (shape.elements != null) {
             Target element = infer("element", shape.elements);
             return new Target(Field.optional(name, new ListType(element.field)), plain, List.of(element), false);
-        } else if (shape.entries != null) {
+        } else if (shape.entries != null || (shape.isObject && declarations.isExistingMap(shape.path))) {
             Target key = Target.leaf("key", Type.string(), plain);
-            Target value = infer("value", shape.entries);
+            Target value = infer("value", shape.entries());
             Field field = Field.optional(name, Type.map(Type.string(), value.field.type()));
             return new Target(field, plain, List.of(key, value), false);
         } else if (!shape.fields.isEmpty()) {
@@ -244,9 +246,13 @@ final class Inference {
                     orders + " is for this column alone, and files that differ must be converted one by one");
         } else if (values.withOffset > 0 && values.withOffset < values.count) {
             return staysText(shape, "only some of its times have an offset", "no Parquet type holds both kinds");
-        } else if (values.withTime > 0 && values.withTime < values.count) {
+        } else if (values.withTime > 0
+                && values.withTime < values.count
+                && (values.withOffset > 0 || !joinsTimes(shape))) {
             return staysText(
                     shape, "only some of its dates have a time", asType(shape, type) + " gives the others midnight");
+        } else if (values.nanos != null && joinsTimes(shape)) {
+            return values.withOffset > 0 ? Type.timestamp(TimeUnit.NANOS) : Type.localTimestamp(TimeUnit.NANOS);
         } else if (values.nanos != null) {
             return staysText(
                     shape,
@@ -256,6 +262,12 @@ final class Inference {
             return Type.date();
         }
         return values.withOffset > 0 ? Type.timestamp(TimeUnit.MICROS) : Type.localTimestamp(TimeUnit.MICROS);
+    }
+
+    /** Whether the dataset has dates or timestamps here, which settles that the values are no text. */
+    private boolean joinsTimes(Shape shape) {
+        PrimitiveType existing = declarations.existingType(shape.path);
+        return existing != null && (existing.kind() == Kind.DATE || existing.kind() == Kind.TIMESTAMP);
     }
 
     private Target declared(Field field, Shape shape) {
@@ -276,7 +288,13 @@ final class Inference {
     }
 
     private Target leaf(String name, Type type, Shape shape) {
-        return Target.leaf(name, type, reading(shape, type, false));
+        // Only a type that was chosen, here by the dataset, gives a date alone its midnight.
+        Evidence values = shape.values;
+        boolean chosen = joinsTimes(shape)
+                && values.withTime > 0
+                && values.withTime < values.count
+                && !type.equals(Type.string());
+        return Target.leaf(name, type, reading(shape, type, chosen));
     }
 
     private Reading reading(Shape shape, Type type, boolean declared) {

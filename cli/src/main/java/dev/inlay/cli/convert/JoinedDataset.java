@@ -8,12 +8,13 @@ import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
-import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,22 +48,20 @@ record JoinedDataset(Storage storage, Schema schema, Set<String> undecided) {
         return column.fields().stream().map(Field::name).reduce("", Declarations::path);
     }
 
-    /** The columns whose types inference should keep to, in structs that give them their paths. */
-    List<Field> decidedFields() {
-        return decided(schema.fields(), "");
+    /** The types that inference should keep to, by path. */
+    Map<String, Type> decidedTypes() {
+        Map<String, Type> types = new LinkedHashMap<>();
+        addTypes(schema.fields(), "", types);
+        types.keySet().removeAll(undecided);
+        return types;
     }
 
-    private List<Field> decided(List<Field> fields, String parent) {
-        List<Field> kept = new ArrayList<>();
+    private static void addTypes(List<Field> fields, String parent, Map<String, Type> types) {
         for (Field field : fields) {
             String path = Declarations.path(parent, field.name());
-            if (!(field.type() instanceof PrimitiveType)) {
-                kept.add(field.withType(new StructType(decided(field.type().children(), path))));
-            } else if (!undecided.contains(path)) {
-                kept.add(field);
-            }
+            types.put(path, field.type());
+            addTypes(field.type().children(), path, types);
         }
-        return kept;
     }
 
     /** The dataset's schema now that rows of this one were added. */

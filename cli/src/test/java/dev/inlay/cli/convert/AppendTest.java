@@ -78,6 +78,33 @@ class AppendTest {
     }
 
     @Test
+    void objectsJoinTheDatasetsMapsAndJsonText() {
+        append(
+                "a.jsonl",
+                "{\"m\":{\"a\":1},\"j\":1}",
+                "--schema",
+                "message m { optional group m (MAP) { repeated group key_value { required binary key (STRING);"
+                        + " optional int32 value; } } optional binary j (JSON); }");
+        Converted both = append("b.jsonl", "{\"m\":{\"b\":2,\"c\":3},\"j\":{\"x\":[1]}}");
+
+        assertThat(both.column("m")).containsExactlyInAnyOrder(Map.of("a", 1), Map.of("b", 2, "c", 3));
+        assertThat(both.column("j")).containsExactlyInAnyOrder("1", "{\"x\":[1]}");
+    }
+
+    @Test
+    void datesWithAndWithoutATimeJoinDatesAndTimestamps() {
+        append("a.csv", "d\n2024-03-25\n");
+        Converted midnights = append("b.csv", "d\n2024-03-26 00:00\n2024-03-27\n");
+        assertThat(midnights.type("d")).isEqualTo("date");
+        assertThat(midnights.notes()).doesNotContain("stays text");
+
+        assertThat(append("c.csv", "d\n2024-03-28 10:00\n2024-03-29\n", "--widen")
+                        .column("d"))
+                .startsWith(LocalDate.of(2024, 3, 25).atStartOfDay())
+                .endsWith(LocalDate.of(2024, 3, 29).atStartOfDay());
+    }
+
+    @Test
     void parquetInputTakesTheDatasetsTypesToo() {
         append("a.csv", "n\n1\n", "--type", "n=int32");
         Path more = folder.resolve("more.parquet");

@@ -60,6 +60,12 @@ final class FileSeries implements BatchSink, Closeable {
         return WriteId.ofFile(key) == null ? key : key.substring(key.lastIndexOf('/') + 1, key.lastIndexOf('-'));
     }
 
+    /** A number in a name, with the zeros that make names sort as numbers do. */
+    static String padded(int number) {
+        String digits = Integer.toString(number);
+        return ZEROS.substring(Math.min(ZEROS.length(), digits.length())) + digits;
+    }
+
     /** Sets the threads of the files that begin from now on, and the most rows that are still to come. */
     void expect(long rows, Workers threads) {
         workers = threads;
@@ -70,8 +76,7 @@ final class FileSeries implements BatchSink, Closeable {
     /** The file being written, which this begins if there is none. */
     BatchWriter open() throws IOException {
         if (current == null) {
-            String number = Integer.toString(files++);
-            String suffix = label + ZEROS.substring(Math.min(ZEROS.length(), number.length())) + number + ending;
+            String suffix = label + padded(files++) + ending;
             current = ParquetWriter.to(
                             transaction.stage(folder, suffix),
                             rules.options().withThreads(workers.threads()).withRowGroupRows(rowGroupRows))

@@ -82,9 +82,8 @@ public final class OldFiles {
         checkNames(merge.schema());
         merge.add(plan.fileSchema, NEW_ROWS);
         checkFolders(footers, plan.partitionFields(), merge.schema());
-        Set<Schema> checked = new HashSet<>();
-        for (StoredFile.Summary footer : footers) {
-            if (checked.add(footer.schema()) && hasOtherTypes(footer.schema(), choice)) {
+        for (StoredFile.Summary footer : OldSchema.distinctSchemas(footers)) {
+            if (hasOtherTypes(footer.schema(), choice)) {
                 if (atStart.contains(footer.file().entry())) {
                     throw new SchemaException(footer.file().name() + " has other types than " + NEW_ROWS
                             + ", and the dataset cannot be read as it is; write the rows in that file's types");

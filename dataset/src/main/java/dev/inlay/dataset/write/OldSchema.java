@@ -18,8 +18,10 @@ import dev.inlay.vector.BinaryVector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,9 +44,8 @@ public final class OldSchema {
         this.recordsPartitionTypes =
                 footers.stream().anyMatch(footer -> footer.keyValues().containsKey(PartitionTypes.KEY));
         files.files().forEach(file -> partitionColumns.addAll(file.constants().keySet()));
-        footers.stream()
+        distinctSchemas(footers).stream()
                 .map(StoredFile.Summary::schema)
-                .distinct()
                 .forEach(schema -> FieldPairs.retype(schema, files.schema(), (path, own, merged) -> {
                     storedTypes.computeIfAbsent(path, any -> new HashSet<>()).add(own);
                     return own;
@@ -71,6 +72,12 @@ public final class OldSchema {
                     like.hasUnknownAnnotations()));
         }
         return all;
+    }
+
+    /** The first footer of each schema. Equal schemas are one object, which spares hashing thousands of columns. */
+    static List<StoredFile.Summary> distinctSchemas(List<StoredFile.Summary> footers) {
+        Set<Schema> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        return footers.stream().filter(footer -> seen.add(footer.schema())).toList();
     }
 
     /** With the partition columns. */

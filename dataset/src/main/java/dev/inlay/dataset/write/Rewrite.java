@@ -48,6 +48,9 @@ public final class Rewrite {
 
     private long copiedBytes;
 
+    /** Whether the new file must be listed in its old one's turn, and ahead of the rows that the same write adds. */
+    private boolean keepsTurn;
+
     /** @param alone whether no other file is in their folder and bucket */
     public Rewrite(List<StoredFile.Summary> inputs, boolean alone, Conversion conversion, FileRules given)
             throws IOException {
@@ -108,7 +111,9 @@ public final class Rewrite {
             }
         }
         Conversion conversion = new Conversion(input.schema(), schema, () -> cast, keyValues, true);
-        return new Rewrite(List.of(input), false, conversion, rules.resourcesOnly());
+        Rewrite rewrite = new Rewrite(List.of(input), false, conversion, rules.resourcesOnly());
+        rewrite.keepsTurn = true;
+        return rewrite;
     }
 
     /** Stages the new files, and returns how many each rewrite made. A transaction takes one call of this. */
@@ -149,7 +154,8 @@ public final class Rewrite {
         ReadOptions reading =
                 rules.readOptions().withThreads(workspace.workers().threads());
         Progress done = new Progress(progress);
-        String label = (isWholeBucket ? Bucket.IN_ORDER : "c") + number + "-";
+        String label =
+                (keepsTurn ? "0-" + FileSeries.padded(number) : (isWholeBucket ? Bucket.IN_ORDER : "c") + number) + "-";
         try (FileSeries output = new FileSeries(transaction, folder(), label, bucket, conversion.written(), rules)) {
             output.expect(rowCount, workspace.workers());
             List<Scan> scans = new ArrayList<>();

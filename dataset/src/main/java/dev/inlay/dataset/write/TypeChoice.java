@@ -7,6 +7,7 @@ import dev.inlay.SchemaException;
 import dev.inlay.dataset.layout.FieldPairs;
 import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
@@ -91,7 +92,10 @@ public final class TypeChoice {
 
     private static boolean alwaysFits(Type from, Type to) {
         return Widening.isNullType(from)
-                || (from instanceof PrimitiveType a && to instanceof PrimitiveType b && Widening.isLossless(a, b));
+                || (from instanceof PrimitiveType a
+                        && to instanceof PrimitiveType b
+                        && Widening.isLossless(a, b)
+                        && b.logical() != LogicalType.Simple.JSON);
     }
 
     /** Whether the {@link #schema} is known only once all rows have been through {@link #consider}. */

@@ -133,7 +133,7 @@ public final class FooterMerge {
     public static FooterMerge appending(List<FooterSummary> existing, FooterSummary added, Schema written) {
         List<FooterSummary> files = new ArrayList<>();
         for (FooterSummary file : existing) {
-            if (!Collections.disjoint(MERGED_KEYS, file.keyValues().keySet())) {
+            if (hasKnownKey(file)) {
                 files.add(file.withRowCount(0));
             }
         }
@@ -199,6 +199,10 @@ public final class FooterMerge {
      */
     public Map<String, @Nullable String> keyValues(Schema stored) {
         Map<String, @Nullable String> merged = agreedEntries();
+        if (!hasKnownKey()) {
+            // Most writes end here, and spare a new JVM the linking of what follows.
+            return merged;
+        }
         StoredArrowField fields = arrow == null ? null : arrowFields(arrow, stored);
         PandasIndex labels = index;
         List<StoredArrowField> columns = fields == null ? List.of() : fields.children();
@@ -241,6 +245,19 @@ public final class FooterMerge {
     /** What a user should know of the merge, and of the {@link #keyValues} that have been asked for. */
     public List<String> notes() {
         return List.copyOf(notes);
+    }
+
+    private boolean hasKnownKey() {
+        for (FooterSummary file : entries.files) {
+            if (hasKnownKey(file)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasKnownKey(FooterSummary file) {
+        return !Collections.disjoint(MERGED_KEYS, file.keyValues().keySet());
     }
 
     private List<Described<Map<String, Object>>> pandas() {

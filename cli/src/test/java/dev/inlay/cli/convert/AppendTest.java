@@ -12,6 +12,12 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -102,6 +108,21 @@ class AppendTest {
                         .column("d"))
                 .startsWith(LocalDate.of(2024, 3, 25).atStartOfDay())
                 .endsWith(LocalDate.of(2024, 3, 29).atStartOfDay());
+    }
+
+    @Test
+    void avroInputTakesTheDatasetsTypesToo() throws IOException {
+        append("a.csv", "n\n1\n");
+        Schema schema = SchemaBuilder.record("r").fields().requiredDouble("N").endRecord();
+        Path avro = folder.resolve("b.avro");
+        try (DataFileWriter<GenericRecord> out = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
+            out.create(schema, avro.toFile())
+                    .append(new GenericRecordBuilder(schema).set("N", 2.0).build());
+        }
+
+        assertThat(Converted.of(Converted.run(avro, lake(), "--mode", "append"), lake())
+                        .column("n"))
+                .containsExactly(1L, 2L);
     }
 
     @Test

@@ -155,12 +155,7 @@ final class AvroSchema {
     }
 
     private static @Nullable Object record(StructType type, String name, List<Described<Object>> found) {
-        List<List<Described<Map<String, Object>>>> children = Described.children(
-                type,
-                found,
-                parent -> parent.byName(
-                        JsonTree.objects(JsonTree.object(parent.description()).get("fields")),
-                        entry -> entry.get("name")));
+        List<List<Described<Map<String, Object>>>> children = Described.jsonFields(type, found);
         List<Object> fields = new ArrayList<>();
         for (Field field : type.fields()) {
             List<Described<Map<String, Object>>> own = children.get(fields.size());

@@ -84,6 +84,16 @@ record Described<T>(FooterSummary file, Field field, T description) {
         return found;
     }
 
+    /** As {@link #children}, for structs that JSON describes by an array {@code fields} of objects with a {@code name}. */
+    static List<List<Described<Map<String, Object>>>> jsonFields(StructType type, List<Described<Object>> parents) {
+        return children(
+                type,
+                parents,
+                parent -> parent.byName(
+                        JsonTree.objects(JsonTree.object(parent.description).get("fields")),
+                        entry -> entry.get("name")));
+    }
+
     /** The descriptions of this struct's fields, out of a list in any order. */
     <C> List<@Nullable C> byName(List<C> descriptions, Function<C, @Nullable Object> nameOf) {
         Map<@Nullable Object, C> named = new HashMap<>();

@@ -21,14 +21,17 @@
     <module>core</module>
     <module>encoding</module>
     <module>codec</module>
+    <module>format</module>
     <module>reader</module>
     <module>writer</module>
     <module>dataset</module>
     <module>inlay</module>
-    <module>s3</module>
-    <module>arrow</module>
-    <module>spark</module>
-    <module>spark/spark-3.5</module>
+    <module>text</module>
+    <module>bridges/s3</module>
+    <module>bridges/arrow</module>
+    <module>bridges/avro</module>
+    <module>bridges/spark</module>
+    <module>bridges/spark/spark-3.5</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>benchmarks/spark</module>
@@ -86,6 +89,11 @@
       </dependency>
       <dependency>
         <groupId>dev.inlay</groupId>
+        <artifactId>inlay-format</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.inlay</groupId>
         <artifactId>inlay-reader</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -102,6 +110,16 @@
       <dependency>
         <groupId>dev.inlay</groupId>
         <artifactId>inlay</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.inlay</groupId>
+        <artifactId>inlay-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.inlay</groupId>
+        <artifactId>inlay-avro</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.inlay</groupId>
+      <artifactId>inlay-format</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
       <artifactId>inlay-reader</artifactId>
     </dependency>
     <dependency>

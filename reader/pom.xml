@@ -25,5 +25,9 @@
       <groupId>dev.inlay</groupId>
       <artifactId>inlay-codec</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
+      <artifactId>inlay-format</artifactId>
+    </dependency>
   </dependencies>
 </project>

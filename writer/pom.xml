@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.inlay</groupId>
+      <artifactId>inlay-format</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
       <artifactId>inlay-reader</artifactId>
       <scope>test</scope>
     </dependency>

@@ -3,27 +3,15 @@ module dev.inlay.core {
     requires transitive org.jspecify;
 
     exports dev.inlay;
+    exports dev.inlay.concurrent;
     exports dev.inlay.filter;
     exports dev.inlay.io;
     exports dev.inlay.metadata;
     exports dev.inlay.record;
     exports dev.inlay.schema;
     exports dev.inlay.vector;
-    exports dev.inlay.vector.internal to
-            dev.inlay.arrow,
-            dev.inlay.reader,
-            dev.inlay.writer,
-            dev.inlay.dataset;
     exports dev.inlay.metadata.internal to
             dev.inlay.reader,
             dev.inlay.writer,
             dev.inlay.dataset;
-    exports dev.inlay.internal to
-            dev.inlay.arrow,
-            dev.inlay.encoding,
-            dev.inlay.codec,
-            dev.inlay.reader,
-            dev.inlay.writer,
-            dev.inlay.dataset,
-            dev.inlay.s3;
 }

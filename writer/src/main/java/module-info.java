@@ -3,8 +3,10 @@ module dev.inlay.writer {
     requires transitive dev.inlay.codec;
     requires transitive dev.inlay.core;
     requires dev.inlay.encoding;
+    requires dev.inlay.format;
 
     exports dev.inlay.writer;
+    exports dev.inlay.writer.sort;
     exports dev.inlay.writer.internal to
             dev.inlay.dataset;
 }

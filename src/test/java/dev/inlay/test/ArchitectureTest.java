@@ -107,7 +107,7 @@ class ArchitectureTest {
     })
     void theCommandAndTheBridgesKeepToTheApi(String module, String shared) throws IOException {
         List<String> open = new ArrayList<>(List.of(shared.split(" ", 0)));
-        for (String library : List.of("core", "codec", "reader", "writer", "dataset", "s3")) {
+        for (String library : List.of("core", "codec", "reader", "writer", "dataset", "bridges/s3")) {
             Path descriptor = Path.of(System.getProperty("inlay.root"), library, "src/main/java/module-info.java");
             Pattern.compile("exports ([\\w.]+);")
                     .matcher(Files.readString(descriptor))

@@ -7,6 +7,7 @@
     <groupId>dev.inlay</groupId>
     <artifactId>inlay-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>inlay-s3</artifactId>
@@ -70,7 +71,7 @@
               <useModulePath>false</useModulePath>
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
-                <root>${project.basedir}/../core/src/test/java</root>
+                <root>${project.basedir}/../../core/src/test/java</root>
               </compileSourceRoots>
               <testIncludes>
                 <include>dev/inlay/s3/*.java</include>

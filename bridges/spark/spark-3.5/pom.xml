@@ -7,7 +7,7 @@
     <groupId>dev.inlay</groupId>
     <artifactId>inlay-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>inlay-spark-3.5-test</artifactId>

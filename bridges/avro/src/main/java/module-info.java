@@ -1,0 +1,4 @@
+/** Avro files in and out. */
+module dev.inlay.avro {
+    requires transitive dev.inlay;
+}

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.inlay</groupId>
+    <artifactId>inlay-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>inlay-format</artifactId>
+  <description>The structure of a Parquet file, both ways: footer, pages, indexes and bloom filters.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.inlay</groupId>
+      <artifactId>inlay-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
+      <artifactId>inlay-codec</artifactId>
+    </dependency>
+  </dependencies>
+</project>

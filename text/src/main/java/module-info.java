@@ -1,0 +1,4 @@
+/** CSV and JSON in and out, with type inference. */
+module dev.inlay.text {
+    requires transitive dev.inlay;
+}

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.codec.internal.NativeBuffers;
-import dev.inlay.internal.JobQueue;
+import dev.inlay.concurrent.JobQueue;
 import dev.inlay.metadata.CompressionCodec;
 import java.util.ArrayList;
 import java.util.Arrays;

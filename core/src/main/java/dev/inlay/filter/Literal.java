@@ -1,7 +1,7 @@
 package dev.inlay.filter;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.internal.LiteralText;
+import dev.inlay.vector.LiteralText;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;

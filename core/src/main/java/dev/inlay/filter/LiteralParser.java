@@ -3,7 +3,7 @@ package dev.inlay.filter;
 import dev.inlay.LimitExceededException;
 import dev.inlay.filter.Tokens.Kind;
 import dev.inlay.filter.Tokens.Token;
-import dev.inlay.internal.LiteralText;
+import dev.inlay.vector.LiteralText;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Locale;

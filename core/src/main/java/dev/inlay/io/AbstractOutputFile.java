@@ -1,6 +1,5 @@
 package dev.inlay.io;
 
-import dev.inlay.internal.Cleanup;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ref.Reference;

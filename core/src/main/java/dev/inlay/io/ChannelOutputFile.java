@@ -1,6 +1,5 @@
 package dev.inlay.io;
 
-import dev.inlay.internal.Cleanup;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.inlay.io;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.IoThreads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

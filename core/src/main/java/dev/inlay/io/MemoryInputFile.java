@@ -1,6 +1,5 @@
 package dev.inlay.io;
 
-import dev.inlay.internal.Ranges;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 

@@ -1,6 +1,5 @@
 package dev.inlay.io;
 
-import dev.inlay.internal.Keys;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -66,12 +65,12 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public synchronized Optional<Entry> find(String key) {
-        return Optional.ofNullable(files.get(Keys.file(key))).map(file -> file.at(key));
+        return Optional.ofNullable(files.get(StorageKeys.file(key))).map(file -> file.at(key));
     }
 
     @Override
     public List<Entry> list(String folder) {
-        int depth = Keys.prefix(folder).length();
+        int depth = StorageKeys.prefix(folder).length();
         return listRecursively(folder, any -> true).stream()
                 .map(file -> {
                     int slash = file.key().indexOf('/', depth);
@@ -83,13 +82,13 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public synchronized List<Entry> listRecursively(String folder, Predicate<String> enter) {
-        String prefix = Keys.prefix(folder);
+        String prefix = StorageKeys.prefix(folder);
         List<Entry> found = new ArrayList<>();
         for (Map.Entry<String, Stored> file : files.tailMap(prefix).entrySet()) {
             if (!file.getKey().startsWith(prefix)) {
                 break;
             }
-            if (Keys.isReached(file.getKey(), prefix, enter)) {
+            if (StorageKeys.isReached(file.getKey(), prefix, enter)) {
                 found.add(file.getValue().at(file.getKey()));
             }
         }
@@ -142,12 +141,12 @@ public final class MemoryStorage implements Storage {
         if (!objectStore) {
             checkFree(key);
         }
-        return new Output(Keys.file(key), false);
+        return new Output(StorageKeys.file(key), false);
     }
 
     @Override
     public OutputFile replace(String key) {
-        return new Output(Keys.file(key), true);
+        return new Output(StorageKeys.file(key), true);
     }
 
     private synchronized void checkFree(String key) throws FileAlreadyExistsException {
@@ -158,7 +157,7 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public synchronized void delete(Collection<String> keys) {
-        keys.forEach(key -> files.remove(Keys.file(key)));
+        keys.forEach(key -> files.remove(StorageKeys.file(key)));
     }
 
     @Override
@@ -171,8 +170,8 @@ public final class MemoryStorage implements Storage {
         if (objectStore) {
             Storage.super.move(from, to);
         }
-        Keys.file(to);
-        Stored file = files.remove(Keys.file(from));
+        StorageKeys.file(to);
+        Stored file = files.remove(StorageKeys.file(from));
         if (file == null) {
             throw new NoSuchFileException(name(from), null, "no such file");
         }
@@ -181,7 +180,7 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public synchronized Optional<Lock> tryLock(String key) {
-        Lock lock = new MemoryLock(Keys.file(key));
+        Lock lock = new MemoryLock(StorageKeys.file(key));
         if (locks.putIfAbsent(key, lock) != null) {
             return Optional.empty();
         }

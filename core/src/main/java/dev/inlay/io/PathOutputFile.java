@@ -1,6 +1,6 @@
 package dev.inlay.io;
 
-import dev.inlay.internal.Interrupts;
+import dev.inlay.concurrent.Interrupts;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;

@@ -1,7 +1,6 @@
 package dev.inlay.io;
 
-import dev.inlay.internal.IoThreads;
-import dev.inlay.internal.Keys;
+import dev.inlay.concurrent.IoThreads;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitOption;
@@ -46,7 +45,7 @@ final class PathStorage implements Storage {
     }
 
     private Path file(String key) throws IOException {
-        return resolve(Keys.file(key));
+        return resolve(StorageKeys.file(key));
     }
 
     private Path resolve(String key) throws IOException {
@@ -70,7 +69,7 @@ final class PathStorage implements Storage {
 
     @Override
     public boolean isLink(String key) throws IOException {
-        return Files.isSymbolicLink(resolve(Keys.prefix(key)));
+        return Files.isSymbolicLink(resolve(StorageKeys.prefix(key)));
     }
 
     @Override
@@ -86,7 +85,7 @@ final class PathStorage implements Storage {
     @Override
     public boolean deleteOnExit(String key) {
         madeForLocks.stream().sorted().forEach(Folders::deleteOnExit);
-        return Folders.deleteOnExit(root.resolve(Keys.prefix(key)));
+        return Folders.deleteOnExit(root.resolve(StorageKeys.prefix(key)));
     }
 
     @Override
@@ -110,7 +109,7 @@ final class PathStorage implements Storage {
     }
 
     private List<Entry> walk(String folder, int depth, Predicate<String> enter) throws IOException {
-        String prefix = Keys.prefix(folder);
+        String prefix = StorageKeys.prefix(folder);
         Path start = resolve(prefix);
         int skipped = start.resolve("x").toString().length() - 1;
         List<Entry> found = new ArrayList<>();
@@ -231,7 +230,7 @@ final class PathStorage implements Storage {
 
     @Override
     public void removeEmptyFolders(String folder) throws IOException {
-        Path start = resolve(Keys.prefix(folder));
+        Path start = resolve(StorageKeys.prefix(folder));
         if (start.equals(root) ? Files.isDirectory(root) : Files.isDirectory(start, LinkOption.NOFOLLOW_LINKS)) {
             for (Entry child : list(folder)) {
                 if (child.isFolder()) {

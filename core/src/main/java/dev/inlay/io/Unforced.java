@@ -1,6 +1,6 @@
 package dev.inlay.io;
 
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.IoThreads;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;

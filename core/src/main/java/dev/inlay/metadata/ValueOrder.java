@@ -1,9 +1,9 @@
 package dev.inlay.metadata;
 
-import dev.inlay.internal.Float16;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.Float16;
 import java.util.Arrays;
 
 /**

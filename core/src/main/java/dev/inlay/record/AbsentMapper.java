@@ -1,7 +1,7 @@
 package dev.inlay.record;
 
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.record.Shape.Slot;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import org.jspecify.annotations.Nullable;
 

@@ -1,17 +1,17 @@
 package dev.inlay.record;
 
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Counterparts;
-import dev.inlay.internal.Counterparts.Label;
-import dev.inlay.internal.Names;
 import dev.inlay.record.Shape.Component;
 import dev.inlay.record.Shape.Slot;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.ColumnPath.Part;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.FieldMatcher;
+import dev.inlay.schema.FieldMatcher.Label;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.MapType;
+import dev.inlay.schema.Names;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
@@ -69,7 +69,7 @@ final class Binding {
 
     private ColumnMapper struct(Slot target, Shape.Struct struct, List<Field> fields, List<Part> route, String path) {
         StructType stored = new StructType(fields);
-        Counterparts counterparts = new Counterparts(
+        FieldMatcher counterparts = new FieldMatcher(
                 struct.components().stream()
                         .map(each -> new Label(each.name(), each.id()))
                         .toList(),

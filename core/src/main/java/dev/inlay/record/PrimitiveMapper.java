@@ -10,8 +10,8 @@ import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.vector.internal.Conversion;
-import dev.inlay.vector.internal.ValueClass;
+import dev.inlay.vector.SlotReader;
+import dev.inlay.vector.ValueClass;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ final class PrimitiveMapper extends ColumnMapper {
     private final ValueClass valueClass;
     private final Class<?> stored;
     private final Kind kind;
-    private final Conversion conversion;
+    private final SlotReader conversion;
     private Object copy;
 
     PrimitiveMapper(Slot target, Shape.Leaf leaf, PrimitiveType type, String path) {
@@ -28,7 +28,7 @@ final class PrimitiveMapper extends ColumnMapper {
         valueClass = leaf.valueClass();
         stored = storedAs(leaf.javaClass());
         kind = type.kind();
-        conversion = new Conversion(type);
+        conversion = new SlotReader(type);
         copy = Array.newInstance(stored, 0);
     }
 

@@ -7,7 +7,7 @@ import dev.inlay.schema.MapType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.internal.ValueClass;
+import dev.inlay.vector.ValueClass;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.inlay.record.Shape.Slot;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.internal.ValueClass;
+import dev.inlay.vector.ValueClass;
 import java.lang.annotation.Annotation;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

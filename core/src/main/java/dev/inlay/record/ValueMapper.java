@@ -1,20 +1,20 @@
 package dev.inlay.record;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.internal.Decimals;
 import dev.inlay.record.Shape.Slot;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.Decimals;
 import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.vector.SlotReader;
 import dev.inlay.vector.Times;
+import dev.inlay.vector.ValueClass;
 import dev.inlay.vector.Values;
-import dev.inlay.vector.internal.Conversion;
-import dev.inlay.vector.internal.ValueClass;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ final class ValueMapper extends ColumnMapper {
     private final ValueClass valueClass;
     private final PrimitiveType type;
     private final Kind kind;
-    private final Conversion conversion;
+    private final SlotReader conversion;
 
     /** The annotated digits, if the column's could differ from them. */
     private final @Nullable PrimitiveType digits;
@@ -50,7 +50,7 @@ final class ValueMapper extends ColumnMapper {
         this.valueClass = leaf.valueClass();
         this.type = type;
         this.kind = type.kind();
-        this.conversion = new Conversion(type);
+        this.conversion = new SlotReader(type);
         PrimitiveType annotated =
                 leaf.annotatedDigits() && valueClass == ValueClass.BIG_DECIMAL ? leaf.written() : null;
         boolean holdsAll = annotated != null

@@ -1,7 +1,6 @@
 package dev.inlay.schema;
 
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Names;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;

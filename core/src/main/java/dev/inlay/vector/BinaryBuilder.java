@@ -2,7 +2,6 @@ package dev.inlay.vector;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.Decimals;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;

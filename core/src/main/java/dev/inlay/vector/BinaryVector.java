@@ -3,7 +3,6 @@ package dev.inlay.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.LogicalType;
 import java.math.BigDecimal;

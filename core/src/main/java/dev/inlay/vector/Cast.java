@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Names;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.Names;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;

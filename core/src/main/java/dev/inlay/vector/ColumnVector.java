@@ -1,6 +1,5 @@
 package dev.inlay.vector;
 
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Layout;
 import java.util.Arrays;
 import java.util.Objects;

@@ -1,6 +1,5 @@
 package dev.inlay.vector;
 
-import dev.inlay.internal.LiteralText;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType.Simple;
 import dev.inlay.schema.PrimitiveType;

@@ -1,6 +1,5 @@
 package dev.inlay.vector;
 
-import dev.inlay.internal.Float16;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;

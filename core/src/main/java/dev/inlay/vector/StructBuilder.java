@@ -1,8 +1,8 @@
 package dev.inlay.vector;
 
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Names;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

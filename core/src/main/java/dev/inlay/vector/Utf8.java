@@ -3,7 +3,6 @@ package dev.inlay.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.internal.Utf8Check;
 
 /** Text to bytes without loss. */
 public final class Utf8 {

@@ -2,7 +2,6 @@ package dev.inlay.vector;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.LogicalType;

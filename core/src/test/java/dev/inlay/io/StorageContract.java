@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.IoThreads;
 import dev.inlay.io.Storage.Entry;
 import dev.inlay.io.Storage.Lock;
 import java.io.EOFException;

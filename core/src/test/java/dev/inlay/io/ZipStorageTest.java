@@ -2,7 +2,7 @@ package dev.inlay.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.IoThreads;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystem;

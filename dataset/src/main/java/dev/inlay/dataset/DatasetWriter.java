@@ -3,7 +3,6 @@ package dev.inlay.dataset;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.dataset.layout.Scope;
-import dev.inlay.dataset.rows.RowOrder;
 import dev.inlay.dataset.write.DatasetBatchWriter;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.WritePlan;
@@ -13,6 +12,7 @@ import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.SortKey;
 import dev.inlay.writer.WriteOptions;
 import dev.inlay.writer.WriteTarget;
+import dev.inlay.writer.sort.RowOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

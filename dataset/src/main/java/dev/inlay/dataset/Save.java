@@ -1,5 +1,6 @@
 package dev.inlay.dataset;
 
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.commit.Journal;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.Scope;
@@ -11,7 +12,6 @@ import dev.inlay.dataset.write.Retyping;
 import dev.inlay.dataset.write.SummaryFiles;
 import dev.inlay.dataset.write.TypeChoice;
 import dev.inlay.dataset.write.WritePlan;
-import dev.inlay.internal.Workers;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.Storage;
 import java.io.IOException;

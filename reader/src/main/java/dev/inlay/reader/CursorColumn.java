@@ -1,14 +1,14 @@
 package dev.inlay.reader;
 
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.vector.internal.ValueClass;
+import dev.inlay.vector.ValueClass;
 import org.jspecify.annotations.Nullable;
 
 /** What a cursor's getters ask of one column for every row: who may read it, its nulls, and its plain numbers. */

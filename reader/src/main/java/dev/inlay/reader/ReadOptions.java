@@ -1,7 +1,7 @@
 package dev.inlay.reader;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.reader.engine.Settings;
 import java.util.Optional;
 import java.util.concurrent.Executor;

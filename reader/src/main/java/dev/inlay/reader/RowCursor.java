@@ -12,9 +12,9 @@ import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.SlotReader;
+import dev.inlay.vector.ValueClass;
 import dev.inlay.vector.Values;
-import dev.inlay.vector.internal.Conversion;
-import dev.inlay.vector.internal.ValueClass;
 import java.io.Closeable;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -42,7 +42,7 @@ public final class RowCursor implements Closeable {
     private final Schema schema;
     private final ColumnVector[] vectors;
     private final CursorColumn[] columns;
-    private final Conversion[] conversions;
+    private final SlotReader[] conversions;
     private final Map<String, Integer> positions = new HashMap<>();
     private long firstRow;
     private int rowCount;
@@ -53,11 +53,11 @@ public final class RowCursor implements Closeable {
         this.schema = batches.schema();
         this.vectors = new ColumnVector[schema.fields().size()];
         this.columns = new CursorColumn[vectors.length];
-        this.conversions = new Conversion[vectors.length];
+        this.conversions = new SlotReader[vectors.length];
         for (int i = 0; i < vectors.length; i++) {
             columns[i] = new CursorColumn(schema.field(i).type());
             if (schema.field(i).type() instanceof PrimitiveType type) {
-                conversions[i] = new Conversion(type);
+                conversions[i] = new SlotReader(type);
             }
         }
     }

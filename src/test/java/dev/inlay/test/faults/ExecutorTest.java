@@ -3,10 +3,10 @@ package dev.inlay.test.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.Compaction;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
-import dev.inlay.internal.Workers;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
 import dev.inlay.reader.ParquetReader;

@@ -4,7 +4,6 @@ import static dev.inlay.test.interop.Choices.pick;
 import static dev.inlay.test.interop.Choices.size;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.inlay.internal.Float16;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.Layout;
@@ -13,6 +12,7 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Float16;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -4,7 +4,6 @@ import static dev.inlay.test.interop.Choices.pick;
 import static dev.inlay.test.interop.Choices.size;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.inlay.internal.Float16;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.ListType;
@@ -14,6 +13,7 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Float16;
 import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;

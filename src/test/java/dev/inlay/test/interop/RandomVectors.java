@@ -2,7 +2,6 @@ package dev.inlay.test.interop;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.MapType;
 import dev.inlay.schema.PrimitiveType;
@@ -11,6 +10,7 @@ import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;

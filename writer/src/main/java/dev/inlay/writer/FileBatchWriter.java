@@ -3,7 +3,7 @@ package dev.inlay.writer;
 import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.JobQueue;
+import dev.inlay.concurrent.JobQueue;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.ColumnChunk;

@@ -9,7 +9,7 @@ import static dev.inlay.metadata.Encoding.RLE;
 
 import dev.inlay.SchemaException;
 import dev.inlay.codec.Compression;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.SortingColumn;
 import dev.inlay.metadata.ValueOrder;

@@ -1,6 +1,6 @@
 package dev.inlay.writer;
 
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.RowGroup;

@@ -1,7 +1,6 @@
 package dev.inlay.writer;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.metadata.SortingColumn;
 import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Column;
@@ -10,6 +9,7 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;

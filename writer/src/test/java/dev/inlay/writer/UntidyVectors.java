@@ -2,7 +2,6 @@ package dev.inlay.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.LogicalType;
@@ -15,6 +14,7 @@ import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;

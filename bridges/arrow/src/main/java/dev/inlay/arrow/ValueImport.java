@@ -2,14 +2,14 @@ package dev.inlay.arrow;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
-import dev.inlay.internal.Bitmaps;
-import dev.inlay.internal.Float16;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.Float16;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;

@@ -2,12 +2,12 @@ package dev.inlay.arrow;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.ParquetException;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.ListVector;

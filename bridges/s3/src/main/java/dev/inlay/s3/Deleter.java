@@ -1,6 +1,6 @@
 package dev.inlay.s3;
 
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.IoThreads;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.List;

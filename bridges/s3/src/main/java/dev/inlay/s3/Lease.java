@@ -2,8 +2,8 @@ package dev.inlay.s3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.inlay.internal.Interrupts;
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.Interrupts;
+import dev.inlay.concurrent.IoThreads;
 import dev.inlay.io.LockLostException;
 import dev.inlay.io.Storage;
 import java.io.Closeable;

@@ -2,8 +2,8 @@ package dev.inlay.s3;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.IoTask;
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.IoTask;
+import dev.inlay.concurrent.IoThreads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystemException;

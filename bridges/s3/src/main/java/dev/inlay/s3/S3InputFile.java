@@ -1,8 +1,8 @@
 package dev.inlay.s3;
 
-import dev.inlay.internal.Ranges;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.InputFile;
+import dev.inlay.io.Ranges;
 import dev.inlay.io.Storage;
 import java.io.IOException;
 import java.nio.file.FileSystemException;

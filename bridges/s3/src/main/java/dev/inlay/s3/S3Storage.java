@@ -1,9 +1,9 @@
 package dev.inlay.s3;
 
-import dev.inlay.internal.Keys;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -43,7 +43,8 @@ public final class S3Storage implements Storage {
     /** The folder {@code s3://bucket/prefix}, or a whole bucket. Sends no request. */
     public static S3Storage of(S3Client client, String uri) {
         S3Key folder = S3Key.parse(client, uri);
-        return new S3Storage(new S3Key(folder.client(), folder.bucket(), Keys.prefix(folder.key())), DEFAULT_LEASE);
+        return new S3Storage(
+                new S3Key(folder.client(), folder.bucket(), StorageKeys.prefix(folder.key())), DEFAULT_LEASE);
     }
 
     /** Opens one object, with one request that also brings its last bytes. Reads fail once the object is replaced. */
@@ -71,7 +72,7 @@ public final class S3Storage implements Storage {
     }
 
     private S3Key object(String key) {
-        return root.resolve(Keys.file(key));
+        return root.resolve(StorageKeys.file(key));
     }
 
     /**
@@ -102,14 +103,14 @@ public final class S3Storage implements Storage {
 
     @Override
     public List<Entry> list(String folder) throws IOException {
-        return listPages(Keys.prefix(folder), "/");
+        return listPages(StorageKeys.prefix(folder), "/");
     }
 
     @Override
     public List<Entry> listRecursively(String folder, Predicate<String> enter) throws IOException {
-        String prefix = Keys.prefix(folder);
+        String prefix = StorageKeys.prefix(folder);
         List<Entry> files = listPages(prefix, null);
-        files.removeIf(file -> !Keys.isReached(file.key(), prefix, enter));
+        files.removeIf(file -> !StorageKeys.isReached(file.key(), prefix, enter));
         return files;
     }
 

@@ -1,6 +1,6 @@
 package dev.inlay.s3;
 
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.IoThreads;
 import dev.inlay.io.Storage;
 import java.io.Closeable;
 import java.io.IOException;

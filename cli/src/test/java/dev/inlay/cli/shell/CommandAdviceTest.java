@@ -26,7 +26,8 @@ class CommandAdviceTest {
     @Test
     void noMessageOfTheLibrarySendsTheUserToJava() throws IOException {
         List<String> advice = new ArrayList<>();
-        for (String module : List.of("core", "encoding", "codec", "reader", "writer", "dataset", "format", "bridges/s3")) {
+        for (String module :
+                List.of("core", "encoding", "codec", "reader", "writer", "dataset", "format", "bridges/s3")) {
             try (Stream<Path> files = Files.walk(Path.of(System.getProperty("inlay.root"), module, "src/main/java"))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     if (!file.getParent().endsWith("record")) {

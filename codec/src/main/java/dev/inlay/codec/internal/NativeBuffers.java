@@ -1,6 +1,6 @@
 package dev.inlay.codec.internal;
 
-import dev.inlay.internal.JobQueue;
+import dev.inlay.concurrent.JobQueue;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

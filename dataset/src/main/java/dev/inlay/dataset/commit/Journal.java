@@ -3,12 +3,12 @@ package dev.inlay.dataset.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.LimitExceededException;
-import dev.inlay.internal.Keys;
 import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -209,7 +209,7 @@ public final class Journal {
 
     private static Set<String> foldersOf(Collection<String> keys) {
         Set<String> folders = new TreeSet<>();
-        keys.forEach(key -> folders.add(Keys.folderOf(key)));
+        keys.forEach(key -> folders.add(StorageKeys.folderOf(key)));
         return folders;
     }
 

@@ -1,6 +1,6 @@
 package dev.inlay.dataset.commit;
 
-import dev.inlay.internal.Cleanup;
+import dev.inlay.io.Cleanup;
 import dev.inlay.io.Storage;
 import java.io.IOException;
 

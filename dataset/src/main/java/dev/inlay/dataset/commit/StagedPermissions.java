@@ -1,8 +1,8 @@
 package dev.inlay.dataset.commit;
 
-import dev.inlay.internal.Keys;
 import dev.inlay.io.FilePermissions;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,9 @@ final class StagedPermissions {
     synchronized void rewrite(List<Storage.Entry> files) throws IOException {
         for (Storage.Entry file : files) {
             byFolder.merge(
-                    Keys.folderOf(file.key()), storage.permissions(file.key()).replacing(), FilePermissions::and);
+                    StorageKeys.folderOf(file.key()),
+                    storage.permissions(file.key()).replacing(),
+                    FilePermissions::and);
         }
     }
 
@@ -49,7 +51,7 @@ final class StagedPermissions {
             byFolder.put(folder, found);
         }
         if (found.isDefault() && strictest == null) {
-            strictest = strictestOf(storage.listRecursively("", inner -> !Keys.isHidden(inner)));
+            strictest = strictestOf(storage.listRecursively("", inner -> !StorageKeys.isHidden(inner)));
         }
         return found.isDefault() && strictest != null ? strictest : found;
     }
@@ -57,7 +59,7 @@ final class StagedPermissions {
     private FilePermissions strictestOf(List<Storage.Entry> entries) throws IOException {
         FilePermissions all = FilePermissions.DEFAULT;
         for (Storage.Entry entry : entries) {
-            if (!entry.isFolder() && !Keys.isHidden(entry.key())) {
+            if (!entry.isFolder() && !StorageKeys.isHidden(entry.key())) {
                 all = all.and(storage.permissions(entry.key()));
             }
         }

@@ -2,7 +2,7 @@ package dev.inlay.dataset.commit;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.UnsupportedFeatureException;
-import dev.inlay.internal.Keys;
+import dev.inlay.io.StorageKeys;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,6 +70,6 @@ record Swap(History history, List<String> added, Map<String, Long> removed) {
 
     /** Checked now, so that no record is half carried out, and none reaches outside its folder. */
     private static String key(String escaped) {
-        return Keys.file(escaped.replace("%0A", "\n").replace("%25", "%"));
+        return StorageKeys.file(escaped.replace("%0A", "\n").replace("%25", "%"));
     }
 }

@@ -1,10 +1,10 @@
 package dev.inlay.dataset.commit;
 
-import dev.inlay.internal.Cleanup;
-import dev.inlay.internal.Interrupts;
-import dev.inlay.internal.IoTask;
-import dev.inlay.internal.IoThreads;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Interrupts;
+import dev.inlay.concurrent.IoTask;
+import dev.inlay.concurrent.IoThreads;
+import dev.inlay.concurrent.Workers;
+import dev.inlay.io.Cleanup;
 import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.OutputFile;

@@ -4,7 +4,7 @@ import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

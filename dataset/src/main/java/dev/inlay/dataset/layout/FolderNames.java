@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Keys;
+import dev.inlay.io.StorageKeys;
 import dev.inlay.vector.Utf8;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -26,7 +26,7 @@ public final class FolderNames {
 
     /** The folder of a key, ending with {@code /} unless it is the root. */
     public static String folderOf(String key) {
-        return Keys.folderOf(key);
+        return StorageKeys.folderOf(key);
     }
 
     /** The last name of a file's or a folder's key. */

@@ -7,7 +7,7 @@ import dev.inlay.reader.ReadOptions;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,7 +1,6 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.internal.LiteralText;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
@@ -10,6 +9,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.LiteralText;
 import dev.inlay.vector.Values;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

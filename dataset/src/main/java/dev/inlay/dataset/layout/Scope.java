@@ -1,7 +1,7 @@
 package dev.inlay.dataset.layout;
 
-import dev.inlay.internal.IoThreads;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.IoThreads;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.io.Storage;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.commit.Watch;
-import dev.inlay.internal.Workers;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.Storage;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.inlay.dataset.layout;
 
-import dev.inlay.internal.Names;
+import dev.inlay.schema.Names;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.rewrite.FooterSummary;
-import dev.inlay.internal.Workers;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
 import dev.inlay.metadata.FileMetadata;

@@ -1,9 +1,9 @@
 package dev.inlay.dataset.layout;
 
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.commit.Journal;
-import dev.inlay.internal.Keys;
-import dev.inlay.internal.Workers;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,7 +82,7 @@ final class Walk {
             if (glob != null && !glob.matches(file.key().substring(start.length()))) {
                 continue;
             }
-            if (!Keys.isHidden(file.key()) || (glob != null && glob.reveals(file.key()))) {
+            if (!StorageKeys.isHidden(file.key()) || (glob != null && glob.reveals(file.key()))) {
                 files.add(file);
             } else if (file.size() > 0) {
                 hidden.add(file.key());
@@ -122,7 +122,7 @@ final class Walk {
         Glob glob = scope.glob();
         if (glob != null && !glob.mayMatchBelow(folder.substring(start.length()))) {
             return false;
-        } else if (Keys.isHidden(folder)) {
+        } else if (StorageKeys.isHidden(folder)) {
             hidden.add(folder);
             return false;
         } else if (wanted != null && !wanted.test(folder)) {

@@ -1,8 +1,8 @@
 package dev.inlay.dataset.rewrite;
 
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Counterparts;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.FieldMatcher;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
@@ -71,7 +71,7 @@ record Described<T>(FooterSummary file, Field field, T description) {
             }
             List<Field> stored = parent.field.type().children();
             List<@Nullable C> descriptions = split.apply(parent);
-            Counterparts pairs = new Counterparts(labels(type.children()), labels(stored));
+            FieldMatcher pairs = new FieldMatcher(labels(type.children()), labels(stored));
             for (int i = 0; i < found.size(); i++) {
                 List<Integer> positions = type instanceof StructType ? pairs.of(i) : List.of(i);
                 int position = positions.size() == 1 ? positions.get(0) : descriptions.size();
@@ -113,9 +113,9 @@ record Described<T>(FooterSummary file, Field field, T description) {
         return type instanceof PrimitiveType primitive && primitive.logical() == LogicalType.Simple.UNKNOWN;
     }
 
-    private static List<Counterparts.Label> labels(List<Field> fields) {
+    private static List<FieldMatcher.Label> labels(List<Field> fields) {
         return fields.stream()
-                .map(field -> new Counterparts.Label(field.name(), field.id()))
+                .map(field -> new FieldMatcher.Label(field.name(), field.id()))
                 .toList();
     }
 }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.metadata.HybridCalendar;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.LongVector;
 import java.util.ArrayList;

@@ -1,18 +1,18 @@
 package dev.inlay.dataset.write;
 
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.layout.MergedFiles;
 import dev.inlay.dataset.layout.StoredFile;
-import dev.inlay.dataset.rows.BatchSink;
-import dev.inlay.dataset.rows.Gather;
-import dev.inlay.dataset.rows.PossibleOrders;
-import dev.inlay.dataset.rows.RowOrder;
-import dev.inlay.internal.Workers;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSink;
 import dev.inlay.writer.SortKey;
+import dev.inlay.writer.sort.Gather;
+import dev.inlay.writer.sort.PossibleOrders;
+import dev.inlay.writer.sort.RowOrder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;

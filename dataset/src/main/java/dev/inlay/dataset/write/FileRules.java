@@ -1,10 +1,10 @@
 package dev.inlay.dataset.write;
 
-import dev.inlay.dataset.rows.RowOrder;
-import dev.inlay.dataset.rows.Workspace;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.writer.WriteOptions;
+import dev.inlay.writer.sort.RowOrder;
+import dev.inlay.writer.sort.Workspace;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
 

@@ -1,18 +1,18 @@
 package dev.inlay.dataset.write;
 
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.commit.WriteId;
-import dev.inlay.dataset.rows.BatchSink;
-import dev.inlay.dataset.rows.Footprint;
-import dev.inlay.dataset.rows.Gather;
-import dev.inlay.internal.Workers;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSink;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.internal.FileControl;
+import dev.inlay.writer.sort.Footprint;
+import dev.inlay.writer.sort.Gather;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.inlay.dataset.write;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.dataset.commit.Transaction;
-import dev.inlay.dataset.rows.PartitionBuffer;
 import dev.inlay.vector.Batch;
+import dev.inlay.writer.sort.PartitionBuffer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package dev.inlay.dataset.write;
 
 import dev.inlay.dataset.commit.Transaction;
-import dev.inlay.dataset.rows.Jobs;
-import dev.inlay.dataset.rows.PartitionBuffer;
-import dev.inlay.dataset.rows.RowOrder;
-import dev.inlay.dataset.rows.Sorter;
-import dev.inlay.dataset.rows.Workspace;
 import dev.inlay.vector.Batch;
+import dev.inlay.writer.sort.Jobs;
+import dev.inlay.writer.sort.PartitionBuffer;
+import dev.inlay.writer.sort.RowOrder;
+import dev.inlay.writer.sort.Sorter;
+import dev.inlay.writer.sort.Workspace;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.inlay.dataset.write;
 
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.Scope;
-import dev.inlay.internal.Workers;
 import dev.inlay.io.Storage;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -13,7 +13,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.Cast;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

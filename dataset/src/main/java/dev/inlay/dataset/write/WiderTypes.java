@@ -6,7 +6,7 @@ import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import org.jspecify.annotations.Nullable;
 
 /** The types that a dataset's columns can get in new files. */

@@ -2,7 +2,7 @@ package dev.inlay.encoding.decode;
 
 import dev.inlay.encoding.simd.Simd;
 import dev.inlay.encoding.simd.VectorBooleans;
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 
 /** Booleans of one bit each: for RLE in hybrid runs after their length, for PLAIN as if in one packed run. */
 final class BooleanDecoder extends Decoder<boolean[]> {

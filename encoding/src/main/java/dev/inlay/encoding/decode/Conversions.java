@@ -1,7 +1,7 @@
 package dev.inlay.encoding.decode;
 
 import dev.inlay.CorruptFileException;
-import dev.inlay.internal.Float16;
+import dev.inlay.vector.Float16;
 import java.nio.ByteBuffer;
 
 /** From physical values to those of a vector, where the two differ. */

@@ -1,7 +1,7 @@
 package dev.inlay.encoding.decode;
 
 import dev.inlay.CorruptFileException;
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
 
 /**

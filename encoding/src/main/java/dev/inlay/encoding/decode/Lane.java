@@ -1,8 +1,8 @@
 package dev.inlay.encoding.decode;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Layout;
+import dev.inlay.vector.Bitmaps;
 
 /**
  * The few loops that depend on the type of an array, so that the logic around them is written once.

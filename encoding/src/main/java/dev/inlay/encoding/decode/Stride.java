@@ -1,6 +1,6 @@
 package dev.inlay.encoding.decode;
 
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 
 /**
  * Takes one bit from each of many packed values. It masks out the others, and then closes the gaps in rounds: between

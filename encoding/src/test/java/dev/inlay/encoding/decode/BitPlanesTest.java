@@ -7,7 +7,7 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.HybridEncoder;
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;

@@ -7,7 +7,7 @@ import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.HybridDecoder;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.encoding.decode.Scratch;
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

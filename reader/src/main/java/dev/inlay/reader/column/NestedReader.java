@@ -5,7 +5,7 @@ import dev.inlay.encoding.decode.BitPlanes;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.encoding.decode.Scratch;
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

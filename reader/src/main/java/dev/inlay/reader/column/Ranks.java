@@ -1,6 +1,6 @@
 package dev.inlay.reader.column;
 
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 
 /** Where selected rows find their values when nulls take no room. */
 final class Ranks {

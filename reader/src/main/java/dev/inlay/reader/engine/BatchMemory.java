@@ -5,7 +5,7 @@ import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.schema.PrimitiveType;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.reader.fetch.Claim;
 import dev.inlay.reader.fetch.Fetcher;
 import dev.inlay.reader.predicate.PageVerdicts;

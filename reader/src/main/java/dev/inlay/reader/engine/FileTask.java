@@ -1,6 +1,6 @@
 package dev.inlay.reader.engine;
 
-import dev.inlay.internal.IoTask;
+import dev.inlay.concurrent.IoTask;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.Predicate;

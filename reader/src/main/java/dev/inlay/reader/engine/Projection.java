@@ -10,7 +10,7 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,11 +1,11 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.encoding.decode.Lane;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.reader.column.FieldLevels;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.ValueTest;
+import dev.inlay.vector.Bitmaps;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

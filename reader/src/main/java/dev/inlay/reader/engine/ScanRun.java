@@ -1,8 +1,8 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.JobQueue;
-import dev.inlay.internal.SelfSuppression;
+import dev.inlay.concurrent.JobQueue;
+import dev.inlay.concurrent.SelfSuppression;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.column.PageLoader;
 import dev.inlay.reader.column.PagePool;

@@ -2,8 +2,8 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.filter.Filter;
-import dev.inlay.internal.Workers;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.Footer;

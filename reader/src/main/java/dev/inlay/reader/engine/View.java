@@ -8,7 +8,7 @@ import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

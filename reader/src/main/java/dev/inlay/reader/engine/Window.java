@@ -4,8 +4,8 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.encoding.decode.Scratch;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.reader.column.Selection;
+import dev.inlay.vector.Bitmaps;
 import java.util.ArrayList;
 import java.util.List;
 

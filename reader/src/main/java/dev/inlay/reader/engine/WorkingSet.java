@@ -1,7 +1,7 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.ParquetException;
-import dev.inlay.internal.JobQueue;
+import dev.inlay.concurrent.JobQueue;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.schema.Column;

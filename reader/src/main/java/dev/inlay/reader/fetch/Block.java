@@ -1,6 +1,6 @@
 package dev.inlay.reader.fetch;
 
-import dev.inlay.internal.IoTask;
+import dev.inlay.concurrent.IoTask;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of one request: claimed ranges and the gaps between them. Guarded by its fetcher. */

@@ -1,7 +1,7 @@
 package dev.inlay.reader.fetch;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.IoTask;
+import dev.inlay.concurrent.IoTask;
 import dev.inlay.io.InputFile;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -1,16 +1,16 @@
 package dev.inlay.reader.internal;
 
 import dev.inlay.SchemaException;
-import dev.inlay.internal.Counterparts;
-import dev.inlay.internal.Counterparts.Label;
-import dev.inlay.internal.Names;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.FieldMatcher;
+import dev.inlay.schema.FieldMatcher.Label;
+import dev.inlay.schema.Names;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.internal.Widening;
+import dev.inlay.vector.Widening;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class FieldMatch {
     private final Map<Integer, FieldMatch> descended = new HashMap<>(0);
 
     private int @Nullable [] firstColumnsOfChildren;
-    private @Nullable Counterparts children;
+    private @Nullable FieldMatcher children;
     private @Nullable Map<String, Integer> byFoldedName;
 
     private FieldMatch(Schema file, Rule rule, Field target, @Nullable Field source, int firstColumn, int depth) {
@@ -120,7 +120,7 @@ public final class FieldMatch {
     private int find(int position, List<Field> stored) {
         Field wanted = target.type().children().get(position);
         if (children == null) {
-            children = new Counterparts(labels(target.type().children()), labels(stored));
+            children = new FieldMatcher(labels(target.type().children()), labels(stored));
         }
         List<Integer> found = rule == Rule.NAMES ? children.exactlyOf(position) : children.of(position);
         if (found.isEmpty() && rule == Rule.NAMES) {

@@ -1,8 +1,8 @@
 package dev.inlay.reader.pipeline;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.JobQueue;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.JobQueue;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.reader.pipeline.Task.Progress;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;

@@ -1,10 +1,10 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.internal.Float16;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.Float16;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.Statistics;
@@ -9,6 +8,7 @@ import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
 import dev.inlay.reader.predicate.Predicate.Or;
 import dev.inlay.schema.Column;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.metadata.BloomFilter;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import java.util.Arrays;
 import java.util.List;

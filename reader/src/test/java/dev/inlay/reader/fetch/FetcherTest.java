@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.IoThreads;
+import dev.inlay.concurrent.IoThreads;
 import dev.inlay.io.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Workers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

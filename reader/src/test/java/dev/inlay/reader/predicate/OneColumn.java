@@ -1,7 +1,6 @@
 package dev.inlay.reader.predicate;
 
 import dev.inlay.filter.Filter;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.reader.internal.FieldMatch;
 import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
@@ -9,6 +8,7 @@ import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -11,7 +11,7 @@ import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.writer.internal.Decimals;
+import dev.inlay.writer.internal.DecimalBytes;
 import dev.inlay.writer.internal.Leaf;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -195,7 +195,7 @@ final class BinaryValues implements Values {
             System.arraycopy(data, start, padded, padded.length - length, length);
             plain.add(padded, 0, padded.length);
         } else {
-            int first = width > 0 ? start + length - width : Decimals.firstSignificant(data, start, start + length);
+            int first = width > 0 ? start + length - width : DecimalBytes.firstSignificant(data, start, start + length);
             plain.add(data, first, start + length - first);
         }
     }

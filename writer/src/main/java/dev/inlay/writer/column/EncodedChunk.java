@@ -1,7 +1,6 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
@@ -12,6 +11,7 @@ import dev.inlay.metadata.ValueOrder;
 import dev.inlay.metadata.internal.PageIndexWriter;
 import dev.inlay.metadata.internal.WrittenChunk;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.Bitmaps;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -1,7 +1,7 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Workers;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package dev.inlay.writer.column;
 import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.HybridEncoder;
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Column;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.writer.internal.Leaf;
 import java.util.Arrays;
 

@@ -1,7 +1,7 @@
 package dev.inlay.writer.internal;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.internal.Workers;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;

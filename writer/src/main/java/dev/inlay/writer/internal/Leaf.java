@@ -1,10 +1,10 @@
 package dev.inlay.writer.internal;
 
-import dev.inlay.internal.Bitmaps;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.inlay.writer.internal;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.internal.SelfSuppression;
+import dev.inlay.concurrent.SelfSuppression;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;

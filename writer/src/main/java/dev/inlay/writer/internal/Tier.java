@@ -1,6 +1,6 @@
 package dev.inlay.writer.internal;
 
-import dev.inlay.internal.Bitmaps;
+import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,15 @@
 package dev.inlay.writer.internal;
 
-import dev.inlay.internal.Float16;
-import dev.inlay.internal.Utf8Check;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.Float16;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.vector.Utf8Check;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -239,7 +239,7 @@ final class ValueCheck {
     }
 
     private boolean fits(byte[] data, int from, int to) {
-        from = Decimals.firstSignificant(data, from, to);
+        from = DecimalBytes.firstSignificant(data, from, to);
         if (to - from != wideMax.length) {
             return to - from < wideMax.length;
         }

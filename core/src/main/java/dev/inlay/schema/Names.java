@@ -1,0 +1,127 @@
+package dev.inlay.schema;
+
+import dev.inlay.SchemaException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a name among sibling fields, and explains a miss. Immutable. */
+public final class Names {
+    private static final int REPEATED = -1;
+    private static final int MOST_LISTED = 12;
+
+    /** Comparing two names takes time in the square of their length. */
+    private static final int LONGEST_COMPARED = 200;
+
+    private final List<String> names;
+    private final Map<String, Integer> positions;
+
+    /** Made when a name first misses. Threads that race make equal ones. */
+    private volatile @Nullable Map<String, List<String>> ignoringCase;
+
+    public Names(List<String> names) {
+        this.names = names;
+        this.positions = new HashMap<>(names.size() * 2);
+        for (int i = 0; i < names.size(); i++) {
+            if (positions.put(names.get(i), i) != null) {
+                positions.put(names.get(i), REPEATED);
+            }
+        }
+    }
+
+    /** The position of {@code name}, which matches in exact case or, unless {@code exact}, in any case. */
+    public int indexOf(String name, boolean exact) {
+        int position = find(name, exact);
+        if (position < 0) {
+            throw unknown(name);
+        }
+        return position;
+    }
+
+    /** As {@link #indexOf}, but -1 when there is no such name. An ambiguous name is still an error. */
+    public int find(String name, boolean exact) {
+        Integer position = positions.get(name);
+        if (position != null) {
+            if (position == REPEATED) {
+                throw new SchemaException("Several columns are named '" + name + "'");
+            }
+            return position;
+        }
+        List<String> alike = exact ? List.of() : ignoringCase().getOrDefault(name, List.of());
+        if (alike.size() > 1) {
+            throw new SchemaException("Column '" + name + "' could mean any of " + alike + "; give it in exact case");
+        }
+        return alike.isEmpty() ? -1 : Objects.requireNonNull(positions.get(alike.get(0)));
+    }
+
+    private Map<String, List<String>> ignoringCase() {
+        Map<String, List<String>> index = ignoringCase;
+        if (index == null) {
+            index = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            for (String name : names) {
+                index.computeIfAbsent(name, first -> new ArrayList<>(1)).add(name);
+            }
+            ignoringCase = index;
+        }
+        return index;
+    }
+
+    /** What names that differ only in case have in common. */
+    public static String folded(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** What names that differ only in case and underscores have in common. */
+    public static String spelling(String name) {
+        return folded(name.replace("_", ""));
+    }
+
+    /** The error for a name that is not here, with the nearest that is. */
+    public SchemaException unknown(String name) {
+        String nearest = null;
+        // Most of a name must be right, or any short name would suggest any other.
+        int best = Math.min((name.length() - 1) / 2, Math.max(2, name.length() / 3)) + 1;
+        for (String candidate : names) {
+            int distance = name.length() > LONGEST_COMPARED || Math.abs(candidate.length() - name.length()) >= best
+                    ? best
+                    : editDistance(name.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
+            if (distance < best) {
+                best = distance;
+                nearest = candidate;
+            }
+        }
+        if (nearest != null) {
+            return new SchemaException("No column '" + name + "'; did you mean '" + nearest + "'?");
+        }
+        String listed = String.join(", ", names.subList(0, Math.min(names.size(), MOST_LISTED)));
+        String more = names.size() > MOST_LISTED ? " and " + (names.size() - MOST_LISTED) + " more" : "";
+        return new SchemaException(
+                "No column '" + name + "'; there are: " + (names.isEmpty() ? "none" : listed) + more);
+    }
+
+    /** Counts insertions, deletions, replacements and swaps of two neighbours. */
+    private static int editDistance(String a, String b) {
+        int[] beforeLast = new int[b.length() + 1];
+        int[] last = IntStream.rangeClosed(0, b.length()).toArray();
+        for (int i = 0; i < a.length(); i++) {
+            int[] row = new int[last.length];
+            row[0] = i + 1;
+            for (int j = 0; j < b.length(); j++) {
+                int replaced = last[j] + (a.charAt(i) == b.charAt(j) ? 0 : 1);
+                row[j + 1] = Math.min(replaced, Math.min(last[j + 1], row[j]) + 1);
+                if (i > 0 && j > 0 && a.charAt(i) == b.charAt(j - 1) && a.charAt(i - 1) == b.charAt(j)) {
+                    row[j + 1] = Math.min(row[j + 1], beforeLast[j - 1] + 1);
+                }
+            }
+            beforeLast = last;
+            last = row;
+        }
+        return last[b.length()];
+    }
+}

@@ -1,0 +1,333 @@
+package dev.inlay.vector;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.SchemaException;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.Layout;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.LogicalType.Simple;
+import dev.inlay.schema.PhysicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.TimeUnit;
+import dev.inlay.schema.Type;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts vectors of one primitive type to another that holds the same values. An instance belongs to one thread, and
+ * each result is valid until the next.
+ */
+public final class Widening {
+    private static final int DOUBLE_BITS = 53;
+    private static final long EXACT_IN_DOUBLE = 1L << DOUBLE_BITS;
+
+    private final PrimitiveType from;
+    private final PrimitiveType to;
+    private final boolean identity;
+
+    private long[] longs = {};
+    private float[] floats = {};
+    private double[] doubles = {};
+    private int[] starts = {};
+    private int[] lengths = {};
+    private byte[] bytes = {};
+
+    /** Throws {@link SchemaException} unless the conversion {@link #isPossible}. */
+    public Widening(PrimitiveType from, PrimitiveType to) {
+        if (!isPossible(from, to)) {
+            throw new SchemaException(from + " cannot be read as " + to + " without loss");
+        }
+        this.from = from;
+        this.to = to;
+        this.identity = isIdentity(from, to);
+    }
+
+    /**
+     * Whether {@code to} holds the values of {@code from}. Timestamps count although a finer unit has a shorter range,
+     * and so does INT96: {@link #apply} fails on a value that would change.
+     */
+    public static boolean isLossless(PrimitiveType from, PrimitiveType to) {
+        if (from.equals(to) || from.logical() == Simple.UNKNOWN) {
+            return true;
+        } else if (to.logical() == Simple.UNKNOWN) {
+            return false;
+        }
+        Kind target = to.kind();
+        return switch (from.kind()) {
+            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG -> holdsIntegers(from, to);
+            case DECIMAL ->
+                target == Kind.DECIMAL && to.scale() >= from.scale() && wholeDigits(to) >= wholeDigits(from);
+            case FLOAT16 -> target == Kind.FLOAT || target == Kind.DOUBLE;
+            case FLOAT -> target == Kind.DOUBLE;
+            case TIME, TIMESTAMP ->
+                target == from.kind() && isUtc(from) == isUtc(to) && to.unit().compareTo(from.unit()) >= 0;
+            case INT96 -> to.isInstant();
+            case STRING -> target == Kind.STRING && holdsLength(from, to);
+            case BINARY -> from.logical().equals(to.logical()) && target == Kind.BINARY && holdsLength(from, to);
+            case BOOLEAN, DOUBLE, DATE, UUID, INTERVAL -> false;
+        };
+    }
+
+    /**
+     * Whether {@link #apply} converts the one to the other. Beyond what {@link #isLossless}, that is 64-bit integers to
+     * doubles, which is what pandas makes of a column with a null; it fails on an integer that no double equals.
+     */
+    public static boolean isPossible(PrimitiveType from, PrimitiveType to) {
+        return isLossless(from, to) || (from.isInteger() && to.kind() == Kind.DOUBLE && !isNullType(to));
+    }
+
+    /** Whether it is the type of a column that is always null. */
+    public static boolean isNullType(Type type) {
+        return type instanceof PrimitiveType primitive && primitive.logical() == Simple.UNKNOWN;
+    }
+
+    /** Whether both are lists, both maps, or both structs that mean the same, whatever their children are. */
+    public static boolean isSameNesting(Type a, Type b) {
+        if (a instanceof StructType first && b instanceof StructType second) {
+            return first.logical().equals(second.logical());
+        }
+        return !(a instanceof PrimitiveType) && a.layout() == b.layout();
+    }
+
+    /** Whether a vector of {@code from} already is the vector of {@code to} with the same values. */
+    public static boolean isIdentity(PrimitiveType from, PrimitiveType to) {
+        return from.equals(to)
+                || (isLossless(from, to)
+                        && from.logical() != Simple.UNKNOWN
+                        && from.layout() == to.layout()
+                        && from.scale() == to.scale()
+                        && (!isTemporal(from) || from.unit() == to.unit()));
+    }
+
+    /** The narrowest type that both widen to, or null if there is none. */
+    public static @Nullable PrimitiveType common(PrimitiveType a, PrimitiveType b) {
+        if (a.equals(b) || b.logical() == Simple.UNKNOWN) {
+            return a;
+        } else if (a.logical() == Simple.UNKNOWN) {
+            return b;
+        }
+        for (PrimitiveType candidate : candidates(a, b)) {
+            if (isLossless(a, candidate) && isLossless(b, candidate)) {
+                return candidate;
+            }
+        }
+        boolean integerBesideFloat = a.isInteger() != b.isInteger();
+        return integerBesideFloat && isPossible(a, Type.float64()) && isPossible(b, Type.float64())
+                ? Type.float64()
+                : null;
+    }
+
+    private static List<PrimitiveType> candidates(PrimitiveType a, PrimitiveType b) {
+        if (a.kind() == Kind.STRING && !a.logical().equals(b.logical())) {
+            return List.of(Type.string());
+        } else if (a.kind() == Kind.INT96 || b.kind() == Kind.INT96) {
+            // Spark, which writes most INT96 values, keeps microseconds, and years such as 9999 overflow nanoseconds.
+            return List.of(Type.timestamp(TimeUnit.MICROS), Type.timestamp(TimeUnit.NANOS));
+        } else if (a.layout() == Layout.BINARIES && a.kind() != Kind.DECIMAL) {
+            boolean anyLength = PrimitiveType.canAnnotate(a.logical(), PhysicalType.BYTE_ARRAY, 0);
+            return anyLength ? List.of(PrimitiveType.of(PhysicalType.BYTE_ARRAY, a.logical())) : List.of();
+        }
+        int scale = Math.max(a.scale(), b.scale());
+        PrimitiveType decimal = Type.decimal(Math.max(wholeDigits(a), wholeDigits(b)) + scale, scale);
+        return a.isInteger() && b.isInteger()
+                ? List.of(a, b, Type.integer(16, true), Type.int32(), Type.int64(), decimal)
+                : List.of(a, b, decimal, Type.float32(), Type.float64());
+    }
+
+    private static boolean holdsIntegers(PrimitiveType from, PrimitiveType to) {
+        return switch (to.kind()) {
+            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG ->
+                to.magnitudeBits() >= from.magnitudeBits() && (to.isSigned() || !from.isSigned());
+            case DECIMAL -> wholeDigits(to) >= wholeDigits(from);
+            case FLOAT -> from.magnitudeBits() <= 24;
+            case DOUBLE -> from.magnitudeBits() <= DOUBLE_BITS;
+            default -> false;
+        };
+    }
+
+    private static boolean holdsLength(PrimitiveType from, PrimitiveType to) {
+        return to.length() == 0 || to.length() == from.length();
+    }
+
+    private static int wholeDigits(PrimitiveType type) {
+        if (type.kind() == Kind.DECIMAL) {
+            return type.precision() - type.scale();
+        }
+        return type.isInteger() ? (int) (type.magnitudeBits() * Math.log10(2)) + 1 : 1;
+    }
+
+    private static boolean isTemporal(PrimitiveType type) {
+        return type.kind() == Kind.TIME || type.kind() == Kind.TIMESTAMP;
+    }
+
+    private static boolean isUtc(PrimitiveType type) {
+        return type.logical() instanceof LogicalType.Time time ? time.adjustedToUtc() : type.isInstant();
+    }
+
+    /**
+     * The same values as a vector of the wider type, which shares the validity of {@code vector}.
+     *
+     * @throws InvalidValueException if a value does not fit
+     */
+    public ColumnVector apply(ColumnVector vector) {
+        if (identity) {
+            return vector;
+        } else if (from.logical() == Simple.UNKNOWN) {
+            return nulls(vector.size());
+        }
+        return switch (to.layout()) {
+            case LONGS -> vector instanceof BinaryVector int96 ? toTimestamps(int96) : toLongs(vector);
+            case FLOATS -> toFloats((IntVector) vector);
+            case DOUBLES -> toDoubles(vector);
+            default -> toWideDecimals(vector);
+        };
+    }
+
+    private ColumnVector nulls(int size) {
+        // Nothing is ever stored in this instance's arrays, so they are both zeros and a bitmap of nulls.
+        longs = atLeast(longs, size);
+        starts = starts.length < size ? new int[size] : starts;
+        return switch (to.layout()) {
+            case BOOLEANS -> BooleanVector.of(new boolean[size], size, longs);
+            case INTS -> IntVector.of(starts, size, longs);
+            case LONGS -> LongVector.of(longs, size, longs);
+            case FLOATS -> FloatVector.of(new float[size], size, longs);
+            case DOUBLES -> DoubleVector.of(new double[size], size, longs);
+            default -> BinaryVector.of(bytes, starts, starts, size, longs);
+        };
+    }
+
+    /** The values of an int or long vector, in {@link #longs} or in the vector's own array. */
+    private long[] integers(ColumnVector vector) {
+        if (vector instanceof LongVector wide) {
+            return wide.array();
+        }
+        int[] source = ((IntVector) vector).array();
+        longs = atLeast(longs, vector.size());
+        long[] target = longs;
+        long mask = from.kind() == Kind.UNSIGNED_INT ? 0xFFFF_FFFFL : -1L;
+        for (int i = 0, size = vector.size(); i < size; i++) {
+            target[i] = source[i] & mask;
+        }
+        return target;
+    }
+
+    private LongVector toLongs(ColumnVector vector) {
+        int size = vector.size();
+        long[] source = integers(vector);
+        long factor = isTemporal(from)
+                ? to.unit().perSecond() / from.unit().perSecond()
+                : (long) Math.pow(10, to.scale() - from.scale());
+        if (factor == 1) {
+            return LongVector.of(source, size, vector.validity());
+        }
+        longs = atLeast(longs, size);
+        long[] target = longs;
+        long least = Long.MIN_VALUE / factor;
+        long most = Long.MAX_VALUE / factor;
+        for (int i = 0; i < size; i++) {
+            long value = source[i];
+            if ((value < least || value > most) && !vector.isNull(i)) {
+                throw doesNotFit(vector, i);
+            }
+            target[i] = value * factor;
+        }
+        return LongVector.of(target, size, vector.validity());
+    }
+
+    private LongVector toTimestamps(BinaryVector int96) {
+        longs = atLeast(longs, int96.size());
+        for (int i = 0; i < int96.size(); i++) {
+            try {
+                longs[i] = int96.isNull(i) ? 0 : Times.timestamp(int96.instant(i), to.unit());
+            } catch (InvalidValueException e) {
+                throw doesNotFit(int96, i);
+            }
+        }
+        return LongVector.of(longs, int96.size(), int96.validity());
+    }
+
+    private FloatVector toFloats(IntVector vector) {
+        int size = vector.size();
+        int[] source = vector.array();
+        floats = floats.length < size ? new float[size] : floats;
+        float[] target = floats;
+        for (int i = 0; i < size; i++) {
+            target[i] = (float) source[i];
+        }
+        return FloatVector.of(target, size, vector.validity());
+    }
+
+    private DoubleVector toDoubles(ColumnVector vector) {
+        int size = vector.size();
+        doubles = doubles.length < size ? new double[size] : doubles;
+        double[] target = doubles;
+        if (vector instanceof FloatVector narrow) {
+            float[] source = narrow.array();
+            for (int i = 0; i < size; i++) {
+                target[i] = source[i];
+            }
+        } else {
+            long[] source = integers(vector);
+            long least = from.isSigned() ? -EXACT_IN_DOUBLE : 0;
+            for (int i = 0; i < size; i++) {
+                long value = source[i];
+                target[i] = value >= least && value <= EXACT_IN_DOUBLE ? (double) value : largeToDouble(vector, i);
+            }
+        }
+        return DoubleVector.of(target, size, vector.validity());
+    }
+
+    private double largeToDouble(ColumnVector vector, int index) {
+        BigInteger value = bigInteger(((LongVector) vector).array()[index]);
+        BigInteger magnitude = value.abs();
+        if (magnitude.bitLength() - magnitude.getLowestSetBit() > DOUBLE_BITS && !vector.isNull(index)) {
+            throw doesNotFit(vector, index);
+        }
+        return value.doubleValue();
+    }
+
+    private BinaryVector toWideDecimals(ColumnVector vector) {
+        int size = vector.size();
+        if (starts.length < size) {
+            starts = new int[size];
+            lengths = new int[size];
+        }
+        long[] narrow = vector instanceof BinaryVector ? longs : integers(vector);
+        BigInteger factor = BigInteger.TEN.pow(to.scale() - from.scale());
+        for (int i = 0, end = 0; i < size; end += lengths[i++]) {
+            starts[i] = end;
+            lengths[i] = 0;
+            if (!vector.isNull(i)) {
+                BigInteger unscaled = vector instanceof BinaryVector wide
+                        ? wide.decimal(i, 0).unscaledValue()
+                        : bigInteger(narrow[i]);
+                byte[] value = unscaled.multiply(factor).toByteArray();
+                if (bytes.length - end < value.length) {
+                    bytes = Arrays.copyOf(bytes, Math.multiplyExact(2, end + value.length));
+                }
+                System.arraycopy(value, 0, bytes, end, value.length);
+                lengths[i] = value.length;
+            }
+        }
+        return BinaryVector.of(bytes, starts, lengths, size, vector.validity());
+    }
+
+    private BigInteger bigInteger(long value) {
+        return value < 0 && from.kind() == Kind.UNSIGNED_LONG
+                ? BigInteger.valueOf(value & Long.MAX_VALUE).setBit(63)
+                : BigInteger.valueOf(value);
+    }
+
+    private InvalidValueException doesNotFit(ColumnVector vector, int index) {
+        return new InvalidValueException("The " + from + " value " + Values.get(from, vector, index) + " does not fit "
+                + to + "; read the column as " + from);
+    }
+
+    private static long[] atLeast(long[] array, int size) {
+        return array.length < size ? new long[size] : array;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.inlay.writer.sort;
+
+import dev.inlay.MemoryBudget;
+import dev.inlay.concurrent.Workers;
+import java.nio.file.Path;
+
+/**
+ * What a job that buffers rows may use.
+ *
+ * @param bytes how much it may hold before it spills
+ */
+public record Workspace(Workers workers, MemoryBudget budget, long bytes, Path spillFolder) {
+    private static final long MIN_BATCH_BYTES = 8 << 10;
+    private static final long MAX_BATCH_BYTES = 4 << 20;
+
+    /** Stays under the half of the budget at which writers begin to end row groups early. */
+    public static Workspace of(Workers workers, MemoryBudget budget, Path spillFolder) {
+        return new Workspace(workers, budget, budget.limit() / 5 * 2, spillFolder);
+    }
+
+    Workspace withBytes(long limit) {
+        return new Workspace(workers, budget, limit, spillFolder);
+    }
+
+    /** The part of one of several jobs that each run on a thread of their own. */
+    public Workspace perThread() {
+        return new Workspace(new Workers(1, workers.executor()), budget, bytes / workers.threads(), spillFolder);
+    }
+
+    /** Gives way to other users of the budget, but never so far that spills become tiny. */
+    boolean isFull(long held) {
+        return held >= room(held);
+    }
+
+    /** The most that a job which holds {@code held} should hold, with what others have now. */
+    long room(long held) {
+        return Math.min(bytes, Math.max(held + budget.headroom(), Math.min(bytes / 8, budget.share() / 4)));
+    }
+
+    /** The size of the batches that rows are kept and passed on in. It falls as the budget gets more users. */
+    long batchBytes() {
+        return Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, Math.min(bytes / 16, budget.share() / 8)));
+    }
+}

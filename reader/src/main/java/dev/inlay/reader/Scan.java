@@ -8,6 +8,9 @@ import dev.inlay.reader.source.ScanSource;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Which rows and columns to read. Immutable and reusable: each method that narrows it returns a new scan, and checks its
  * names and literals at once. Rows come in file order.
  */
-public final class Scan {
+public final class Scan implements BatchSource {
     private final Query query;
     private final @Nullable ScanScope scope;
 
@@ -91,6 +94,7 @@ public final class Scan {
     }
 
     /** The fields of the rows that this scan returns. */
+    @Override
     public Schema schema() {
         return query.selected();
     }
@@ -133,11 +137,25 @@ public final class Scan {
 
     /** Starts the scan. Close the result, or read it to its end. */
     public BatchReader batches() throws IOException {
+        return new BatchReader(start(), schema());
+    }
+
+    private ScanRun start() throws IOException {
         ScanRun run = new ScanRun(query);
         if (scope != null) {
             scope.add(run);
         }
-        return new BatchReader(run, schema());
+        return run;
+    }
+
+    /** Runs the scan to its end, or until {@code sink} fails, and releases it. A batch is valid only during its call. */
+    @Override
+    public void forEachBatch(BatchSink sink) throws IOException {
+        try (ScanRun run = start()) {
+            for (Batch batch = run.next(); batch != null; batch = run.next()) {
+                sink.accept(batch);
+            }
+        }
     }
 
     /** Starts the scan, for one row at a time. Close the result, or read it to its end. */

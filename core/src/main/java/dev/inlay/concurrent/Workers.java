@@ -49,12 +49,25 @@ public record Workers(int threads, @Nullable Executor executor) {
 
     /** Runs the task for 0 up to {@code count}. After a failure none starts; it is thrown once all have stopped. */
     public void forEach(int count, Task task) throws IOException {
-        Loop loop = new Loop(count, task);
-        for (int i = Math.min(threads, count); i > 1; i--) {
-            offer(loop);
+        if (threads == 1 || count <= 1) {
+            for (int index = 0; index < count; index++) {
+                task.run(index);
+            }
+            return;
         }
-        loop.run();
-        loop.await();
+        int helpers = Math.min(threads, count) - 1;
+        try (OrderedTasks<Boolean> tasks = new OrderedTasks<>(new Workers(helpers + 1, executor))) {
+            for (int index = 0; index < count; index++) {
+                int own = index;
+                tasks.submit(OrderedTasks.WORTH_A_THREAD * helpers, () -> {
+                    task.run(own);
+                    return true;
+                });
+            }
+            while (tasks.size() > 0) {
+                tasks.take();
+            }
+        }
     }
 
     /** Waits on a monitor that the caller holds until {@code done}. An interrupt is kept for later. */
@@ -82,52 +95,6 @@ public record Workers(int threads, @Nullable Executor executor) {
             throw e;
         } else if (failure != null) {
             throw new IOException(failure);
-        }
-    }
-
-    private static final class Loop implements Runnable {
-        private final int count;
-        private final Task task;
-        private int next;
-        private int running;
-        private @Nullable Throwable failure;
-
-        Loop(int count, Task task) {
-            this.count = count;
-            this.task = task;
-        }
-
-        @Override
-        public void run() {
-            for (int index = claim(); index >= 0; index = claim()) {
-                try {
-                    task.run(index);
-                    finish(null);
-                } catch (Throwable e) {
-                    finish(e);
-                }
-            }
-        }
-
-        private synchronized int claim() {
-            if (next == count || failure != null) {
-                return -1;
-            }
-            running++;
-            return next++;
-        }
-
-        private synchronized void finish(@Nullable Throwable thrown) {
-            failure = failure == null ? thrown : failure;
-            if (--running == 0) {
-                notifyAll();
-            }
-        }
-
-        /** Waits through interrupts, since running tasks still use the caller's buffers. */
-        synchronized void await() throws IOException {
-            awaitThroughInterrupts(this, () -> running == 0);
-            rethrow(failure);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.Times;
+import dev.inlay.vector.ValueOrder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.DateTimeException;

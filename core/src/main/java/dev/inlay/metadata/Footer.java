@@ -6,6 +6,7 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.io.InputFile;
+import dev.inlay.vector.ValueOrder;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

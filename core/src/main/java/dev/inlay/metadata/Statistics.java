@@ -9,6 +9,7 @@ import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.vector.ValueOrder;
 import dev.inlay.vector.Values;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

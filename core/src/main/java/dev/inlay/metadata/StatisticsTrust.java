@@ -10,6 +10,7 @@ import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
+import dev.inlay.vector.ValueOrder;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which statistics of one column chunk to believe, for the chunk and its pages alike. */

@@ -6,6 +6,7 @@ import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.StructType;
+import dev.inlay.vector.ValueOrder;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

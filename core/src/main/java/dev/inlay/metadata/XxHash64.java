@@ -2,6 +2,7 @@ package dev.inlay.metadata;
 
 import static java.lang.Long.rotateLeft;
 
+import dev.inlay.vector.ValueOrder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

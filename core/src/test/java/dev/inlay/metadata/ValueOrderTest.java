@@ -8,6 +8,7 @@ import static dev.inlay.metadata.OddFile.int96;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.schema.Type;
+import dev.inlay.vector.ValueOrder;
 import java.math.BigInteger;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;

@@ -2,7 +2,6 @@ package dev.inlay.writer;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.metadata.SortingColumn;
-import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
@@ -16,6 +15,7 @@ import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.vector.ValueOrder;
 import dev.inlay.writer.internal.Leaf;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.inlay.cli.verify;
 
 import dev.inlay.metadata.Statistics;
-import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Kind;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ValueOrder;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

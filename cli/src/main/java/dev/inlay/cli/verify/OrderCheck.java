@@ -2,9 +2,9 @@ package dev.inlay.cli.verify;
 
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.SortingColumn;
-import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Column;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ValueOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ValueOrder;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,10 +3,10 @@ package dev.inlay.writer.column;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.metadata.Statistics;
-import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.ValueOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,7 @@ import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.HybridEncoder;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
-import dev.inlay.metadata.ValueOrder;
+import dev.inlay.vector.ValueOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.inlay.writer.sort;
 
 import dev.inlay.SchemaException;
-import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
@@ -18,6 +17,7 @@ import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
 import dev.inlay.vector.StructVector;
+import dev.inlay.vector.ValueOrder;
 import dev.inlay.writer.SortKey;
 import java.util.Arrays;
 import java.util.List;

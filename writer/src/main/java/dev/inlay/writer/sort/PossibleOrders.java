@@ -1,8 +1,8 @@
 package dev.inlay.writer.sort;
 
-import dev.inlay.metadata.ValueOrder;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.ValueOrder;
 import dev.inlay.writer.SortKey;
 import java.util.ArrayList;
 import java.util.BitSet;

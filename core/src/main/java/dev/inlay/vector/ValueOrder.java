@@ -1,9 +1,8 @@
-package dev.inlay.metadata;
+package dev.inlay.vector;
 
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
-import dev.inlay.vector.Float16;
 import java.util.Arrays;
 
 /**
@@ -86,7 +85,7 @@ public enum ValueOrder {
     }
 
     /** The value of a float of this width. */
-    double toDouble(byte[] bytes, int start) {
+    public double toDouble(byte[] bytes, int start) {
         if (this == FLOAT16) {
             return Float16.toFloat((bytes[start] & 0xFF) | bytes[start + 1] << 8);
         }
@@ -105,16 +104,17 @@ public enum ValueOrder {
         return difference;
     }
 
-    // A VarHandle would be faster per call, but costs a cold JVM milliseconds to set up.
-
-    static int int32(byte[] bytes, int start) {
+    /** The plain-encoded, that is little-endian, INT32 at {@code start}. */
+    public static int int32(byte[] bytes, int start) {
+        // A VarHandle would be faster per call, but costs a cold JVM milliseconds to set up.
         return (bytes[start] & 0xFF)
                 | (bytes[start + 1] & 0xFF) << 8
                 | (bytes[start + 2] & 0xFF) << 16
                 | bytes[start + 3] << 24;
     }
 
-    static long int64(byte[] bytes, int start) {
+    /** The plain-encoded INT64 at {@code start}. */
+    public static long int64(byte[] bytes, int start) {
         return Integer.toUnsignedLong(int32(bytes, start)) | (long) int32(bytes, start + 4) << 32;
     }
 }

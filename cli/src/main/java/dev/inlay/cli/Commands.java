@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.inlay.cli.convert.ConvertCommand;
 import dev.inlay.cli.demo.DemoCommand;
 import dev.inlay.cli.inspect.InspectCommand;
-import dev.inlay.cli.verify.VerifyCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

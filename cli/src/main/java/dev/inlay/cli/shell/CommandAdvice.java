@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Rewords the library's advice, which names Java methods, for someone at the command line. */
-final class CommandAdvice {
+public final class CommandAdvice {
     private static final String MORE_HEAP = "give Java a larger heap, as with JAVA_OPTS=-Xmx8g";
     private static final String FOOTER_LIMIT =
             "a footer may take a quarter of the heap (JAVA_OPTS=-Xmx1g), up to 256 MiB";
@@ -35,7 +35,7 @@ final class CommandAdvice {
 
     private CommandAdvice() {}
 
-    static String reword(String message) {
+    public static String reword(String message) {
         String reworded = message;
         for (Map.Entry<String, String> wording : WORDING) {
             reworded = reworded.replace(wording.getKey(), wording.getValue());

@@ -1,4 +1,4 @@
-package dev.inlay.cli.verify;
+package dev.inlay.reader.verify;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.io.InputFile;
@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
 /** Holds a chunk's statistics, bloom filter, pages and type against its values, as they come in order. */
 final class ChunkCheck {
     private final ColumnChunk chunk;
-    private final Findings findings;
+    private final Verification findings;
     private final PlainValues plain;
-    private final Observation whole;
+    private final ObservedStatistics whole;
     private final PageCheck pages;
     private @Nullable BloomFilter bloomFilter;
     private long row;
 
-    ChunkCheck(ColumnChunk chunk, InputFile file, Findings findings) throws IOException {
+    ChunkCheck(ColumnChunk chunk, InputFile file, Verification findings) throws IOException {
         this.chunk = chunk;
         this.findings = findings;
         this.plain = new PlainValues(chunk.column().type());
-        this.whole = new Observation(chunk.column());
+        this.whole = new ObservedStatistics(chunk.column());
         this.pages = new PageCheck(chunk, file, findings);
         try {
             bloomFilter = plain.canHash() ? chunk.readBloomFilter(file) : null;
@@ -37,10 +37,10 @@ final class ChunkCheck {
     }
 
     /** Takes the chunk's next rows, which are those from {@code from} up to {@code to} of a batch. */
-    void add(Leaf leaf, int from, int to) {
+    void add(LeafValues leaf, int from, int to) {
         for (int start = from, end; start < to; start = end) {
             end = leaf.endOfRows(start, to, pages.levelsLeft());
-            Observation rows = new Observation(chunk.column());
+            ObservedStatistics rows = new ObservedStatistics(chunk.column());
             rows.add(plain, leaf, start, end);
             row += end - start;
             pages.add(rows, row);

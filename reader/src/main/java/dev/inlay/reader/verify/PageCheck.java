@@ -1,4 +1,4 @@
-package dev.inlay.cli.verify;
+package dev.inlay.reader.verify;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.io.InputFile;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageCheck {
     private final ColumnChunk chunk;
-    private final Findings findings;
+    private final Verification findings;
     private final List<StoredPage> pages;
     private @Nullable OffsetIndex offsets;
     private @Nullable List<Statistics> statistics;
@@ -27,14 +27,14 @@ final class PageCheck {
     // The page that the next row begins in, and what has been seen of it.
     private int page;
     private long firstRow;
-    private Observation seen;
+    private ObservedStatistics seen;
 
-    PageCheck(ColumnChunk chunk, InputFile file, Findings findings) throws IOException {
+    PageCheck(ColumnChunk chunk, InputFile file, Verification findings) throws IOException {
         StoredChunk stored = chunk.stored();
         this.chunk = chunk;
         this.findings = findings;
         this.pages = stored.readPages(file);
-        this.seen = new Observation(chunk.column());
+        this.seen = new ObservedStatistics(chunk.column());
         try {
             offsets = stored.readOffsetIndex(file);
             statistics = offsets == null ? null : stored.readColumnIndex(file, offsets);
@@ -67,7 +67,7 @@ final class PageCheck {
     }
 
     /** Takes the rows up to {@code endRow}, all of which begin in the current page. */
-    void add(Observation rows, long endRow) {
+    void add(ObservedStatistics rows, long endRow) {
         seen.add(rows);
         while (levelsLeft() == 0) {
             checkPlace(pages.get(page));
@@ -75,7 +75,7 @@ final class PageCheck {
             checkStatistics();
             page++;
             firstRow = endRow;
-            seen = new Observation(chunk.column());
+            seen = new ObservedStatistics(chunk.column());
         }
         if (levelsLeft() < 0) {
             checkPlace(pages.get(page));

@@ -1,6 +1,5 @@
-package dev.inlay.cli.verify;
+package dev.inlay.reader.verify;
 
-import dev.inlay.cli.shell.Text;
 import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.schema.Kind;
@@ -19,12 +18,14 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Objects;
 
 /** A column's decoded values in the terms of statistics and bloom filters: ordered, plain-encoded and hashed. */
 final class PlainValues {
     private static final long SECONDS_PER_DAY = 86_400;
+    private static final int MAX_SHOWN = 40;
 
     private final PrimitiveType type;
     private final boolean unsigned;
@@ -91,7 +92,13 @@ final class PlainValues {
         if (type.kind() == Kind.TIME && !fitsType(plain)) {
             return time(plain) + " " + type.unit().name().toLowerCase(Locale.ROOT) + " after midnight";
         }
-        return Text.shorten(Text.value(value(plain)), 40);
+        Object value = value(plain);
+        String text = value instanceof BigDecimal decimal
+                ? decimal.toPlainString()
+                : value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value.toString();
+        return text.codePointCount(0, text.length()) <= MAX_SHOWN
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, MAX_SHOWN - 1)) + "…";
     }
 
     private Object value(byte[] plain) {

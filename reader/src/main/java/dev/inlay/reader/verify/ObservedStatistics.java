@@ -1,4 +1,4 @@
-package dev.inlay.cli.verify;
+package dev.inlay.reader.verify;
 
 import dev.inlay.metadata.Statistics;
 import dev.inlay.schema.Column;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The true statistics of a page or a chunk. */
-final class Observation {
+final class ObservedStatistics {
     private final Column column;
     private final ValueOrder order;
     private long values;
@@ -20,7 +20,7 @@ final class Observation {
     private byte @Nullable [] min;
     private byte @Nullable [] max;
 
-    Observation(Column column) {
+    ObservedStatistics(Column column) {
         this.column = column;
         this.order = ValueOrder.of(column.type());
     }
@@ -34,7 +34,7 @@ final class Observation {
         return nulls;
     }
 
-    void add(PlainValues plain, Leaf rows, int firstRow, int endRow) {
+    void add(PlainValues plain, LeafValues rows, int firstRow, int endRow) {
         ColumnVector leaf = rows.values();
         int from = rows.slot(firstRow);
         int to = rows.slot(endRow);
@@ -62,7 +62,7 @@ final class Observation {
         }
     }
 
-    void add(Observation page) {
+    void add(ObservedStatistics page) {
         values += page.values;
         nulls += page.nulls;
         nans += page.nans;

@@ -1,6 +1,5 @@
-package dev.inlay.cli.verify;
+package dev.inlay.reader.verify;
 
-import dev.inlay.cli.shell.Progress;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.RowGroup;
@@ -8,24 +7,26 @@ import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.vector.Batch;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 
 /** Scans one file, and hands each row group's rows to its checks. */
 final class FileCheck {
     private static final String MAGIC = "PAR1";
 
     private final InputFile input;
-    private final Findings findings;
-    private final Progress progress;
-    private List<Leaf> leaves = List.of();
+    private final Verification findings;
+    private final LongConsumer progress;
+    private List<LeafValues> leaves = List.of();
     private int batchRows;
     private int used;
 
     /** {@code progress} counts bytes. */
-    FileCheck(InputFile input, Findings findings, Progress progress) {
+    FileCheck(InputFile input, Verification findings, LongConsumer progress) {
         this.input = input;
         this.findings = findings;
         this.progress = progress;
@@ -42,6 +43,8 @@ final class FileCheck {
                     check(group, new OrderCheck(group, file.schema().columns(), findings), batches);
                 }
             }
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
     }
 
@@ -63,7 +66,7 @@ final class FileCheck {
         for (long left = group.rowCount(); left > 0; ) {
             if (used == batchRows) {
                 Batch batch = Objects.requireNonNull(batches.next(), "A scan returns every row or throws");
-                leaves = Leaf.allOf(batch);
+                leaves = LeafValues.allOf(batch);
                 batchRows = batch.rowCount();
                 used = 0;
             }
@@ -72,11 +75,10 @@ final class FileCheck {
                 chunk.add(leaves.get(chunk.columnIndex()), used, used + count);
             }
             order.add(leaves, used, used + count);
-            progress.advance((long) (count * bytesPerRow));
+            progress.accept((long) (count * bytesPerRow));
             used += count;
             left -= count;
         }
-        findings.rows += group.rowCount();
-        findings.chunks += chunks.size();
+        findings.countRowGroup(group.rowCount(), chunks.size());
     }
 }

@@ -1,4 +1,4 @@
-package dev.inlay.cli.verify;
+package dev.inlay.reader.verify;
 
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.ColumnVector;
@@ -13,17 +13,17 @@ import java.util.List;
  *
  * @param lists the lists around them, outermost first
  */
-record Leaf(ColumnVector values, List<ListVector> lists) {
+record LeafValues(ColumnVector values, List<ListVector> lists) {
     /** The leaves in the order of the schema's columns. */
-    static List<Leaf> allOf(Batch batch) {
-        List<Leaf> leaves = new ArrayList<>();
+    static List<LeafValues> allOf(Batch batch) {
+        List<LeafValues> leaves = new ArrayList<>();
         for (ColumnVector column : batch.columns()) {
             collect(column, List.of(), leaves);
         }
         return leaves;
     }
 
-    private static void collect(ColumnVector vector, List<ListVector> lists, List<Leaf> leaves) {
+    private static void collect(ColumnVector vector, List<ListVector> lists, List<LeafValues> leaves) {
         if (vector instanceof StructVector structs) {
             structs.fields().forEach(field -> collect(field, lists, leaves));
         } else if (vector instanceof MapVector maps) {
@@ -33,7 +33,7 @@ record Leaf(ColumnVector values, List<ListVector> lists) {
             deeper.add(list);
             collect(list.elements(), deeper, leaves);
         } else {
-            leaves.add(new Leaf(vector, lists));
+            leaves.add(new LeafValues(vector, lists));
         }
     }
 

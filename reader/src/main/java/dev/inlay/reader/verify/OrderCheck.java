@@ -1,4 +1,4 @@
-package dev.inlay.cli.verify;
+package dev.inlay.reader.verify;
 
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.SortingColumn;
@@ -14,7 +14,7 @@ final class OrderCheck {
     private record Key(SortingColumn sorting, PlainValues plain, ValueOrder order) {}
 
     private final RowGroup group;
-    private final Findings findings;
+    private final Verification findings;
     private final List<Key> keys = new ArrayList<>();
 
     /** The keys of the last row of the batch before, plain-encoded. */
@@ -22,7 +22,7 @@ final class OrderCheck {
 
     private long row;
 
-    OrderCheck(RowGroup group, List<Column> columns, Findings findings) {
+    OrderCheck(RowGroup group, List<Column> columns, Verification findings) {
         this.group = group;
         this.findings = findings;
         for (SortingColumn sorting : group.sortingColumns()) {
@@ -35,7 +35,7 @@ final class OrderCheck {
         }
     }
 
-    void add(List<Leaf> leaves, int from, int to) {
+    void add(List<LeafValues> leaves, int from, int to) {
         for (int i = from; i < to && !keys.isEmpty(); i++, row++) {
             if (!isInOrder(leaves, i, i == from)) {
                 findings.problem(group + ": the rows are said to be sorted, but row " + row + " is out of order");
@@ -52,7 +52,7 @@ final class OrderCheck {
         }
     }
 
-    private boolean isInOrder(List<Leaf> leaves, int slot, boolean first) {
+    private boolean isInOrder(List<LeafValues> leaves, int slot, boolean first) {
         for (int k = 0; k < (first ? last.size() : keys.size()); k++) {
             Key key = keys.get(k);
             ColumnVector values = leaves.get(key.sorting().columnIndex()).values();

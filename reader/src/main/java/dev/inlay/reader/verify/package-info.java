@@ -1,0 +1,5 @@
+/** Decodes every value of a file, and checks what its metadata claims against them. It uses the reader's API. */
+@NullMarked
+package dev.inlay.reader.verify;
+
+import org.jspecify.annotations.NullMarked;

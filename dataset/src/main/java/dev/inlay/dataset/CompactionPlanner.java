@@ -13,9 +13,9 @@ import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.write.Bucket;
-import dev.inlay.dataset.write.Conversion;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.Rewrite;
+import dev.inlay.dataset.write.RewrittenForm;
 import dev.inlay.io.Storage;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
@@ -172,7 +172,7 @@ final class CompactionPlanner {
     }
 
     private List<Rewrite> plan(List<Merge> merges) throws IOException {
-        List<Conversion> conversions = new ArrayList<>();
+        List<RewrittenForm> conversions = new ArrayList<>();
         for (Merge merge : merges) {
             boolean inOrder = rules.order().isArrival()
                     && Bucket.of(merge.files().get(0).key()) == null

@@ -13,7 +13,7 @@ import dev.inlay.dataset.write.FileRules;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.Schema;
-import dev.inlay.writer.internal.WritableSchemas;
+import dev.inlay.writer.input.WritableSchemas;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -7,7 +7,7 @@ import dev.inlay.dataset.layout.Spellings;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.rewrite.FooterSummary;
-import dev.inlay.dataset.write.Conversion;
+import dev.inlay.dataset.write.RewrittenForm;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
@@ -139,7 +139,7 @@ final class FileFamily {
      *
      * @param inOrder whether their rows can go into one file in their order
      */
-    Conversion conversionOf(List<Member> files, boolean inOrder, Set<String> notes) {
+    RewrittenForm conversionOf(List<Member> files, boolean inOrder, Set<String> notes) {
         List<FooterSummary> footers = withRows(files);
         SchemaMerge own = new SchemaMerge();
         footers.forEach(footer -> own.add(retyped(footer.schema()), footer.name()));
@@ -158,7 +158,7 @@ final class FileFamily {
                 keyValues.put(PartitionTypes.KEY, declared);
             }
         }
-        return new Conversion(
+        return new RewrittenForm(
                 read, merge.schema(), merge.changesRows() ? merge::rows : null, keyValues, keepsPositions);
     }
 

@@ -11,7 +11,7 @@ import dev.inlay.test.interop.RandomFiles;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
-import dev.inlay.writer.internal.WritableSchemas;
+import dev.inlay.writer.input.WritableSchemas;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;

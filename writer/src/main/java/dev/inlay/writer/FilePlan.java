@@ -21,7 +21,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Utf8;
 import dev.inlay.vector.ValueOrder;
 import dev.inlay.writer.column.ColumnSettings;
-import dev.inlay.writer.internal.BatchValidator;
+import dev.inlay.writer.input.BatchValidator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -82,7 +82,7 @@ public final class ParquetWriter extends WriteTarget {
             if (target == null) {
                 target = OutputFile.create(requireNonNull(path), overwrite);
             }
-            return new FileBatchWriter(plan, target);
+            return new RowGroupWriter(plan, target);
         } catch (Throwable e) {
             // Closing aborts, and a failure of that is added to this one.
             try (OutputFile unused = target) {

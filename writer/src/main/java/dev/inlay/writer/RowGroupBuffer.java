@@ -4,7 +4,7 @@ import dev.inlay.writer.column.ColumnWriter;
 import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.Pipeline;
 import dev.inlay.writer.column.RowRuns;
-import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.input.ColumnRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +59,7 @@ final class RowGroupBuffer {
      * Adds some rows from {@code from}, of about {@code maxWeight} at most, and returns where they end. It adds none only
      * if the row group is full.
      */
-    int add(Leaf[] leaves, int from, int to, long maxWeight) throws IOException {
+    int add(ColumnRows[] leaves, int from, int to, long maxWeight) throws IOException {
         long toBoundary = Math.min(options.pageRows() - rows % options.pageRows(), options.rowGroupRows() - rows);
         int end = (int) Math.min(to, from + toBoundary);
         long weight = weigh(leaves, from, end);
@@ -95,7 +95,7 @@ final class RowGroupBuffer {
         return (long) Math.min((double) expectedRows, 4.0 * rows * options.rowGroupBytes() / Math.max(1, groupWeight));
     }
 
-    private long weigh(Leaf[] leaves, int from, int to) {
+    private long weigh(ColumnRows[] leaves, int from, int to) {
         long total = 0;
         for (int i = 0; i < leaves.length; i++) {
             weights[i] = leaves[i].weight(from, to);

@@ -16,7 +16,7 @@ import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
 import dev.inlay.vector.ValueOrder;
-import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.input.ColumnRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -42,14 +42,14 @@ final class SortOrderCheck {
      *
      * @throws InvalidValueException otherwise, having changed nothing
      */
-    void add(Leaf[] leaves, int rows, long firstRow) {
+    void add(ColumnRows[] leaves, int rows, long firstRow) {
         if (keys.isEmpty() || rows == 0) {
             return;
         }
         IntBinaryOperator[] withLast = new IntBinaryOperator[last.size()];
         IntBinaryOperator[] within = new IntBinaryOperator[keys.size()];
         for (int k = 0; k < within.length; k++) {
-            Leaf leaf = leaves[keys.get(k).columnIndex()];
+            ColumnRows leaf = leaves[keys.get(k).columnIndex()];
             within[k] = comparator(keys.get(k), leaf.vector(), leaf.present(), leaf);
             if (k < withLast.length) {
                 withLast[k] = comparator(keys.get(k), last.get(k), last.get(k).validity(), leaf);
@@ -76,7 +76,7 @@ final class SortOrderCheck {
         }
     }
 
-    private void remember(Leaf[] leaves, int row) {
+    private void remember(ColumnRows[] leaves, int row) {
         if (lastRow == null) {
             List<Field> fields = new ArrayList<>();
             keys.forEach(key -> fields.add(Field.optional("key" + fields.size(), typeOf(key))));
@@ -84,7 +84,7 @@ final class SortOrderCheck {
         }
         lastRow.clear();
         for (int k = 0; k < keys.size(); k++) {
-            Leaf leaf = leaves[keys.get(k).columnIndex()];
+            ColumnRows leaf = leaves[keys.get(k).columnIndex()];
             if (isPresent(leaf.present(), row)) {
                 lastRow.column(k).appendRows(leaf.vector(), row, row + 1);
             } else {
@@ -106,7 +106,7 @@ final class SortOrderCheck {
 
     /** Compares a slot of {@code left} with one of {@code right}, in the key's direction and with its place for nulls. */
     private IntBinaryOperator comparator(
-            SortingColumn key, ColumnVector left, long @Nullable [] leftPresent, Leaf right) {
+            SortingColumn key, ColumnVector left, long @Nullable [] leftPresent, ColumnRows right) {
         IntBinaryOperator values = ascending(typeOf(key), left, right.vector());
         long[] rightPresent = right.present();
         if (leftPresent == null && rightPresent == null && !key.descending()) {

@@ -30,11 +30,11 @@ final class PartitionColumn {
     private final Map<String, Integer> byName = new HashMap<>();
 
     /** From a number's bits to its code; for binaries, from their id in the {@link #table}. */
-    private final Codes byBits = new Codes();
+    private final LongIntMap byBits = new LongIntMap();
 
     private final BinaryDictionary table = new BinaryDictionary(false);
     private final Runnable onNewName;
-    private int nullCode = Codes.NONE;
+    private int nullCode = LongIntMap.NONE;
 
     PartitionColumn(PartitionKey key, Runnable onNewName) {
         this.key = key;
@@ -44,7 +44,7 @@ final class PartitionColumn {
     /** Puts each row's position in {@link #names} into {@code codes}. */
     void encode(ColumnVector vector, int[] codes) {
         long[] validity = vector.validity();
-        if (vector.nullCount() > 0 && nullCode == Codes.NONE) {
+        if (vector.nullCount() > 0 && nullCode == LongIntMap.NONE) {
             nullCode = code(null);
         }
         if (vector instanceof BinaryVector binaries) {
@@ -54,7 +54,7 @@ final class PartitionColumn {
         long[] bits = bits(vector);
         for (int row = 0, size = vector.size(); row < size; row++) {
             int code = validity == null || Bitmaps.get(validity, row) ? byBits.get(bits[row]) : nullCode;
-            codes[row] = code == Codes.NONE ? add(vector, row, bits[row]) : code;
+            codes[row] = code == LongIntMap.NONE ? add(vector, row, bits[row]) : code;
         }
     }
 
@@ -110,7 +110,7 @@ final class PartitionColumn {
         }
         for (int row = 0; row < vector.size(); row++) {
             int code = vector.isNull(row) ? nullCode : byBits.get(codes[row]);
-            codes[row] = code == Codes.NONE ? add(vector, row, codes[row]) : code;
+            codes[row] = code == LongIntMap.NONE ? add(vector, row, codes[row]) : code;
         }
     }
 

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Files of one folder and one bucket whose rows move into new files together. */
 public final class Rewrite {
     private final List<StoredFile.Summary> inputs;
-    private final Conversion conversion;
+    private final RewrittenForm conversion;
     private final @Nullable Bucket bucket;
     private final boolean isWholeBucket;
     private final RowGroupSurvey survey;
@@ -52,7 +52,7 @@ public final class Rewrite {
     private boolean keepsTurn;
 
     /** @param alone whether no other file is in their folder and bucket */
-    public Rewrite(List<StoredFile.Summary> inputs, boolean alone, Conversion conversion, FileRules given)
+    public Rewrite(List<StoredFile.Summary> inputs, boolean alone, RewrittenForm conversion, FileRules given)
             throws IOException {
         this.inputs = inputs;
         this.conversion = conversion;
@@ -110,7 +110,7 @@ public final class Rewrite {
                 keyValues.put(own, input.keyValues().get(own));
             }
         }
-        Conversion conversion = new Conversion(input.schema(), schema, () -> cast, keyValues, true);
+        RewrittenForm conversion = new RewrittenForm(input.schema(), schema, () -> cast, keyValues, true);
         Rewrite rewrite = new Rewrite(List.of(input), false, conversion, rules.resourcesOnly());
         rewrite.keepsTurn = true;
         return rewrite;

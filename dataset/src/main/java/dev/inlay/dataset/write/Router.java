@@ -9,7 +9,7 @@ import java.util.List;
 /** Finds the partition of each row. Partitions are numbered as they turn up. */
 final class Router {
     /** The folders at one depth, and from a parent's number and a name's code to a folder's number. */
-    private record Level(PartitionColumn column, List<String> folders, Codes numbers) {}
+    private record Level(PartitionColumn column, List<String> folders, LongIntMap numbers) {}
 
     private final List<Level> levels = new ArrayList<>();
     private final int limit;
@@ -22,7 +22,7 @@ final class Router {
             int depth = levels.size();
             PartitionColumn column =
                     new PartitionColumn(key, () -> check(levels.get(depth).column().names));
-            levels.add(new Level(column, depth == 0 ? column.names : new ArrayList<>(), new Codes()));
+            levels.add(new Level(column, depth == 0 ? column.names : new ArrayList<>(), new LongIntMap()));
         }
     }
 
@@ -44,7 +44,7 @@ final class Router {
             for (int row = 0; depth > 0 && row < count; row++) {
                 long pair = (long) partitions[row] << 32 | codes[row];
                 int number = level.numbers().get(pair);
-                if (number == Codes.NONE) {
+                if (number == LongIntMap.NONE) {
                     number = level.folders().size();
                     level.numbers().put(pair, number);
                     String parent = levels.get(depth - 1).folders().get(partitions[row]);

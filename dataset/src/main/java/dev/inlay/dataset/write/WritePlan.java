@@ -12,7 +12,7 @@ import dev.inlay.vector.Batch;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
-import dev.inlay.writer.internal.BatchValidator;
+import dev.inlay.writer.input.BatchValidator;
 import dev.inlay.writer.sort.RowOrder;
 import java.io.IOException;
 import java.io.OutputStream;

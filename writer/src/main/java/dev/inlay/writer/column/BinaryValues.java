@@ -11,8 +11,8 @@ import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.writer.internal.DecimalBytes;
-import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.input.ColumnRows;
+import dev.inlay.writer.input.DecimalBytes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Byte strings. While few are distinct, or they come with a dictionary, they are held as references to the distinct
  * ones, so that each is copied and compared once for a page and not for each row. No byte written depends on which.
  */
-final class BinaryValues implements Values {
+final class BinaryValues implements PageValues {
     private static final int[] NO_REFERENCES = {};
 
     /** Distinct values beyond this size are not few. */
@@ -70,7 +70,7 @@ final class BinaryValues implements Values {
     }
 
     @Override
-    public void append(Leaf leaf, int from, int to) {
+    public void append(ColumnRows leaf, int from, int to) {
         if (type.precision() > 0 && !isStoredForm(leaf, from, to)) {
             ByteStrings values = flat();
             appendDecimals(leaf, from, to);
@@ -105,12 +105,12 @@ final class BinaryValues implements Values {
     }
 
     private void appendScattered(BinaryVector vector, long @Nullable [] present, int from, int to) {
-        int[] starts = new int[Math.min(BLOCK, Leaf.count(present, from, to))];
+        int[] starts = new int[Math.min(BLOCK, ColumnRows.count(present, from, to))];
         int[] lengths = new int[starts.length];
         int[] ids = vector.ids();
         int held = 0;
         for (int at = from; at < to; at = (at | 63) + 1) {
-            for (long word = Leaf.bits(present, at, to); word != 0; word &= word - 1) {
+            for (long word = ColumnRows.bits(present, at, to); word != 0; word &= word - 1) {
                 int slot = at + Long.numberOfTrailingZeros(word);
                 int entry = ids == null ? slot : ids[slot];
                 starts[held] = vector.starts()[entry];
@@ -126,13 +126,13 @@ final class BinaryValues implements Values {
 
     private void appendIds(
             BinaryDictionary known, BinaryVector dictionary, int[] ids, long @Nullable [] present, int from, int to) {
-        int end = count + Leaf.count(present, from, to);
+        int end = count + ColumnRows.count(present, from, to);
         int[] target = room(end);
         if (present == null) {
             System.arraycopy(ids, from, target, count, to - from);
         } else {
             for (int at = from, next = count; at < to; at = (at | 63) + 1) {
-                for (long word = Leaf.bits(present, at, to); word != 0; word &= word - 1) {
+                for (long word = ColumnRows.bits(present, at, to); word != 0; word &= word - 1) {
                     target[next++] = ids[at + Long.numberOfTrailingZeros(word)];
                 }
             }
@@ -157,13 +157,13 @@ final class BinaryValues implements Values {
     }
 
     /** Whether decimals have the type's width already. */
-    private boolean isStoredForm(Leaf leaf, int from, int to) {
+    private boolean isStoredForm(ColumnRows leaf, int from, int to) {
         if (type.length() == 0 || !(leaf.vector() instanceof BinaryVector wide)) {
             return false;
         }
         int difference = 0;
         for (int at = from; at < to; at = (at | 63) + 1) {
-            for (long word = Leaf.bits(leaf.present(), at, to); word != 0; word &= word - 1) {
+            for (long word = ColumnRows.bits(leaf.present(), at, to); word != 0; word &= word - 1) {
                 difference |= wide.length(at + Long.numberOfTrailingZeros(word)) ^ type.length();
             }
         }
@@ -171,11 +171,11 @@ final class BinaryValues implements Values {
     }
 
     /** Each number gets one form: the type's width, or else the fewest bytes. */
-    private void appendDecimals(Leaf leaf, int from, int to) {
+    private void appendDecimals(ColumnRows leaf, int from, int to) {
         byte[] padded = new byte[Math.max(1, type.length())];
         ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
         for (int at = from; at < to; at = (at | 63) + 1) {
-            for (long word = Leaf.bits(leaf.present(), at, to); word != 0; word &= word - 1) {
+            for (long word = ColumnRows.bits(leaf.present(), at, to); word != 0; word &= word - 1) {
                 int slot = at + Long.numberOfTrailingZeros(word);
                 if (leaf.vector() instanceof BinaryVector wide) {
                     addDecimal(wide.array(), wide.start(slot), wide.length(slot), padded);
@@ -221,7 +221,7 @@ final class BinaryValues implements Values {
     }
 
     @Override
-    public Values select(int[] positions) {
+    public PageValues select(int[] positions) {
         ByteStrings selected = new ByteStrings(type.length() == 0);
         gather(flat(), positions, positions.length, selected);
         return new BinaryValues(type, selected);
@@ -331,7 +331,7 @@ final class BinaryValues implements Values {
         }
 
         @Override
-        public void intern(Values page, int[] ids, int maxBytes) {
+        public void intern(PageValues page, int[] ids, int maxBytes) {
             BinaryValues binaries = (BinaryValues) page;
             if (binaries.distinct == null) {
                 table.intern(binaries.plain, ids, maxBytes);
@@ -345,7 +345,7 @@ final class BinaryValues implements Values {
         }
 
         @Override
-        public Values entries() {
+        public PageValues entries() {
             return new BinaryValues(type, table.values());
         }
 

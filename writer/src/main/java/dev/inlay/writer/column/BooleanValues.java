@@ -6,12 +6,12 @@ import dev.inlay.encoding.encode.PlainEncoder;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
-import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.input.ColumnRows;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Booleans as a bitmap. The format gives them no bloom filter, and a dictionary could only make them larger. */
-final class BooleanValues implements Values {
+final class BooleanValues implements PageValues {
     private long[] bits = {};
     private int count;
 
@@ -31,15 +31,15 @@ final class BooleanValues implements Values {
     }
 
     @Override
-    public void append(Leaf leaf, int from, int to) {
+    public void append(ColumnRows leaf, int from, int to) {
         boolean[] source = ((BooleanVector) leaf.vector()).array();
         long[] present = leaf.present();
-        int words = Bitmaps.words(count + Leaf.count(present, from, to));
+        int words = Bitmaps.words(count + ColumnRows.count(present, from, to));
         if (words > bits.length) {
             bits = Arrays.copyOf(bits, RawPage.grown(bits.length, words));
         }
         for (int at = from; at < to; at = (at | 63) + 1) {
-            long slots = Leaf.bits(present, at, to);
+            long slots = ColumnRows.bits(present, at, to);
             if (slots != 0) {
                 Bitmaps.put(
                         bits, count, slots == -1 ? pack(source, at) : pack(source, at, slots), Long.bitCount(slots));
@@ -92,7 +92,7 @@ final class BooleanValues implements Values {
     }
 
     @Override
-    public Values select(int[] positions) {
+    public PageValues select(int[] positions) {
         throw new UnsupportedOperationException("Booleans have no dictionary");
     }
 

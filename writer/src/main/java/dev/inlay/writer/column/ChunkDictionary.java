@@ -29,7 +29,7 @@ final class ChunkDictionary {
     private final ColumnSettings settings;
     private final MemoryBudget.Account account;
     private final Booking booking;
-    private Values.@Nullable Dictionary table;
+    private PageValues.@Nullable Dictionary table;
     private boolean open;
     private boolean used;
 
@@ -74,7 +74,7 @@ final class ChunkDictionary {
     }
 
     /** Whether the page is to use the dictionary, which leaves its ids in the scratch. After one refusal none does. */
-    boolean accepts(RawPage page, Scratch scratch, EncodingChoice choice) {
+    boolean accepts(RawPage page, EncodingBuffers scratch, EncodingChoice choice) {
         open = open && intern(page, scratch, choice);
         used |= open;
         if (!used) {
@@ -83,8 +83,8 @@ final class ChunkDictionary {
         return open;
     }
 
-    private boolean intern(RawPage page, Scratch scratch, EncodingChoice choice) {
-        Values values = page.values();
+    private boolean intern(RawPage page, EncodingBuffers scratch, EncodingChoice choice) {
+        PageValues values = page.values();
         int count = values.count();
         boolean wholeChunk = !used && page.expectedRows == page.rows();
         boolean hugeValues = page.weight() > (long) count * settings.dictionaryBytes() + 8L * page.levels();
@@ -101,7 +101,7 @@ final class ChunkDictionary {
         int[] ids = scratch.ids(count);
         table.intern(values, ids, settings.dictionaryBytes());
         booking.set(table.memory());
-        Values entries = table.entries();
+        PageValues entries = table.entries();
         long newBytes = entries.plainBytes(entries.count());
         if (newBytes > settings.dictionaryBytes()) {
             return false;
@@ -128,11 +128,11 @@ final class ChunkDictionary {
      * Puts the dictionary page before the pages that use it. If it has not repaid itself, this returns false instead, and
      * those pages must be {@linkplain #undo undone}.
      */
-    boolean finish(List<EncodedPage> pages, Scratch scratch) {
+    boolean finish(List<EncodedPage> pages, EncodingBuffers scratch) {
         if (table == null) {
             return true;
         }
-        Values entries = table.entries();
+        PageValues entries = table.entries();
         EncodedPage own = new EncodedPage(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 0, 0, size, account);
         if (settings.falsePositives() > 0) {
             // They count for the whole chunk, so any page can carry them.
@@ -154,7 +154,7 @@ final class ChunkDictionary {
     }
 
     /** Encodes a page anew without the dictionary. Many threads may do so at once. */
-    void undo(EncodedPage page, Scratch scratch) {
+    void undo(EncodedPage page, EncodingBuffers scratch) {
         page.encodeAnew(requireNonNull(table).entries(), alternative, scratch, settings.compression());
     }
 

@@ -54,7 +54,7 @@ final class ChunkEncoder implements Pipeline.Task {
     }
 
     @Override
-    public void run(Scratch scratch) {
+    public void run(EncodingBuffers scratch) {
         try {
             encodeNext(scratch);
         } catch (LimitExceededException e) {
@@ -62,7 +62,7 @@ final class ChunkEncoder implements Pipeline.Task {
         }
     }
 
-    private void encodeNext(Scratch scratch) {
+    private void encodeNext(EncodingBuffers scratch) {
         RawPage raw;
         EncodedPage page;
         Ids ids;
@@ -88,7 +88,7 @@ final class ChunkEncoder implements Pipeline.Task {
         encode(raw, page, ids, tries, scratch);
     }
 
-    private Encoding chooseEncoding(RawPage raw, Scratch scratch) {
+    private Encoding chooseEncoding(RawPage raw, EncodingBuffers scratch) {
         EncodingChoice choice = new EncodingChoice(settings, scratch, raw);
         long before = dictionary.bytes();
         if (dictionary.accepts(raw, scratch, choice)) {
@@ -101,7 +101,8 @@ final class ChunkEncoder implements Pipeline.Task {
         return withoutDictionary == null ? settings.encodings().get(0) : withoutDictionary;
     }
 
-    private void encode(RawPage raw, EncodedPage page, @Nullable Ids ids, boolean triesCompression, Scratch scratch) {
+    private void encode(
+            RawPage raw, EncodedPage page, @Nullable Ids ids, boolean triesCompression, EncodingBuffers scratch) {
         if (page.values > 0 && ValueOrder.of(settings.column().type()) != ValueOrder.UNDEFINED) {
             page.bounds = ids == null
                     ? raw.values().bounds(null, 0)

@@ -1,7 +1,7 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.LimitExceededException;
-import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.input.ColumnRows;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public final class ColumnWriter {
     }
 
     /** Copies rows of the given weight into a chunk that is likely to get {@code expectedRows} in all. */
-    public void write(Leaf leaf, int from, int to, long weight, long expectedRows) throws IOException {
+    public void write(ColumnRows leaf, int from, int to, long weight, long expectedRows) throws IOException {
         while (from < to) {
             RawPage open = openPage();
             long room = settings.pageBytes() - open.weight();
@@ -43,7 +43,7 @@ public final class ColumnWriter {
         }
     }
 
-    private void append(RawPage open, Leaf leaf, int from, int to, long weight) {
+    private void append(RawPage open, ColumnRows leaf, int from, int to, long weight) {
         try {
             open.append(leaf, from, to, weight);
         } catch (LimitExceededException e) {

@@ -47,7 +47,7 @@ public final class EncodedChunk implements Pipeline.Task {
     }
 
     @Override
-    public void run(Scratch scratch) {
+    public void run(EncodingBuffers scratch) {
         undoesDictionary = !dictionary.finish(pages, scratch);
         if (!undoesDictionary) {
             finishPages(scratch);
@@ -77,7 +77,7 @@ public final class EncodedChunk implements Pipeline.Task {
         }
     }
 
-    private void finishPages(Scratch scratch) {
+    private void finishPages(EncodingBuffers scratch) {
         dictionary.release();
         compressed = compressionPays();
         for (EncodedPage page : pages) {

@@ -74,7 +74,7 @@ final class EncodedPage {
     }
 
     /** Replaces the page's ids by the values that they stand for. */
-    void encodeAnew(Values entries, Encoding without, Scratch scratch, Compression compression) {
+    void encodeAnew(PageValues entries, Encoding without, EncodingBuffers scratch, Compression compression) {
         ByteSink body = scratch.body(sourceLevels.length);
         body.put(sourceLevels, 0, sourceLevels.length);
         entries.select(sourceIds).encode(without, values, body);
@@ -85,7 +85,7 @@ final class EncodedPage {
     }
 
     /** Takes the scratch's body: compressed if that pays, else as it is. */
-    void store(Scratch scratch, Compression compression) {
+    void store(EncodingBuffers scratch, Compression compression) {
         rawSize = scratch.body.size();
         if (canCompress(compression)) {
             triedSize = scratch.compress(compression, scratch.body.array(), levelBytes(), rawSize);
@@ -96,7 +96,7 @@ final class EncodedPage {
     }
 
     /** Brings the page to the form that its chunk takes, and makes its header. */
-    void finish(Scratch scratch, Compression compression, boolean chunkCompressed) {
+    void finish(EncodingBuffers scratch, Compression compression, boolean chunkCompressed) {
         int kept = levelBytes();
         if (chunkCompressed && !compressed && canCompress(compression)) {
             scratch.compress(compression, bytes, kept, size);
@@ -133,7 +133,7 @@ final class EncodedPage {
         return !compression.equals(Compression.NONE) && (type != PageType.DATA_PAGE_V2 || rawSize > levelBytes());
     }
 
-    private void keep(Scratch scratch, ByteSink sink) {
+    private void keep(EncodingBuffers scratch, ByteSink sink) {
         size = sink.size();
         bytes = scratch.take(sink);
         booking.set(bytes.length + 8L * hashes.length + 4L * sourceIds.length + sourceLevels.length);

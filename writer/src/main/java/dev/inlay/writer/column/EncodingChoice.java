@@ -23,8 +23,8 @@ final class EncodingChoice {
     private static final int DICTIONARY_HEADER_BYTES = 20;
 
     private final ColumnSettings settings;
-    private final Scratch scratch;
-    private final Values values;
+    private final EncodingBuffers scratch;
+    private final PageValues values;
     private final double pages;
     private final List<Encoding> candidates;
 
@@ -40,7 +40,7 @@ final class EncodingChoice {
     private int foreseenEntries = Integer.MAX_VALUE;
 
     /** Judges by a page that has values. */
-    EncodingChoice(ColumnSettings settings, Scratch scratch, RawPage page) {
+    EncodingChoice(ColumnSettings settings, EncodingBuffers scratch, RawPage page) {
         this.settings = settings;
         this.scratch = scratch;
         this.values = page.values();
@@ -83,7 +83,7 @@ final class EncodingChoice {
      * @param known how many entries it had before them
      * @param foreseen the fewest entries that an earlier choice {@linkplain #foreseenEntries foresaw}
      */
-    boolean favoursDictionary(Values entries, int known, int[] ids, int foreseen) {
+    boolean favoursDictionary(PageValues entries, int known, int[] ids, int foreseen) {
         int count = values.count();
         int distinct = entries.count();
         int halfway = known;
@@ -152,13 +152,13 @@ final class EncodingChoice {
         return HybridEncoder.width(Math.max(1, distinct - 1));
     }
 
-    private double cost(Values sampled, Encoding encoding) {
+    private double cost(PageValues sampled, Encoding encoding) {
         int sample = Math.min(sampled.count(), sampleValues);
         while (sample > 1 && sampled.plainBytes(sample) > SAMPLE_BYTES) {
             sample /= 2;
         }
         long bytes = sampled.plainBytes(sample);
-        if (bytes > Scratch.LARGE) {
+        if (bytes > EncodingBuffers.LARGE) {
             return (double) bytes;
         }
         sampled.encode(encoding, sample, scratch.body(bytes));

@@ -16,12 +16,12 @@ import dev.inlay.vector.Float16;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.input.ColumnRows;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Integers and floats, all as sign-extended longs of their stored bits. */
-final class NumberValues implements Values {
+final class NumberValues implements PageValues {
     private static final int COUNTING_BITS = 17;
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
 
@@ -64,7 +64,7 @@ final class NumberValues implements Values {
     }
 
     @Override
-    public void append(Leaf leaf, int from, int to) {
+    public void append(ColumnRows leaf, int from, int to) {
         long[] present = leaf.present();
         int room = present == null ? to - from : Math.min(to - from, Bitmaps.count(present, from, to) + BLOCK);
         if (count + room > values.length) {
@@ -124,7 +124,7 @@ final class NumberValues implements Values {
         int shift = count - from;
         int kept = count;
         for (int at = from; at < to; at = (at | 63) + 1) {
-            for (long word = Leaf.bits(present, at, to); word != 0; word &= word - 1) {
+            for (long word = ColumnRows.bits(present, at, to); word != 0; word &= word - 1) {
                 all[kept++] = all[shift + at + Long.numberOfTrailingZeros(word)];
             }
         }
@@ -245,7 +245,7 @@ final class NumberValues implements Values {
     }
 
     @Override
-    public Values select(int[] positions) {
+    public PageValues select(int[] positions) {
         long[] selected = new long[positions.length];
         for (int i = 0; i < positions.length; i++) {
             selected[i] = values[positions[i]];
@@ -282,13 +282,13 @@ final class NumberValues implements Values {
         }
 
         @Override
-        public void intern(Values page, int[] ids, int maxBytes) {
+        public void intern(PageValues page, int[] ids, int maxBytes) {
             NumberValues numbers = (NumberValues) page;
             table.intern(numbers.values, numbers.count, ids, maxBytes / numbers.width);
         }
 
         @Override
-        public Values entries() {
+        public PageValues entries() {
             return new NumberValues(type, table.values(), table.size());
         }
 

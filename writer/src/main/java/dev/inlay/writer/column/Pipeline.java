@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline {
     interface Task {
-        void run(Scratch scratch);
+        void run(EncodingBuffers scratch);
     }
 
     private record Queued(Task task, long weight) {}
@@ -28,7 +28,7 @@ public final class Pipeline {
     private final Runnable helper = new Helper();
 
     private final ArrayDeque<Queued> queue = new ArrayDeque<>();
-    private final ArrayDeque<Scratch> scratches = new ArrayDeque<>();
+    private final ArrayDeque<EncodingBuffers> scratches = new ArrayDeque<>();
     private long backlog;
     private int helpers;
     private int running;
@@ -93,7 +93,7 @@ public final class Pipeline {
     private void work(long allowedBacklog, boolean helping) {
         while (true) {
             Queued next;
-            Scratch scratch;
+            EncodingBuffers scratch;
             synchronized (this) {
                 if (backlog <= allowedBacklog || failure != null) {
                     helpers -= helping ? 1 : 0;
@@ -108,10 +108,10 @@ public final class Pipeline {
         }
     }
 
-    private void run(Task task, @Nullable Scratch spare) {
+    private void run(Task task, @Nullable EncodingBuffers spare) {
         Throwable thrown = null;
         try {
-            Scratch scratch = spare == null ? new Scratch(account) : spare;
+            EncodingBuffers scratch = spare == null ? new EncodingBuffers(account) : spare;
             task.run(scratch);
             recycle(scratch);
         } catch (Throwable e) {
@@ -120,7 +120,7 @@ public final class Pipeline {
         finish(thrown);
     }
 
-    private synchronized void recycle(Scratch scratch) {
+    private synchronized void recycle(EncodingBuffers scratch) {
         if (account.budget().isTight()) {
             scratch.release();
         } else {

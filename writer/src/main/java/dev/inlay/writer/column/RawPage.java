@@ -5,7 +5,7 @@ import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.HybridEncoder;
 import dev.inlay.schema.Column;
 import dev.inlay.vector.Bitmaps;
-import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.input.ColumnRows;
 import java.util.Arrays;
 
 /** Whole rows of one column, copied from batches and not yet encoded. Its arrays grow on demand and are reused. */
@@ -18,7 +18,7 @@ final class RawPage {
     private final int maxDefinition;
     private final Booking booking;
 
-    private Values values;
+    private PageValues values;
     private int[] repetitions = NO_LEVELS;
     private int[] definitions = NO_LEVELS;
 
@@ -36,7 +36,7 @@ final class RawPage {
         this.column = column;
         this.maxRepetition = column.maxRepetitionLevel();
         this.maxDefinition = column.maxDefinitionLevel();
-        this.values = Values.of(column.type());
+        this.values = PageValues.of(column.type());
         this.booking = new Booking(account, "A page");
     }
 
@@ -44,7 +44,7 @@ final class RawPage {
         return Math.max(needed, capacity + capacity / 2);
     }
 
-    Values values() {
+    PageValues values() {
         return values;
     }
 
@@ -66,7 +66,7 @@ final class RawPage {
         return weight;
     }
 
-    void append(Leaf leaf, int from, int to, long rowsWeight) {
+    void append(ColumnRows leaf, int from, int to, long rowsWeight) {
         booking.atLeast(weight + rowsWeight);
         if (maxDefinition == 0) {
             levels += to - from;
@@ -127,7 +127,7 @@ final class RawPage {
     }
 
     boolean isLarge() {
-        return booking.bytes() > Scratch.LARGE;
+        return booking.bytes() > EncodingBuffers.LARGE;
     }
 
     void clear() {
@@ -139,7 +139,7 @@ final class RawPage {
 
     /** Gives up the arrays at once, though a task may still refer to the page. */
     void release() {
-        values = Values.of(column.type());
+        values = PageValues.of(column.type());
         repetitions = NO_LEVELS;
         definitions = NO_LEVELS;
         definitionBits = NO_BITS;

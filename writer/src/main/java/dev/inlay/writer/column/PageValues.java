@@ -5,18 +5,18 @@ import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
-import dev.inlay.writer.internal.Leaf;
+import dev.inlay.writer.input.ColumnRows;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a page or a dictionary, without nulls. All that depends on their type is behind this interface. */
-sealed interface Values permits BooleanValues, NumberValues, BinaryValues {
+sealed interface PageValues permits BooleanValues, NumberValues, BinaryValues {
     /** Gives values ids in order of first appearance. */
     interface Dictionary {
         /** It may stop, leaving ids unset, once the entries take more than {@code maxBytes} in PLAIN form. */
-        void intern(Values page, int[] ids, int maxBytes);
+        void intern(PageValues page, int[] ids, int maxBytes);
 
         /** A view of the values by id, valid until the next {@link #intern}. */
-        Values entries();
+        PageValues entries();
 
         long memory();
     }
@@ -26,7 +26,7 @@ sealed interface Values permits BooleanValues, NumberValues, BinaryValues {
         return 1;
     }
 
-    static Values of(PrimitiveType type) {
+    static PageValues of(PrimitiveType type) {
         if (type.physical() == PhysicalType.BOOLEAN) {
             return new BooleanValues();
         }
@@ -41,7 +41,7 @@ sealed interface Values permits BooleanValues, NumberValues, BinaryValues {
     void clear();
 
     /** Copies the values that are present in these slots. */
-    void append(Leaf leaf, int from, int to);
+    void append(ColumnRows leaf, int from, int to);
 
     /** The PLAIN size of the {@code first} values. */
     long plainBytes(int first);
@@ -60,7 +60,7 @@ sealed interface Values permits BooleanValues, NumberValues, BinaryValues {
     long[] hashes(int first);
 
     /** The values at these positions. */
-    Values select(int[] positions);
+    PageValues select(int[] positions);
 
     Dictionary newDictionary();
 }

@@ -7,7 +7,7 @@ import dev.inlay.encoding.encode.ByteSink;
 import java.util.Arrays;
 
 /** The buffers that a thread works in while it runs a task. */
-final class Scratch {
+final class EncodingBuffers {
     /** Buffers for larger pages are given up as soon as they have served. */
     static final int LARGE = 8 << 20;
 
@@ -17,7 +17,7 @@ final class Scratch {
     private final Booking booking;
     private int[] ids = new int[0];
 
-    Scratch(MemoryBudget.Account account) {
+    EncodingBuffers(MemoryBudget.Account account) {
         this.booking = new Booking(account, "Encoding a page");
     }
 

@@ -1,4 +1,4 @@
-package dev.inlay.writer.internal;
+package dev.inlay.writer.input;
 
 import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  * The fields on the way to a leaf whose vectors share their slots: those at the top level, or those under the same list
  * or map. A null bitmap has every bit set. Immutable.
  */
-final class Tier {
+final class NestingLevel {
     private static final long[][] NO_BITMAPS = {};
 
-    /** The tier of the enclosing list or map. */
-    final @Nullable Tier parent;
+    /** The nesting level of the enclosing list or map. */
+    final @Nullable NestingLevel parent;
 
     /** For each slot of the parent, where its elements start here; empty at the top level. */
     final int[] offsets;
@@ -33,8 +33,8 @@ final class Tier {
 
     final long[][] optional;
 
-    private Tier(
-            @Nullable Tier parent,
+    private NestingLevel(
+            @Nullable NestingLevel parent,
             int[] offsets,
             int from,
             int to,
@@ -52,22 +52,22 @@ final class Tier {
         this.optional = optional;
     }
 
-    static Tier top(int rows) {
-        return new Tier(null, new int[0], 0, rows, null, null, 0, NO_BITMAPS);
+    static NestingLevel top(int rows) {
+        return new NestingLevel(null, new int[0], 0, rows, null, null, 0, NO_BITMAPS);
     }
 
-    /** This tier with one more nullable field. */
-    Tier optional(long @Nullable [] validity) {
+    /** This nesting level with one more nullable field. */
+    NestingLevel optional(long @Nullable [] validity) {
         long[] both = present;
         if (validity != null && Bitmaps.count(validity, from, to) < to - from) {
             both = present == null ? validity : intersection(present, validity);
         }
         if (both == null) {
-            return new Tier(parent, offsets, from, to, live, null, baseLevel + 1, optional);
+            return new NestingLevel(parent, offsets, from, to, live, null, baseLevel + 1, optional);
         }
         long[][] more = Arrays.copyOf(optional, optional.length + 1);
         more[optional.length] = both;
-        return new Tier(parent, offsets, from, to, live, both, baseLevel, more);
+        return new NestingLevel(parent, offsets, from, to, live, both, baseLevel, more);
     }
 
     private long[] intersection(long[] a, long[] b) {
@@ -78,8 +78,8 @@ final class Tier {
         return both;
     }
 
-    /** The tier of the elements, given offsets that never decrease. */
-    Tier elements(int[] starts) {
+    /** The nesting level of the elements, given offsets that never decrease. */
+    NestingLevel elements(int[] starts) {
         long[] reached = null;
         for (int i = nextAbsent(from, to); i < to; i = nextAbsent(i + 1, to)) {
             if (starts[i] < starts[i + 1]) {
@@ -91,7 +91,7 @@ final class Tier {
             }
         }
         int level = baseLevel + optional.length + 1;
-        return new Tier(this, starts, starts[from], starts[to], reached, reached, level, NO_BITMAPS);
+        return new NestingLevel(this, starts, starts[from], starts[to], reached, reached, level, NO_BITMAPS);
     }
 
     /** The first slot from this one that is not {@link #present}, or {@code end} or more if there is none before. */

@@ -1,4 +1,4 @@
-package dev.inlay.writer.internal;
+package dev.inlay.writer.input;
 
 import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;

@@ -1,4 +1,4 @@
-package dev.inlay.writer.internal;
+package dev.inlay.writer.input;
 
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.PhysicalType;
@@ -10,17 +10,17 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One column's part of a valid batch: a view that weighs any run of its rows, and turns it into levels. */
-public final class Leaf {
+public final class ColumnRows {
     private final ColumnVector vector;
-    private final Tier tier;
+    private final NestingLevel nesting;
     private final int width;
     private final boolean hasLevels;
 
-    Leaf(ColumnVector vector, Tier tier, int width) {
+    ColumnRows(ColumnVector vector, NestingLevel nesting, int width) {
         this.vector = vector;
-        this.tier = tier;
+        this.nesting = nesting;
         this.width = width;
-        this.hasLevels = tier.baseLevel + tier.optional.length > 0;
+        this.hasLevels = nesting.baseLevel + nesting.optional.length > 0;
     }
 
     /** What each value of a type weighs, or 0 if that depends on its length. */
@@ -37,12 +37,12 @@ public final class Leaf {
 
     /** The slots of {@link #vector()} that hold a value to store; null if all do. */
     public long @Nullable [] present() {
-        return tier.present;
+        return nesting.present;
     }
 
     /** The first slot of a row, or the end if {@code row} is the row count. */
     public int slotOf(int row) {
-        return tier.slotOf(row);
+        return nesting.slotOf(row);
     }
 
     /**
@@ -52,7 +52,7 @@ public final class Leaf {
     public long weight(int fromRow, int toRow) {
         int from = slotOf(fromRow);
         int to = slotOf(toRow);
-        long values = count(tier.present, from, to);
+        long values = count(nesting.present, from, to);
         long bytes = width > 0 ? values * width : values * Integer.BYTES + totalLength(from, to, values == to - from);
         return bytes + maxLevels(fromRow, toRow);
     }
@@ -61,7 +61,7 @@ public final class Leaf {
         BinaryVector binaries = (BinaryVector) vector;
         int[] lengths = binaries.lengths();
         int[] ids = binaries.ids();
-        long[] present = tier.present;
+        long[] present = nesting.present;
         long total = 0;
         if (!dense) {
             for (int at = from; at < to; at = (at | 63) + 1) {
@@ -96,7 +96,7 @@ public final class Leaf {
     /** At least the number of levels that these rows have; 0 for a column without levels. */
     public long maxLevels(int fromRow, int toRow) {
         long levels = 0;
-        for (Tier at = hasLevels ? tier : null; at != null; at = at.parent) {
+        for (NestingLevel at = hasLevels ? nesting : null; at != null; at = at.parent) {
             levels += count(at.live, at.slotOf(fromRow), at.slotOf(toRow));
         }
         return levels;
@@ -105,30 +105,31 @@ public final class Leaf {
     /** Stores the levels of these rows from {@code at}, and returns where they end. */
     public int shred(int fromRow, int toRow, int[] repetitions, int[] definitions, int at) {
         int depth = 0;
-        for (Tier above = tier.parent; above != null; above = above.parent) {
+        for (NestingLevel above = nesting.parent; above != null; above = above.parent) {
             depth++;
         }
         if (depth == 0) {
             define(fromRow, toRow, definitions, at);
             return at + toRow - fromRow;
         }
-        Tier[] tiers = new Tier[depth + 1];
-        Tier next = tier;
+        NestingLevel[] nestings = new NestingLevel[depth + 1];
+        NestingLevel next = nesting;
         for (int i = depth; next != null; next = next.parent) {
-            tiers[i--] = next;
+            nestings[i--] = next;
         }
         // Most entries continue the innermost list, and most elements are present; lists then mend the rest.
         int end = at + (int) maxLevels(fromRow, toRow);
         Arrays.fill(repetitions, at, end, depth);
-        Arrays.fill(definitions, at, end, tier.baseLevel + tier.optional.length);
-        return shredLists(tiers, 0, fromRow, toRow, repetitions, definitions, at);
+        Arrays.fill(definitions, at, end, nesting.baseLevel + nesting.optional.length);
+        return shredLists(nestings, 0, fromRow, toRow, repetitions, definitions, at);
     }
 
-    private int shredLists(Tier[] tiers, int depth, int from, int to, int[] repetitions, int[] definitions, int at) {
-        Tier lists = tiers[depth];
-        int[] offsets = tiers[depth + 1].offsets;
-        boolean innermost = depth + 2 == tiers.length;
-        int absent = innermost ? tier.nextAbsent(offsets[from], offsets[to]) : 0;
+    private int shredLists(
+            NestingLevel[] nestings, int depth, int from, int to, int[] repetitions, int[] definitions, int at) {
+        NestingLevel lists = nestings[depth];
+        int[] offsets = nestings[depth + 1].offsets;
+        boolean innermost = depth + 2 == nestings.length;
+        int absent = innermost ? nesting.nextAbsent(offsets[from], offsets[to]) : 0;
         for (int i = from; i < to; i++) {
             int first = at;
             int start = offsets[i];
@@ -137,13 +138,13 @@ public final class Leaf {
                 definitions[at++] = lists.definitionLevel(i);
             } else if (innermost) {
                 // Elements under a null list are absent too, and have no level.
-                absent = absent < start ? tier.nextAbsent(start, offsets[to]) : absent;
-                for (; absent < end; absent = tier.nextAbsent(absent + 1, offsets[to])) {
-                    definitions[at + absent - start] = tier.definitionLevel(absent);
+                absent = absent < start ? nesting.nextAbsent(start, offsets[to]) : absent;
+                for (; absent < end; absent = nesting.nextAbsent(absent + 1, offsets[to])) {
+                    definitions[at + absent - start] = nesting.definitionLevel(absent);
                 }
                 at += end - start;
             } else {
-                at = shredLists(tiers, depth + 1, start, end, repetitions, definitions, at);
+                at = shredLists(nestings, depth + 1, start, end, repetitions, definitions, at);
             }
             repetitions[first] = depth;
         }
@@ -152,16 +153,16 @@ public final class Leaf {
 
     private void define(int from, int to, int[] definitions, int at) {
         for (int i = from; i < to; i++) {
-            definitions[at + i - from] = tier.definitionLevel(i);
+            definitions[at + i - from] = nesting.definitionLevel(i);
         }
     }
 
     /** Stores the definition levels of a column that has only 0 and 1 as bits from {@code at}. */
     public void shred(int fromRow, int toRow, long[] definitions, int at) {
-        if (tier.present == null) {
+        if (nesting.present == null) {
             Bitmaps.fill(definitions, at, at + toRow - fromRow, true);
         } else {
-            Bitmaps.copy(tier.present, fromRow, definitions, at, toRow - fromRow);
+            Bitmaps.copy(nesting.present, fromRow, definitions, at, toRow - fromRow);
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.inlay.writer.internal;
+package dev.inlay.writer.input;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.concurrent.Workers;
@@ -67,15 +67,15 @@ public final class BatchValidator {
      * @throws InvalidValueException naming the column, the row within the batch and the value
      * @throws dev.inlay.SchemaException if the batch has other fields
      */
-    public Leaf[] validate(Batch batch) {
+    public ColumnRows[] validate(Batch batch) {
         if (!batch.schema().equals(lastAccepted)) {
             WritableSchemas.checkSameMeaning(schema.fields(), batch.schema().fields(), "");
         }
         // The same object, as most batches bring, is recognised without comparing its fields.
         lastAccepted = batch.schema();
         List<ColumnVector> vectors = batch.columns();
-        Tier top = Tier.top(batch.rowCount());
-        Leaf[] leaves = new Leaf[schema.columns().size()];
+        NestingLevel top = NestingLevel.top(batch.rowCount());
+        ColumnRows[] leaves = new ColumnRows[schema.columns().size()];
         if ((long) batch.rowCount() * leaves.length < VALUES_WORTH_THREADS) {
             for (int i = 0; i < fields.length; i++) {
                 fields[i].visit(vectors.get(i), top, leaves);
@@ -106,76 +106,76 @@ public final class BatchValidator {
             this.check = check;
         }
 
-        void visit(ColumnVector vector, Tier tier, Leaf[] leaves) {
+        void visit(ColumnVector vector, NestingLevel nesting, ColumnRows[] leaves) {
             if (nullable) {
-                tier = tier.optional(vector.validity());
+                nesting = nesting.optional(vector.validity());
             } else {
-                checkNoNulls(vector.validity(), tier);
+                checkNoNulls(vector.validity(), nesting);
             }
             if (check != null) {
-                leaves[column] = leaf(vector, tier, check);
+                leaves[column] = leaf(vector, nesting, check);
             } else if (vector instanceof StructVector struct) {
-                visitChildren(struct.fields(), tier, leaves);
+                visitChildren(struct.fields(), nesting, leaves);
             } else if (vector instanceof MapVector map) {
-                visitChildren(List.of(map.keys(), map.values()), elements(map.entries(), tier), leaves);
+                visitChildren(List.of(map.keys(), map.values()), elements(map.entries(), nesting), leaves);
             } else {
                 ListVector list = (ListVector) vector;
-                children[0].visit(list.elements(), elements(list, tier), leaves);
+                children[0].visit(list.elements(), elements(list, nesting), leaves);
             }
         }
 
-        private void visitChildren(List<ColumnVector> vectors, Tier tier, Leaf[] leaves) {
+        private void visitChildren(List<ColumnVector> vectors, NestingLevel nesting, ColumnRows[] leaves) {
             for (int i = 0; i < children.length; i++) {
-                children[i].visit(vectors.get(i), tier, leaves);
+                children[i].visit(vectors.get(i), nesting, leaves);
             }
         }
 
-        private void checkNoNulls(long @Nullable [] validity, Tier tier) {
-            if (validity == null || Leaf.count(validity, tier.from, tier.to) == tier.to - tier.from) {
+        private void checkNoNulls(long @Nullable [] validity, NestingLevel nesting) {
+            if (validity == null || ColumnRows.count(validity, nesting.from, nesting.to) == nesting.to - nesting.from) {
                 return;
             }
-            for (int at = tier.from; at < tier.to; at = (at | 63) + 1) {
-                long expected = tier.present == null ? -1L : tier.present[at >>> 6];
+            for (int at = nesting.from; at < nesting.to; at = (at | 63) + 1) {
+                long expected = nesting.present == null ? -1L : nesting.present[at >>> 6];
                 long nulls = (expected & ~validity[at >>> 6]) >>> at;
                 int slot = at + Long.numberOfTrailingZeros(nulls);
-                if (nulls != 0 && slot < tier.to) {
-                    throw invalid(tier, slot, "null in a required field");
+                if (nulls != 0 && slot < nesting.to) {
+                    throw invalid(nesting, slot, "null in a required field");
                 }
             }
         }
 
-        private Tier elements(ListVector list, Tier tier) {
+        private NestingLevel elements(ListVector list, NestingLevel nesting) {
             int[] offsets = list.offsets();
             int size = list.elements().size();
-            if (tier.from == tier.to) {
-                return tier.elements(new int[tier.to + 1]);
+            if (nesting.from == nesting.to) {
+                return nesting.elements(new int[nesting.to + 1]);
             }
-            for (int i = tier.from; i < tier.to; i++) {
+            for (int i = nesting.from; i < nesting.to; i++) {
                 if (offsets[i] < 0 || offsets[i] > offsets[i + 1] || offsets[i + 1] > size) {
                     String problem = "offsets " + offsets[i] + " and " + offsets[i + 1];
-                    throw invalid(tier, i, problem + " are not an ascending range within " + size + " elements");
+                    throw invalid(nesting, i, problem + " are not an ascending range within " + size + " elements");
                 }
             }
-            return tier.elements(offsets);
+            return nesting.elements(offsets);
         }
 
-        private Leaf leaf(ColumnVector vector, Tier tier, ValueCheck values) {
-            ValueCheck.Fault fault = values.firstFault(vector, tier);
+        private ColumnRows leaf(ColumnVector vector, NestingLevel nesting, ValueCheck values) {
+            ValueCheck.Fault fault = values.firstFault(vector, nesting);
             if (fault != null) {
-                throw invalid(tier, fault.slot(), fault.problem());
+                throw invalid(nesting, fault.slot(), fault.problem());
             }
-            Leaf leaf = new Leaf(vector, tier, values.width());
-            Tier top = tier;
+            ColumnRows leaf = new ColumnRows(vector, nesting, values.width());
+            NestingLevel top = nesting;
             while (top.parent != null) {
                 top = top.parent;
             }
-            if (values.mayBeHuge(vector, tier)) {
+            if (values.mayBeHuge(vector, nesting)) {
                 checkRowSizes(leaf, top, 0, top.to);
             }
             return leaf;
         }
 
-        private void checkRowSizes(Leaf leaf, Tier top, int from, int to) {
+        private void checkRowSizes(ColumnRows leaf, NestingLevel top, int from, int to) {
             long weight = leaf.weight(from, to);
             if (weight <= MAX_ROW_BYTES) {
                 return;
@@ -186,9 +186,9 @@ public final class BatchValidator {
             checkRowSizes(leaf, top, (from + to) >>> 1, to);
         }
 
-        private InvalidValueException invalid(Tier tier, int slot, String problem) {
+        private InvalidValueException invalid(NestingLevel nesting, int slot, String problem) {
             return new InvalidValueException(
-                    "Column '" + path + "', row " + tier.rowOf(slot) + " of the batch: " + problem);
+                    "Column '" + path + "', row " + nesting.rowOf(slot) + " of the batch: " + problem);
         }
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     rows stay as they are read
  * @param keepsPositions whether all rows must go into one file in their order, as the metadata counts on that
  */
-public record Conversion(
+public record RewrittenForm(
         Schema read,
         Schema written,
         @Nullable Supplier<UnaryOperator<Batch>> change,

@@ -13,8 +13,8 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.Pipeline;
+import dev.inlay.writer.input.ColumnRows;
 import dev.inlay.writer.internal.FileControl;
-import dev.inlay.writer.internal.Leaf;
 import dev.inlay.writer.internal.LifeCycle;
 import dev.inlay.writer.internal.LifeCycle.Step;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The writer of one file: what it accepts, and when its row groups end. */
-final class FileBatchWriter implements BatchWriter, FileControl {
+final class RowGroupWriter implements BatchWriter, FileControl {
     private final FilePlan plan;
     private final String name;
     private final RowGroupOutput output;
@@ -45,7 +45,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
 
     private long nextMeasure;
 
-    FileBatchWriter(FilePlan plan, OutputFile file) throws IOException {
+    RowGroupWriter(FilePlan plan, OutputFile file) throws IOException {
         this.plan = plan;
         this.name = file.name();
         this.output = new RowGroupOutput(plan, file);
@@ -67,14 +67,14 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     @Override
     public void write(Batch batch) throws IOException {
         life.call(() -> {
-            Leaf[] leaves = accept(batch);
+            ColumnRows[] leaves = accept(batch);
             orFail(inTurn(leaves, batch.rowCount(), () -> add(buffer(), leaves, batch.rowCount())));
         });
     }
 
-    private Leaf[] accept(Batch batch) {
+    private ColumnRows[] accept(Batch batch) {
         try {
-            Leaf[] leaves = plan.validator.validate(batch);
+            ColumnRows[] leaves = plan.validator.validate(batch);
             sortOrder.add(leaves, batch.rowCount(), rowCount);
             return leaves;
         } catch (InvalidValueException e) {
@@ -82,7 +82,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
         }
     }
 
-    private void add(RowGroupBuffer group, Leaf[] leaves, int rows) throws IOException {
+    private void add(RowGroupBuffer group, ColumnRows[] leaves, int rows) throws IOException {
         pipeline.check();
         output.check();
         for (int from = 0; from < rows; ) {
@@ -126,7 +126,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     }
 
     /** Has a step that adds these rows, or may end a row group, wait until the heap has room for its working memory. */
-    private Step inTurn(Leaf[] leaves, int rows, Step step) {
+    private Step inTurn(ColumnRows[] leaves, int rows, Step step) {
         return () -> {
             if (JobQueue.SHARED.hasSeveralJobs()) {
                 job.awaitTurn(0, workingBytes(leaves, rows));
@@ -143,9 +143,9 @@ final class FileBatchWriter implements BatchWriter, FileControl {
      * Ending a row group can double what is held, for its dictionaries. Rows are copied a step at a time, but never less
      * than one, and encoding takes room for a few pages.
      */
-    private long workingBytes(Leaf[] leaves, int rows) {
+    private long workingBytes(ColumnRows[] leaves, int rows) {
         long weight = 0;
-        for (Leaf leaf : leaves) {
+        for (ColumnRows leaf : leaves) {
             weight += leaf.weight(0, rows);
         }
         long held = account.held();
@@ -154,7 +154,7 @@ final class FileBatchWriter implements BatchWriter, FileControl {
     }
 
     private Step endingRowGroup() {
-        return inTurn(new Leaf[0], 0, () -> flush(buffer(), false));
+        return inTurn(new ColumnRows[0], 0, () -> flush(buffer(), false));
     }
 
     private void flush(RowGroupBuffer group, boolean inBackground) throws IOException {

@@ -1,4 +1,4 @@
-package dev.inlay.writer.internal;
+package dev.inlay.writer.input;
 
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
@@ -44,7 +44,7 @@ final class ValueCheck {
     ValueCheck(PrimitiveType type, boolean logicalRange) {
         this.type = type;
         this.kind = type.kind();
-        this.width = Leaf.width(type);
+        this.width = ColumnRows.width(type);
         int bytes = type.byteWidth() > 0 ? type.byteWidth() : LogicalType.Decimal.MAX_BYTES;
         boolean physicalDecimal = !logicalRange && kind == Kind.DECIMAL;
         BigInteger limit =
@@ -73,16 +73,16 @@ final class ValueCheck {
     }
 
     /** False if no row of this vector can come near the limit of a page. */
-    boolean mayBeHuge(ColumnVector vector, Tier tier) {
+    boolean mayBeHuge(ColumnVector vector, NestingLevel nesting) {
         long longest = width > 0 ? width : ((BinaryVector) vector).array().length;
-        return tier.parent != null || longest >= 1 << 30;
+        return nesting.parent != null || longest >= 1 << 30;
     }
 
     @Nullable
-    Fault firstFault(ColumnVector vector, Tier tier) {
-        if (!isClear(vector, tier.from, tier.to)) {
-            for (int slot = tier.from; slot < tier.to; slot++) {
-                String problem = tier.isPresent(slot) ? problem(vector, slot) : null;
+    Fault firstFault(ColumnVector vector, NestingLevel nesting) {
+        if (!isClear(vector, nesting.from, nesting.to)) {
+            for (int slot = nesting.from; slot < nesting.to; slot++) {
+                String problem = nesting.isPresent(slot) ? problem(vector, slot) : null;
                 if (problem != null) {
                     return new Fault(slot, problem);
                 }

@@ -1,7 +1,7 @@
 package dev.inlay.dataset.write;
 
 /** A map from longs to ints that are not negative. */
-final class Codes {
+final class LongIntMap {
     static final int NONE = -1;
 
     private long[] keys = new long[64];

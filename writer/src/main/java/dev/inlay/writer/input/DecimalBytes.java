@@ -1,4 +1,4 @@
-package dev.inlay.writer.internal;
+package dev.inlay.writer.input;
 
 /** Decimals as big-endian two's complement bytes. */
 public final class DecimalBytes {

@@ -11,10 +11,8 @@ import org.jspecify.annotations.Nullable;
  * its turn does not come in time.
  */
 public final class MemoryBudget {
-    private static final long HEAP = Runtime.getRuntime().maxMemory();
-    private static final MemoryBudget SHARED = new MemoryBudget(HEAP / 4 * 3);
-    private static final int CROWD = 32;
-    private static final long SMALL_SHARE = 8 << 20;
+    private static final MemoryBudget SHARED =
+            new MemoryBudget(MemoryPolicy.DEFAULT_BUDGET.of(MemoryPolicy.HEAP_BYTES));
     private static final String WAY_OUT = "; raise it with withMemoryBudget in the options, or with a larger heap";
 
     private final long limit;
@@ -27,11 +25,11 @@ public final class MemoryBudget {
     private MemoryBudget(long limit) {
         this.limit = limit;
         this.share = limit;
-        this.tightAbove = limit / 2;
-        this.ceiling = Math.max(limit, HEAP / 8 * 7);
+        this.tightAbove = MemoryPolicy.TIGHT.of(limit);
+        this.ceiling = Math.max(limit, MemoryPolicy.ALL_BOOKINGS.of(MemoryPolicy.HEAP_BYTES));
     }
 
-    /** The default of all scans and writers in this JVM: three quarters of the maximum heap. */
+    /** The default of all scans and writers in this JVM: most of the maximum heap. */
     public static MemoryBudget shared() {
         return SHARED;
     }
@@ -59,7 +57,7 @@ public final class MemoryBudget {
         return headroom() < 0;
     }
 
-    /** The bytes left until the budget is tight: at half the limit, or at a quarter among many jobs with small shares. */
+    /** The bytes left until the budget is tight. */
     public long headroom() {
         return tightAbove - used.get();
     }
@@ -79,7 +77,7 @@ public final class MemoryBudget {
     /** What a job throws, once it has let go of its memory, if the heap could not give what this budget allowed. */
     public LimitExceededException exhausted(OutOfMemoryError cause) {
         return new LimitExceededException(
-                "The heap of " + HEAP + " bytes has no room for what the memory budget of " + limit
+                "The heap of " + MemoryPolicy.HEAP_BYTES + " bytes has no room for what the memory budget of " + limit
                         + " allows; run with a larger heap, or set a lower budget with withMemoryBudget in the options",
                 cause);
     }
@@ -92,8 +90,7 @@ public final class MemoryBudget {
     private synchronized void countAccounts(int change) {
         accounts += change;
         share = limit / Math.max(1, accounts);
-        // A job gives way only when it next runs, and in a small heap G1 takes up to twice the size of a page for it.
-        tightAbove = limit / (accounts >= CROWD && share < SMALL_SHARE ? 4 : 2);
+        tightAbove = MemoryPolicy.tightAbove(limit, accounts);
     }
 
     /** What one scan or writer holds. Thread-safe. Closing it, or losing it to the collector, returns everything. */

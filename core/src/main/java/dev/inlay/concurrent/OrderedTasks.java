@@ -119,6 +119,13 @@ public final class OrderedTasks<T> implements AutoCloseable {
         }
     }
 
+    /** Takes and drops all results, for tasks that are run for their effects. */
+    public void takeAll() throws IOException {
+        while (size() > 0) {
+            take();
+        }
+    }
+
     /** Runs tasks on this thread until those that have not started have at most so many bytes. It never waits. */
     public void catchUp(long bytes) {
         while (runNext(bytes, false)) {}

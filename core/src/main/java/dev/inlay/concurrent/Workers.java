@@ -64,9 +64,7 @@ public record Workers(int threads, @Nullable Executor executor) {
                     return true;
                 });
             }
-            while (tasks.size() > 0) {
-                tasks.take();
-            }
+            tasks.takeAll();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.inlay.metadata;
 import dev.inlay.CorruptFileException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.ParquetException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.io.InputFile;
@@ -13,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds and reads the metadata at the end of a file. */
 public final class Footer {
     /** The largest footer that is read unless another limit is given: a quarter of the heap, and at most 256 MiB. */
-    public static final int DEFAULT_MAX_BYTES =
-            (int) Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4);
+    public static final int DEFAULT_MAX_BYTES = (int) MemoryPolicy.FOOTER.bytes();
 
     /** The deepest nesting of groups that is read unless another limit is given. A list or a map counts as two. */
     public static final int DEFAULT_MAX_DEPTH = 256;

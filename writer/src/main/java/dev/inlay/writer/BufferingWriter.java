@@ -2,6 +2,7 @@ package dev.inlay.writer;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * thread at a time may use one; calls that overlap discard the output and throw.
  */
 public abstract sealed class BufferingWriter implements Closeable permits RowWriter, RecordWriter {
-    private static final long LEAST_BATCH_BYTES = 32 << 10;
     /** Arrays that grew to this for one huge row are given up. */
     private static final long MOST_KEPT_BYTES = 16 << 20;
 
@@ -86,15 +86,11 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     }
 
     final void rowAdded() throws IOException {
-        if (rows.isFull() || fillsShare() || (batches instanceof RowScreen screen && screen.mayRefuseLast(rows))) {
+        if (rows.isFull()
+                || rows.byteCount() >= MemoryPolicy.GATHERED_ROWS.of(budget.share())
+                || (batches instanceof RowScreen screen && screen.mayRefuseLast(rows))) {
             flush(true);
         }
-    }
-
-    /** The rows are not booked, so hundreds of writers must each gather fewer. */
-    private boolean fillsShare() {
-        long bytes = rows.byteCount();
-        return bytes >= LEAST_BATCH_BYTES && bytes >= budget.share() / 16;
     }
 
     /** Rows that were accepted must not go missing, so failing to pass them on ends the writer. */

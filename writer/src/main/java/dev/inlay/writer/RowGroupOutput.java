@@ -1,6 +1,6 @@
 package dev.inlay.writer;
 
-import dev.inlay.concurrent.Workers;
+import dev.inlay.concurrent.OrderedTasks;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.RowGroup;
@@ -8,7 +8,6 @@ import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.FileLayout;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Writes finished row groups to the file, one at a time, on another thread while the next is being encoded. */
 final class RowGroupOutput {
@@ -17,12 +16,13 @@ final class RowGroupOutput {
     private final FilePlan plan;
     private final OutputFile file;
     private final FileLayout layout;
-    private @Nullable Transfer transfer;
+    private final OrderedTasks<Boolean> transfer;
     private long size;
 
     RowGroupOutput(FilePlan plan, OutputFile file) throws IOException {
         this.plan = plan;
         this.file = file;
+        this.transfer = new OrderedTasks<>(plan.workers);
         this.layout = new FileLayout(file);
         this.size = layout.position();
     }
@@ -37,11 +37,15 @@ final class RowGroupOutput {
         long bytes = FileLayout.size(chunks);
         size += bytes;
         if (inBackground && bytes >= WORTH_A_THREAD && plan.workers.threads() > 1 && file.allowsOtherThreads()) {
-            Transfer next = new Transfer(rows, chunks);
-            transfer = next;
-            if (!plan.workers.offer(next)) {
-                await();
-            }
+            Thread caller = Thread.currentThread();
+            transfer.submit(bytes, () -> {
+                layout.addRowGroup(rows, chunks, plan.sortOrder);
+                // A thread with time to spare leaves the commit less to force to disk.
+                if (!Thread.currentThread().equals(caller)) {
+                    file.sync();
+                }
+                return true;
+            });
         } else {
             layout.addRowGroup(rows, chunks, plan.sortOrder);
         }
@@ -55,18 +59,14 @@ final class RowGroupOutput {
 
     /** Throws what the background write threw, if it has. */
     void check() throws IOException {
-        if (transfer != null) {
-            Workers.rethrow(transfer.failure);
+        if (transfer.isReady()) {
+            transfer.take();
         }
     }
 
     /** Finishes the background write, on this thread if no other has started it. */
     void await() throws IOException {
-        if (transfer != null) {
-            transfer.complete(false);
-            check();
-            transfer = null;
-        }
+        transfer.takeAll();
     }
 
     void commit() throws IOException {
@@ -77,45 +77,7 @@ final class RowGroupOutput {
     }
 
     void abort() throws IOException {
-        if (transfer != null) {
-            transfer.cancel();
-        }
+        transfer.close();
         file.abort();
-    }
-
-    /** Whoever takes its lock first does the writing; later takers have thereby waited for it. */
-    private final class Transfer implements Runnable {
-        private final long rows;
-        private @Nullable List<EncodedChunk> chunks;
-        private volatile @Nullable Throwable failure;
-
-        Transfer(long rows, List<EncodedChunk> chunks) {
-            this.rows = rows;
-            this.chunks = chunks;
-        }
-
-        @Override
-        public void run() {
-            complete(true);
-        }
-
-        synchronized void complete(boolean sync) {
-            List<EncodedChunk> unwritten = chunks;
-            chunks = null;
-            try {
-                if (unwritten != null) {
-                    layout.addRowGroup(rows, unwritten, plan.sortOrder);
-                    if (sync) {
-                        file.sync();
-                    }
-                }
-            } catch (Throwable e) {
-                failure = e;
-            }
-        }
-
-        synchronized void cancel() {
-            chunks = null;
-        }
     }
 }

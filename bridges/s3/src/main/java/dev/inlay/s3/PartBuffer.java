@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -95,8 +96,8 @@ final class PartBuffer implements Closeable {
 
     private boolean fitsHeap(int capacity) {
         MemoryBudget budget = memory.budget();
-        return capacity <= Math.max(ALWAYS_ON_HEAP, budget.share() / 4)
-                || budget.used() + capacity <= budget.limit() / 4;
+        return capacity <= Math.max(ALWAYS_ON_HEAP, MemoryPolicy.SPILL_FLOOR.bytes(budget))
+                || budget.used() + capacity <= MemoryPolicy.UPLOAD_PARTS.bytes(budget);
     }
 
     private void dropArray() {

@@ -1,5 +1,6 @@
 package dev.inlay.cli.convert;
 
+import dev.inlay.MemoryPolicy;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Text;
 import java.io.IOException;
@@ -10,9 +11,7 @@ import java.util.Arrays;
 final class Blocks {
     static final int BYTES = 512 << 10;
 
-    /** Parsing a record takes several times its size. */
-    private static final int MAX_RECORD_BYTES =
-            (int) Math.min(1 << 29, Runtime.getRuntime().maxMemory() / 16);
+    private static final int MAX_RECORD_BYTES = (int) MemoryPolicy.TEXT_RECORD.bytes();
 
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 

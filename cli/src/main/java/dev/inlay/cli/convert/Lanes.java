@@ -2,6 +2,7 @@ package dev.inlay.cli.convert;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.inlay.MemoryPolicy;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -16,9 +17,8 @@ import java.util.concurrent.Future;
 final class Lanes implements Closeable {
     private static final int THREADS = Runtime.getRuntime().availableProcessors();
 
-    /** A block with what is made of it takes up to about 30 times its size. */
     private static final long MAX_BYTES_AHEAD =
-            Math.min((2L * THREADS + 2) * Blocks.BYTES, Runtime.getRuntime().maxMemory() / 100);
+            Math.min((2L * THREADS + 2) * Blocks.BYTES, MemoryPolicy.TEXT_AHEAD.bytes());
 
     interface Work<T> {
         T on(TextFile.Parser parser, Block block);

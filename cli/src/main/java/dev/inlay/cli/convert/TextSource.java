@@ -3,6 +3,7 @@ package dev.inlay.cli.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.inlay.MemoryPolicy;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
@@ -25,8 +26,7 @@ final class TextSource implements Source {
     private static final long SAMPLE_BYTES = 1_000_000;
 
     /** A stream gets no second chance, so more of it is looked at. */
-    private static final long STREAM_SAMPLE_BYTES =
-            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
+    private static final long STREAM_SAMPLE_BYTES = MemoryPolicy.TEXT_SAMPLE.bytes();
 
     private static final int MAX_COLUMNS = 20_000;
 

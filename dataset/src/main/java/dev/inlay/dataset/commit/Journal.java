@@ -3,6 +3,7 @@ package dev.inlay.dataset.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.LimitExceededException;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.InputFile;
@@ -41,9 +42,6 @@ public final class Journal {
     private static final int ATTEMPTS = 16;
     private static final int MAX_OUTCOME_BYTES = 16;
     private static final int MAX_RECORD_BYTES = 1 << 30;
-
-    /** A record is held as bytes, as text, as lines and as keys. */
-    private static final int HEAP_PER_RECORD_BYTE = 8;
 
     private static final String SWAP = ".swap";
     private static final String OUTCOME = ".outcome";
@@ -308,7 +306,7 @@ public final class Journal {
                     throw Swap.damaged(storage.name(root + key));
                 } else if (file.length() == 0 || file.length() > maxBytes) {
                     return List.of();
-                } else if (file.length() > Runtime.getRuntime().maxMemory() / HEAP_PER_RECORD_BYTE) {
+                } else if (file.length() > MemoryPolicy.COMMIT_RECORD.bytes()) {
                     throw new LimitExceededException(storage.name(root + key) + ": the commit record has "
                             + file.length() + " bytes, too many for this heap; give Java more");
                 }

@@ -1,6 +1,7 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.io.InputFile;
@@ -66,7 +67,7 @@ public record StoredFile(
                     + Math.max(parsed, 2L * footer.footerSize())
                     + (long) BYTES_PER_COLUMN * schema.columns().size();
             if (account != null
-                    && account.held() + bytes < account.budget().limit() / 8
+                    && account.held() + bytes < MemoryPolicy.CACHE.bytes(account.budget())
                     && !account.budget().isTight()) {
                 account.reserve(bytes, "A footer");
                 file = new StoredFile(scope.storage(), files.get(i), footer, Map.of());

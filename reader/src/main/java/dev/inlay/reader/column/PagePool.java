@@ -2,6 +2,7 @@ package dev.inlay.reader.column;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.encoding.decode.Decoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class PagePool {
                     return free.remove(i);
                 }
             }
-            if (freeBytes + needed > memory.budget().limit() / 8) {
+            if (freeBytes + needed > MemoryPolicy.CACHE.bytes(memory.budget())) {
                 clear();
             }
         }

@@ -1,6 +1,7 @@
 package dev.inlay.reader.pipeline;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.concurrent.JobQueue;
 import dev.inlay.concurrent.Workers;
 import dev.inlay.reader.pipeline.Task.Progress;
@@ -75,7 +76,8 @@ public final class Pipeline<T> implements Closeable {
         this.workers = workers;
         this.budget = budget;
         this.window = Math.min(8 * Math.min(workers.threads(), 256), 256);
-        this.maxBuffered = Math.min(BUFFERED_PER_HELPER * (workers.threads() - 1), budget.limit() / 8);
+        this.maxBuffered =
+                Math.min(BUFFERED_PER_HELPER * (workers.threads() - 1), MemoryPolicy.RESULTS_AHEAD.bytes(budget));
         this.head = link(tasks, null);
     }
 
@@ -209,7 +211,7 @@ public final class Pipeline<T> implements Closeable {
                 && !budget.isTight()
                 && !JobQueue.SHARED.hasWaitingScans()
                 && node.task.mayRunAhead()
-                && (node.started || working + node.task.workingBytes() <= budget.limit() / 4);
+                && (node.started || working + node.task.workingBytes() <= MemoryPolicy.WORK_AHEAD.bytes(budget));
     }
 
     private @Nullable Node<T> claim(@Nullable Node<T> node) {

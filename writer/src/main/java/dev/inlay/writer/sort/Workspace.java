@@ -1,6 +1,7 @@
 package dev.inlay.writer.sort;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.concurrent.Workers;
 import java.nio.file.Path;
 
@@ -11,11 +12,9 @@ import java.nio.file.Path;
  */
 public record Workspace(Workers workers, MemoryBudget budget, long bytes, Path spillFolder) {
     private static final long MIN_BATCH_BYTES = 8 << 10;
-    private static final long MAX_BATCH_BYTES = 4 << 20;
 
-    /** Stays under the half of the budget at which writers begin to end row groups early. */
     public static Workspace of(Workers workers, MemoryBudget budget, Path spillFolder) {
-        return new Workspace(workers, budget, budget.limit() / 5 * 2, spillFolder);
+        return new Workspace(workers, budget, MemoryPolicy.BELOW_TIGHT.bytes(budget), spillFolder);
     }
 
     Workspace withBytes(long limit) {
@@ -34,11 +33,12 @@ public record Workspace(Workers workers, MemoryBudget budget, long bytes, Path s
 
     /** The most that a job which holds {@code held} should hold, with what others have now. */
     long room(long held) {
-        return Math.min(bytes, Math.max(held + budget.headroom(), Math.min(bytes / 8, budget.share() / 4)));
+        return Math.min(
+                bytes, Math.max(held + budget.headroom(), Math.min(bytes / 8, MemoryPolicy.SPILL_FLOOR.bytes(budget))));
     }
 
     /** The size of the batches that rows are kept and passed on in. It falls as the budget gets more users. */
     long batchBytes() {
-        return Math.max(MIN_BATCH_BYTES, Math.min(MAX_BATCH_BYTES, Math.min(bytes / 16, budget.share() / 8)));
+        return Math.max(MIN_BATCH_BYTES, Math.min(bytes / 16, MemoryPolicy.SORT_BATCH.bytes(budget)));
     }
 }

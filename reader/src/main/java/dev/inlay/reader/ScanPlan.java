@@ -1,8 +1,8 @@
 package dev.inlay.reader;
 
 import dev.inlay.filter.Filter;
+import dev.inlay.reader.engine.PruningStages;
 import dev.inlay.reader.engine.Query;
-import dev.inlay.reader.engine.Survey;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.ColumnPath;
 import java.io.IOException;
@@ -34,9 +34,9 @@ public record ScanPlan(
     public record Stage(String name, long files, long rowGroups, long rows, long pages, long bytes) {}
 
     static ScanPlan of(Query query) throws IOException {
-        Survey survey = Survey.of(query);
+        PruningStages survey = PruningStages.of(query);
         List<Stage> stages = new ArrayList<>();
-        for (Survey.Tally left : survey.tallies()) {
+        for (PruningStages.Tally left : survey.tallies()) {
             stages.add(new Stage(left.name, left.files, left.rowGroups, left.rows, left.pages, left.bytes));
         }
         Filter filter = query.filter();

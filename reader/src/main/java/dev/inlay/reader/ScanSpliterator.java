@@ -1,6 +1,7 @@
 package dev.inlay.reader;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.record.RecordType;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
@@ -16,16 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a running scan. A split takes copies of the next batches and maps them on the thread that uses it. */
 final class ScanSpliterator<T> extends RecordSpliterator<T> {
-    private static final long MAX_PIECE_BYTES = 4 << 20;
 
     private final BatchReader batches;
-    private final Pieces pieces;
+    private final StreamSplitMemory pieces;
     private int splits;
 
     private ScanSpliterator(RecordType<T> type, BatchReader batches, MemoryBudget budget) {
         super(type, budget, 0);
         this.batches = batches;
-        this.pieces = new Pieces(budget);
+        this.pieces = new StreamSplitMemory(budget);
     }
 
     static <T> Stream<T> stream(RecordType<T> type, BatchReader batches, MemoryBudget budget) {
@@ -89,7 +89,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
     /** Pieces grow, because collectors copy all later results once for each piece. */
     private void fill(Piece piece) {
         splits++;
-        long most = Math.min(MAX_PIECE_BYTES, budget.share() / 4);
+        long most = MemoryPolicy.STREAM_SPLIT.bytes(budget);
         do {
             Batch batch = batches.next();
             if (batch == null) {

@@ -54,7 +54,7 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
     }
 
     /** Replaces the contents of {@code out} with the selected rows, of which there is at least one. */
-    public final void read(Selection selection, LeafBuffer<A> out, Scratch scratch) throws IOException {
+    public final void read(RowSelection selection, LeafBuffer<A> out, Scratch scratch) throws IOException {
         PageDirectory pages = chunk.directory();
         out.reset(leaf);
         try {

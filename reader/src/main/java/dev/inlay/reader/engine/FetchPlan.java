@@ -1,10 +1,11 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.ParquetException;
 import dev.inlay.concurrent.Workers;
-import dev.inlay.reader.fetch.Claim;
 import dev.inlay.reader.fetch.Fetcher;
+import dev.inlay.reader.fetch.Prefetch;
 import dev.inlay.reader.predicate.PageVerdicts;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.RowRanges;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * pages that are left. For that it prunes row groups before their turn, and keeps the outcome until the turn comes.
  */
 final class FetchPlan {
-    private static final long MAX_WINDOW = 128 << 20;
 
     /** Bounds the work done before the first rows when row groups are tiny. */
     private static final int MAX_ROW_GROUPS_IN_ROUND = 1024;
@@ -29,8 +29,8 @@ final class FetchPlan {
     private static final class Slot {
         final RowGroupScan scan;
         final int position;
-        Claim evidence = new Claim();
-        volatile Claim pages = new Claim();
+        Prefetch evidence = new Prefetch();
+        volatile Prefetch pages = new Prefetch();
 
         @Nullable
         PageVerdicts rows;
@@ -67,7 +67,7 @@ final class FetchPlan {
 
     /** The most memory that one file's fetched bytes take. */
     static long window(MemoryBudget budget) {
-        return Math.min(MAX_WINDOW, budget.limit() / 4);
+        return MemoryPolicy.FETCHED.bytes(budget);
     }
 
     /** Begins before the file's turn, with a share of the window. */
@@ -100,7 +100,7 @@ final class FetchPlan {
             claimEvidence(bytes / 2);
         }
         int first = pruned;
-        List<Claim> claims = new ArrayList<>();
+        List<Prefetch> claims = new ArrayList<>();
         long certainRows = 0;
         boolean more = true;
         while (more) {
@@ -127,17 +127,17 @@ final class FetchPlan {
     /** A pruned row group holds its decoded dictionaries until its turn. */
     private boolean hasMemory() {
         MemoryBudget budget = run.settings.budget;
-        return !budget.isTight() && run.memory.held() < budget.limit() / 4;
+        return !budget.isTight() && run.memory.held() < MemoryPolicy.WORK_AHEAD.bytes(budget);
     }
 
     private void claimEvidence(long bytes) {
-        List<Claim> claims = new ArrayList<>();
-        Claim previous = new Claim();
+        List<Prefetch> claims = new ArrayList<>();
+        Prefetch previous = new Prefetch();
         boolean more = true;
         while (more) {
             Slot slot = slots.get(evidenced++);
             try {
-                slot.evidence = Claims.forPruning(slot.scan, fetcher.requestCostInBytes());
+                slot.evidence = ExpectedReads.forPruning(slot.scan, fetcher.requestCostInBytes());
             } catch (ParquetException damaged) {
                 // Its turn will report what it needs of this.
             }
@@ -161,7 +161,7 @@ final class FetchPlan {
                 rows = rows.intersect(run.rowsStillWanted());
             }
             if (!rows.isEmpty()) {
-                slot.pages = Claims.forRows(slot.scan, rows, verdicts.certain());
+                slot.pages = ExpectedReads.forRows(slot.scan, rows, verdicts.certain());
             }
             slot.rows = verdicts;
         } catch (Throwable e) {

@@ -16,16 +16,16 @@ import java.util.List;
  */
 final class RowFilter {
     private final FileScan file;
-    private final Leaves leaves;
+    private final SegmentColumns leaves;
     private final Conjunct[] order;
 
-    RowFilter(FileScan file, Leaves leaves, List<Conjunct> conjuncts) {
+    RowFilter(FileScan file, SegmentColumns leaves, List<Conjunct> conjuncts) {
         this.file = file;
         this.leaves = leaves;
         this.order = conjuncts.toArray(new Conjunct[0]);
     }
 
-    void apply(Window window) throws IOException {
+    void apply(Workspace window) throws IOException {
         reorder();
         for (int i = 0; i < order.length && window.selection.count() > 0; i++) {
             for (int leaf : order[i].leaves) {
@@ -43,7 +43,7 @@ final class RowFilter {
     }
 
     /** Keeps {@code count} of the matching rows, after leaving out {@code skip}. */
-    void slice(Window window, int skip, int count) {
+    void slice(Workspace window, int skip, int count) {
         int[] survivors = window.survivors();
         for (int i = 0; i < count; i++) {
             survivors[i] = skip + i;
@@ -63,7 +63,7 @@ final class RowFilter {
         }
     }
 
-    private void narrow(Window window, int count, int nextConjunct) {
+    private void narrow(Workspace window, int count, int nextConjunct) {
         int[] survivors = window.survivors();
         for (int i = 0; count > 0 && i < leaves.loadedCount(); i++) {
             int leaf = leaves.loaded(i);
@@ -84,7 +84,7 @@ final class RowFilter {
     }
 
     /** Bits past the selection's count mean nothing. */
-    private long[] evaluate(Predicate predicate, Window window, int depth) {
+    private long[] evaluate(Predicate predicate, Workspace window, int depth) {
         int count = window.selection.count();
         int words = Bitmaps.words(count);
         long[] matches = window.bitmap(depth);

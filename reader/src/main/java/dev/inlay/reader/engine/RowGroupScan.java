@@ -33,7 +33,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
     private long counted = -1;
     private @Nullable ChunkPages[] chunks = {};
     private final List<Conjunct> conjuncts = new ArrayList<>();
-    private @Nullable Sizing sizing;
+    private @Nullable BatchSizing sizing;
 
     /** The segments that are not closed, from start to end. Guarded by this. */
     private final TreeMap<Long, Long> open = new TreeMap<>();
@@ -67,7 +67,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         }
         run.counters().rowGroupsRead.incrementAndGet();
         List<ChunkPages> needed = plan();
-        sizing = new Sizing(needed, rowGroup.rowCount(), run.settings);
+        sizing = new BatchSizing(needed, rowGroup.rowCount(), run.settings);
         long[] cuts;
         try {
             if (file.fetchPlan == null && predicate == Predicate.Constant.TRUE && run.readsToTheEnd()) {
@@ -93,7 +93,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
     /** Asks bloom filters, dictionaries and page indexes in turn, and tells {@code afterEach} which rows may be left. */
     PageVerdicts prune(Consumer<RowRanges> afterEach) throws IOException {
         chunks = new ChunkPages[file.columns.size()];
-        RowGroupEvidence evidence = new RowGroupEvidence(this);
+        RowGroupIndexReader evidence = new RowGroupIndexReader(this);
         try {
             predicate = undecided() ? Pruning.byBloomFilters(predicate, evidence) : predicate;
             afterEach.accept(wholeRows().candidates());
@@ -130,7 +130,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         if (!(predicate instanceof Predicate.Constant)) {
             for (Predicate part : predicate instanceof Predicate.And ? predicate.parts() : List.of(predicate)) {
                 Conjunct conjunct = file.conjunct(
-                        part, leaf -> Sizing.decodingCost(chunk(leaf).metadata()));
+                        part, leaf -> BatchSizing.decodingCost(chunk(leaf).metadata()));
                 conjuncts.add(conjunct);
                 for (int leaf : conjunct.leaves) {
                     tested[leaf] = true;
@@ -160,7 +160,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         return conjuncts;
     }
 
-    Sizing sizing() {
+    BatchSizing sizing() {
         return Objects.requireNonNull(sizing);
     }
 

@@ -46,7 +46,7 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
     private final List<FileTask> files;
     private final Pipeline<Output> pipeline;
     private final ArrayDeque<BatchMemory> spareMemory = new ArrayDeque<>();
-    private final ArrayDeque<Window> spareWindows = new ArrayDeque<>();
+    private final ArrayDeque<Workspace> spareWindows = new ArrayDeque<>();
     private final long batchCap;
     private volatile @Nullable Projection lastProjection;
 
@@ -92,7 +92,7 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
         this.memory = settings.budget.open();
         this.job = JobQueue.SHARED.openScan(memory);
         this.pages = new PagePool(memory);
-        this.batchCap = BATCH_SLACK * Sizing.batchBytes(settings);
+        this.batchCap = BATCH_SLACK * BatchSizing.batchBytes(settings);
         this.files = new ArrayList<>(listing.files().size());
         for (SourceFile file : listing.files()) {
             files.add(new FileTask(this, file, files.size()));
@@ -274,16 +274,16 @@ public final class ScanRun implements Closeable, PageLoader.Stop {
         }
     }
 
-    Window takeWindow(int rows) {
-        Window taken;
+    Workspace takeWindow(int rows) {
+        Workspace taken;
         synchronized (spareWindows) {
-            taken = spareWindows.isEmpty() ? new Window(memory.part()) : spareWindows.pop();
+            taken = spareWindows.isEmpty() ? new Workspace(memory.part()) : spareWindows.pop();
         }
         cap(taken.filterMemory, rows);
         return taken;
     }
 
-    void give(Window spent) {
+    void give(Workspace spent) {
         if (recycle(spent.filterMemory)) {
             synchronized (spareWindows) {
                 spareWindows.push(spent);

@@ -25,7 +25,7 @@ final class Segment implements Task<ScanRun.Output> {
     private int candidate;
     private int nextCertain;
     private volatile long row;
-    private @Nullable Leaves leaves;
+    private @Nullable SegmentColumns leaves;
     private @Nullable RowFilter filter;
     private final RowLimit rowLimit = new RowLimit();
 
@@ -90,10 +90,10 @@ final class Segment implements Task<ScanRun.Output> {
         boolean shareOut =
                 alone && (leaves == null ? workingBytes() : rowGroup.sizing().bytesOf(span)) >= WORTH_SHARING;
         if (leaves == null || filter == null) {
-            leaves = new Leaves(run, rowGroup, start, end);
+            leaves = new SegmentColumns(run, rowGroup, start, end);
             filter = new RowFilter(rowGroup.file, leaves, rowGroup.conjuncts());
         }
-        Window window = run.takeWindow(span);
+        Workspace window = run.takeWindow(span);
         BatchMemory memory = run.takeMemory(span);
         leaves.begin(memory);
         window.selection.reset(first, span);

@@ -54,11 +54,11 @@ record WorkingSet(long least, long likely) {
                 // A dictionary is held twice: as its page, and decoded.
                 pages += footprint(page) + 2 * footprint(dictionary);
                 storedPage = Math.max(storedPage, Math.max(page, dictionary) / Math.max(1, expansion));
-                decoded += Sizing.decodedBytes(chunk);
+                decoded += BatchSizing.decodedBytes(chunk);
             }
         }
         double batch = decoded * Math.min(1, (double) settings.batchRows / scan.rowGroup.rowCount());
-        double likely = pages + footprint(storedPage) + 2 * Math.min(batch, (double) Sizing.batchBytes(settings));
+        double likely = pages + footprint(storedPage) + 2 * Math.min(batch, (double) BatchSizing.batchBytes(settings));
         return new WorkingSet((long) least, (long) Math.min(likely, 1L << 50));
     }
 

@@ -1,6 +1,7 @@
 package dev.inlay.reader.fetch;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.concurrent.IoTask;
 import dev.inlay.io.InputFile;
 import java.io.IOException;
@@ -34,10 +35,10 @@ public final class Fetcher implements InputFile {
     private final MemoryBudget.Account memory;
 
     // All guarded by this.
-    private final BlockLayout layout;
-    private final ArrayDeque<Block> queue = new ArrayDeque<>();
-    private final Set<Block> underWay = new HashSet<>();
-    private final Set<Block> spent = new LinkedHashSet<>();
+    private final RequestLayout layout;
+    private final ArrayDeque<RangeRequest> queue = new ArrayDeque<>();
+    private final Set<RangeRequest> underWay = new HashSet<>();
+    private final Set<RangeRequest> spent = new LinkedHashSet<>();
     private long window;
 
     /**
@@ -51,7 +52,7 @@ public final class Fetcher implements InputFile {
         this.memory = budget.open();
         this.window = window;
         long blockLength = Math.min((long) COSTS_PER_BLOCK * requestCost, window / LEAST_BLOCKS_IN_WINDOW);
-        this.layout = new BlockLayout(limit, requestCost, (int) Math.max(1, blockLength));
+        this.layout = new RequestLayout(limit, requestCost, (int) Math.max(1, blockLength));
     }
 
     public synchronized void resizeWindow(long bytes) {
@@ -60,8 +61,8 @@ public final class Fetcher implements InputFile {
     }
 
     /** Starts on claims that will be read in this order, after all that were submitted before. */
-    public synchronized void submit(List<Claim> claims) {
-        for (Block block : layout.cover(claims)) {
+    public synchronized void submit(List<Prefetch> claims) {
+        for (RangeRequest block : layout.cover(claims)) {
             if (block.unread > 0) {
                 spent.remove(block);
             }
@@ -71,8 +72,8 @@ public final class Fetcher implements InputFile {
     }
 
     /** Frees what no other claim holds. */
-    public synchronized void release(Claim claim) {
-        for (Block block : claim.blocks) {
+    public synchronized void release(Prefetch claim) {
+        for (RangeRequest block : claim.blocks) {
             if (--block.claims == 0) {
                 layout.remove(block);
                 drop(block);
@@ -91,7 +92,7 @@ public final class Fetcher implements InputFile {
     public void read(long position, byte[] buffer, int offset, int length) throws IOException {
         for (int done = 0; done < length; ) {
             long from = position + done;
-            Block block;
+            RangeRequest block;
             IoTask<byte[]> content;
             int count;
             synchronized (this) {
@@ -112,26 +113,25 @@ public final class Fetcher implements InputFile {
     }
 
     /** A block that is needed now jumps the queue, and the reader's own thread fetches it. */
-    private @Nullable IoTask<byte[]> demand(Block block) {
+    private @Nullable IoTask<byte[]> demand(RangeRequest block) {
         if (block.isAwaited() && !budget.isTight() && makeRoom(block)) {
             prepareRequest(block);
         }
         return block.content;
     }
 
-    private synchronized void served(Block block, int count) {
+    private synchronized void served(RangeRequest block, int count) {
         block.unread -= count;
         if (block.unread <= 0 && block.content != null && spent.add(block)) {
             requestAhead();
         }
     }
 
-    /** Stops well before the budget is tight, since that would take other scans' threads away. */
     private void requestAhead() {
         for (; !queue.isEmpty() && underWay.size() < MAX_REQUESTS; queue.remove()) {
-            Block block = queue.element();
+            RangeRequest block = queue.element();
             if (block.isAwaited()) {
-                if (!makeRoom(block) || budget.used() + block.length() > budget.limit() / 5 * 2) {
+                if (!makeRoom(block) || budget.used() + block.length() > MemoryPolicy.BELOW_TIGHT.bytes(budget)) {
                     return;
                 } else if (!prepareRequest(block).start()) {
                     underWay.remove(block);
@@ -143,16 +143,17 @@ public final class Fetcher implements InputFile {
     }
 
     /** Spent blocks stay until their room is needed, since counting bytes only guesses that nobody will come back. */
-    private boolean makeRoom(Block block) {
-        for (Iterator<Block> oldest = spent.iterator(); oldest.hasNext() && memory.held() + block.length() > window; ) {
-            Block victim = oldest.next();
+    private boolean makeRoom(RangeRequest block) {
+        for (Iterator<RangeRequest> oldest = spent.iterator();
+                oldest.hasNext() && memory.held() + block.length() > window; ) {
+            RangeRequest victim = oldest.next();
             oldest.remove();
             drop(victim);
         }
         return memory.held() + block.length() <= window;
     }
 
-    private IoTask<byte[]> prepareRequest(Block block) {
+    private IoTask<byte[]> prepareRequest(RangeRequest block) {
         memory.reserve(block.length(), "Reading ahead");
         underWay.add(block);
         IoTask<byte[]> request = new IoTask<>(() -> {
@@ -168,7 +169,7 @@ public final class Fetcher implements InputFile {
         return request;
     }
 
-    private synchronized void arrived(Block block) {
+    private synchronized void arrived(RangeRequest block) {
         underWay.remove(block);
         if (block.claims == 0) {
             drop(block);
@@ -177,7 +178,7 @@ public final class Fetcher implements InputFile {
     }
 
     /** A block that is under way keeps its memory until it has arrived. */
-    private void drop(Block block) {
+    private void drop(RangeRequest block) {
         if (block.content != null && !underWay.contains(block)) {
             block.content = null;
             spent.remove(block);

@@ -141,7 +141,7 @@ public final class BoundFilter {
             return file == null ? Constant.TRUE : leaf.on(file.descendant(leaf.positions()));
         }
         Branch branch = (Branch) node;
-        Fold fold = new Fold(branch.all);
+        JunctionBuilder fold = new JunctionBuilder(branch.all);
         for (Node part : branch.parts) {
             if (!fold.add(fit(part, file, constants))) {
                 break;

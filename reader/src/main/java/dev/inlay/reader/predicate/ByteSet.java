@@ -23,7 +23,7 @@ final class ByteSet extends ValueSet {
     /** The plain values that differ from those below the first boundary, if all are single ones with one encoding. */
     private final @Nullable List<byte[]> points;
 
-    private final @Nullable Needle needle;
+    private final @Nullable ByteStringMatcher needle;
     private final @Nullable ByteTable table;
 
     private ByteSet(
@@ -39,7 +39,7 @@ final class ByteSet extends ValueSet {
         this.points = points;
         boolean oneRange = order == ValueOrder.BYTES && boundaries.length == 2;
         boolean isPrefix = oneRange && Arrays.equals(boundaries[1], Intervals.successor(boundaries[0]));
-        this.needle = isPrefix || (oneRange && points != null) ? new Needle(boundaries[0], isPrefix) : null;
+        this.needle = isPrefix || (oneRange && points != null) ? new ByteStringMatcher(boundaries[0], isPrefix) : null;
         this.table = needle == null && points != null && order == ValueOrder.BYTES ? new ByteTable(points) : null;
         this.heads = new long[boundaries.length];
         for (int i = 0; i < heads.length; i++) {
@@ -48,11 +48,11 @@ final class ByteSet extends ValueSet {
     }
 
     static ByteSet ofBytes(Intervals values, PrimitiveType type) {
-        List<Cut> cuts = new ArrayList<>();
-        for (Cut cut : values.cuts()) {
+        List<Boundary> cuts = new ArrayList<>();
+        for (Boundary cut : values.cuts()) {
             // The least string above another is that one with a zero appended.
             byte[] value = (byte[]) cut.value();
-            Intervals.flipAt(cut.above() ? Cut.below(Arrays.copyOf(value, value.length + 1)) : cut, cuts);
+            Intervals.flipAt(cut.above() ? Boundary.below(Arrays.copyOf(value, value.length + 1)) : cut, cuts);
         }
         byte[][] boundaries = new byte[cuts.size()][];
         List<byte[]> points = new ArrayList<>();
@@ -75,7 +75,7 @@ final class ByteSet extends ValueSet {
         for (int i = 0; i < boundaries.length; i++) {
             boundaries[i] = numbers.get(i).toByteArray();
             if (i % 2 == 1 && numbers.get(i).subtract(numbers.get(i - 1)).equals(BigInteger.ONE)) {
-                points.add(Plain.of(numbers.get(i - 1), type));
+                points.add(PlainValues.of(numbers.get(i - 1), type));
             }
         }
         boolean onlyPoints = 2 * points.size() == boundaries.length && type.byteWidth() > 0;
@@ -135,7 +135,7 @@ final class ByteSet extends ValueSet {
     private long head(byte[] data, int start, int length) {
         return order == ValueOrder.BYTES
                 ? ByteTable.head(data, start, length) >>> 1
-                : Plain.saturated(data, start, length) >> 1;
+                : PlainValues.saturated(data, start, length) >> 1;
     }
 
     @Override
@@ -150,9 +150,10 @@ final class ByteSet extends ValueSet {
     }
 
     private int passed(byte[] plain) {
-        boolean storedAsInteger = order == ValueOrder.SIGNED_BYTES && !Plain.isBigEndian(type);
-        byte[] value =
-                storedAsInteger ? BigInteger.valueOf(Plain.toLong(plain, type)).toByteArray() : plain;
+        boolean storedAsInteger = order == ValueOrder.SIGNED_BYTES && !PlainValues.isBigEndian(type);
+        byte[] value = storedAsInteger
+                ? BigInteger.valueOf(PlainValues.toLong(plain, type)).toByteArray()
+                : plain;
         return passed(value, 0, value.length);
     }
 

@@ -12,27 +12,27 @@ import org.jspecify.annotations.Nullable;
  * @param startsInside whether the values below the first cut are members
  * @param cuts strictly ascending
  */
-record Intervals(boolean startsInside, List<Cut> cuts) {
+record Intervals(boolean startsInside, List<Boundary> cuts) {
     static final Intervals EMPTY = new Intervals(false, List.of());
 
-    static Intervals from(Cut low) {
+    static Intervals from(Boundary low) {
         return new Intervals(false, List.of(low));
     }
 
-    static Intervals between(Cut low, Cut high) {
+    static Intervals between(Boundary low, Boundary high) {
         return low.compareTo(high) < 0 ? new Intervals(false, List.of(low, high)) : EMPTY;
     }
 
     static Intervals point(Object value) {
-        return between(Cut.below(value), Cut.above(value));
+        return between(Boundary.below(value), Boundary.above(value));
     }
 
     static Intervals startingWith(byte[] prefix) {
         byte[] successor = successor(prefix);
         if (successor != null) {
-            return between(Cut.below(prefix), Cut.below(successor));
+            return between(Boundary.below(prefix), Boundary.below(successor));
         }
-        return prefix.length == 0 ? EMPTY.complement() : from(Cut.below(prefix));
+        return prefix.length == 0 ? EMPTY.complement() : from(Boundary.below(prefix));
     }
 
     /** The least byte string above all that start with the prefix. There is none for an empty or all-0xFF prefix. */
@@ -49,7 +49,7 @@ record Intervals(boolean startsInside, List<Cut> cuts) {
 
     /** Whether the value, of the cuts' class, is a member. */
     boolean contains(Object value) {
-        int found = Collections.binarySearch(cuts, Cut.below(value));
+        int found = Collections.binarySearch(cuts, Boundary.below(value));
         int passed = found < 0 ? -found - 1 : found + 1;
         return startsInside != (passed % 2 == 1);
     }
@@ -73,14 +73,14 @@ record Intervals(boolean startsInside, List<Cut> cuts) {
         for (Intervals set : sets) {
             inside += set.startsInside ? 1 : 0;
             int change = set.startsInside ? -1 : 1;
-            for (Cut cut : set.cuts) {
+            for (Boundary cut : set.cuts) {
                 crossings.add(new Crossing(cut, change));
                 change = -change;
             }
         }
         Collections.sort(crossings);
         boolean startsInside = inside >= needed;
-        List<Cut> cuts = new ArrayList<>();
+        List<Boundary> cuts = new ArrayList<>();
         for (Crossing crossing : crossings) {
             boolean before = inside >= needed;
             inside += crossing.change;
@@ -100,7 +100,7 @@ record Intervals(boolean startsInside, List<Cut> cuts) {
         }
     }
 
-    private record Crossing(Cut cut, int change) implements Comparable<Crossing> {
+    private record Crossing(Boundary cut, int change) implements Comparable<Crossing> {
         @Override
         public int compareTo(Crossing other) {
             return cut.compareTo(other.cut);

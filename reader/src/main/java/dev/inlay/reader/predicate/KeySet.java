@@ -59,7 +59,7 @@ final class KeySet extends ValueSet {
     private static KeySet ofFloats(Intervals values, PrimitiveType type, KeySpace space) {
         boolean startsInside = values.startsInside();
         List<Long> boundaries = new ArrayList<>();
-        for (Cut cut : values.cuts()) {
+        for (Boundary cut : values.cuts()) {
             double value = (Double) cut.value();
             long nearest = space == KeySpace.FLOAT ? KeySpace.key((float) value) : KeySpace.key(value);
             int order = Double.compare(space.number(nearest), value);
@@ -99,7 +99,7 @@ final class KeySet extends ValueSet {
     }
 
     private long key(byte[] plain) {
-        long bits = Plain.toLong(plain, type);
+        long bits = PlainValues.toLong(plain, type);
         return switch (type.kind()) {
             case FLOAT16 -> KeySpace.key(Float16.toFloat((int) bits));
             case FLOAT -> KeySpace.key(Float.intBitsToFloat((int) bits));
@@ -119,9 +119,10 @@ final class KeySet extends ValueSet {
         }
         List<byte[]> encodings = new ArrayList<>();
         for (long key : keys) {
-            encodings.add(Plain.of(space.isFloatingPoint() ? bits(space.number(key)) : space.flipUnsigned(key), type));
+            encodings.add(
+                    PlainValues.of(space.isFloatingPoint() ? bits(space.number(key)) : space.flipUnsigned(key), type));
             if (space.isFloatingPoint() && key == 0) {
-                encodings.add(Plain.of(bits(-0.0), type));
+                encodings.add(PlainValues.of(bits(-0.0), type));
             }
         }
         return encodings;

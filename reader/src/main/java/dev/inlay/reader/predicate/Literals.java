@@ -54,13 +54,14 @@ final class Literals {
             return switch (comparison.operator()) {
                 case EQ -> Intervals.point(value);
                 case NE -> Intervals.point(value).complement();
-                case LT -> Intervals.from(Cut.below(value)).complement();
-                case LE -> Intervals.from(Cut.above(value)).complement();
-                case GT -> Intervals.from(Cut.above(value));
-                case GE -> Intervals.from(Cut.below(value));
+                case LT -> Intervals.from(Boundary.below(value)).complement();
+                case LE -> Intervals.from(Boundary.above(value)).complement();
+                case GT -> Intervals.from(Boundary.above(value));
+                case GE -> Intervals.from(Boundary.below(value));
             };
         } else if (condition instanceof Filter.Between between) {
-            return Intervals.between(Cut.below(bind(between.low(), replace)), Cut.above(bind(between.high(), replace)));
+            return Intervals.between(
+                    Boundary.below(bind(between.low(), replace)), Boundary.above(bind(between.high(), replace)));
         } else if (condition instanceof Filter.In in) {
             List<Intervals> points = new ArrayList<>(in.values().size());
             for (Literal value : in.values()) {

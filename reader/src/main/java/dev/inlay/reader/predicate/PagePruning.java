@@ -11,10 +11,10 @@ import dev.inlay.schema.Column;
 
 /** Turns verdicts on pages into ranges of rows, since the pages of different columns need not line up. */
 final class PagePruning {
-    private final Evidence evidence;
+    private final RowGroupIndexes evidence;
     private final RowRanges allRows;
 
-    PagePruning(Evidence evidence) {
+    PagePruning(RowGroupIndexes evidence) {
         this.evidence = evidence;
         this.allRows = RowRanges.all(evidence.rowGroup().rowCount());
     }

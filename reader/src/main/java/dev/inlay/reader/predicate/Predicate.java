@@ -11,7 +11,7 @@ public sealed interface Predicate
         permits Predicate.Constant, Predicate.And, Predicate.Or, Predicate.NullTest, ValueTest {
     /** The AND of any number of parts. */
     static Predicate allOf(List<Predicate> parts) {
-        Fold all = new Fold(true);
+        JunctionBuilder all = new JunctionBuilder(true);
         parts.forEach(all::add);
         return all.result();
     }

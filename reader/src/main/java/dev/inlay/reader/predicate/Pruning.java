@@ -27,7 +27,7 @@ public final class Pruning {
         return rowGroup.rowCount() == 0 ? Constant.FALSE : new ByStatistics(rowGroup).simplify(predicate);
     }
 
-    public static Predicate byBloomFilters(Predicate predicate, Evidence evidence) {
+    public static Predicate byBloomFilters(Predicate predicate, RowGroupIndexes evidence) {
         return new ByBloomFilters(evidence).simplify(predicate);
     }
 
@@ -41,11 +41,11 @@ public final class Pruning {
         return hashes != null && hashes.length <= MOST_PROBES ? hashes : null;
     }
 
-    public static Predicate byDictionaries(Predicate predicate, Evidence evidence) {
+    public static Predicate byDictionaries(Predicate predicate, RowGroupIndexes evidence) {
         return new ByDictionaries(evidence).simplify(predicate);
     }
 
-    public static PageVerdicts byPageIndexes(Predicate predicate, Evidence evidence) {
+    public static PageVerdicts byPageIndexes(Predicate predicate, RowGroupIndexes evidence) {
         return new PagePruning(evidence).verdicts(predicate);
     }
 
@@ -74,9 +74,9 @@ public final class Pruning {
 
         final Predicate simplify(Predicate predicate) {
             if (predicate instanceof And and) {
-                return simplify(and.parts(), new Fold(true));
+                return simplify(and.parts(), new JunctionBuilder(true));
             } else if (predicate instanceof Or or) {
-                return simplify(or.parts(), new Fold(false));
+                return simplify(or.parts(), new JunctionBuilder(false));
             } else if (predicate instanceof NullTest test) {
                 Statistics statistics = statistics(test.column());
                 Verdict verdict = statistics == null ? Verdict.SOME : Verdicts.onRows(test, statistics);
@@ -91,7 +91,7 @@ public final class Pruning {
             return predicate;
         }
 
-        private Predicate simplify(List<Predicate> parts, Fold fold) {
+        private Predicate simplify(List<Predicate> parts, JunctionBuilder fold) {
             for (Predicate part : parts) {
                 if (!fold.add(simplify(part))) {
                     break;
@@ -119,9 +119,9 @@ public final class Pruning {
     }
 
     private static final class ByBloomFilters extends Simplifier {
-        private final Evidence evidence;
+        private final RowGroupIndexes evidence;
 
-        ByBloomFilters(Evidence evidence) {
+        ByBloomFilters(RowGroupIndexes evidence) {
             super(evidence.rowGroup());
             this.evidence = evidence;
         }
@@ -135,9 +135,9 @@ public final class Pruning {
     }
 
     private static final class ByDictionaries extends Simplifier {
-        private final Evidence evidence;
+        private final RowGroupIndexes evidence;
 
-        ByDictionaries(Evidence evidence) {
+        ByDictionaries(RowGroupIndexes evidence) {
             super(evidence.rowGroup());
             this.evidence = evidence;
         }

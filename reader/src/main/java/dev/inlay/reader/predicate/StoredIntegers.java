@@ -29,7 +29,7 @@ record StoredIntegers(boolean startsInside, List<BigInteger> boundaries) {
         long storableDigits = Math.max(type.precision(), 3L * type.length()) + SPARE_DIGITS;
         boolean startsInside = values.startsInside();
         List<BigInteger> boundaries = new ArrayList<>();
-        for (Cut cut : values.cuts()) {
+        for (Boundary cut : values.cuts()) {
             BigDecimal value = cut.value() instanceof Double number ? Literals.exact(number) : (BigDecimal) cut.value();
             // Judged from the exponent, since writing out 1e999999999 or 1e-999999999 would never end.
             long digits = value.signum() == 0 ? 0 : (long) value.precision() - value.scale() + scale;

@@ -55,8 +55,8 @@ class FetcherTest {
         return new Fetcher(file, content.length, budget, window);
     }
 
-    private static Claim claim(int... startsAndEnds) {
-        Claim claim = new Claim();
+    private static Prefetch claim(int... startsAndEnds) {
+        Prefetch claim = new Prefetch();
         for (int i = 0; i < startsAndEnds.length; i += 2) {
             claim.add(startsAndEnds[i], startsAndEnds[i + 1] - startsAndEnds[i]);
         }
@@ -83,7 +83,7 @@ class FetcherTest {
     @Test
     void fetchesNothingTwiceThatAnotherClaimHolds() throws IOException {
         try (Fetcher fetcher = fetcher(10_000)) {
-            Claim first = claim(100, 200);
+            Prefetch first = claim(100, 200);
             fetcher.submit(List.of(first));
             fetcher.submit(List.of(claim(50, 250)));
             fetcher.release(first);
@@ -133,7 +133,7 @@ class FetcherTest {
         try (Fetcher fetcher = fetcher(window)) {
             IoThreads.upTo(3).forEach(3, thread -> {
                 Random random = new Random(seed + thread);
-                List<Claim> held = new ArrayList<>();
+                List<Prefetch> held = new ArrayList<>();
                 for (int step = 0; step < 30; step++) {
                     int start = random.nextInt(3000);
                     int end = start + random.nextInt(700);

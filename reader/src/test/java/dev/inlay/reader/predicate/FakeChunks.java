@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** A row group of 60 rows that has metadata and no data, and notes what is asked of it. */
-final class FakeChunks implements Evidence {
+final class FakeChunks implements RowGroupIndexes {
     static final int ROWS = 60;
 
     final List<String> requests = new ArrayList<>();

@@ -7,7 +7,7 @@ import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.Dictionary;
-import dev.inlay.reader.predicate.Evidence;
+import dev.inlay.reader.predicate.RowGroupIndexes;
 import dev.inlay.schema.Column;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what pruning asks for. Dictionaries and offset indexes stay with their chunks, for decoding to use again. */
-final class RowGroupEvidence implements Evidence {
+final class RowGroupIndexReader implements RowGroupIndexes {
     private interface Read<T> {
         @Nullable
         T from(ChunkPages chunk) throws IOException;
@@ -28,7 +28,7 @@ final class RowGroupEvidence implements Evidence {
     private final InputFile input;
     private final Map<Integer, @Nullable ColumnIndex> columnIndexes = new HashMap<>();
 
-    RowGroupEvidence(RowGroupScan scan) {
+    RowGroupIndexReader(RowGroupScan scan) {
         this.scan = scan;
         this.input = scan.file.loader.input();
     }

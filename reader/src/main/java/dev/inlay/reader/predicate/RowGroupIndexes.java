@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What a file holds about a row group besides its data pages. Each method returns null for what is absent or not worth
  * reading, and may be asked more than once. Failed reads surface as {@link java.io.UncheckedIOException}.
  */
-public interface Evidence {
+public interface RowGroupIndexes {
     RowGroup rowGroup();
 
     /** False only if the chunk has a bloom filter, and that has none of the hashes. */

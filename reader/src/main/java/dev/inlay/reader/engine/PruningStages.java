@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a query exactly as a scan does, and adds up what each kind of pruning leaves. */
-public final class Survey {
+public final class PruningStages {
     /** What is left after one stage. */
     public static final class Tally {
         public final String name;
@@ -51,7 +51,7 @@ public final class Survey {
 
         private void add(PageDirectory directory, RowRanges left) {
             bytes += directory.dictionarySize();
-            for (int page : Claims.pagesOf(directory, left)) {
+            for (int page : ExpectedReads.pagesOf(directory, left)) {
                 pages++;
                 bytes += directory.size(page);
             }
@@ -64,13 +64,13 @@ public final class Survey {
             .toList();
     private final ScanRun run;
 
-    private Survey(ScanRun run) {
+    private PruningStages(ScanRun run) {
         this.run = run;
     }
 
-    public static Survey of(Query query) throws IOException {
+    public static PruningStages of(Query query) throws IOException {
         try (ScanRun run = new ScanRun(query)) {
-            Survey survey = new Survey(run);
+            PruningStages survey = new PruningStages(run);
             for (SourceFile source : run.listing.files()) {
                 FileScan file = FileScan.open(run, source, false);
                 try {

@@ -10,17 +10,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the requests: near ranges merge into one block, and long ones split into several. Blocks never overlap. */
-final class BlockLayout {
-    private record Wanted(Claim.Range range, Claim claim, int turn) {}
+final class RequestLayout {
+    private record Wanted(Prefetch.Range range, Prefetch claim, int turn) {}
 
-    private final TreeMap<Long, Block> blocks = new TreeMap<>();
+    private final TreeMap<Long, RangeRequest> blocks = new TreeMap<>();
     private final long limit;
     private final int maxGap;
     private final int maxLength;
     private long bytes;
 
     /** Nothing at or after {@code limit} is covered. */
-    BlockLayout(long limit, int maxGap, int maxLength) {
+    RequestLayout(long limit, int maxGap, int maxLength) {
         this.limit = limit;
         this.maxGap = maxGap;
         this.maxLength = maxLength;
@@ -32,8 +32,8 @@ final class BlockLayout {
     }
 
     @Nullable
-    Block at(long position) {
-        Map.Entry<Long, Block> before = blocks.floorEntry(position);
+    RangeRequest at(long position) {
+        Map.Entry<Long, RangeRequest> before = blocks.floorEntry(position);
         return before != null && before.getValue().end > position ? before.getValue() : null;
     }
 
@@ -43,20 +43,20 @@ final class BlockLayout {
     }
 
     /** Covers claims that will be read in this order, and returns their blocks, the soonest needed first. */
-    List<Block> cover(List<Claim> claims) {
+    List<RangeRequest> cover(List<Prefetch> claims) {
         List<Wanted> all = new ArrayList<>();
         for (int turn = 0; turn < claims.size(); turn++) {
-            for (Claim.Range range : claims.get(turn).ranges) {
+            for (Prefetch.Range range : claims.get(turn).ranges) {
                 all.add(new Wanted(range, claims.get(turn), turn));
             }
         }
         all.sort(Comparator.comparingLong(wanted -> wanted.range().start()));
-        Set<Block> used = new LinkedHashSet<>();
-        Block growing = null;
+        Set<RangeRequest> used = new LinkedHashSet<>();
+        RangeRequest growing = null;
         for (Wanted wanted : all) {
             long end = Math.min(limit, wanted.range().end());
             for (long position = Math.max(0, wanted.range().start()); position < end; ) {
-                Block block = at(position);
+                RangeRequest block = at(position);
                 if (block == null) {
                     growing = extend(growing, position, end);
                     block = growing;
@@ -70,18 +70,18 @@ final class BlockLayout {
                 position = block.end;
             }
         }
-        List<Block> ordered = new ArrayList<>(used);
+        List<RangeRequest> ordered = new ArrayList<>(used);
         ordered.sort(Comparator.comparingDouble(block -> block.urgency));
         return ordered;
     }
 
     /** Covers the front of a range with {@code last}, which is not yet requested, or else with a new block. */
-    private Block extend(@Nullable Block last, long start, long end) {
+    private RangeRequest extend(@Nullable RangeRequest last, long start, long end) {
         boolean merges = last != null
                 && start - last.end <= maxGap
                 && start - last.start < maxLength
                 && nextStartAfter(last.start) > start;
-        Block block = last != null && merges ? last : new Block(start);
+        RangeRequest block = last != null && merges ? last : new RangeRequest(start);
         blocks.put(block.start, block);
         long newEnd = Math.min(Math.min(end, block.start + maxLength), nextStartAfter(start));
         bytes += newEnd - block.end;
@@ -89,7 +89,7 @@ final class BlockLayout {
         return block;
     }
 
-    void remove(Block block) {
+    void remove(RangeRequest block) {
         blocks.remove(block.start);
         bytes -= block.length();
     }

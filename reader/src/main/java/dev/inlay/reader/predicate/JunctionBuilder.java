@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Collects the parts of an AND or an OR, flattening them and folding constants away. */
-final class Fold {
+final class JunctionBuilder {
     private final boolean all;
     private final List<Predicate> parts = new ArrayList<>();
     private boolean decided;
 
-    Fold(boolean all) {
+    JunctionBuilder(boolean all) {
         this.all = all;
     }
 

@@ -5,7 +5,7 @@ import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.PageDirectory;
-import dev.inlay.reader.fetch.Claim;
+import dev.inlay.reader.fetch.Prefetch;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.Pruning;
 import dev.inlay.reader.predicate.RowRanges;
@@ -18,15 +18,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Foresees which bytes of a row group will be read. A wrong guess costs time and nothing else. */
-final class Claims {
-    private Claims() {}
+final class ExpectedReads {
+    private ExpectedReads() {}
 
     /**
      * All that pruning may ask for, and the offset indexes that then locate the pages. Pruning asks in turn and may stop
      * early, but one round of requests for everything is quicker than a round for each.
      */
-    static Claim forPruning(RowGroupScan scan, int requestCost) {
-        Claim claim = new Claim();
+    static Prefetch forPruning(RowGroupScan scan, int requestCost) {
+        Prefetch claim = new Prefetch();
         for (Column column : scan.undecided() ? scan.file.columns : scan.file.projection.columns()) {
             add(claim, chunk(scan, column)::offsetIndexRange, 0);
         }
@@ -36,7 +36,7 @@ final class Claims {
         return claim;
     }
 
-    private static void addEvidence(Claim claim, RowGroupScan scan, Predicate test, int requestCost) {
+    private static void addEvidence(Prefetch claim, RowGroupScan scan, Predicate test, int requestCost) {
         ColumnChunk chunk = chunk(scan, FileScan.columnOf(test));
         add(claim, chunk::columnIndexRange, 0);
         if (test instanceof ValueTest value) {
@@ -54,9 +54,9 @@ final class Claims {
     }
 
     /** The pages that hold the candidates, and their dictionaries. Rows that are certain to match need no test. */
-    static Claim forRows(RowGroupScan scan, RowRanges candidates, RowRanges certain) throws IOException {
+    static Prefetch forRows(RowGroupScan scan, RowRanges candidates, RowRanges certain) throws IOException {
         RowRanges tested = candidates.intersect(outside(certain, scan.rowGroup.rowCount()));
-        Claim claim = new Claim();
+        Prefetch claim = new Prefetch();
         for (ChunkPages pages : scan.plan()) {
             ColumnChunk chunk = pages.metadata();
             RowRanges rows = scan.file.projection.leafOf(chunk.column()) >= 0 ? candidates : tested;
@@ -108,7 +108,7 @@ final class Claims {
         return Objects.requireNonNull(scan.rowGroup.chunk(column));
     }
 
-    private static void add(Claim claim, Supplier<@Nullable ByteRange> stated, int lengthIfUnstated) {
+    private static void add(Prefetch claim, Supplier<@Nullable ByteRange> stated, int lengthIfUnstated) {
         ByteRange range = range(stated);
         if (range != null) {
             claim.add(range.offset(), range.length() > 0 ? range.length() : lengthIfUnstated);

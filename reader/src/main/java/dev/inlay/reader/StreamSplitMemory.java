@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * whether or not anyone is free to use the pieces. So only a few may wait at once, and while the budget is tight only
  * one may exist. Thread-safe.
  */
-final class Pieces {
+final class StreamSplitMemory {
     private static final int MAX_WAITING = 4;
     /** If there is no room for this long, the rest of the scan stays in one piece. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -22,7 +22,7 @@ final class Pieces {
     private final List<MemoryBudget.Account> waiting = new ArrayList<>();
     private boolean closed;
 
-    Pieces(MemoryBudget budget) {
+    StreamSplitMemory(MemoryBudget budget) {
         this.budget = budget;
     }
 

@@ -4,7 +4,7 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.decode.Scratch;
 import dev.inlay.reader.column.ColumnReader;
 import dev.inlay.reader.column.LeafBuffer;
-import dev.inlay.reader.column.Selection;
+import dev.inlay.reader.column.RowSelection;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A segment's column readers, and what they have decoded for the batch in the making. Nothing is read until asked for. */
-final class Leaves implements AutoCloseable {
+final class SegmentColumns implements AutoCloseable {
     private final ScanRun run;
     private final RowGroupScan rowGroup;
     private final long start;
@@ -29,7 +29,7 @@ final class Leaves implements AutoCloseable {
     private @Nullable BatchMemory batch;
 
     /** For the rows from {@code start} up to {@code end}. */
-    Leaves(ScanRun run, RowGroupScan rowGroup, long start, long end) {
+    SegmentColumns(ScanRun run, RowGroupScan rowGroup, long start, long end) {
         this.run = run;
         this.rowGroup = rowGroup;
         this.start = start;
@@ -66,11 +66,11 @@ final class Leaves implements AutoCloseable {
     }
 
     /** Decodes the window's selected rows of a filter's leaf, unless that has been done. */
-    void load(int leaf, Window window) throws IOException {
+    void load(int leaf, Workspace window) throws IOException {
         load(leaf, window, true);
     }
 
-    private void load(int leaf, Window window, boolean tested) throws IOException {
+    private void load(int leaf, Workspace window, boolean tested) throws IOException {
         if (buffers[leaf] == null) {
             prepare(leaf, window, tested);
             read(leaf, window.selection, window.scratch);
@@ -78,7 +78,7 @@ final class Leaves implements AutoCloseable {
     }
 
     /** Decodes the returned columns that no filter has, on several threads if {@code shareOut}, and makes the vectors. */
-    List<ColumnVector> finish(Window window, boolean shareOut) throws IOException {
+    List<ColumnVector> finish(Workspace window, boolean shareOut) throws IOException {
         if (shareOut) {
             loadInParallel(window);
         }
@@ -90,7 +90,7 @@ final class Leaves implements AutoCloseable {
     }
 
     /** The largest go first, so that the threads finish together. */
-    private void loadInParallel(Window window) throws IOException {
+    private void loadInParallel(Workspace window) throws IOException {
         List<Integer> unread = new ArrayList<>();
         for (int leaf = 0; leaf < returned; leaf++) {
             if (buffers[leaf] == null) {
@@ -101,7 +101,7 @@ final class Leaves implements AutoCloseable {
         unread.sort(Comparator.comparingLong(
                 leaf -> -rowGroup.chunk(leaf).metadata().uncompressedSize()));
         run.settings.workers.forEach(unread.size(), index -> {
-            Window own = run.takeWindow(window.selection.count());
+            Workspace own = run.takeWindow(window.selection.count());
             try {
                 read(unread.get(index), window.selection, own.scratch);
             } finally {
@@ -110,7 +110,7 @@ final class Leaves implements AutoCloseable {
         });
     }
 
-    private void prepare(int leaf, Window window, boolean tested) {
+    private void prepare(int leaf, Workspace window, boolean tested) {
         ColumnReader<?> reader = readers[leaf];
         if (reader == null) {
             reader = ColumnReader.of(rowGroup.chunk(leaf), start, end, memory);
@@ -122,7 +122,7 @@ final class Leaves implements AutoCloseable {
     }
 
     @SuppressWarnings("unchecked") // The buffer was taken for the reader's lane.
-    private <A> void read(int leaf, Selection selection, Scratch scratch) throws IOException {
+    private <A> void read(int leaf, RowSelection selection, Scratch scratch) throws IOException {
         ((ColumnReader<A>) Objects.requireNonNull(readers[leaf]))
                 .read(selection, (LeafBuffer<A>) buffers[leaf], scratch);
     }

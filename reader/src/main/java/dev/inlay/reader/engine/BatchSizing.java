@@ -1,6 +1,7 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.reader.column.ChunkPages;
@@ -13,18 +14,13 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** How many rows of a row group make a batch and a segment, judging by the sizes in its metadata. */
-final class Sizing {
-    /** Wide rows make shorter batches, to stay near this. */
-    private static final long BATCH_BYTES = 16 << 20;
+final class BatchSizing {
 
     /** Long lists and strings make shorter batches, so that a column's part is still in cache when it is used. */
     private static final long COLUMN_BYTES = 1 << 20;
 
     /** Ending a batch early costs about as much, for each column, as copying this much. */
     private static final long BYTES_WORTH_A_BATCH = 16 << 10;
-
-    /** Batches shrink as the budget gets more users, but not below this. */
-    private static final long LEAST_SHARE = 64 << 10;
 
     /** Long enough to repay setting up readers, and short enough for the consumer to find the results in cache. */
     private static final long SEGMENT_BYTES = 2 << 20;
@@ -47,7 +43,7 @@ final class Sizing {
     /** Byte strings are copied where a batch spans two pages, so batches end with the pages of this chunk, if any. */
     private final @Nullable ChunkPages uncopied;
 
-    Sizing(List<ChunkPages> chunks, long rowCount, Settings settings) {
+    BatchSizing(List<ChunkPages> chunks, long rowCount, Settings settings) {
         this.chunks = chunks;
         this.rowCount = rowCount;
         this.threads = settings.workers.threads();
@@ -94,7 +90,7 @@ final class Sizing {
 
     /** What a batch should take. */
     static long batchBytes(Settings settings) {
-        return Math.min(BATCH_BYTES, settings.budget.limit() / 16);
+        return MemoryPolicy.BATCH.bytes(settings.budget);
     }
 
     /** Roughly the work of decoding one row, where comparing an integer takes 1. */
@@ -105,7 +101,7 @@ final class Sizing {
 
     /** The most rows for a batch that starts at {@code first}. */
     long batchRows(long first) throws IOException {
-        long rows = (long) Math.max(1, Math.min(batchRows, Math.max(LEAST_SHARE, budget.share() / 8) / bytesPerRow));
+        long rows = (long) Math.max(1, Math.min(batchRows, MemoryPolicy.BATCH_AMONG_JOBS.bytes(budget) / bytesPerRow));
         for (ChunkPages chunk : uneven) {
             rows = chunk.directory().knowsRows() ? rowsWithinBatchBytes(chunk, first, rows) : rows;
         }

@@ -8,17 +8,17 @@ import java.util.Arrays;
  *
  * @param value a {@code BigDecimal}, a {@code Double} other than -0.0, or a {@code byte[]}
  */
-record Cut(Object value, boolean above) implements Comparable<Cut> {
-    static Cut below(Object value) {
-        return new Cut(value, false);
+record Boundary(Object value, boolean above) implements Comparable<Boundary> {
+    static Boundary below(Object value) {
+        return new Boundary(value, false);
     }
 
-    static Cut above(Object value) {
-        return new Cut(value, true);
+    static Boundary above(Object value) {
+        return new Boundary(value, true);
     }
 
     @Override
-    public int compareTo(Cut other) {
+    public int compareTo(Boundary other) {
         int order;
         if (value instanceof BigDecimal number) {
             order = number.compareTo((BigDecimal) other.value);

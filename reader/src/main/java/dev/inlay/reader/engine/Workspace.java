@@ -4,15 +4,15 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.encoding.decode.Scratch;
-import dev.inlay.reader.column.Selection;
+import dev.inlay.reader.column.RowSelection;
 import dev.inlay.vector.Bitmaps;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What a thread needs while it makes one batch, and no longer: the rows still in play, and passing buffers. */
-final class Window {
+final class Workspace {
     final Scratch scratch;
-    final Selection selection;
+    final RowSelection selection;
 
     /** For the columns that are tested but not returned. Its account is the whole window's. */
     final BatchMemory filterMemory;
@@ -20,10 +20,10 @@ final class Window {
     private final Buffer<int[]> survivors;
     private final List<Buffer<long[]>> bitmaps = new ArrayList<>();
 
-    Window(MemoryBudget.Account memory) {
+    Workspace(MemoryBudget.Account memory) {
 
         this.scratch = new Scratch(memory);
-        this.selection = new Selection(memory);
+        this.selection = new RowSelection(memory);
         this.filterMemory = new BatchMemory(memory);
         this.survivors = new Buffer<>(Lane.INTS, memory);
     }

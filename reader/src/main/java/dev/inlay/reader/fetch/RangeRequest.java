@@ -4,7 +4,7 @@ import dev.inlay.concurrent.IoTask;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of one request: claimed ranges and the gaps between them. Guarded by its fetcher. */
-final class Block {
+final class RangeRequest {
     final long start;
     long end;
 
@@ -20,7 +20,7 @@ final class Block {
     @Nullable
     IoTask<byte[]> content;
 
-    Block(long start) {
+    RangeRequest(long start) {
         this.start = start;
         this.end = start;
     }

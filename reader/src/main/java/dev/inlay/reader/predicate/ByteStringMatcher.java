@@ -6,13 +6,13 @@ import java.util.Arrays;
  * Finds the values that equal one byte string, or that start with it. Lengths are sifted first, and then the last 8
  * bytes, since keys tend to share their beginnings; neither step branches on a value.
  */
-final class Needle {
+final class ByteStringMatcher {
     private final byte[] bytes;
     private final int longestMatch;
     private final int tailStart;
     private final long tail;
 
-    Needle(byte[] bytes, boolean isPrefix) {
+    ByteStringMatcher(byte[] bytes, boolean isPrefix) {
         this.bytes = bytes;
         this.longestMatch = isPrefix ? Integer.MAX_VALUE : bytes.length;
         this.tailStart = Math.max(0, bytes.length - 8);

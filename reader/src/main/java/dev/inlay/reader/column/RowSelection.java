@@ -6,13 +6,13 @@ import dev.inlay.encoding.decode.Lane;
 import org.jspecify.annotations.Nullable;
 
 /** The rows to read: a run of a row group's rows, or some of that run. */
-public final class Selection {
+public final class RowSelection {
     private final Buffer<int[]> rows;
     private long first;
     private int span;
     private int count;
 
-    public Selection(MemoryBudget.Account memory) {
+    public RowSelection(MemoryBudget.Account memory) {
         rows = new Buffer<>(Lane.INTS, memory);
     }
 

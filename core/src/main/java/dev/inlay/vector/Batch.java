@@ -4,9 +4,12 @@ import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.Schema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows, as one vector for each top-level field of a schema. A batch from a scan borrows the scan's memory: its
@@ -15,9 +18,9 @@ import java.util.function.BooleanSupplier;
 public final class Batch {
     private final Schema schema;
     private final StructVector rows;
-    private final BooleanSupplier valid;
+    private final @Nullable BooleanSupplier valid;
 
-    private Batch(Schema schema, StructVector rows, BooleanSupplier valid) {
+    private Batch(Schema schema, StructVector rows, @Nullable BooleanSupplier valid) {
         this.schema = schema;
         this.rows = rows;
         this.valid = valid;
@@ -31,7 +34,7 @@ public final class Batch {
     /** Wraps vectors of {@code rowCount} values, one for each field. */
     public static Batch of(Schema schema, int rowCount, List<? extends ColumnVector> columns) {
         checkLayouts(schema.fields(), columns);
-        return new Batch(schema, StructVector.of(columns, rowCount, null), () -> true);
+        return new Batch(schema, StructVector.of(columns, rowCount, null), null);
     }
 
     private static void checkLayouts(List<Field> fields, List<? extends ColumnVector> vectors) {
@@ -188,11 +191,66 @@ public final class Batch {
 
     /** The same rows in memory of their own, valid for good. */
     public Batch copy() {
-        return new Batch(schema, checkedRows().copy(), () -> true);
+        return slice(0, rowCount());
+    }
+
+    /** A {@link #copy} of the rows from {@code from} up to {@code to}. */
+    public Batch slice(int from, int to) {
+        return new Batch(schema, (StructVector) checkedRows().slice(from, to), null);
+    }
+
+    /** A {@link #copy} of the rows at these positions, in the order given. A row may be named more than once. */
+    public Batch take(int... positions) {
+        return new Batch(schema, (StructVector) checkedRows().take(positions), null);
+    }
+
+    /**
+     * A {@link #copy} of the rows of one or more batches, one after another.
+     *
+     * @throws SchemaException if their fields differ
+     */
+    public static Batch concat(List<Batch> batches) {
+        if (batches.isEmpty()) {
+            throw new IllegalArgumentException("There are no batches to concatenate, and so no schema");
+        }
+        Schema schema = batches.get(0).schema;
+        List<ColumnVector> all = new ArrayList<>();
+        for (Batch batch : batches) {
+            if (!batch.schema.fields().equals(schema.fields())) {
+                throw new SchemaException(
+                        "A batch of " + batch.schema.fields() + " cannot follow one of " + schema.fields());
+            }
+            all.add(batch.checkedRows());
+        }
+        return new Batch(schema, (StructVector) Gather.concat(all), null);
+    }
+
+    /**
+     * About how much memory the rows take once every value has bytes of its own, as in records, text or plain pages. A
+     * dictionary's value counts for each row that has it.
+     */
+    public long byteCount() {
+        return byteCount(0, rowCount());
+    }
+
+    /** The {@link #byteCount()} of the rows from {@code from} up to {@code to}. */
+    public long byteCount(int from, int to) {
+        Objects.checkFromToIndex(from, to, rowCount());
+        return Footprint.ofRows(checkedRows(), from, to, false);
+    }
+
+    /** About how much memory a {@link #copy} takes: less than {@link #byteCount()} where a dictionary saves room. */
+    public long copyByteCount() {
+        return Footprint.ofRows(checkedRows(), 0, rowCount(), true);
+    }
+
+    /** How many average rows of this batch have a {@link #byteCount()} of about {@code bytes}: one at least. */
+    public int rowsIn(long bytes) {
+        return (int) Math.max(1, Math.min(rowCount(), (double) bytes * rowCount() / Math.max(1, byteCount())));
     }
 
     private StructVector checkedRows() {
-        if (!valid.getAsBoolean()) {
+        if (valid != null && !valid.getAsBoolean()) {
             throw new IllegalStateException(
                     "The scan has moved past this batch and reused its memory; copy() keeps one");
         }

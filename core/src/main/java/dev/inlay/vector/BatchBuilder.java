@@ -110,18 +110,8 @@ public final class BatchBuilder {
     /** Copies the rows from {@code from} up to {@code to} of a batch of the same types, without checking values. */
     public void appendRows(Batch batch, int from, int to) {
         Objects.checkFromToIndex(from, to, batch.rowCount());
-        copy(batch, null, from, to);
-    }
-
-    /** Copies the rows {@code positions[from]} to {@code positions[to - 1]}, without checking values. */
-    public void appendRows(Batch batch, int[] positions, int from, int to) {
-        Objects.checkFromToIndex(from, to, positions.length);
-        copy(batch, positions, from, to);
-    }
-
-    private void copy(Batch batch, int @Nullable [] positions, int from, int to) {
         try {
-            rows.copy(StructVector.of(batch.columns(), batch.rowCount(), null), positions, from, to);
+            rows.copy(StructVector.of(batch.columns(), batch.rowCount(), null), from, to);
             finishedBytes = variableBytes;
         } catch (RuntimeException | Error e) {
             discardRow();

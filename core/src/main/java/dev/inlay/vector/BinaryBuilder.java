@@ -201,14 +201,13 @@ final class BinaryBuilder extends VectorBuilder {
     }
 
     @Override
-    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+    void copyValues(ColumnVector vector, int from, int to) {
         BinaryVector source = (BinaryVector) vector;
-        if (rows == null && isOneRun(source, from, to)) {
+        if (isOneRun(source, from, to)) {
             copyRun(source, from, to);
             return;
         }
-        for (int i = from; i < to; i++) {
-            int row = rows == null ? i : rows[i];
+        for (int row = from; row < to; row++) {
             if (source.isNull(row)) {
                 endSlot(0);
             } else {
@@ -251,11 +250,6 @@ final class BinaryBuilder extends VectorBuilder {
     void truncate(int count) {
         end = count < size ? starts[count] : end;
         super.truncate(count);
-    }
-
-    @Override
-    int slotBytes() {
-        return 2 * Integer.BYTES;
     }
 
     @Override

@@ -210,30 +210,9 @@ public final class BinaryVector extends ColumnVector {
                 : of(data, starts, lengths, checkHead(count), validity());
     }
 
-    /** The copy keeps a dictionary if that takes less room than its values. */
     @Override
     public BinaryVector copy() {
-        int size = size();
-        int[] newLengths = new int[size];
-        long total = 0;
-        for (int i = 0; i < size; i++) {
-            newLengths[i] = isNull(i) ? 0 : length(i);
-            total += newLengths[i];
-        }
-        if (dictionary != null && ids != null && total > data.length) {
-            return new BinaryVector(dictionary.copy(), Arrays.copyOf(ids, size), size, copyOfValidity());
-        } else if (total > data.length) {
-            return of(data.clone(), Arrays.copyOf(starts, size), newLengths, size, copyOfValidity());
-        }
-        byte[] newData = new byte[(int) total];
-        int[] newStarts = new int[size];
-        for (int i = 0, end = 0; i < size; end += newLengths[i++]) {
-            newStarts[i] = end;
-            if (newLengths[i] > 0) {
-                System.arraycopy(data, start(i), newData, end, newLengths[i]);
-            }
-        }
-        return of(newData, newStarts, newLengths, size, copyOfValidity());
+        return (BinaryVector) super.copy();
     }
 
     private int entry(int index) {

@@ -1,8 +1,12 @@
 package dev.inlay.vector;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Bitmaps as {@code long[]}: bit {@code i} is bit {@code i % 64} of word {@code i / 64}. */
+/**
+ * Reads and writes bitmaps such as {@link ColumnVector#validity()}, in which bit {@code i} is bit {@code i % 64} of word
+ * {@code i / 64}. Positions are checked only against the length of the array.
+ */
 public final class Bitmaps {
     private Bitmaps() {}
 
@@ -35,6 +39,18 @@ public final class Bitmaps {
                 bitmap[last] ^= (bitmap[last] ^ bits) & -1L >>> -to;
             }
         }
+    }
+
+    /** The first {@code size} bits that are set in both, where null has all set. It may be one of the two itself. */
+    public static long @Nullable [] and(long @Nullable [] a, long @Nullable [] b, int size) {
+        if (a == null || b == null) {
+            return a == null ? b : a;
+        }
+        long[] both = new long[words(size)];
+        for (int word = 0; word < both.length; word++) {
+            both[word] = a[word] & b[word];
+        }
+        return both;
     }
 
     /** How many bits are set from {@code from} up to {@code to}. */

@@ -37,16 +37,10 @@ final class BooleanBuilder extends VectorBuilder {
     }
 
     @Override
-    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
-        boolean[] source = ((BooleanVector) vector).array();
-        for (int i = from; i < to; i++) {
-            put(source[rows == null ? i : rows[i]]);
-        }
-    }
-
-    @Override
-    int slotBytes() {
-        return 1;
+    void copyValues(ColumnVector vector, int from, int to) {
+        reserve(to - from);
+        System.arraycopy(((BooleanVector) vector).array(), from, values, size, to - from);
+        size += to - from;
     }
 
     @Override

@@ -50,6 +50,6 @@ public final class BooleanVector extends ColumnVector {
 
     @Override
     public BooleanVector copy() {
-        return of(toArray(), size(), copyOfValidity());
+        return (BooleanVector) super.copy();
     }
 }

@@ -1,7 +1,6 @@
 package dev.inlay.vector;
 
 import dev.inlay.schema.Layout;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -66,14 +65,28 @@ public abstract sealed class ColumnVector
     /** A view of the first {@code count} slots. */
     public abstract ColumnVector head(int count);
 
-    /** The same values in memory of their own. */
-    public abstract ColumnVector copy();
+    /** The same values in memory of their own. Binaries keep a dictionary if that takes less room than their values. */
+    public ColumnVector copy() {
+        return slice(0, size);
+    }
+
+    /** A {@link #copy} of the slots from {@code from} up to {@code to}. */
+    public final ColumnVector slice(int from, int to) {
+        return Gather.slice(this, from, to);
+    }
+
+    /** A {@link #copy} of these slots, in the order given. A slot may be named more than once. */
+    public final ColumnVector take(int... slots) {
+        return Gather.take(this, slots);
+    }
+
+    /** As {@link Batch#byteCount(int, int)}, for this vector alone. */
+    public final long byteCount(int from, int to) {
+        Objects.checkFromToIndex(from, to, size);
+        return Footprint.of(this, from, to, false);
+    }
 
     final int checkHead(int count) {
         return Objects.checkIndex(count, size + 1);
-    }
-
-    final long @Nullable [] copyOfValidity() {
-        return validity == null ? null : Arrays.copyOf(validity, Bitmaps.words(size));
     }
 }

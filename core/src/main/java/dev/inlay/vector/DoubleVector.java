@@ -51,6 +51,6 @@ public final class DoubleVector extends ColumnVector {
 
     @Override
     public DoubleVector copy() {
-        return of(toArray(), size(), copyOfValidity());
+        return (DoubleVector) super.copy();
     }
 }

@@ -51,6 +51,6 @@ public final class FloatVector extends ColumnVector {
 
     @Override
     public FloatVector copy() {
-        return of(toArray(), size(), copyOfValidity());
+        return (FloatVector) super.copy();
     }
 }

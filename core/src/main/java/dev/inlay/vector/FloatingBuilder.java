@@ -80,29 +80,11 @@ final class FloatingBuilder extends VectorBuilder {
     }
 
     @Override
-    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+    void copyValues(ColumnVector vector, int from, int to) {
         reserve(to - from);
-        int shift = size - from;
-        if (rows == null) {
-            Object values = kind == Kind.DOUBLE ? ((DoubleVector) vector).array() : ((FloatVector) vector).array();
-            System.arraycopy(values, from, kind == Kind.DOUBLE ? doubles : floats, size, to - from);
-        } else if (vector instanceof DoubleVector source) {
-            double[] values = source.array();
-            for (int i = from; i < to; i++) {
-                doubles[i + shift] = values[rows[i]];
-            }
-        } else {
-            float[] values = ((FloatVector) vector).array();
-            for (int i = from; i < to; i++) {
-                floats[i + shift] = values[rows[i]];
-            }
-        }
+        Object values = kind == Kind.DOUBLE ? ((DoubleVector) vector).array() : ((FloatVector) vector).array();
+        System.arraycopy(values, from, kind == Kind.DOUBLE ? doubles : floats, size, to - from);
         size += to - from;
-    }
-
-    @Override
-    int slotBytes() {
-        return kind == Kind.DOUBLE ? Double.BYTES : Float.BYTES;
     }
 
     @Override

@@ -51,6 +51,6 @@ public final class IntVector extends ColumnVector {
 
     @Override
     public IntVector copy() {
-        return of(toArray(), size(), copyOfValidity());
+        return (IntVector) super.copy();
     }
 }

@@ -191,29 +191,11 @@ final class IntegerBuilder extends VectorBuilder {
     }
 
     @Override
-    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+    void copyValues(ColumnVector vector, int from, int to) {
         reserve(to - from);
-        int shift = size - from;
-        if (rows == null) {
-            Object values = wide ? ((LongVector) vector).array() : ((IntVector) vector).array();
-            System.arraycopy(values, from, wide ? longs : ints, size, to - from);
-        } else if (vector instanceof LongVector source) {
-            long[] values = source.array();
-            for (int i = from; i < to; i++) {
-                longs[i + shift] = values[rows[i]];
-            }
-        } else {
-            int[] values = ((IntVector) vector).array();
-            for (int i = from; i < to; i++) {
-                ints[i + shift] = values[rows[i]];
-            }
-        }
+        Object values = wide ? ((LongVector) vector).array() : ((IntVector) vector).array();
+        System.arraycopy(values, from, wide ? longs : ints, size, to - from);
         size += to - from;
-    }
-
-    @Override
-    int slotBytes() {
-        return wide ? Long.BYTES : Integer.BYTES;
     }
 
     @Override

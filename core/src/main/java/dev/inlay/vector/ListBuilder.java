@@ -77,14 +77,13 @@ final class ListBuilder extends VectorBuilder {
     }
 
     @Override
-    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+    void copyValues(ColumnVector vector, int from, int to) {
         ListVector lists = vector instanceof MapVector maps ? maps.entries() : (ListVector) vector;
         reserve(to - from);
         // The elements of lists that follow one another are copied together.
         int first = 0;
         int last = 0;
-        for (int i = from; i < to; i++) {
-            int row = rows == null ? i : rows[i];
+        for (int row = from; row < to; row++) {
             if (!lists.isNull(row)) {
                 if (lists.start(row) != last) {
                     copyElements(lists, first, last);
@@ -94,7 +93,7 @@ final class ListBuilder extends VectorBuilder {
                 Objects.checkFromToIndex(
                         lists.start(row), last, lists.elements().size());
             }
-            offsets[size + 1 + i - from] = children[0].size + last - first;
+            offsets[size + 1 + row - from] = children[0].size + last - first;
         }
         copyElements(lists, first, last);
         batch.addBytes((long) (offsets[size + to - from] - offsets[size]) * entryBytes);
@@ -114,11 +113,6 @@ final class ListBuilder extends VectorBuilder {
             child.truncate(offsets[count]);
         }
         super.truncate(count);
-    }
-
-    @Override
-    int slotBytes() {
-        return Integer.BYTES;
     }
 
     @Override

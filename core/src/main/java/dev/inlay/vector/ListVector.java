@@ -1,7 +1,6 @@
 package dev.inlay.vector;
 
 import dev.inlay.schema.Layout;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +61,6 @@ public final class ListVector extends ColumnVector {
 
     @Override
     public ListVector copy() {
-        return of(Arrays.copyOf(offsets, size() + 1), elements.copy(), size(), copyOfValidity());
+        return (ListVector) super.copy();
     }
 }

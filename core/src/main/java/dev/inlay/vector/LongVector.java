@@ -51,6 +51,6 @@ public final class LongVector extends ColumnVector {
 
     @Override
     public LongVector copy() {
-        return of(toArray(), size(), copyOfValidity());
+        return (LongVector) super.copy();
     }
 }

@@ -23,6 +23,14 @@ public final class MapVector extends ColumnVector {
         return new MapVector(ListVector.of(offsets, StructVector.of(keys, values), size, validity));
     }
 
+    /** Wraps lists of structs of key and value, as {@link #entries()} gives them. */
+    public static MapVector of(ListVector entries) {
+        if (!(entries.elements() instanceof StructVector pairs && pairs.fields().size() == 2)) {
+            throw new IllegalArgumentException("The entries of maps must be structs of two fields");
+        }
+        return new MapVector(entries);
+    }
+
     /** Where a map begins among the keys and values. */
     public int start(int index) {
         return entries.start(index);
@@ -69,6 +77,6 @@ public final class MapVector extends ColumnVector {
 
     @Override
     public MapVector copy() {
-        return new MapVector(entries.copy());
+        return (MapVector) super.copy();
     }
 }

@@ -119,7 +119,7 @@ final class StructBuilder extends VectorBuilder {
     }
 
     @Override
-    void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+    void copyValues(ColumnVector vector, int from, int to) {
         List<ColumnVector> sources = ((StructVector) vector).fields();
         if (sources.size() != children.length) {
             throw invalid("there are " + sources.size() + " vectors for " + children.length + " fields");
@@ -127,12 +127,12 @@ final class StructBuilder extends VectorBuilder {
         // The fields of a null struct may hold anything, bad ranges too, so they are not read.
         for (int start = from; start < to; ) {
             int end = vector.validity() == null ? to : start;
-            while (end < to && !vector.isNull(rows == null ? end : rows[end])) {
+            while (end < to && !vector.isNull(end)) {
                 end++;
             }
             for (int i = 0; i < children.length; i++) {
                 if (end > start) {
-                    children[i].copy(sources.get(i), rows, start, end);
+                    children[i].copy(sources.get(i), start, end);
                 }
                 if (end < to) {
                     children[i].appendAbsent();

@@ -48,6 +48,6 @@ public final class StructVector extends ColumnVector {
 
     @Override
     public StructVector copy() {
-        return of(fields.stream().map(ColumnVector::copy).toList(), size(), copyOfValidity());
+        return (StructVector) super.copy();
     }
 }

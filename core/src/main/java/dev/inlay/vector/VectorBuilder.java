@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class VectorBuilder
         permits BooleanBuilder, IntegerBuilder, FloatingBuilder, BinaryBuilder, ListBuilder, StructBuilder {
-    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
+    static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
     private static final int MAX_SHOWN = 60;
 
     final Field field;
@@ -200,22 +200,17 @@ public abstract sealed class VectorBuilder
     public final void appendRepeated(@Nullable Object value, int count) {
         if (count > 0) {
             append(value);
-            int[] rows = new int[count - 1];
-            Arrays.fill(rows, size - 1);
-            appendRows(build(), rows, 0, rows.length);
+            // Each round copies all the copies so far.
+            for (int first = size - 1, end = first + count; size < end; ) {
+                appendRows(build(), first, first + Math.min(size - first, end - size));
+            }
         }
     }
 
     /** Copies the slots from {@code from} up to {@code to} of a vector of this field's type, without checking them. */
     public final void appendRows(ColumnVector vector, int from, int to) {
         Objects.checkFromToIndex(from, to, vector.size());
-        copy(vector, null, from, to);
-    }
-
-    /** Copies the slots {@code rows[from]} to {@code rows[to - 1]} of a vector of this type, without checking them. */
-    public final void appendRows(ColumnVector vector, int[] rows, int from, int to) {
-        Objects.checkFromToIndex(from, to, rows.length);
-        copy(vector, rows, from, to);
+        copy(vector, from, to);
     }
 
     /** The builder of a struct's field, of a list's elements (0), or of a map's keys (0) or values (1). */
@@ -236,11 +231,13 @@ public abstract sealed class VectorBuilder
     /** Appends a slot that holds zero or nothing. */
     abstract void appendEmpty();
 
-    /** Appends the contents of slots, but not their validity. Null {@code rows} stand for 0, 1, 2 and so on. */
-    abstract void copyValues(ColumnVector vector, int @Nullable [] rows, int from, int to);
+    /** Appends the contents of slots, but not their validity. */
+    abstract void copyValues(ColumnVector vector, int from, int to);
 
     /** The bytes that every slot takes, whatever it holds. */
-    abstract int slotBytes();
+    int slotBytes() {
+        return field.type().layout().slotBytes();
+    }
 
     abstract ColumnVector build(long @Nullable [] validity);
 
@@ -259,16 +256,16 @@ public abstract sealed class VectorBuilder
         }
     }
 
-    final void copy(ColumnVector vector, int @Nullable [] rows, int from, int to) {
+    final void copy(ColumnVector vector, int from, int to) {
         Type type = field.type();
         if (vector.layout() != type.layout()) {
             throw invalid("a vector of " + vector.layout() + " cannot hold " + type);
         }
         int shift = size - from;
-        copyValues(vector, rows, from, to);
+        copyValues(vector, from, to);
         long[] source = vector.validity();
         for (int i = from; source != null && i < to; i++) {
-            if (!Bitmaps.get(source, rows == null ? i : rows[i])) {
+            if (!Bitmaps.get(source, i)) {
                 markNull(i + shift);
             }
         }

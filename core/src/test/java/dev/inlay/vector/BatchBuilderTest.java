@@ -74,7 +74,7 @@ class BatchBuilderTest {
         builder.column(0).appendRepeated(value, 100);
         builder.endRows(100);
         BatchBuilder copy = new BatchBuilder(schema);
-        copy.appendRows(builder.build(), new int[] {100, 0}, 0, 2);
+        copy.appendRows(builder.build().take(100, 0), 0, 2);
         copy.appendRows(builder.build(), 0, 2);
 
         assertThat(column(copy).toArray()).isEqualTo(new Object[] {value, null, null, value});

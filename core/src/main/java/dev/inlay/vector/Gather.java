@@ -1,0 +1,343 @@
+package dev.inlay.vector;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.concurrent.Workers;
+import dev.inlay.schema.Schema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies rows of several batches of one schema, in any order, into a new one. Its arrays have no spare room. Its binaries
+ * lie one after another or, if all sources share a dictionary, are ids in that same dictionary. {@link Batch#slice},
+ * {@link Batch#take} and {@link Batch#concat} are the simple forms, whose results share nothing.
+ */
+public final class Gather {
+    private static final int VALUES_WORTH_THREADS = 1 << 15;
+    private static final int LONG_STRETCH = 16;
+
+    private final int count;
+
+    /** Whether the result must not share a dictionary with its sources. */
+    private final boolean detached;
+
+    /** For each row, its batch and its position there. Beside stretches, they are made only if a column needs them. */
+    private int[] sources;
+
+    private int[] rows;
+
+    /** Where each stretch of consecutive rows begins, and the end; none unless they are long enough to copy whole. */
+    private int[] stretches = {};
+
+    /** The first row of each stretch in its batch. */
+    private int[] firstRows = {};
+
+    private Gather(int[] sources, int[] rows, int count, boolean detached) {
+        this.sources = sources;
+        this.rows = rows;
+        this.count = count;
+        this.detached = detached;
+    }
+
+    /** Row {@code i} of the result is row {@code rows[i]} of batch {@code sources[i]}, which must have such a row. */
+    public static Gather of(int[] sources, int[] rows, int count) {
+        return new Gather(sources, rows, count, false);
+    }
+
+    /** Takes from batch {@code i} the rows from {@code froms[i]} up to {@code tos[i]}. */
+    public static Gather ofRanges(int[] froms, int[] tos) {
+        return ofRanges(froms, tos, false);
+    }
+
+    private static Gather ofRanges(int[] froms, int[] tos, boolean detached) {
+        int[] starts = new int[froms.length + 1];
+        for (int i = 0; i < froms.length; i++) {
+            starts[i + 1] = Math.addExact(starts[i], tos[i] - froms[i]);
+        }
+        Gather gather = new Gather(new int[0], new int[0], starts[froms.length], detached);
+        gather.stretches = starts;
+        gather.firstRows = froms;
+        if (gather.count < LONG_STRETCH * froms.length) {
+            gather.listRows();
+            gather.stretches = new int[0];
+        }
+        return gather;
+    }
+
+    private synchronized void listRows() {
+        if (rows.length < count) {
+            sources = new int[count];
+            rows = new int[count];
+            for (int source = 0; source < firstRows.length; source++) {
+                for (int i = stretches[source], shift = firstRows[source] - i; i < stretches[source + 1]; i++) {
+                    sources[i] = source;
+                    rows[i] = i + shift;
+                }
+            }
+        }
+    }
+
+    static ColumnVector slice(ColumnVector vector, int from, int to) {
+        Objects.checkFromToIndex(from, to, vector.size());
+        return ofRanges(new int[] {from}, new int[] {to}, true).from(List.of(vector), null);
+    }
+
+    static ColumnVector take(ColumnVector vector, int[] rows) {
+        for (int row : rows) {
+            Objects.checkIndex(row, vector.size());
+        }
+        return new Gather(new int[rows.length], rows, rows.length, true).from(List.of(vector), null);
+    }
+
+    static ColumnVector concat(List<ColumnVector> vectors) {
+        int[] sizes = vectors.stream().mapToInt(ColumnVector::size).toArray();
+        return ofRanges(new int[sizes.length], sizes, true).from(vectors, null);
+    }
+
+    /** The chosen rows of these batches. The workers share the columns out among them. */
+    public Batch from(List<Batch> batches, Workers workers) throws IOException {
+        return from(batches.get(0).schema(), workers, column -> {
+            List<ColumnVector> vectors = new ArrayList<>(batches.size());
+            for (Batch batch : batches) {
+                vectors.add(batch.column(column));
+            }
+            return vectors;
+        });
+    }
+
+    /** Gathers each column from the vectors that {@code sourcesOf} gives for its position. */
+    public Batch from(Schema schema, Workers workers, IntFunction<List<ColumnVector>> sourcesOf) throws IOException {
+        ColumnVector[] columns = new ColumnVector[schema.fields().size()];
+        Workers used = (long) count * columns.length < VALUES_WORTH_THREADS ? new Workers(1, null) : workers;
+        used.forEach(columns.length, column -> columns[column] = from(sourcesOf.apply(column), null));
+        return Batch.of(schema, count, List.of(columns));
+    }
+
+    /** A slot that is null, or lies under a struct that is null in {@code enclosing}, may hold any range. */
+    private ColumnVector from(List<ColumnVector> vectors, long @Nullable [] enclosing) {
+        long[] validity = validity(vectors);
+        long[] present = Bitmaps.and(validity, enclosing, count);
+        return switch (vectors.get(0).layout()) {
+            case BOOLEANS ->
+                BooleanVector.of(
+                        booleans(parts(vectors, boolean[][]::new, v -> ((BooleanVector) v).array())), count, validity);
+            case INTS ->
+                IntVector.of(ints(parts(vectors, int[][]::new, v -> ((IntVector) v).array())), count, validity);
+            case LONGS ->
+                LongVector.of(longs(parts(vectors, long[][]::new, v -> ((LongVector) v).array())), count, validity);
+            case FLOATS ->
+                FloatVector.of(floats(parts(vectors, float[][]::new, v -> ((FloatVector) v).array())), count, validity);
+            case DOUBLES ->
+                DoubleVector.of(
+                        doubles(parts(vectors, double[][]::new, v -> ((DoubleVector) v).array())), count, validity);
+            case BINARIES -> binaries(parts(vectors, BinaryVector[]::new, v -> (BinaryVector) v), validity, present);
+            case LISTS -> lists(parts(vectors, ListVector[]::new, v -> (ListVector) v), validity, present);
+            case MAPS ->
+                MapVector.of(
+                        lists(parts(vectors, ListVector[]::new, v -> ((MapVector) v).entries()), validity, present));
+            case STRUCTS -> structs(vectors, validity, present);
+        };
+    }
+
+    private static <T> T[] parts(List<ColumnVector> vectors, IntFunction<T[]> make, Function<ColumnVector, T> part) {
+        T[] parts = make.apply(vectors.size());
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = part.apply(vectors.get(i));
+        }
+        return parts;
+    }
+
+    private long @Nullable [] validity(List<ColumnVector> vectors) {
+        long[][] bitmaps = new long[vectors.size()][];
+        boolean any = false;
+        for (int i = 0; i < bitmaps.length; i++) {
+            bitmaps[i] = vectors.get(i).validity();
+            any |= bitmaps[i] != null;
+        }
+        if (!any) {
+            return null;
+        }
+        long[] validity = new long[Bitmaps.words(count)];
+        for (int source = 0; source < stretches.length - 1; source++) {
+            int start = stretches[source];
+            if (bitmaps[source] == null) {
+                Bitmaps.fill(validity, start, stretches[source + 1], true);
+            } else {
+                Bitmaps.copy(bitmaps[source], firstRows[source], validity, start, stretches[source + 1] - start);
+            }
+        }
+        for (int start = 0; stretches.length == 0 && start < count; start += 64) {
+            long word = 0;
+            for (int i = start, end = Math.min(count, start + 64); i < end; i++) {
+                long[] bitmap = bitmaps[sources[i]];
+                word |= (bitmap == null ? 1 : bitmap[rows[i] >>> 6] >>> rows[i] & 1) << i;
+            }
+            validity[start >>> 6] = word;
+        }
+        return validity;
+    }
+
+    /** Returns how many values it has copied: all or none. */
+    private int copyStretches(Object[] arrays, Object values) {
+        for (int source = 0; source < stretches.length - 1; source++) {
+            int start = stretches[source];
+            System.arraycopy(arrays[source], firstRows[source], values, start, stretches[source + 1] - start);
+        }
+        return stretches.length == 0 ? 0 : count;
+    }
+
+    private boolean[] booleans(boolean[][] arrays) {
+        boolean[] values = new boolean[count];
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private int[] ints(int[][] arrays) {
+        int[] values = new int[count];
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private long[] longs(long[][] arrays) {
+        long[] values = new long[count];
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private float[] floats(float[][] arrays) {
+        float[] values = new float[count];
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private double[] doubles(double[][] arrays) {
+        double[] values = new double[count];
+        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+            values[i] = arrays[sources[i]][rows[i]];
+        }
+        return values;
+    }
+
+    private BinaryVector binaries(BinaryVector[] vectors, long @Nullable [] validity, long @Nullable [] present) {
+        BinaryVector dictionary = sharedDictionary(vectors);
+        if (dictionary != null && !detached) {
+            return ids(vectors, dictionary, validity);
+        }
+        listRows();
+        int[] starts = new int[count];
+        int[] lengths = new int[count];
+        long total = 0;
+        for (int i = 0; i < count; i++) {
+            if (present == null || Bitmaps.get(present, i)) {
+                BinaryVector vector = vectors[sources[i]];
+                starts[i] = vector.start(rows[i]);
+                lengths[i] = vector.length(rows[i]);
+                total += lengths[i];
+            }
+        }
+        // Values that share bytes go on sharing them where that takes less room.
+        if (detached && total > vectors[0].array().length) {
+            if (dictionary != null) {
+                return ids(vectors, dictionary.copy(), validity);
+            } else if (vectors.length == 1) {
+                return BinaryVector.of(vectors[0].array().clone(), starts, lengths, count, validity);
+            }
+        }
+        if (total > VectorBuilder.MAX_ARRAY_LENGTH) {
+            throw new InvalidValueException("One batch cannot hold more than 2 GB of a column; take fewer rows");
+        }
+        byte[] data = new byte[(int) total];
+        for (int i = 0, end = 0; i < count; end += lengths[i++]) {
+            System.arraycopy(vectors[sources[i]].array(), starts[i], data, end, lengths[i]);
+            starts[i] = end;
+        }
+        return BinaryVector.of(data, starts, lengths, count, validity);
+    }
+
+    private BinaryVector ids(BinaryVector[] vectors, BinaryVector dictionary, long @Nullable [] validity) {
+        int[][] ids = new int[vectors.length][];
+        Arrays.setAll(ids, i -> vectors[i].ids());
+        return BinaryVector.ofIds(dictionary, ints(ids), count, validity);
+    }
+
+    /** The longest of the vectors' dictionaries, if they are all views of the same arrays. */
+    private static @Nullable BinaryVector sharedDictionary(BinaryVector[] vectors) {
+        BinaryVector longest = vectors[0].dictionary();
+        for (BinaryVector vector : vectors) {
+            BinaryVector own = vector.dictionary();
+            if (own == null
+                    || longest == null
+                    || own.starts() != longest.starts()
+                    || own.lengths() != longest.lengths()
+                    || own.array() != longest.array()) {
+                return null;
+            }
+            longest = own.size() > longest.size() ? own : longest;
+        }
+        return longest;
+    }
+
+    private ListVector lists(ListVector[] vectors, long @Nullable [] validity, long @Nullable [] present) {
+        listRows();
+        int[] offsets = new int[count + 1];
+        for (int i = 0; i < count; i++) {
+            boolean isPresent = present == null || Bitmaps.get(present, i);
+            offsets[i + 1] = Math.addExact(offsets[i], isPresent ? vectors[sources[i]].length(rows[i]) : 0);
+        }
+        List<ColumnVector> elements =
+                Arrays.stream(vectors).map(ListVector::elements).toList();
+        return ListVector.of(offsets, ofElements(vectors, offsets).from(elements, null), count, validity);
+    }
+
+    private Gather ofElements(ListVector[] vectors, int[] offsets) {
+        int[] froms = new int[firstRows.length];
+        int[] tos = new int[froms.length];
+        // A stretch of lists is a stretch of elements, unless some lie under nulls.
+        boolean whole = stretches.length > 0;
+        for (int source = 0; whole && source < froms.length; source++) {
+            int[] own = vectors[source].offsets();
+            int start = stretches[source];
+            int length = offsets[stretches[source + 1]] - offsets[start];
+            froms[source] = length == 0 ? 0 : own[firstRows[source]];
+            tos[source] = froms[source] + length;
+            for (int i = start; length > 0 && i < stretches[source + 1]; i++) {
+                whole &= own[firstRows[source] + i - start] - froms[source] == offsets[i] - offsets[start];
+            }
+        }
+        if (whole) {
+            return ofRanges(froms, tos, detached);
+        }
+        Gather elements = new Gather(new int[offsets[count]], new int[offsets[count]], offsets[count], detached);
+        for (int i = 0; i < count; i++) {
+            int shift = vectors[sources[i]].start(rows[i]) - offsets[i];
+            for (int element = offsets[i]; element < offsets[i + 1]; element++) {
+                elements.sources[element] = sources[i];
+                elements.rows[element] = element + shift;
+            }
+        }
+        return elements;
+    }
+
+    private StructVector structs(List<ColumnVector> vectors, long @Nullable [] validity, long @Nullable [] present) {
+        List<ColumnVector> fields = new ArrayList<>();
+        while (fields.size() < ((StructVector) vectors.get(0)).fields().size()) {
+            int field = fields.size();
+            fields.add(from(
+                    vectors.stream().map(v -> ((StructVector) v).field(field)).toList(), present));
+        }
+        return StructVector.of(fields, count, validity);
+    }
+}

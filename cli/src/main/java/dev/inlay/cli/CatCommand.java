@@ -1,14 +1,13 @@
 package dev.inlay.cli;
 
-import dev.inlay.cli.format.Format;
 import dev.inlay.cli.shell.Action;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
-import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.Scan;
-import dev.inlay.vector.Batch;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.BatchSource;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,7 +29,7 @@ final class CatCommand implements Action {
             names = {"-f", "--format"},
             paramLabel = "FORMAT",
             description = "table (the default), jsonl, csv or excel-csv. jsonl and csv are exact.")
-    Format format = Format.TABLE;
+    RowFormat format = RowFormat.TABLE;
 
     @Override
     public void run(Shell shell) throws IOException {
@@ -39,15 +38,23 @@ final class CatCommand implements Action {
         // Only a bar needs the total, and only without a filter does it come for free.
         long total =
                 shell.screen() == Shell.Screen.ERRORS && selection.filters.isEmpty() ? scan.count() : Progress.UNKNOWN;
-        try (BatchReader batches = scan.batches();
-                Progress progress = shell.progressOfOutput("Printing", total, Progress.Unit.ROWS)) {
-            format.print(scan.schema(), () -> next(batches, progress), shell.out());
+        try (Progress progress = shell.progressOfOutput("Printing", total, Progress.Unit.ROWS)) {
+            format.print(new CountedRows(scan, progress), shell.out());
         }
     }
 
-    private static @Nullable Batch next(BatchReader batches, Progress progress) {
-        Batch batch = batches.next();
-        progress.advance(batch == null ? 0 : batch.rowCount());
-        return batch;
+    private record CountedRows(Scan scan, Progress progress) implements BatchSource {
+        @Override
+        public Schema schema() {
+            return scan.schema();
+        }
+
+        @Override
+        public void forEachBatch(BatchSink sink) throws IOException {
+            scan.forEachBatch(batch -> {
+                progress.advance(batch.rowCount());
+                sink.accept(batch);
+            });
+        }
     }
 }

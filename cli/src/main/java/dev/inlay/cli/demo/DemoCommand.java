@@ -1,10 +1,10 @@
 package dev.inlay.cli.demo;
 
-import dev.inlay.cli.format.Format;
 import dev.inlay.cli.shell.Action;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.Table;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.reader.BatchReader;
@@ -107,9 +107,7 @@ public final class DemoCommand implements Action {
                     "The scan found " + found.answer() + ", but " + orders.answer() + " was written");
         }
         shell.println("\nSELECT id, day, amount WHERE " + Orders.QUESTION + "\n");
-        try (BatchReader first = scan.limit(ROWS_SHOWN).batches()) {
-            Format.TABLE.print(scan.schema(), first::next, shell.out());
-        }
+        Table.print(scan.limit(ROWS_SHOWN), shell.out());
         shell.println(String.format(
                 Locale.ROOT,
                 "%s\nFound %s worth %,.2f in %s, the same as were generated.",

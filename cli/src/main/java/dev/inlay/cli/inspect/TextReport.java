@@ -1,10 +1,10 @@
 package dev.inlay.cli.inspect;
 
-import static dev.inlay.cli.format.Table.Heading.number;
-import static dev.inlay.cli.format.Table.Heading.text;
+import static dev.inlay.cli.shell.Table.Heading.number;
+import static dev.inlay.cli.shell.Table.Heading.text;
 
-import dev.inlay.cli.format.Table;
 import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.Table;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.metadata.Statistics;
 import java.io.IOException;

@@ -28,6 +28,7 @@ public final class CommandAdvice {
             Map.entry(
                     "use the save mode APPEND, OVERWRITE, OVERWRITE_PARTITIONS or IGNORE",
                     "pass --mode append, overwrite, overwrite-partitions or ignore"),
+            Map.entry("leave out its largest column", "leave out its largest column with --columns"),
             Map.entry("raise maxPartitions", "raise --max-partitions"),
             Map.entry("DatasetWriter.widen()", "--widen"),
             Map.entry("columns to partitionBy", "columns to --partition-by"),

@@ -1,14 +1,17 @@
-package dev.inlay.cli.format;
+package dev.inlay.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.inlay.io.OutputFile;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.BatchSource;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;
@@ -17,14 +20,17 @@ import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
 import dev.inlay.vector.MapVector;
 import dev.inlay.vector.StructVector;
+import dev.inlay.vector.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -33,11 +39,18 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.BigRange;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
-class FormatTest {
+class TextWriteTest {
+    private enum Format {
+        CSV,
+        EXCEL_CSV,
+        JSONL
+    }
+
     private static final Schema IDS = Schema.of(Field.required("id", Type.int64()));
 
     @Test
@@ -67,35 +80,37 @@ class FormatTest {
     }
 
     @Test
-    void tablesAlignWideCharactersAndDisarmControls() {
-        Schema schema = Schema.of(Field.optional("a\033b", Type.string()), Field.required("n", Type.int32()));
-        Batch batch =
-                Batch.of(schema, BinaryVector.ofStrings("東京", "x\ny", "\u202Eab", null), IntVector.of(1, 20, 300, 4));
-        assertThat(print(Format.TABLE, batch).lines())
-                .containsExactly(
-                        "a\\u001bb    n",
-                        "--------  ---",
-                        "東京        1",
-                        "x\\ny       20",
-                        "\\u202eab  300",
-                        "null        4");
-    }
-
-    @Test
-    void tablesShortenTextButNoNumber() {
-        assertThat(print(Format.TABLE, Type.string(), BinaryVector.ofStrings("x".repeat(1000))))
-                .endsWith("\n" + "x".repeat(59) + "…\n");
-        BigInteger wide = BigInteger.TEN.pow(70);
-        assertThat(print(Format.TABLE, Type.decimal(76, 0), BinaryVector.of(new byte[][] {wide.toByteArray()})))
-                .contains(wide.toString());
-    }
-
-    @Test
-    void tablesPrintBeforeTheLastRowIsRead() {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        assertThatThrownBy(() -> Format.TABLE.print(IDS, idsThenFailure(5, 1000), out))
+    void aFileAppearsWholeOrNotAtAll(@TempDir Path folder) throws IOException {
+        Batch ids = Batch.of(IDS, LongVector.of(1, 2));
+        assertThat(Csv.write(sourceOf(ids), folder.resolve("ids.csv"))).isEqualTo(2);
+        assertThat(Json.write(sourceOf(ids), folder.resolve("ids.jsonl"))).isEqualTo(2);
+        assertThatThrownBy(() -> Json.write(sourceOf(ids), folder.resolve("ids.csv")))
+                .isInstanceOf(FileAlreadyExistsException.class);
+        assertThatThrownBy(() -> Csv.write(idsThenFailure(3, 10), folder.resolve("broken.csv")))
                 .hasMessage("broken");
-        assertThat(out.toString(UTF_8)).contains("\n4999\n");
+        assertThat(folder.resolve("ids.csv")).hasContent("id\n1\n2\n");
+        assertThat(folder.resolve("ids.jsonl")).hasContent("{\"id\":1}\n{\"id\":2}\n");
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("ids.csv", "ids.jsonl");
+    }
+
+    @Test
+    void aFailingStreamStopsTheSource() {
+        OutputStream full = new OutputStream() {
+            @Override
+            public void write(int b) throws IOException {
+                throw new IOException("full");
+            }
+        };
+        assertThatThrownBy(() -> Json.write(idsThenFailure(10_000, 3000), full)).hasMessageContaining("full");
+    }
+
+    @Test
+    void rowTextHasNoQuotes() throws IOException {
+        Schema schema = Schema.of(Field.optional("a", Type.string()), Field.required("day", Type.date()));
+        List<List<String>> rows = new ArrayList<>();
+        RowText.forEachRow(
+                sourceOf(Batch.of(schema, BinaryVector.ofStrings("x,\"y", null), IntVector.of(0, 1))), rows::add);
+        assertThat(rows).containsExactly(List.of("x,\"y", "1970-01-01"), List.of("null", "1970-01-02"));
     }
 
     @Test
@@ -155,11 +170,10 @@ class FormatTest {
     @Property(seed = "3", tries = 1000)
     void anyBytesBecomeTheJsonOfTheirText(@ForAll byte[] noise, @ForAll String text) throws IOException {
         for (byte[] bytes : List.of(noise, Arrays.copyOf(noise, 3), text.getBytes(UTF_8))) {
-            Bytes json = new Bytes();
-            Syntax.JSON.writeText(bytes, 0, bytes.length, json);
+            String line = print(Format.JSONL, Type.string(), BinaryVector.of(new byte[][] {bytes}));
             String decoded = new String(bytes, UTF_8);
             try (JsonParser parser =
-                    new JsonFactory().createParser(ObjectReadContext.empty(), json.array, 0, json.size)) {
+                    new JsonFactory().createParser(ObjectReadContext.empty(), line.substring("{\"v\":".length()))) {
                 parser.nextToken();
                 assertThat(parser.getString()).isEqualTo(decoded);
             }
@@ -189,15 +203,14 @@ class FormatTest {
                 total[0] += length;
             }
         };
-        Format.CSV.print(batch.schema(), new ArrayDeque<>(List.of(batch))::poll, counter);
+        Csv.write(sourceOf(batch), counter);
         assertThat(total[0]).isEqualTo(2 + 2100L * ((1 << 20) + 1));
     }
 
     @Test
     void threadsKeepTheOrderAndPrintAllRowsBeforeAFailure() {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        assertThatThrownBy(() -> Format.CSV.print(IDS, idsThenFailure(60, 3000), out, 4))
-                .hasMessage("broken");
+        assertThatThrownBy(() -> Csv.write(idsThenFailure(60, 3000), out)).hasMessage("broken");
         assertThat(out.toString(UTF_8)
                         .lines()
                         .skip(1)
@@ -206,18 +219,36 @@ class FormatTest {
                 .isEqualTo(LongStream.range(0, 180_000).toArray());
     }
 
-    /** Reuses its array, as a scan does. */
-    private static Batches idsThenFailure(int batches, int rows) {
-        long[] ids = new long[rows];
-        int[] taken = {0};
-        return () -> {
-            long first = (long) rows * taken[0];
-            if (taken[0]++ == batches) {
-                throw new IOException("broken");
+    private interface Batches {
+        void passTo(BatchSink sink) throws IOException;
+    }
+
+    private record Source(Schema schema, Batches batches) implements BatchSource {
+        @Override
+        public void forEachBatch(BatchSink sink) throws IOException {
+            batches.passTo(sink);
+        }
+    }
+
+    private static BatchSource sourceOf(Batch... batches) {
+        return new Source(batches[0].schema(), sink -> {
+            for (Batch batch : batches) {
+                sink.accept(batch);
             }
-            Arrays.setAll(ids, i -> first + i);
-            return Batch.of(IDS, LongVector.of(ids));
-        };
+        });
+    }
+
+    /** Reuses its array, as a scan does. */
+    private static BatchSource idsThenFailure(int batches, int rows) {
+        return new Source(IDS, sink -> {
+            long[] ids = new long[rows];
+            for (long first = 0; first < (long) batches * rows; first += rows) {
+                long start = first;
+                Arrays.setAll(ids, i -> start + i);
+                sink.accept(Batch.of(IDS, LongVector.of(ids)));
+            }
+            throw new IOException("broken");
+        });
     }
 
     private static List<String> values(Type type, ColumnVector vector) {
@@ -234,10 +265,15 @@ class FormatTest {
     private static String print(Format format, Batch... batches) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try {
-            format.print(batches[0].schema(), new ArrayDeque<>(List.of(batches))::poll, out, 1);
+            switch (format) {
+                case CSV -> Csv.write(sourceOf(batches), out);
+                case EXCEL_CSV -> Csv.write(sourceOf(batches), OutputFile.of(out), Csv.Dialect.EXCEL);
+                case JSONL -> Json.write(sourceOf(batches), out);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        assertThat(Utf8.isValid(out.toByteArray(), 0, out.size())).isTrue();
         return out.toString(UTF_8);
     }
 }

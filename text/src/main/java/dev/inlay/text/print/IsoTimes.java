@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -6,22 +6,22 @@ import dev.inlay.schema.TimeUnit;
 import java.time.LocalDate;
 
 /** Dates, times and timestamps as ISO 8601 text, with all the fraction digits of their unit. */
-final class Calendar {
+final class IsoTimes {
     private static final int SECONDS_PER_DAY = 86_400;
     private static final int SECONDS_PER_100_HOURS = 360_000;
     private static final long FIRST_DAY_OF_YEAR_0 = -719_528;
     private static final long LAST_DAY_OF_YEAR_9999 = 2_932_896;
 
-    private Calendar() {}
+    private IsoTimes() {}
 
-    static void writeDate(long day, Syntax syntax, Bytes out) {
+    static void writeDate(long day, Syntax syntax, TextBuffer out) {
         open(hasSign(day), syntax, out);
         writeDay(day, out);
         syntax.writeDelimiter(out);
     }
 
     /** Some files hold times outside the day, such as SQL's 24:00. Those get a sign, or as many hours as they have. */
-    static void writeTime(long time, TimeUnit unit, Syntax syntax, Bytes out) {
+    static void writeTime(long time, TimeUnit unit, Syntax syntax, TextBuffer out) {
         open(time < 0, syntax, out);
         if (time < 0) {
             out.add('-');
@@ -36,7 +36,7 @@ final class Calendar {
     }
 
     /** Writes the time {@code fraction} units after an epoch second. */
-    static void writeTimestamp(long second, int fraction, TimeUnit unit, boolean utc, Syntax syntax, Bytes out) {
+    static void writeTimestamp(long second, int fraction, TimeUnit unit, boolean utc, Syntax syntax, TextBuffer out) {
         long day = Math.floorDiv(second, SECONDS_PER_DAY);
         open(hasSign(day), syntax, out);
         writeDay(day, out);
@@ -48,7 +48,7 @@ final class Calendar {
         syntax.writeDelimiter(out);
     }
 
-    private static void open(boolean signed, Syntax syntax, Bytes out) {
+    private static void open(boolean signed, Syntax syntax, TextBuffer out) {
         syntax.writeDelimiter(out);
         if (syntax == Syntax.EXCEL && signed) {
             out.add('\'');
@@ -59,7 +59,7 @@ final class Calendar {
         return day < FIRST_DAY_OF_YEAR_0 || day > LAST_DAY_OF_YEAR_9999;
     }
 
-    private static void writeDay(long day, Bytes out) {
+    private static void writeDay(long day, TextBuffer out) {
         LocalDate date = LocalDate.ofEpochDay(day);
         if (hasSign(day)) {
             out.add(date.toString().getBytes(US_ASCII));
@@ -76,7 +76,7 @@ final class Calendar {
         out.size = at + 10;
     }
 
-    private static void writeClock(int second, int fraction, TimeUnit unit, Bytes out) {
+    private static void writeClock(int second, int fraction, TimeUnit unit, TextBuffer out) {
         byte[] text = out.reserve(18);
         int at = out.size;
         putTwoDigits(second / 3600, text, at);

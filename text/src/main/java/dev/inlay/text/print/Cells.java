@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * The text of a run of one field's values, reused from run to run by one thread. Each cell begins with a prefix, the
  * comma and key that go before it, so that joining cells takes one copy for each.
  */
-abstract class Cells {
+public abstract class Cells {
     final Syntax syntax;
-    final Bytes text = new Bytes();
+    final TextBuffer text = new TextBuffer();
     int[] starts = {};
     int[] ends = {};
 
@@ -28,7 +28,7 @@ abstract class Cells {
         this.prefix = prefix;
     }
 
-    static Cells of(Type type, Syntax syntax, byte[] prefix) {
+    public static Cells of(Type type, Syntax syntax, byte[] prefix) {
         if (type instanceof PrimitiveType primitive && primitive.kind() != Kind.INTERVAL) {
             return new ScalarCells(primitive, syntax, prefix);
         } else if (syntax != Syntax.JSON) {
@@ -44,7 +44,7 @@ abstract class Cells {
     }
 
     /** Renders the slots from {@code from} up to {@code to} as the cells from 0 on. */
-    final void render(ColumnVector vector, int from, int to) {
+    public final void render(ColumnVector vector, int from, int to) {
         if (starts.length < to - from) {
             starts = new int[to - from];
             ends = new int[to - from];
@@ -69,11 +69,11 @@ abstract class Cells {
         return validity == null || (validity[slot >>> 6] & (1L << slot)) != 0;
     }
 
-    final void appendTo(Bytes out, int cell) {
+    final void appendTo(TextBuffer out, int cell) {
         out.add(text.array, starts[cell], ends[cell]);
     }
 
-    final String string(int cell) {
+    public final String string(int cell) {
         return new String(text.array, starts[cell], ends[cell] - starts[cell], UTF_8);
     }
 }

@@ -3,6 +3,6 @@
  * are then joined from the cells of their parts.
  */
 @NullMarked
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -22,7 +22,7 @@ final class StructCells extends Cells {
 
     static StructCells jsonObject(List<Field> fields, byte[] prefix, String suffix) {
         Cells[] cells = new Cells[fields.size()];
-        Bytes key = new Bytes();
+        TextBuffer key = new TextBuffer();
         for (int i = 0; i < cells.length; i++) {
             key.size = 0;
             key.add(i == 0 ? '{' : ',');

@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
 import java.util.HexFormat;
 
 /** How a format writes text and null. Bytes that are not UTF-8 become U+FFFD in each. */
-enum Syntax {
+public enum Syntax {
     JSON("null"),
     /** Null is an empty field; empty text is a pair of quotes. */
     CSV(""),
@@ -32,23 +32,23 @@ enum Syntax {
         this.nullText = nullText.getBytes(UTF_8);
     }
 
-    void writeNull(Bytes out) {
+    void writeNull(TextBuffer out) {
         out.add(nullText);
     }
 
     /** Opens or closes text that is known to need no escapes, such as a date. */
-    void writeDelimiter(Bytes out) {
+    void writeDelimiter(TextBuffer out) {
         if (this == JSON) {
             out.add('"');
         }
     }
 
-    void writeText(String text, Bytes out) {
+    void writeText(String text, TextBuffer out) {
         byte[] bytes = text.getBytes(UTF_8);
         writeText(bytes, 0, bytes.length, out);
     }
 
-    void writeText(byte[] text, int from, int to, Bytes out) {
+    void writeText(byte[] text, int from, int to, TextBuffer out) {
         int special = nextSpecial(text, from, to);
         if (special < to && !Utf8.isValid(text, special, to - special)) {
             writeText(new String(text, from, to - from, UTF_8), out);
@@ -79,7 +79,7 @@ enum Syntax {
         return Math.min(i, to);
     }
 
-    private static void writeJson(byte[] text, int from, int special, int to, Bytes out) {
+    private static void writeJson(byte[] text, int from, int special, int to, TextBuffer out) {
         out.add('"');
         int written = from;
         for (int i = special; i < to; i++) {
@@ -94,7 +94,7 @@ enum Syntax {
         out.add('"');
     }
 
-    private static void writeEscape(char c, Bytes out) {
+    private static void writeEscape(char c, TextBuffer out) {
         out.add('\\');
         switch (c) {
             case '"', '\\' -> out.add(c);
@@ -118,7 +118,7 @@ enum Syntax {
         return false;
     }
 
-    private void writeQuoted(byte[] text, int from, int special, int to, Bytes out) {
+    private void writeQuoted(byte[] text, int from, int special, int to, TextBuffer out) {
         out.add('"');
         if (this == EXCEL && isFormula(text, from, to)) {
             out.add('\'');

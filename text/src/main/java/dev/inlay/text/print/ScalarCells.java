@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -102,11 +102,11 @@ final class ScalarCells extends Cells {
             case UNSIGNED_INT -> Numbers.writeLong(value & 0xFFFF_FFFFL, text);
             case UNSIGNED_LONG -> Numbers.writeUnsigned(value, text);
             case DECIMAL -> Numbers.writeDecimal(value, scale, text);
-            case DATE -> Calendar.writeDate(value, syntax, text);
-            case TIME -> Calendar.writeTime(value, unit, syntax, text);
+            case DATE -> IsoTimes.writeDate(value, syntax, text);
+            case TIME -> IsoTimes.writeTime(value, unit, syntax, text);
             case TIMESTAMP -> {
                 long second = Math.floorDiv(value, unit.perSecond());
-                Calendar.writeTimestamp(second, (int) (value - second * unit.perSecond()), unit, utc, syntax, text);
+                IsoTimes.writeTimestamp(second, (int) (value - second * unit.perSecond()), unit, utc, syntax, text);
             }
             default -> Numbers.writeLong(value, text);
         }
@@ -122,7 +122,7 @@ final class ScalarCells extends Cells {
             case UUID -> syntax.writeText(values.uuid(slot).toString(), text);
             case INT96 -> {
                 Instant instant = values.instant(slot);
-                Calendar.writeTimestamp(instant.getEpochSecond(), instant.getNano(), unit, utc, syntax, text);
+                IsoTimes.writeTimestamp(instant.getEpochSecond(), instant.getNano(), unit, utc, syntax, text);
             }
             case INTERVAL -> writeInterval(values.interval(slot));
             default -> {

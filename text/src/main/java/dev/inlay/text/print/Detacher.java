@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;

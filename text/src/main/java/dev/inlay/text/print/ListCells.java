@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import dev.inlay.schema.Type;
 import dev.inlay.vector.ColumnVector;

@@ -1,10 +1,10 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
-import dev.inlay.cli.shell.CommandException;
+import dev.inlay.LimitExceededException;
 import java.util.Arrays;
 
 /** A growing buffer. Hot code calls {@link #reserve} once, and then writes to {@link #array} directly. */
-final class Bytes {
+final class TextBuffer {
     private static final int MAX_SIZE = Integer.MAX_VALUE - 16;
 
     byte[] array = new byte[64];
@@ -20,9 +20,19 @@ final class Bytes {
 
     private void grow(long needed) {
         if (needed > MAX_SIZE) {
-            throw new CommandException("A row takes over 2 GiB as text; leave out its largest column with --columns");
+            throw new LimitExceededException("A row takes over 2 GiB as text; leave out its largest column");
         }
         array = Arrays.copyOf(array, (int) Math.min(MAX_SIZE, needed + Math.min(needed, 64 << 20)));
+    }
+
+    /** Exchanges the contents of the two buffers, without copying. */
+    void swap(TextBuffer other) {
+        byte[] ownArray = array;
+        int ownSize = size;
+        array = other.array;
+        size = other.size;
+        other.array = ownArray;
+        other.size = ownSize;
     }
 
     void add(char ascii) {

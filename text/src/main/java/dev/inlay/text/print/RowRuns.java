@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
@@ -7,15 +7,15 @@ import dev.inlay.vector.MapVector;
 import dev.inlay.vector.StructVector;
 
 /** Cuts a batch into runs of rows whose text fits the processor's cache, however long the values of a dictionary are. */
-final class Slices {
+public final class RowRuns {
     private static final int MAX_ROWS = 1024;
     private static final int MAX_BYTES = 256 << 10;
     private static final int BYTES_PER_VALUE = 24;
 
-    private Slices() {}
+    private RowRuns() {}
 
     /** Where the run that starts at {@code from} ends. It has at least one row. */
-    static int end(StructVector rows, int from) {
+    public static int end(StructVector rows, int from) {
         int count = Math.min(MAX_ROWS, rows.size() - from);
         for (long bytes = estimate(rows, from, from + count); bytes > MAX_BYTES && count > 1; ) {
             count = (int) Math.max(1, count * (MAX_BYTES * 3L / 4) / bytes);
@@ -24,7 +24,8 @@ final class Slices {
         return from + count;
     }
 
-    private static long estimate(ColumnVector vector, int from, int to) {
+    /** About how many bytes the text of these slots takes. */
+    static long estimate(ColumnVector vector, int from, int to) {
         long bytes = (long) BYTES_PER_VALUE * (to - from);
         if (vector instanceof StructVector structs) {
             for (ColumnVector field : structs.fields()) {

@@ -1,4 +1,4 @@
-package dev.inlay.cli.format;
+package dev.inlay.text.print;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -12,11 +12,11 @@ final class Numbers {
 
     private Numbers() {}
 
-    static void writeLong(long value, Bytes out) {
+    static void writeLong(long value, TextBuffer out) {
         out.size = NumberOutput.outputLong(value, out.reserve(MAX_LONG_BYTES), out.size);
     }
 
-    static void writeUnsigned(long value, Bytes out) {
+    static void writeUnsigned(long value, TextBuffer out) {
         if (value >= 0) {
             writeLong(value, out);
         } else {
@@ -26,7 +26,7 @@ final class Numbers {
         }
     }
 
-    static void writeFloat(float value, Syntax syntax, Bytes out) {
+    static void writeFloat(float value, Syntax syntax, TextBuffer out) {
         if (Float.isFinite(value)) {
             out.size = NumberOutput.outputFloat(value, out.reserve(NumberOutput.MAX_FLOAT_BYTES), out.size);
         } else {
@@ -34,7 +34,7 @@ final class Numbers {
         }
     }
 
-    static void writeDouble(double value, Syntax syntax, Bytes out) {
+    static void writeDouble(double value, Syntax syntax, TextBuffer out) {
         if (Double.isFinite(value)) {
             out.size = NumberOutput.outputDouble(value, out.reserve(NumberOutput.MAX_DOUBLE_BYTES), out.size);
         } else {
@@ -43,7 +43,7 @@ final class Numbers {
     }
 
     /** Writes exactly {@code scale} digits after the point. */
-    static void writeDecimal(long unscaled, int scale, Bytes out) {
+    static void writeDecimal(long unscaled, int scale, TextBuffer out) {
         byte[] text = out.reserve(MAX_LONG_BYTES + 2L + scale);
         int first = out.size + (unscaled < 0 ? 1 : 0);
         int end = NumberOutput.outputLong(unscaled, text, out.size);
@@ -62,7 +62,7 @@ final class Numbers {
     }
 
     /** Most values of a wide decimal column fit a long, and need no {@code BigDecimal}. */
-    static void writeDecimal(BinaryVector values, int index, int scale, Bytes out) {
+    static void writeDecimal(BinaryVector values, int index, int scale, TextBuffer out) {
         byte[] bytes = values.array();
         int start = values.start(index);
         int end = start + values.length(index);

@@ -1,8 +1,12 @@
-package dev.inlay.cli.format;
+package dev.inlay.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.inlay.cli.shell.Text;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Type;
+import dev.inlay.text.RowText;
+import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -42,6 +46,25 @@ public final class Table {
         for (int i = 0; i < widths.length; i++) {
             widths[i] = Text.width(Text.harmless(headings.get(i).name()));
         }
+    }
+
+    /** Prints all rows of a source. */
+    public static void print(BatchSource rows, OutputStream out) throws IOException {
+        List<Heading> headings = new ArrayList<>();
+        for (Field field : rows.schema().fields()) {
+            headings.add(new Heading(field.name(), isNumeric(field.type())));
+        }
+        Table table = new Table(headings, out);
+        RowText.forEachRow(rows, row -> table.add(row.toArray(new String[0])));
+        table.flush();
+    }
+
+    private static boolean isNumeric(Type type) {
+        return type instanceof PrimitiveType primitive
+                && switch (primitive.kind()) {
+                    case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, FLOAT16, FLOAT, DOUBLE, DECIMAL -> true;
+                    default -> false;
+                };
     }
 
     public void add(String... cells) throws IOException {

@@ -1,20 +1,17 @@
 package dev.inlay.record;
 
-import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
-import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.BatchBuilder;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The mapping of one record class, compiled once. Safe to share between threads. */
-public final class RecordType<T> {
+public final class RecordType<T> implements ObjectModel<T> {
     /** For each record class, its mapping by the class whose access made it, so that no one borrows another's. */
     private static final ClassValue<Map<Class<?>, RecordType<?>>> COMPILED = new ClassValue<>() {
         @Override
@@ -63,6 +60,7 @@ public final class RecordType<T> {
      *
      * @throws SchemaException if a {@code BigDecimal} lacks {@link Decimal}
      */
+    @Override
     public Schema schema() {
         return writing().schema();
     }
@@ -76,39 +74,27 @@ public final class RecordType<T> {
         return result;
     }
 
-    /**
-     * Appends a record, whole or not at all, to a builder of this {@link #schema()}.
-     *
-     * @throws InvalidValueException if a value does not fit its column
-     */
-    public void append(T record, BatchBuilder builder) {
+    @Override
+    public void appendValues(T record, BatchBuilder builder) {
         Writing compiled = writing();
         if (!compiled.schema().equals(builder.schema())) {
             throw new SchemaException("The builder is not for the schema of " + this);
-        } else if (record == null) {
-            throw new InvalidValueException("A record to write cannot be null");
         }
         try {
             compiled.append().invokeExact(builder, (Object) record);
-            builder.endRow();
         } catch (Throwable e) {
-            builder.discardRow();
             throw Handles.unchecked(e);
         }
     }
 
-    /**
-     * The columns of {@code schema} that these records are read from.
-     *
-     * @throws SchemaException if a component has no column, or cannot hold its column's type
-     */
-    public List<ColumnPath> columnsIn(Schema schema) {
-        return new Binding(shape, schema).columns();
+    @Override
+    public Binding<T> bind(Schema schema, Footers footers) {
+        return new RecordBinding<>(shape, schema);
     }
 
-    /** A mapper for batches of {@code schema}, which may have more columns than {@link #columnsIn} names. */
+    /** A mapper for batches of {@code schema}, which may have columns that the records do not name. */
     public RecordMapper<T> mapper(Schema schema) {
-        return new RecordMapper<>(schema, new Binding(shape, schema).rows());
+        return new RecordBinding<T>(shape, schema).mapper(schema);
     }
 
     @Override

@@ -7,32 +7,46 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a name among sibling fields, and explains a miss. Immutable. */
+/**
+ * An index of the names of sibling fields, which finds one name and explains a miss. {@link FieldMatcher} pairs whole
+ * lists of fields. Immutable.
+ */
 public final class Names {
-    private static final int REPEATED = -1;
     private static final int MOST_LISTED = 12;
 
     /** Comparing two names takes time in the square of their length. */
     private static final int LONGEST_COMPARED = 200;
 
     private final List<String> names;
-    private final Map<String, Integer> positions;
+    private final Map<String, List<Integer>> byName;
 
     /** Made when a name first misses. Threads that race make equal ones. */
-    private volatile @Nullable Map<String, List<String>> ignoringCase;
+    private volatile @Nullable Map<String, List<Integer>> bySpelling;
 
     public Names(List<String> names) {
         this.names = names;
-        this.positions = new HashMap<>(names.size() * 2);
-        for (int i = 0; i < names.size(); i++) {
-            if (positions.put(names.get(i), i) != null) {
-                positions.put(names.get(i), REPEATED);
-            }
+        this.byName = index(names);
+    }
+
+    public static Names of(List<Field> fields) {
+        List<String> names = new ArrayList<>(fields.size());
+        for (Field field : fields) {
+            names.add(field.name());
         }
+        return new Names(names);
+    }
+
+    private static Map<String, List<Integer>> index(List<String> keys) {
+        Map<String, List<Integer>> index = new HashMap<>(keys.size() * 2);
+        for (int i = 0; i < keys.size(); i++) {
+            List<Integer> first = new ArrayList<>(1);
+            Objects.requireNonNullElse(index.putIfAbsent(keys.get(i), first), first)
+                    .add(i);
+        }
+        return index;
     }
 
     /** The position of {@code name}, which matches in exact case or, unless {@code exact}, in any case. */
@@ -46,30 +60,38 @@ public final class Names {
 
     /** As {@link #indexOf}, but -1 when there is no such name. An ambiguous name is still an error. */
     public int find(String name, boolean exact) {
-        Integer position = positions.get(name);
-        if (position != null) {
-            if (position == REPEATED) {
-                throw new SchemaException("Several columns are named '" + name + "'");
-            }
-            return position;
+        List<Integer> found = byName.getOrDefault(name, List.of());
+        if (found.size() > 1) {
+            throw new SchemaException("Several columns are named '" + name + "'");
         }
-        List<String> alike = exact ? List.of() : ignoringCase().getOrDefault(name, List.of());
-        if (alike.size() > 1) {
-            throw new SchemaException("Column '" + name + "' could mean any of " + alike + "; give it in exact case");
+        found = found.isEmpty() && !exact ? inAnyCase(name) : found;
+        if (found.size() > 1) {
+            throw new SchemaException("Column '" + name + "' could mean any of "
+                    + found.stream().map(names::get).toList() + "; give it in exact case");
         }
-        return alike.isEmpty() ? -1 : Objects.requireNonNull(positions.get(alike.get(0)));
+        return found.isEmpty() ? -1 : found.get(0);
     }
 
-    private Map<String, List<String>> ignoringCase() {
-        Map<String, List<String>> index = ignoringCase;
+    /** The positions of just this name. */
+    public List<Integer> exactly(String name) {
+        return List.copyOf(byName.getOrDefault(name, List.of()));
+    }
+
+    /** The positions of the names that differ from this one at most in letter case. */
+    public List<Integer> inAnyCase(String name) {
+        return similarTo(name).stream()
+                .filter(position -> folded(names.get(position)).equals(folded(name)))
+                .toList();
+    }
+
+    /** The positions of the names that differ from this one at most in letter case and underscores. */
+    public List<Integer> similarTo(String name) {
+        Map<String, List<Integer>> index = bySpelling;
         if (index == null) {
-            index = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-            for (String name : names) {
-                index.computeIfAbsent(name, first -> new ArrayList<>(1)).add(name);
-            }
-            ignoringCase = index;
+            index = index(names.stream().map(Names::spelling).toList());
+            bySpelling = index;
         }
-        return index;
+        return List.copyOf(index.getOrDefault(spelling(name), List.of()));
     }
 
     /** What names that differ only in case have in common. */
@@ -90,7 +112,7 @@ public final class Names {
         for (String candidate : names) {
             int distance = name.length() > LONGEST_COMPARED || Math.abs(candidate.length() - name.length()) >= best
                     ? best
-                    : editDistance(name.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
+                    : editDistance(folded(name), folded(candidate));
             if (distance < best) {
                 best = distance;
                 nearest = candidate;

@@ -208,7 +208,8 @@ class RecordMapperTest {
         record View(List<Count> items, Nothing gift) {}
 
         assertThat(RecordType.of(View.class)
-                        .columnsIn(RecordType.of(Order.class).schema()))
+                        .bind(RecordType.of(Order.class).schema(), key -> List.of())
+                        .columns())
                 .map(ColumnPath::names)
                 .containsExactly(List.of("items", "list", "element", "count"), List.of("gift", "sku"));
     }

@@ -4,6 +4,7 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.concurrent.SelfSuppression;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
 import java.io.Closeable;
@@ -75,10 +76,10 @@ public final class ParquetReader implements Closeable {
         return readAll(path, RecordType.of(type));
     }
 
-    /** As {@link #readAll(Path, Class)}, for a mapping that was made with a {@code Lookup}. */
-    public static <T> List<T> readAll(Path path, RecordType<T> type) throws IOException {
+    /** As {@link #readAll(Path, Class)}, for any kind of object. */
+    public static <T> List<T> readAll(Path path, ObjectModel<T> model) throws IOException {
         try (ParquetReader reader = open(path);
-                Stream<T> records = reader.scan().records(type)) {
+                Stream<T> records = reader.scan().records(model)) {
             return records.toList();
         } catch (UncheckedIOException e) {
             throw e.getCause();

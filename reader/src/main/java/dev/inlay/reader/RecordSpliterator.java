@@ -1,8 +1,8 @@
 package dev.inlay.reader;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordMapper;
-import dev.inlay.record.RecordType;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
@@ -20,7 +20,7 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
     private static final int ROWS_AT_ONCE = 512;
     private static final long BYTES_AT_ONCE = 16 << 20;
 
-    final RecordType<T> type;
+    final ObjectModel.Binding<T> binding;
     final MemoryBudget budget;
 
     /** The rows of the scan that come before {@link #batch}, or before the next one. */
@@ -33,9 +33,9 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
     private List<T> records = List.of();
     private int usedRecords;
 
-    RecordSpliterator(RecordType<T> type, MemoryBudget budget, long firstRow) {
+    RecordSpliterator(ObjectModel.Binding<T> binding, MemoryBudget budget, long firstRow) {
         this.budget = budget;
-        this.type = type;
+        this.binding = binding;
         this.firstRow = firstRow;
     }
 
@@ -82,7 +82,7 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
             rowsAtOnce = (int) Math.max(1, Math.min(ROWS_AT_ONCE, BYTES_AT_ONCE / rowBytes));
         }
         if (mapper == null) {
-            mapper = type.mapper(current.schema());
+            mapper = binding.mapper(current.schema());
         }
         int end = Math.min(current.rowCount(), mappedRows + rowsAtOnce);
         try {

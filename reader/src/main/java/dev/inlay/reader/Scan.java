@@ -5,6 +5,7 @@ import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.ScanRun;
 import dev.inlay.reader.source.ScanSource;
+import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
@@ -13,7 +14,9 @@ import dev.inlay.vector.BatchSink;
 import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -172,9 +175,21 @@ public final class Scan implements BatchSource {
         return records(RecordType.of(type));
     }
 
-    /** As {@link #records(Class)}, for a mapping that was made with a {@code Lookup}. */
-    public <T> Stream<T> records(RecordType<T> type) throws IOException {
-        return ScanSpliterator.stream(type, select(type.columnsIn(schema())).batches(), query.budget());
+    /** As {@link #records(Class)}, for any kind of object. It reads the columns that the model names. */
+    public <T> Stream<T> records(ObjectModel<T> model) throws IOException {
+        ObjectModel.Binding<T> binding = model.bind(schema(), this::footerValues);
+        return ScanSpliterator.stream(binding, select(binding.columns()).batches(), query.budget());
+    }
+
+    private List<String> footerValues(String key) throws IOException {
+        Set<String> values = new LinkedHashSet<>();
+        forEachFooter(footer -> {
+            String value = footer.keyValues().get(key);
+            if (value != null) {
+                values.add(value);
+            }
+        });
+        return List.copyOf(values);
     }
 
     private static long notNegative(long rows) {

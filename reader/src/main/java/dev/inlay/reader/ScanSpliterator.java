@@ -2,7 +2,7 @@ package dev.inlay.reader;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
-import dev.inlay.record.RecordType;
+import dev.inlay.record.ObjectModel;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
 import java.io.IOException;
@@ -22,14 +22,14 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
     private final StreamSplitMemory pieces;
     private int splits;
 
-    private ScanSpliterator(RecordType<T> type, BatchReader batches, MemoryBudget budget) {
-        super(type, budget, 0);
+    private ScanSpliterator(ObjectModel.Binding<T> binding, BatchReader batches, MemoryBudget budget) {
+        super(binding, budget, 0);
         this.batches = batches;
         this.pieces = new StreamSplitMemory(budget);
     }
 
-    static <T> Stream<T> stream(RecordType<T> type, BatchReader batches, MemoryBudget budget) {
-        ScanSpliterator<T> records = new ScanSpliterator<>(type, batches, budget);
+    static <T> Stream<T> stream(ObjectModel.Binding<T> binding, BatchReader batches, MemoryBudget budget) {
+        ScanSpliterator<T> records = new ScanSpliterator<>(binding, batches, budget);
         return StreamSupport.stream(records, false).onClose(records::closeScan).onClose(records.pieces::close);
     }
 
@@ -120,7 +120,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
         long rows;
 
         Piece(long firstRow, MemoryBudget.Account memory) {
-            super(ScanSpliterator.this.type, memory.budget(), firstRow);
+            super(ScanSpliterator.this.binding, memory.budget(), firstRow);
             this.memory = memory;
         }
 

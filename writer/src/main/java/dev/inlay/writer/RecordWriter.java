@@ -1,15 +1,15 @@
 package dev.inlay.writer;
 
-import dev.inlay.record.RecordType;
+import dev.inlay.record.ObjectModel;
 import java.io.IOException;
 
-/** Writes records of one class. Nothing is published before {@link #commit()}. */
+/** Writes records of one class, or the objects of one {@link ObjectModel}. Nothing is published before {@link #commit()}. */
 public final class RecordWriter<T> extends BufferingWriter {
-    private final RecordType<T> type;
+    private final ObjectModel<T> model;
 
-    RecordWriter(BatchWriter batches, RecordType<T> type, WriteOptions options) {
-        super(batches, type.schema(), options);
-        this.type = type;
+    RecordWriter(BatchWriter batches, ObjectModel<T> model, WriteOptions options) {
+        super(batches, model.schema(), options);
+        this.model = model;
     }
 
     /**
@@ -28,7 +28,7 @@ public final class RecordWriter<T> extends BufferingWriter {
 
     /** For a writer that no other thread can reach. */
     void append(T record) throws IOException {
-        type.append(record, rows());
+        model.append(record, rows());
         rowAdded();
     }
 }

@@ -1,11 +1,13 @@
 package dev.inlay.writer;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -40,9 +42,11 @@ public abstract class WriteTarget {
         return records(compiled(type));
     }
 
-    /** As {@link #records(Class)}, for a mapping that was made with a {@code Lookup}. */
-    public final <T> RecordWriter<T> records(RecordType<T> type) throws IOException {
-        return new RecordWriter<>(batches(orAbort(type::schema)), type, options());
+    /** As {@link #records(Class)}, for any kind of object. */
+    public final <T> RecordWriter<T> records(ObjectModel<T> model) throws IOException {
+        Schema schema = orAbort(model::schema);
+        Map<String, @Nullable String> metadata = new LinkedHashMap<>(orAbort(model::metadata));
+        return new RecordWriter<>(metadata.isEmpty() ? batches(schema) : batches(schema, metadata), model, options());
     }
 
     /** Writes all the records and commits, or on any failure publishes nothing. */
@@ -55,16 +59,16 @@ public abstract class WriteTarget {
         writeAll(compiled(type), records);
     }
 
-    /** As {@link #writeAll(Class, Iterable)}, for a mapping that was made with a {@code Lookup}. */
-    public final <T> void writeAll(RecordType<T> type, Iterable<? extends T> records) throws IOException {
-        this.<T>writeEach(type, records::forEach);
+    /** As {@link #writeAll(Class, Iterable)}, for any kind of object. */
+    public final <T> void writeAll(ObjectModel<T> model, Iterable<? extends T> records) throws IOException {
+        this.<T>writeEach(model, records::forEach);
     }
 
-    /** As {@link #writeAll(Class, Stream)}, for a mapping that was made with a {@code Lookup}. */
-    public final <T> void writeAll(RecordType<T> type, Stream<? extends T> records) throws IOException {
+    /** As {@link #writeAll(Class, Stream)}, for any kind of object. */
+    public final <T> void writeAll(ObjectModel<T> model, Stream<? extends T> records) throws IOException {
         // Not its iterator, which buffers all that a flatMap yields; and in parallel, ordered results pile up
         // unbounded.
-        this.<T>writeEach(type, action -> records.sequential().forEachOrdered(action));
+        this.<T>writeEach(model, action -> records.sequential().forEachOrdered(action));
     }
 
     /** An output that was opened before any writer, and has to be closed if none can be made. */
@@ -87,8 +91,8 @@ public abstract class WriteTarget {
         }
     }
 
-    private <T> void writeEach(RecordType<T> type, Consumer<Consumer<T>> source) throws IOException {
-        RecordWriter<T> out = records(type);
+    private <T> void writeEach(ObjectModel<T> model, Consumer<Consumer<T>> source) throws IOException {
+        RecordWriter<T> out = records(model);
         try (Closeable unlessCommitted = out::abort) {
             source.accept(new Counting<>(out));
             out.commit();

@@ -3,6 +3,7 @@ package dev.inlay.dataset.rewrite;
 import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.FieldMatcher;
+import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
@@ -71,9 +72,9 @@ record Described<T>(FooterSummary file, Field field, T description) {
             }
             List<Field> stored = parent.field.type().children();
             List<@Nullable C> descriptions = split.apply(parent);
-            FieldMatcher pairs = new FieldMatcher(labels(type.children()), labels(stored));
+            FieldMatcher pairs = new FieldMatcher(type.children(), stored, Strictness.IDS_THEN_NAMES);
             for (int i = 0; i < found.size(); i++) {
-                List<Integer> positions = type instanceof StructType ? pairs.of(i) : List.of(i);
+                List<Integer> positions = type instanceof StructType ? pairs.candidates(i) : List.of(i);
                 int position = positions.size() == 1 ? positions.get(0) : descriptions.size();
                 C description = position < descriptions.size() ? descriptions.get(position) : null;
                 if (description != null && !isAlwaysNull(stored.get(position).type())) {
@@ -111,11 +112,5 @@ record Described<T>(FooterSummary file, Field field, T description) {
 
     static boolean isAlwaysNull(Type type) {
         return type instanceof PrimitiveType primitive && primitive.logical() == LogicalType.Simple.UNKNOWN;
-    }
-
-    private static List<FieldMatcher.Label> labels(List<Field> fields) {
-        return fields.stream()
-                .map(field -> new FieldMatcher.Label(field.name(), field.id()))
-                .toList();
     }
 }

@@ -1,10 +1,10 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.reader.internal.FieldMatch;
-import dev.inlay.reader.internal.FieldMatch.Rule;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
@@ -16,16 +16,22 @@ import java.util.Map;
 /**
  * The schema in which a scan names its columns: the source's own, or one that the caller gave.
  *
+ * @param table the source's schema
+ * @param strictness how the source's fields match those of its files
  * @param topLevel how the top-level fields of a caller's schema match the source's; empty for the source's own
  */
-record View(Schema schema, Rule rule, List<FieldMatch> topLevel) {
+record View(Schema schema, Schema table, Strictness strictness, List<FieldMatch> topLevel) {
     static View of(ScanSource source) {
-        return new View(source.schema(), source.isSchemaExplicit() ? Rule.IDS_THEN_NAMES : Rule.NAMES, List.of());
+        return new View(source.schema(), source.schema(), strictness(source), List.of());
     }
 
     static View of(ScanSource source, Schema schema) {
-        return new View(
-                schema, Rule.IDS_THEN_NAMES, children(FieldMatch.of(schema, source.schema(), Rule.IDS_THEN_NAMES)));
+        FieldMatch root = FieldMatch.of(schema, source.schema(), Strictness.IDS_THEN_NAMES);
+        return new View(schema, source.schema(), strictness(source), children(root));
+    }
+
+    private static Strictness strictness(ScanSource source) {
+        return source.isSchemaExplicit() ? Strictness.IDS_THEN_NAMES : Strictness.ANY_CASE;
     }
 
     /** Matching every descendant now makes a type that does not fit fail before anything is read. */
@@ -40,7 +46,9 @@ record View(Schema schema, Rule rule, List<FieldMatch> topLevel) {
     }
 
     FieldMatch match(Schema file) {
-        return FieldMatch.of(schema, file, rule);
+        return topLevel.isEmpty()
+                ? FieldMatch.of(schema, file, strictness)
+                : FieldMatch.through(schema, table, file, strictness);
     }
 
     /** The source's {@link ScanSource#numerals()} under this schema's names. */

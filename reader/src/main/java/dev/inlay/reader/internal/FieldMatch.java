@@ -4,12 +4,10 @@ import dev.inlay.SchemaException;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.FieldMatcher;
-import dev.inlay.schema.FieldMatcher.Label;
-import dev.inlay.schema.Names;
+import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
-import dev.inlay.schema.Type;
 import dev.inlay.vector.Widening;
 import java.util.HashMap;
 import java.util.List;
@@ -22,41 +20,57 @@ import org.jspecify.annotations.Nullable;
  * Children are matched when asked for, so that a scan of one column does not pay for thousands. Not thread-safe.
  */
 public final class FieldMatch {
-    /** How the fields of a struct find each other. */
-    public enum Rule {
-        /** By name, in any letter case unless the scan or the file has several: its schema was taken from the files. */
-        NAMES,
-        /** By field id when both have one, else by name, ignoring case and underscores if no name is exact. */
-        IDS_THEN_NAMES
-    }
-
     private final Schema file;
-    private final Rule rule;
+    private final Strictness strictness;
     private final Field target;
     private final @Nullable Field source;
     private final int firstColumn;
     private final int depth;
+
+    /** If the caller gave the scan another schema than its table's: how the target matches the table. */
+    private final @Nullable FieldMatch inTable;
 
     /** Kept, so that a filter on every field of a wide struct matches the struct once. */
     private final Map<Integer, FieldMatch> descended = new HashMap<>(0);
 
     private int @Nullable [] firstColumnsOfChildren;
     private @Nullable FieldMatcher children;
-    private @Nullable Map<String, Integer> byFoldedName;
+    private @Nullable FieldMatcher childrenById;
+    private @Nullable FieldMatcher childrenOfTable;
 
-    private FieldMatch(Schema file, Rule rule, Field target, @Nullable Field source, int firstColumn, int depth) {
+    private FieldMatch(
+            Schema file,
+            Strictness strictness,
+            Field target,
+            @Nullable Field source,
+            int firstColumn,
+            int depth,
+            @Nullable FieldMatch inTable) {
         this.file = file;
-        this.rule = rule;
+        this.strictness = strictness;
         this.target = target;
         this.source = source;
         this.firstColumn = firstColumn;
         this.depth = depth;
+        this.inTable = inTable;
     }
 
-    public static FieldMatch of(Schema scan, Schema file, Rule rule) {
-        Field source = Field.required(file.name(), new StructType(file.fields()));
-        Field target = scan.equals(file) ? source : Field.required(scan.name(), new StructType(scan.fields()));
-        return new FieldMatch(file, rule, target, source, 0, -1);
+    public static FieldMatch of(Schema scan, Schema file, Strictness strictness) {
+        Field source = root(file);
+        return new FieldMatch(file, strictness, scan.equals(file) ? source : root(scan), source, 0, -1, null);
+    }
+
+    /**
+     * Matches a caller's schema to one file of a table, whose own fields match its files' with this strictness. Names
+     * are resolved in the table's schema, so that a field means the same column in every file.
+     */
+    public static FieldMatch through(Schema scan, Schema table, Schema file, Strictness strictness) {
+        FieldMatch inTable = of(scan, table, Strictness.IDS_THEN_NAMES);
+        return new FieldMatch(file, strictness, inTable.target, root(file), 0, -1, inTable);
+    }
+
+    private static Field root(Schema schema) {
+        return Field.required(schema.name(), new StructType(schema.fields()));
     }
 
     /** The scan's field. */
@@ -101,62 +115,56 @@ public final class FieldMatch {
     public FieldMatch child(int position) {
         Field wanted = target.type().children().get(position);
         List<Field> stored = source == null ? List.of() : source.type().children();
-        int found = source == null ? -1 : sameShape(source.type()) ? position : find(position, stored);
+        int found = find(position);
         // A column that is always null has no levels for the struct, list or map that other files have there.
         if (found < 0
                 || (!(wanted.type() instanceof PrimitiveType)
                         && Widening.isNullType(stored.get(found).type()))) {
-            return new FieldMatch(file, rule, wanted, null, 0, depth + 1);
+            return new FieldMatch(file, strictness, wanted, null, 0, depth + 1, null);
         }
         checkTypes(stored.get(found), wanted);
-        return new FieldMatch(file, rule, wanted, stored.get(found), firstColumnOf(found, stored), depth + 1);
+        return new FieldMatch(
+                file,
+                strictness,
+                wanted,
+                stored.get(found),
+                firstColumnOf(found, stored),
+                depth + 1,
+                inTable == null ? null : inTable.child(position));
     }
 
+    /** The position of the source's child that matches the target's child at {@code position}, or -1. */
     @SuppressWarnings("ReferenceEquality") // A shortcut: equal types that are not the same object match by name.
-    private boolean sameShape(Type stored) {
-        return stored == target.type() || !(stored instanceof StructType);
-    }
-
-    private int find(int position, List<Field> stored) {
-        Field wanted = target.type().children().get(position);
+    private int find(int position) {
+        if (source == null) {
+            return -1;
+        } else if (!(source.type() instanceof StructType)
+                || (source.type() == target.type() && strictness != Strictness.IDS_ONLY)) {
+            return position;
+        }
+        List<Field> wanted = target.type().children();
+        List<Field> stored = source.type().children();
         if (children == null) {
-            children = new FieldMatcher(labels(target.type().children()), labels(stored));
+            children = new FieldMatcher(wanted, stored, strictness);
         }
-        List<Integer> found = rule == Rule.NAMES ? children.exactlyOf(position) : children.of(position);
-        if (found.isEmpty() && rule == Rule.NAMES) {
-            return inOtherCase(wanted.name(), stored);
+        if (inTable == null) {
+            return children.find(position);
+        } else if (childrenById == null) {
+            childrenById = new FieldMatcher(wanted, stored, Strictness.IDS_ONLY);
         }
-        if (found.size() > 1) {
-            List<String> names = found.stream().map(i -> stored.get(i).name()).toList();
-            throw new SchemaException("Column '" + wanted.name() + "' could mean any of " + names);
+        int found = childrenById.find(position);
+        if (found >= 0) {
+            return found;
         }
-        return found.isEmpty() ? -1 : found.get(0);
-    }
-
-    private int inOtherCase(String name, List<Field> stored) {
-        if (byFoldedName == null) {
-            byFoldedName = unambiguous(stored);
-            byFoldedName
-                    .keySet()
-                    .retainAll(unambiguous(target.type().children()).keySet());
+        int ofTable = inTable.find(position);
+        if (childrenOfTable == null && inTable.source != null) {
+            childrenOfTable = new FieldMatcher(inTable.source.type().children(), stored, strictness);
         }
-        return byFoldedName.getOrDefault(Names.folded(name), -1);
-    }
-
-    /** The positions of the fields that have no sibling of the same name in another letter case. */
-    private static Map<String, Integer> unambiguous(List<Field> fields) {
-        Map<String, Integer> positions = new HashMap<>();
-        for (int i = 0; i < fields.size(); i++) {
-            positions.merge(Names.folded(fields.get(i).name()), i, (one, another) -> -1);
-        }
-        positions.values().removeIf(position -> position < 0);
-        return positions;
-    }
-
-    private List<Label> labels(List<Field> fields) {
-        return fields.stream()
-                .map(field -> new Label(field.name(), rule == Rule.NAMES ? null : field.id()))
-                .toList();
+        found = ofTable < 0 || childrenOfTable == null ? children.find(position) : childrenOfTable.find(ofTable);
+        boolean idsDiffer = found >= 0
+                && wanted.get(position).id() != null
+                && stored.get(found).id() != null;
+        return idsDiffer ? -1 : found;
     }
 
     private static void checkTypes(Field stored, Field wanted) {

@@ -10,6 +10,7 @@ import dev.inlay.filter.Filter;
 import dev.inlay.reader.internal.FieldMatch;
 import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
+import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.ColumnVector;
@@ -74,7 +75,7 @@ class BoundFilterTest {
     @Test
     void constantsDecideTheirTestsAndLeaveTheRestOpen() {
         BoundFilter filter = BoundFilter.of(Filter.parse("NOT (a >= 2 OR b = 1)"), SCHEMA);
-        FieldMatch file = FieldMatch.of(SCHEMA, Schema.of(SCHEMA.field("b")), FieldMatch.Rule.NAMES);
+        FieldMatch file = FieldMatch.of(SCHEMA, Schema.of(SCHEMA.field("b")), Strictness.ANY_CASE);
         assertThat(filter.forFile(file, constant(1))).hasToString("NOT (b = 1)");
         assertThat(filter.forFile(file, constant(2))).isEqualTo(Constant.FALSE);
         assertThat(filter.mayMatch(Map.of())).isTrue();

@@ -5,6 +5,7 @@ import dev.inlay.reader.internal.FieldMatch;
 import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.BatchBuilder;
@@ -27,7 +28,7 @@ record OneColumn(Type scanType, Type fileType, List<Object> values) {
     }
 
     static Predicate bind(Filter filter, Schema scan, Schema file) {
-        return BoundFilter.of(filter, scan).forFile(FieldMatch.of(scan, file, FieldMatch.Rule.NAMES), Map.of());
+        return BoundFilter.of(filter, scan).forFile(FieldMatch.of(scan, file, Strictness.ANY_CASE), Map.of());
     }
 
     OneColumn readAs(Type type) {

@@ -1,0 +1,71 @@
+package dev.inlay.record;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.BatchBuilder;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How one kind of Java object maps to rows. {@link RecordType} is the model of a record class. Scans and writers take a
+ * model wherever they take a record class, and may share it between threads.
+ */
+public interface ObjectModel<T> {
+    /** The schema that the objects are written with. */
+    Schema schema();
+
+    /** The key/value metadata that is written with them. Entries of the write options take precedence. */
+    default Map<String, String> metadata() {
+        return Map.of();
+    }
+
+    /**
+     * Appends the object's values to the columns of a builder of this {@link #schema()}. The caller ends the row, where
+     * a column without a value is null, or discards it if this throws.
+     *
+     * @throws InvalidValueException if a value does not fit its column
+     */
+    void appendValues(T object, BatchBuilder builder);
+
+    /** Appends the object as one row, whole or not at all. */
+    default void append(T object, BatchBuilder builder) {
+        if (object == null) {
+            throw new InvalidValueException("A record to write cannot be null");
+        }
+        try {
+            appendValues(object, builder);
+            builder.endRow();
+        } catch (Throwable e) {
+            builder.discardRow();
+            throw e;
+        }
+    }
+
+    /**
+     * Matches the objects' fields to those of a scan. Each scan calls this once, before it reads any data.
+     *
+     * @throws dev.inlay.SchemaException if the objects cannot be read from that schema
+     */
+    Binding<T> bind(Schema schema, Footers footers) throws IOException;
+
+    /** The key/value metadata of a scan's files. Their footers are read only if a model asks. */
+    interface Footers {
+        /** The distinct values that the files have under this key, in the order of the files. */
+        List<String> valuesOf(String key) throws IOException;
+    }
+
+    /** A model that is matched to the schema of one scan. Any thread may use it. */
+    interface Binding<T> {
+        /** The columns to read. The scan reads no others, apart from those of its filter. */
+        List<ColumnPath> columns();
+
+        /**
+         * A mapper for one thread.
+         *
+         * @param selected the schema of the batches: what {@link Schema#select} makes of the {@link #columns()}
+         */
+        RecordMapper<T> mapper(Schema selected);
+    }
+}

@@ -38,7 +38,18 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
      * @throws dev.inlay.FilterSyntaxException with the position of the fault
      */
     static Filter parse(String sql) {
-        return new FilterParser(sql).parse();
+        return parse(sql, new Object[0]);
+    }
+
+    /**
+     * Reads a {@code WHERE} clause in which each {@code ?} stands for the next parameter. A parameter is a {@link Literal#of
+     * value}, and is never read as filter text. In {@code IN (?)} it may be a collection of values.
+     *
+     * @throws dev.inlay.FilterSyntaxException also if there are more or fewer parameters than question marks
+     * @throws InvalidValueException if a parameter is null, or of a class that no filter takes
+     */
+    static Filter parse(String sql, Object... parameters) {
+        return new FilterParser(sql, parameters).parse();
     }
 
     /** The AND of filters. With none, every row matches. */

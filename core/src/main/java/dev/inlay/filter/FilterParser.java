@@ -17,9 +17,10 @@ final class FilterParser {
     private final Tokens tokens;
     private final LiteralParser literals;
 
-    FilterParser(String sql) {
+    FilterParser(String sql, Object @Nullable [] parameters) {
         this.tokens = new Tokens(sql);
-        this.literals = new LiteralParser(tokens);
+        // Java passes a lone null in place of the array.
+        this.literals = new LiteralParser(tokens, parameters == null ? new Object[1] : parameters);
     }
 
     Filter parse() {
@@ -145,8 +146,11 @@ final class FilterParser {
         }
         tokens.expect("STARTS", "a comparison, BETWEEN, IN, LIKE or IS");
         tokens.expect("WITH", "WITH");
-        if (tokens.peek(0).is("X") && literals.isNext()) {
-            return column.startsWith((byte[]) literals.literal().value());
+        if (tokens.peek(0).is("?") || (tokens.peek(0).is("X") && literals.isNext())) {
+            Literal prefix = literals.literal();
+            return prefix.value() instanceof byte[] bytes
+                    ? column.startsWith(bytes)
+                    : column.startsWith(literals.asText(prefix));
         }
         return column.startsWith(text("a prefix").text());
     }
@@ -156,7 +160,7 @@ final class FilterParser {
         List<Literal> values = new ArrayList<>();
         if (!tokens.accept(")")) {
             do {
-                values.add(literals.literal());
+                values.addAll(literals.literals());
             } while (tokens.accept(","));
             tokens.expect(")", "a comma or )");
         }
@@ -195,7 +199,10 @@ final class FilterParser {
     }
 
     private Token text(String what) {
-        if (tokens.peek(0).kind() != Kind.TEXT) {
+        Token next = tokens.peek(0);
+        if (next.is("?")) {
+            return new Token(Kind.TEXT, literals.asText(literals.literal()), next.position());
+        } else if (next.kind() != Kind.TEXT) {
             throw tokens.expected(what + " in single quotes");
         }
         return tokens.take();

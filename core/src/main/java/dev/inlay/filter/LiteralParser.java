@@ -1,29 +1,46 @@
 package dev.inlay.filter;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.filter.Tokens.Kind;
 import dev.inlay.filter.Tokens.Token;
 import dev.inlay.vector.LiteralText;
 import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the values in a filter's text. */
+/** Reads the values in a filter's text, and puts the parameters in the place of its question marks. */
 final class LiteralParser {
     /** Reading a number takes time in the square of its length. */
     private static final int LONGEST_NUMBER = 10_000;
 
     private final Tokens tokens;
+    private final @Nullable Object[] parameters;
+    private int usedParameters;
 
-    LiteralParser(Tokens tokens) {
+    LiteralParser(Tokens tokens, @Nullable Object[] parameters) {
         this.tokens = tokens;
+        this.parameters = parameters;
+        List<Token> marks = tokens.all("?");
+        if (marks.size() != parameters.length) {
+            Token fault = marks.size() > parameters.length ? marks.get(parameters.length) : tokens.end();
+            String given = parameters.length + (parameters.length == 1 ? " parameter is" : " parameters are");
+            throw tokens.error(given + " given for " + marks.size() + " ? outside quotes", fault.position());
+        }
     }
 
     /** Whether what comes next can only be a value, and not a column. */
     boolean isNext() {
         Token next = tokens.peek(0);
-        return next.kind() == Kind.NUMBER || next.kind() == Kind.TEXT || next.is("-") || next.is("+") || isTypedNext();
+        return next.kind() == Kind.NUMBER
+                || next.kind() == Kind.TEXT
+                || next.is("-")
+                || next.is("+")
+                || next.is("?")
+                || isTypedNext();
     }
 
     private boolean isTypedNext() {
@@ -32,9 +49,41 @@ final class LiteralParser {
                 && example(tokens.peek(0)) != null;
     }
 
+    /** One value of an IN list, or all those of a parameter that is a collection. */
+    List<Literal> literals() {
+        if (!tokens.peek(0).is("?") || !(parameters[usedParameters] instanceof Collection<?> values)) {
+            return List.of(literal());
+        }
+        tokens.take();
+        usedParameters++;
+        return values.stream().map(this::parameter).toList();
+    }
+
+    /** The parameter that was read last, in a place that takes only text. */
+    String asText(Literal parameter) {
+        if (parameter.value() instanceof String text) {
+            return text;
+        }
+        throw new InvalidValueException("Parameter " + usedParameters + " must be text, not " + parameter);
+    }
+
+    private Literal parameter(@Nullable Object value) {
+        if (value == null) {
+            throw new InvalidValueException("Parameter " + usedParameters
+                    + " is null, and nothing compares with null; write IS NULL or IS NOT NULL");
+        }
+        try {
+            return Literal.of(value);
+        } catch (InvalidValueException e) {
+            throw e.at("Parameter " + usedParameters);
+        }
+    }
+
     Literal literal() {
         Token next = tokens.peek(0);
-        if (next.kind() == Kind.TEXT) {
+        if (tokens.accept("?")) {
+            return parameter(parameters[usedParameters++]);
+        } else if (next.kind() == Kind.TEXT) {
             return Literal.of(tokens.take().text());
         } else if (tokens.accept("TRUE") || tokens.accept("FALSE")) {
             return Literal.of(next.is("TRUE"));

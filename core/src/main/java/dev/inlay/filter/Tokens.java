@@ -10,7 +10,7 @@ final class Tokens {
     private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
     private static final int EXCERPT = 30;
     private static final List<String> SYMBOLS =
-            List.of("<=", ">=", "<>", "!=", "==", "=", "<", ">", "(", ")", ",", ".", "-", "+");
+            List.of("<=", ">=", "<>", "!=", "==", "=", "<", ">", "(", ")", ",", ".", "-", "+", "?");
 
     enum Kind {
         WORD,
@@ -43,6 +43,21 @@ final class Tokens {
 
     Token peek(int ahead) {
         return tokens.get(Math.min(next + ahead, tokens.size() - 1));
+    }
+
+    /** All the tokens that are this keyword or symbol. */
+    List<Token> all(String spelling) {
+        List<Token> found = new ArrayList<>();
+        for (Token token : tokens) {
+            if (token.is(spelling)) {
+                found.add(token);
+            }
+        }
+        return found;
+    }
+
+    Token end() {
+        return tokens.get(tokens.size() - 1);
     }
 
     Token take() {

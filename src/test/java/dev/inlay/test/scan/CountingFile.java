@@ -10,6 +10,7 @@ final class CountingFile implements InputFile {
     private final BitSet touched = new BitSet();
     private long bytes;
     private int reads;
+    private int longestRepeat;
     private int failingRead = -1;
 
     CountingFile(byte[] content) {
@@ -33,12 +34,16 @@ final class CountingFile implements InputFile {
         }
         file.read(position, buffer, offset, length);
         bytes += length;
+        longestRepeat = Math.max(
+                longestRepeat,
+                touched.get((int) position, (int) position + length).cardinality());
         touched.set((int) position, (int) position + length);
     }
 
     synchronized void reset() {
         bytes = 0;
         reads = 0;
+        longestRepeat = 0;
         touched.clear();
     }
 
@@ -49,6 +54,11 @@ final class CountingFile implements InputFile {
 
     synchronized long bytes() {
         return bytes;
+    }
+
+    /** The most bytes of one read that had been read before. */
+    synchronized int longestRepeat() {
+        return longestRepeat;
     }
 
     synchronized int reads() {

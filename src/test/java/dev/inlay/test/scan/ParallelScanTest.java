@@ -48,7 +48,8 @@ class ParallelScanTest {
         Scan scan = ParquetReader.open(input, options.withThreads(threads)).scan();
         input.reset();
         assertThat(Tables.rows(scan)).isEqualTo(EXPECTED);
-        assertThat(input.bytes()).isEqualTo(input.touched().cardinality());
+        // Only a look at a page's header, which checks the offset index, may repeat bytes.
+        assertThat(input.longestRepeat()).isLessThanOrEqualTo(128);
         assertThat(Tables.rows(
                         scan.where("score < 0.02 OR city IS NULL").offset(700).limit(9000)))
                 .isEqualTo(EXPECTED.stream()

@@ -10,8 +10,4 @@ module dev.inlay.core {
     exports dev.inlay.record;
     exports dev.inlay.schema;
     exports dev.inlay.vector;
-    exports dev.inlay.metadata.internal to
-            dev.inlay.reader,
-            dev.inlay.writer,
-            dev.inlay.dataset;
 }

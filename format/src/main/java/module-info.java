@@ -2,4 +2,14 @@
 module dev.inlay.format {
     requires transitive dev.inlay.core;
     requires dev.inlay.codec;
+
+    exports dev.inlay.format;
+    exports dev.inlay.format.footer to
+            dev.inlay.reader,
+            dev.inlay.writer;
+    exports dev.inlay.format.page to
+            dev.inlay.reader,
+            dev.inlay.writer;
+    exports dev.inlay.format.write to
+            dev.inlay.writer;
 }

@@ -3,7 +3,7 @@ module dev.inlay.reader {
     requires transitive dev.inlay.core;
     requires dev.inlay.codec;
     requires dev.inlay.encoding;
-    requires dev.inlay.format;
+    requires transitive dev.inlay.format;
 
     exports dev.inlay.reader;
     exports dev.inlay.reader.source;

@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rules of docs/architecture.md, held against the compiled classes. A rule that finds no class fails too. */
 class ArchitectureTest {
-    private static final List<String> MODULES =
-            List.of("core", "encoding", "codec", "reader", "writer", "dataset", "s3", "arrow", "spark", "cli");
+    private static final List<String> MODULES = List.of(
+            "core", "encoding", "codec", "format", "reader", "writer", "dataset", "s3", "arrow", "spark", "cli");
 
     /** Methods whose result depends on the JVM's default locale, time zone or charset. */
     private static final Pattern USES_A_DEFAULT = Pattern.compile(String.join(
@@ -76,13 +76,14 @@ class ArchitectureTest {
         "core, core",
         "encoding, core encoding",
         "codec, core codec",
-        "reader, core encoding codec reader",
-        "writer, core encoding codec writer",
-        "dataset, core encoding codec reader writer dataset",
+        "format, core codec format",
+        "reader, core encoding codec format reader",
+        "writer, core encoding codec format writer",
+        "dataset, core encoding codec format reader writer dataset",
         "s3, core s3",
-        "arrow, core codec reader writer dataset arrow",
-        "spark, core codec reader writer spark",
-        "cli, core codec reader writer dataset s3 cli"
+        "arrow, core codec format reader writer dataset arrow",
+        "spark, core codec format reader writer spark",
+        "cli, core codec format reader writer dataset s3 cli"
     })
     void aModuleUsesOnlyThoseItStandsOn(String module, String allowed) {
         noClasses()
@@ -107,7 +108,7 @@ class ArchitectureTest {
     })
     void theCommandAndTheBridgesKeepToTheApi(String module, String shared) throws IOException {
         List<String> open = new ArrayList<>(List.of(shared.split(" ", 0)));
-        for (String library : List.of("core", "codec", "reader", "writer", "dataset", "bridges/s3")) {
+        for (String library : List.of("core", "codec", "format", "reader", "writer", "dataset", "bridges/s3")) {
             Path descriptor = Path.of(System.getProperty("inlay.root"), library, "src/main/java/module-info.java");
             Pattern.compile("exports ([\\w.]+);")
                     .matcher(Files.readString(descriptor))

@@ -77,14 +77,14 @@ public final class CalendarRebase {
     }
 
     /** Whether a value within these stored bounds may change. */
-    boolean mayChange(Statistics stored) {
+    public boolean mayChange(Statistics stored) {
         byte[] min = stored.minBytes();
         long firstUnchanged = type.kind() == Kind.DATE ? FIRST_GREGORIAN_DAY * SECONDS_PER_DAY : FIRST_SECOND_OF_1900;
         return min == null ? !stored.isAllNull() : second(min) < firstUnchanged;
     }
 
     /** Bounds for the rebased values. Timestamps can change their order at a jump, so a bound near one is widened. */
-    Statistics bounds(Statistics stored) {
+    public Statistics bounds(Statistics stored) {
         byte[] min = stored.minBytes();
         byte[] max = stored.maxBytes();
         if (min == null || max == null || !mayChange(stored)) {

@@ -28,7 +28,7 @@ public final class HybridCalendar {
     }
 
     /** Null for a file that is proleptic Gregorian throughout. */
-    static @Nullable HybridCalendar of(Map<String, @Nullable String> keyValues) {
+    public static @Nullable HybridCalendar of(Map<String, @Nullable String> keyValues) {
         String version = keyValues.get(VERSION);
         boolean datesAndInt64 = keyValues.containsKey(DATES_MARKER) || isBefore(version, "3.0");
         boolean int96 = keyValues.containsKey(INT96_MARKER) || isBefore(version, "3.1");
@@ -60,8 +60,7 @@ public final class HybridCalendar {
     }
 
     /** Null for a type that Spark stores alike in both modes, as it does local timestamps and those in nanoseconds. */
-    @Nullable
-    CalendarRebase rebase(PrimitiveType type) {
+    public @Nullable CalendarRebase rebase(PrimitiveType type) {
         boolean hybrid = switch (type.kind()) {
             case DATE -> datesAndInt64;
             case TIMESTAMP -> datesAndInt64 && type.isInstant() && type.unit() != TimeUnit.NANOS;

@@ -17,7 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds and counts of a column chunk or a page. Immutable.
+ * Bounds and counts of a page, a column chunk or a whole column. Immutable.
  *
  * <p>Those read from a file hold only what can be trusted, and either both bounds or neither. Bounds enclose every value
  * that is neither null nor NaN, in the type's {@link ValueOrder}, and are never NaN themselves; ask {@link #mayHaveNaN()}.
@@ -58,6 +58,45 @@ public final class Statistics {
     /** Counts without bounds. Either count may be {@link #UNKNOWN}. */
     public static Statistics of(PrimitiveType type, long nullCount, long nanCount, boolean allNull) {
         return new Statistics(type, null, false, null, false, nullCount, nanCount, allNull);
+    }
+
+    /** Those of no entries at all. Merging them changes nothing. */
+    public static Statistics empty(PrimitiveType type) {
+        return of(type, 0, 0, true);
+    }
+
+    /**
+     * The statistics of these values and {@code other}'s together. A count is unknown if either side's is. There are no
+     * bounds if a side may have values but lacks bounds, and a bound is exact only if the side that gives it says so.
+     *
+     * @throws IllegalArgumentException if the types differ
+     */
+    public Statistics merge(Statistics other) {
+        if (!type.equals(other.type)) {
+            throw new IllegalArgumentException("Statistics of " + type + " and of " + other.type + " cannot be merged");
+        }
+        Statistics counts = of(
+                type, sum(nullCount, other.nullCount), sum(nanCount(this), nanCount(other)), allNull && other.allNull);
+        if (allNull || other.allNull) {
+            Statistics values = allNull ? other : this;
+            return counts.withBounds(values.min, values.minExact, values.max, values.maxExact);
+        } else if (min == null || max == null || other.min == null || other.max == null) {
+            return counts;
+        }
+        ValueOrder order = ValueOrder.of(type);
+        int mins = order.compare(min, other.min);
+        int maxes = order.compare(max, other.max);
+        Statistics least = mins < 0 || (mins == 0 && minExact) ? this : other;
+        Statistics greatest = maxes > 0 || (maxes == 0 && maxExact) ? this : other;
+        return counts.withBounds(least.min, least.minExact, greatest.max, greatest.maxExact);
+    }
+
+    private static long nanCount(Statistics statistics) {
+        return statistics.allNull ? 0 : statistics.nanCount;
+    }
+
+    private static long sum(long a, long b) {
+        return a == UNKNOWN || b == UNKNOWN || a + b < 0 ? UNKNOWN : a + b;
     }
 
     /** These counts with plain-encoded bounds. The arrays are kept, and must not change. */

@@ -1,6 +1,6 @@
 /**
- * What a file says about itself: row groups, column chunks, statistics, page indexes and bloom filters. Whatever these
- * types hand out has been checked against the file, and statistics that cannot be trusted are left out.
+ * What a file says about itself, as plain values: row groups, column chunks and statistics. Nothing here reads a file or
+ * knows how a footer is stored; {@code dev.inlay.format} does.
  */
 @NullMarked
 package dev.inlay.metadata;

@@ -1,7 +1,7 @@
 package dev.inlay.reader;
 
+import dev.inlay.format.footer.FooterExcerpt;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Query;
 import java.io.IOException;

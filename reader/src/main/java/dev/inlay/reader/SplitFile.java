@@ -1,9 +1,9 @@
 package dev.inlay.reader;
 
+import dev.inlay.format.footer.FooterExcerpt;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Candidates;
 import dev.inlay.reader.engine.ExcerptedFile;

@@ -1,6 +1,6 @@
 package dev.inlay.reader;
 
-import dev.inlay.metadata.FooterExcerpt;
+import dev.inlay.format.footer.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Candidates;
 import dev.inlay.reader.engine.Query;

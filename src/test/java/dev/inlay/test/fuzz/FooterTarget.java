@@ -4,13 +4,14 @@ import static dev.inlay.test.fuzz.Target.unlessRefused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.inlay.format.BloomFilter;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.ColumnIndex;
+import dev.inlay.format.Footer;
+import dev.inlay.format.OffsetIndex;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.metadata.ColumnIndex;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.Footer;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.schema.Column;
@@ -70,8 +71,8 @@ final class FooterTarget implements Target {
     }
 
     private static Object checkedIndexes(ColumnChunk chunk, InputFile file) throws IOException {
-        OffsetIndex pages = chunk.readOffsetIndex(file);
-        ColumnIndex index = pages == null ? null : chunk.readColumnIndex(file, pages);
+        OffsetIndex pages = ChunkIndexes.of(chunk, file).readOffsetIndex();
+        ColumnIndex index = pages == null ? null : ChunkIndexes.of(chunk, file).readColumnIndex(pages);
         for (int page = 0; pages != null && page < pages.pageCount(); page++) {
             assertTrue(pages.offset(page) >= chunk.offset() && pages.size(page) <= file.length() - pages.offset(page));
             assertEquals(page, pages.pageOf(pages.firstRow(page + 1) - 1));
@@ -84,8 +85,10 @@ final class FooterTarget implements Target {
 
     private static Object checkedBloomFilter(ColumnChunk chunk, InputFile file) throws IOException {
         long hash = BloomFilter.hash(1L);
-        BloomFilter whole = chunk.readBloomFilter(file);
-        assertEquals(whole == null || whole.mightContain(hash), chunk.mightContainAny(file, hash));
+        BloomFilter whole = ChunkIndexes.of(chunk, file).readBloomFilter();
+        assertEquals(
+                whole == null || whole.mightContain(hash),
+                ChunkIndexes.of(chunk, file).mightContainAny(hash));
         return whole;
     }
 }

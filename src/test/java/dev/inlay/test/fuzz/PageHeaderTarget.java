@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.inlay.format.page.PageHeader;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
-import dev.inlay.metadata.internal.PageHeader;
 import dev.inlay.test.interop.RandomFiles;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static dev.inlay.test.fuzz.Target.unlessRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.Footer;
 import dev.inlay.schema.Schema;
 import dev.inlay.test.interop.RandomFiles;
 import dev.inlay.writer.BatchWriter;

@@ -1,8 +1,8 @@
 package dev.inlay.test.fuzz;
 
+import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ByteRange;
-import dev.inlay.metadata.Footer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,10 +1,10 @@
 package dev.inlay.test.fuzz;
 
+import dev.inlay.format.Footer;
+import dev.inlay.format.page.PageHeader;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.metadata.Footer;
 import dev.inlay.metadata.RowGroup;
-import dev.inlay.metadata.internal.PageHeader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

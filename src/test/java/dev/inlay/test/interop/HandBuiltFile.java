@@ -1,17 +1,17 @@
 package dev.inlay.test.interop;
 
 import dev.inlay.encoding.encode.ByteSink;
+import dev.inlay.format.page.PageHeader;
+import dev.inlay.format.write.FooterWriter;
+import dev.inlay.format.write.PageIndexWriter;
+import dev.inlay.format.write.WrittenChunk;
+import dev.inlay.format.write.WrittenRowGroup;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.Statistics;
-import dev.inlay.metadata.internal.FooterWriter;
-import dev.inlay.metadata.internal.PageHeader;
-import dev.inlay.metadata.internal.PageIndexWriter;
-import dev.inlay.metadata.internal.WrittenChunk;
-import dev.inlay.metadata.internal.WrittenRowGroup;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
 import java.io.ByteArrayOutputStream;

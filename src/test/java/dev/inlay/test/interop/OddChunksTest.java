@@ -4,10 +4,10 @@ import static dev.inlay.filter.Filter.col;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.format.page.PageHeader;
+import dev.inlay.format.write.WrittenChunk;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.GeospatialStatistics;
-import dev.inlay.metadata.internal.PageHeader;
-import dev.inlay.metadata.internal.WrittenChunk;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.RowCursor;
 import dev.inlay.reader.Scan;

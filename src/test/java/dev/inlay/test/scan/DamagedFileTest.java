@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.OffsetIndex;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.Scan;
 import dev.inlay.test.Shared;
@@ -49,7 +50,7 @@ class DamagedFileTest {
                 .get(0)
                 .chunks()
                 .get(3);
-        OffsetIndex pages = score.readOffsetIndex(InputFile.of(VISITS));
+        OffsetIndex pages = ChunkIndexes.of(score, InputFile.of(VISITS)).readOffsetIndex();
         byte[] damaged = VISITS.clone();
         damaged[(int) pages.offset(2) - 1] ^= 4;
         Scan scan = ParquetReader.open(new CountingFile(damaged)).scan();

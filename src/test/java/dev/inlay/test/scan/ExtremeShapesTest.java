@@ -3,10 +3,10 @@ package dev.inlay.test.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.format.write.FooterWriter;
+import dev.inlay.format.write.WrittenRowGroup;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.Encoding;
-import dev.inlay.metadata.internal.FooterWriter;
-import dev.inlay.metadata.internal.WrittenRowGroup;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;

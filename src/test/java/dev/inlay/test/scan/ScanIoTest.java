@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.inlay.SchemaException;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.OffsetIndex;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
@@ -94,7 +95,7 @@ class ScanIoTest {
 
         BitSet allowed = new BitSet();
         for (ColumnChunk chunk : file.metadata().rowGroups().get(2).chunks()) {
-            OffsetIndex pages = chunk.readOffsetIndex(InputFile.of(VISITS));
+            OffsetIndex pages = ChunkIndexes.of(chunk, InputFile.of(VISITS)).readOffsetIndex();
             allow(allowed, chunk.offsetIndexRange());
             allow(allowed, chunk.column().index() == 0 ? chunk.columnIndexRange() : null);
             allow(allowed, new ByteRange(chunk.offset(), (int) (pages.offset(0) - chunk.offset())));

@@ -4,6 +4,7 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.concurrent.JobQueue;
+import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.ColumnChunk;
@@ -259,7 +260,8 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         List<ColumnChunk> chunks = group.chunks();
         boolean fits = chunks.size() == columns.size();
         for (int i = 0; fits && i < chunks.size(); i++) {
-            fits = chunks.get(i).isCopyable() && chunks.get(i).column().equals(columns.get(i));
+            fits = ThriftColumnChunk.of(chunks.get(i)).isCopyable()
+                    && chunks.get(i).column().equals(columns.get(i));
         }
         return fits;
     }

@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.inlay.codec.Compression;
-import dev.inlay.metadata.BloomFilter;
+import dev.inlay.format.BloomFilter;
+import dev.inlay.format.ChunkIndexes;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.RowGroup;
@@ -44,10 +45,17 @@ class FileControlTest {
         assertThat(written.rows()).isEqualTo(Written.rows(SMALL, copied, SMALL));
         assertThat(chunk.codec()).isEqualTo(CompressionCodec.GZIP);
         assertThat(chunk.statistics()).isEqualTo(source.chunk().statistics());
-        assertThat(chunk.readOffsetIndex(written.file).offset(0)).isEqualTo(chunk.dataPageOffset());
-        assertThat(chunk.readColumnIndex(written.file).page(3).min()).isEqualTo(30L);
-        assertThat(chunk.mightContainAny(written.file, BloomFilter.hash(49L))).isTrue();
-        assertThat(chunk.mightContainAny(written.file, BloomFilter.hash(50L))).isFalse();
+        assertThat(ChunkIndexes.of(chunk, written.file).readOffsetIndex().offset(0))
+                .isEqualTo(chunk.dataPageOffset());
+        assertThat(ChunkIndexes.of(chunk, written.file)
+                        .readColumnIndex()
+                        .page(3)
+                        .min())
+                .isEqualTo(30L);
+        assertThat(ChunkIndexes.of(chunk, written.file).mightContainAny(BloomFilter.hash(49L)))
+                .isTrue();
+        assertThat(ChunkIndexes.of(chunk, written.file).mightContainAny(BloomFilter.hash(50L)))
+                .isFalse();
     }
 
     @Test

@@ -5,8 +5,9 @@ import static dev.inlay.writer.Written.column;
 import static dev.inlay.writer.Written.longs;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.inlay.metadata.BloomFilter;
-import dev.inlay.metadata.ColumnIndex;
+import dev.inlay.format.BloomFilter;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.ColumnIndex;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.SortingColumn;
 import dev.inlay.metadata.Statistics;
@@ -111,7 +112,7 @@ class StatisticsTest {
         IntVector elements = IntVector.of(IntStream.range(0, 3000).toArray());
         ListVector lists = ListVector.of(new int[] {0, 1000, 2000, 3000}, elements, 3, null);
         Written written = Written.of(DEFAULTS.withPageBytes(1000), column(Type.list(Type.int32()), lists));
-        ColumnIndex pages = written.chunk().readColumnIndex(written.file);
+        ColumnIndex pages = ChunkIndexes.of(written.chunk(), written.file).readColumnIndex();
 
         assertThat(written.pageStarts(0)).containsExactly(0L, 1L, 2L);
         assertThat(IntStream.range(0, pages.pageCount())
@@ -127,7 +128,11 @@ class StatisticsTest {
         assertThat(chunk.min()).isEqualTo("€".repeat(85));
         assertThat(chunk.max()).isEqualTo("€".repeat(84) + "₭");
         assertThat(chunk.isMinExact() || chunk.isMaxExact()).isFalse();
-        assertThat(written.chunk().readColumnIndex(written.file).page(0).max()).isEqualTo("€".repeat(20) + "₭");
+        assertThat(ChunkIndexes.of(written.chunk(), written.file)
+                        .readColumnIndex()
+                        .page(0)
+                        .max())
+                .isEqualTo("€".repeat(20) + "₭");
     }
 
     @Test
@@ -168,7 +173,7 @@ class StatisticsTest {
         ListVector lists = ListVector.of(new int[] {0, 0, 0, 2, 3}, elements, 4, new long[] {0b1110});
         Written written = Written.of(DEFAULTS.withPageRows(2), column(Type.list(Type.int32()), lists));
 
-        ColumnIndex pages = written.chunk().readColumnIndex(written.file);
+        ColumnIndex pages = ChunkIndexes.of(written.chunk(), written.file).readColumnIndex();
         assertThat(written.chunk().statistics().nullCount()).isEqualTo(3);
         assertThat(pages.page(0).isAllNull()).isTrue();
         assertThat(pages.page(1).nullCount()).isEqualTo(1);
@@ -183,7 +188,7 @@ class StatisticsTest {
         for (WriteOptions each :
                 List.of(dictionary, dictionary.withDictionaryBytes(8000), options.withDictionaryBytes(0))) {
             Written written = Written.of(each, batch);
-            BloomFilter filter = written.chunk().readBloomFilter(written.file);
+            BloomFilter filter = ChunkIndexes.of(written.chunk(), written.file).readBloomFilter();
 
             assertThat(filter.size()).isEqualTo(BloomFilter.sizeFor(6000, 0.01));
             assertThat(LongStream.range(0, 6000).allMatch(i -> filter.mightContain(BloomFilter.hash(i))))
@@ -226,7 +231,8 @@ class StatisticsTest {
     private static void assertHashed(Type type, ColumnVector value, String plain) throws IOException {
         Written written = Written.of(DEFAULTS.withBloomFilter("c"), column(type, value));
         byte[] bytes = HexFormat.of().parseHex(plain);
-        assertThat(written.chunk().mightContainAny(written.file, BloomFilter.hash(bytes, 0, bytes.length)))
+        assertThat(ChunkIndexes.of(written.chunk(), written.file)
+                        .mightContainAny(BloomFilter.hash(bytes, 0, bytes.length)))
                 .isTrue();
     }
 

@@ -1,12 +1,13 @@
 package dev.inlay.writer;
 
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.Footer;
+import dev.inlay.format.OffsetIndex;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.EncodingStat;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.Footer;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.BatchReader;
@@ -79,7 +80,8 @@ final class Written {
     }
 
     List<Long> pageStarts(int column) throws IOException {
-        OffsetIndex pages = metadata.rowGroups().get(0).chunks().get(column).readOffsetIndex(file);
+        OffsetIndex pages = ChunkIndexes.of(metadata.rowGroups().get(0).chunks().get(column), file)
+                .readOffsetIndex();
         return IntStream.range(0, pages.pageCount()).mapToObj(pages::firstRow).toList();
     }
 

@@ -7,6 +7,7 @@ import dev.inlay.dataset.Compaction;
 import dev.inlay.dataset.CompactionPlan;
 import dev.inlay.filter.Filter;
 import dev.inlay.filter.FilterColumn;
+import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
@@ -242,12 +243,14 @@ class HybridCalendarTest {
                 List<ColumnChunk> first = pruning.metadata().rowGroups().get(0).chunks();
                 assertThat(first.get(0).statistics().min()).isEqualTo(all.get(0).get("day"));
                 assertThat(first.get(1).statistics().min()).isEqualTo(all.get(0).get("at"));
-                assertThat(first).extracting(ColumnChunk::isCopyable).containsExactly(false, false, true);
-                assertThat(pruning.metadata()
-                                .rowGroups()
-                                .get(11)
-                                .chunks()
-                                .get(0)
+                assertThat(first)
+                        .extracting(each -> ThriftColumnChunk.of(each).isCopyable())
+                        .containsExactly(false, false, true);
+                assertThat(ThriftColumnChunk.of(pruning.metadata()
+                                        .rowGroups()
+                                        .get(11)
+                                        .chunks()
+                                        .get(0))
                                 .isCopyable())
                         .isTrue();
             }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.inlay.cli.Run;
 import dev.inlay.dataset.Compaction;
 import dev.inlay.dataset.Dataset;
+import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.Statistics;
@@ -201,7 +202,9 @@ class FalseClaimsTest {
     @MethodSource("lies")
     void aCopiedRowGroupKeepsOnlyWhatWasTrusted(Lie lie) throws IOException {
         List<ColumnChunk> chunks = compact(lie.file().signedBy(lie.writer()));
-        assertThat(chunks).extracting(ColumnChunk::foreignEncoder).containsOnly(lie.writer());
+        assertThat(chunks)
+                .extracting(each -> ThriftColumnChunk.of(each).foreignEncoder())
+                .containsOnly(lie.writer());
         assertThat(chunks.get(0).statistics().hasBounds()).isTrue();
     }
 
@@ -212,7 +215,7 @@ class FalseClaimsTest {
         try (ParquetReader reader = ParquetReader.open(InputFile.of(file))) {
             assertRows(reader.scan());
         }
-        assertThat(compact(file)).allMatch(chunk -> chunk.foreignEncoder() == null);
+        assertThat(compact(file)).allMatch(chunk -> ThriftColumnChunk.of(chunk).foreignEncoder() == null);
     }
 
     @Test

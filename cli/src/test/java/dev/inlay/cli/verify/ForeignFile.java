@@ -1,18 +1,19 @@
 package dev.inlay.cli.verify;
 
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.ColumnIndex;
+import dev.inlay.format.OffsetIndex;
+import dev.inlay.format.write.FooterWriter;
+import dev.inlay.format.write.PageIndexWriter;
+import dev.inlay.format.write.WrittenChunk;
+import dev.inlay.format.write.WrittenRowGroup;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.metadata.ColumnIndex;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.GeospatialStatistics;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.Statistics;
-import dev.inlay.metadata.internal.FooterWriter;
-import dev.inlay.metadata.internal.PageIndexWriter;
-import dev.inlay.metadata.internal.WrittenChunk;
-import dev.inlay.metadata.internal.WrittenRowGroup;
 import dev.inlay.reader.ParquetReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -100,8 +101,8 @@ final class ForeignFile {
     }
 
     private List<Page> pagesOf(ColumnChunk chunk) throws IOException {
-        OffsetIndex offsets = chunk.readOffsetIndex(InputFile.of(sound));
-        ColumnIndex statistics = chunk.readColumnIndex(InputFile.of(sound));
+        OffsetIndex offsets = ChunkIndexes.of(chunk, InputFile.of(sound)).readOffsetIndex();
+        ColumnIndex statistics = ChunkIndexes.of(chunk, InputFile.of(sound)).readColumnIndex();
         List<Page> pages = new ArrayList<>();
         for (int i = 0; i < offsets.pageCount(); i++) {
             Page page = new Page();

@@ -7,9 +7,11 @@ import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.Lane;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.OffsetIndex;
+import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.Encoding;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.PageType;
 import dev.inlay.schema.PhysicalType;
 import java.io.IOException;
@@ -29,7 +31,7 @@ public final class ChunkPages {
 
     private static final int SMALL_TOGETHER = 64 << 10;
 
-    private final ColumnChunk chunk;
+    private final ThriftColumnChunk chunk;
     private final MemoryBudget.Account memory;
     private final Map<Integer, SharedPage> shared = new HashMap<>(0);
 
@@ -48,7 +50,7 @@ public final class ChunkPages {
 
     /** The caller closes {@code memory} when the last reader is done. */
     public ChunkPages(ColumnChunk chunk, PageLoader loader, MemoryBudget.Account memory) {
-        this.chunk = chunk;
+        this.chunk = ThriftColumnChunk.of(chunk);
         this.loader = loader;
         this.memory = memory;
     }
@@ -93,7 +95,7 @@ public final class ChunkPages {
     public synchronized @Nullable OffsetIndex offsetIndex() throws IOException {
         if (!indexRead) {
             try {
-                index = chunk.readOffsetIndex(loader.input());
+                index = ChunkIndexes.of(chunk, loader.input()).readOffsetIndex();
             } catch (CorruptFileException e) {
                 index = null;
             }

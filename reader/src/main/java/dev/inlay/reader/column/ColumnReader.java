@@ -5,6 +5,7 @@ import dev.inlay.ParquetException;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.schema.Column;
 import java.io.IOException;
@@ -42,7 +43,8 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
         ColumnChunk metadata = chunk.metadata();
         Column column = metadata.column();
         FieldLevels leaf = FieldLevels.of(column, column.fields().size() - 1);
-        Decoders<?> decoders = Decoders.of(column.type(), metadata.carriesPrefixAcrossPages(), memory)
+        Decoders<?> decoders = Decoders.of(
+                        column.type(), ThriftColumnChunk.of(metadata).carriesPrefixAcrossPages(), memory)
                 .rebasedBy(metadata.rebase());
         return LeafBuffer.isFlat(leaf)
                 ? new FlatReader<>(chunk, leaf, decoders, start, end)

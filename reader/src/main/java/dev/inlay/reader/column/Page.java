@@ -1,6 +1,6 @@
 package dev.inlay.reader.column;
 
-import dev.inlay.metadata.internal.PageHeader;
+import dev.inlay.format.page.PageHeader;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A decompressed page. Readers and batches share it, and the last to release it returns its array to the pool. */

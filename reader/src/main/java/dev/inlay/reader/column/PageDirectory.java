@@ -3,10 +3,11 @@ package dev.inlay.reader.column;
 import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
+import dev.inlay.format.OffsetIndex;
+import dev.inlay.format.footer.ThriftColumnChunk;
+import dev.inlay.format.page.PageHeader;
 import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.PageType;
-import dev.inlay.metadata.internal.PageHeader;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -36,7 +37,7 @@ public final class PageDirectory {
     static PageDirectory walk(ColumnChunk chunk, PageLoader loader, MemoryBudget.Account memory) throws IOException {
         PageDirectory pages = new PageDirectory();
         boolean repeated = chunk.column().maxRepetitionLevel() > 0;
-        pages.knowsRows = !repeated || chunk.hasReliablePageRows();
+        pages.knowsRows = !repeated || ThriftColumnChunk.of(chunk).hasReliablePageRows();
         long rows = chunk.rowGroup().rowCount();
         long offset = chunk.offset();
         for (long left = repeated ? chunk.valueCount() : rows; left > 0; ) {

@@ -2,9 +2,9 @@ package dev.inlay.reader.column;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.codec.Codecs;
+import dev.inlay.format.page.PageHeader;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.CompressionCodec;
-import dev.inlay.metadata.internal.PageHeader;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32;

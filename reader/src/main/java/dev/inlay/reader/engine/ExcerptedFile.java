@@ -1,7 +1,7 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.format.footer.FooterExcerpt;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.source.SourceFile;
 import java.util.List;

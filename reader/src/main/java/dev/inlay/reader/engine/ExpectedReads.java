@@ -1,6 +1,7 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.ParquetException;
+import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.reader.column.ChunkPages;
@@ -45,7 +46,8 @@ final class ExpectedReads {
             }
             if (chunk.isFullyDictionaryEncoded()) {
                 // Without an offset index, finding the dictionary's end visits every page header of the chunk.
-                long front = range(chunk::offsetIndexRange) == null || !chunk.hasReliablePageRows()
+                long front = range(chunk::offsetIndexRange) == null
+                                || !ThriftColumnChunk.of(chunk).hasReliablePageRows()
                         ? Long.MAX_VALUE
                         : chunk.dataPageOffset() - chunk.offset() + ChunkPages.SMALL;
                 claim.add(chunk.offset(), Math.min(front, chunk.compressedSize()));

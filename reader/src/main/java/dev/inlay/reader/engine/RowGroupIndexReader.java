@@ -1,9 +1,10 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.ParquetException;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.ColumnIndex;
+import dev.inlay.format.OffsetIndex;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.ColumnIndex;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.Dictionary;
@@ -40,7 +41,8 @@ final class RowGroupIndexReader implements RowGroupIndexes {
 
     @Override
     public boolean mightContainAny(Column column, long[] hashes) {
-        return Objects.requireNonNull(read(column, chunk -> chunk.metadata().mightContainAny(input, hashes)));
+        return Objects.requireNonNull(
+                read(column, chunk -> ChunkIndexes.of(chunk.metadata(), input).mightContainAny(hashes)));
     }
 
     @Override
@@ -67,7 +69,9 @@ final class RowGroupIndexReader implements RowGroupIndexes {
                             && (chunk.statedPageCount() != 1
                                     || !chunk.metadata().statistics().hasBounds());
                     OffsetIndex pages = useful ? chunk.offsetIndex() : null;
-                    return pages == null ? null : chunk.metadata().readColumnIndex(input, pages);
+                    return pages == null
+                            ? null
+                            : ChunkIndexes.of(chunk.metadata(), input).readColumnIndex(pages);
                 }));
     }
 

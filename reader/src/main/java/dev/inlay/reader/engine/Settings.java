@@ -4,9 +4,9 @@ import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.concurrent.Workers;
 import dev.inlay.filter.Filter;
+import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.Footer;
 import java.io.IOException;
 
 /** The values behind {@code ReadOptions}, which sets them on a fresh copy and never again. */

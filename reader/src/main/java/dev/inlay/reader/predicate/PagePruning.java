@@ -1,7 +1,7 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.metadata.ColumnIndex;
-import dev.inlay.metadata.OffsetIndex;
+import dev.inlay.format.ColumnIndex;
+import dev.inlay.format.OffsetIndex;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.reader.predicate.Predicate.And;
 import dev.inlay.reader.predicate.Predicate.Constant;

@@ -1,6 +1,6 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.metadata.BloomFilter;
+import dev.inlay.format.BloomFilter;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.Bitmaps;

@@ -1,8 +1,10 @@
 package dev.inlay.reader.verify;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.format.BloomFilter;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.StoredChunk;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
@@ -25,7 +27,7 @@ final class ChunkCheck {
         this.whole = new ObservedStatistics(chunk.column());
         this.pages = new PageCheck(chunk, file, findings);
         try {
-            bloomFilter = plain.canHash() ? chunk.readBloomFilter(file) : null;
+            bloomFilter = plain.canHash() ? ChunkIndexes.of(chunk, file).readBloomFilter() : null;
         } catch (CorruptFileException e) {
             findings.problem(e);
         }
@@ -48,7 +50,7 @@ final class ChunkCheck {
             probe(leaf.values(), leaf.slot(start), leaf.slot(end));
         }
         if (row == chunk.rowGroup().rowCount()) {
-            whole.contradictions(chunk.stored().statistics()).forEach(this::report);
+            whole.contradictions(StoredChunk.of(chunk).statistics()).forEach(this::report);
             whole.valuesOutsideType().forEach(this::report);
         }
     }

@@ -1,13 +1,13 @@
 package dev.inlay.reader.verify;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.format.OffsetIndex;
+import dev.inlay.format.StoredChunk;
+import dev.inlay.format.StoredPage;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.EncodingStat;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.Statistics;
-import dev.inlay.metadata.StoredChunk;
-import dev.inlay.metadata.StoredPage;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ final class PageCheck {
     private ObservedStatistics seen;
 
     PageCheck(ColumnChunk chunk, InputFile file, Verification findings) throws IOException {
-        StoredChunk stored = chunk.stored();
+        StoredChunk stored = StoredChunk.of(chunk);
         this.chunk = chunk;
         this.findings = findings;
         this.pages = stored.readPages(file);

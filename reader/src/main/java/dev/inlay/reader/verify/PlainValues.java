@@ -1,6 +1,6 @@
 package dev.inlay.reader.verify;
 
-import dev.inlay.metadata.BloomFilter;
+import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;

@@ -1,21 +1,22 @@
 package dev.inlay.reader.predicate;
 
+import dev.inlay.format.BloomFilter;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.ColumnIndex;
+import dev.inlay.format.Footer;
+import dev.inlay.format.OffsetIndex;
+import dev.inlay.format.write.FooterWriter;
+import dev.inlay.format.write.PageIndexWriter;
+import dev.inlay.format.write.WrittenChunk;
+import dev.inlay.format.write.WrittenRowGroup;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.ByteRange;
-import dev.inlay.metadata.ColumnIndex;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.Footer;
 import dev.inlay.metadata.GeospatialStatistics;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.Statistics;
-import dev.inlay.metadata.internal.FooterWriter;
-import dev.inlay.metadata.internal.PageIndexWriter;
-import dev.inlay.metadata.internal.WrittenChunk;
-import dev.inlay.metadata.internal.WrittenRowGroup;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
@@ -104,7 +105,7 @@ final class FakeChunks implements RowGroupIndexes {
     public ColumnIndex columnIndex(Column column) {
         requests.add("column index " + column);
         try {
-            return rowGroup.chunk(column).readColumnIndex(file);
+            return ChunkIndexes.of(rowGroup.chunk(column), file).readColumnIndex();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -113,7 +114,7 @@ final class FakeChunks implements RowGroupIndexes {
     @Override
     public OffsetIndex offsetIndex(Column column) {
         try {
-            return rowGroup.chunk(column).readOffsetIndex(file);
+            return ChunkIndexes.of(rowGroup.chunk(column), file).readOffsetIndex();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

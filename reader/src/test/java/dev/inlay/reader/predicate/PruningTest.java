@@ -8,7 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.filter.Filter;
-import dev.inlay.metadata.BloomFilter;
+import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.reader.predicate.FakeChunks.Chunk;
 import dev.inlay.schema.LogicalType;

@@ -6,7 +6,7 @@ import dev.inlay.encoding.encode.ByteStrings;
 import dev.inlay.encoding.encode.DeltaEncoder;
 import dev.inlay.encoding.encode.Slices;
 import dev.inlay.encoding.encode.StreamSplitEncoder;
-import dev.inlay.metadata.BloomFilter;
+import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BinaryVector;

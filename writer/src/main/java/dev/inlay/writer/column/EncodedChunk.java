@@ -1,14 +1,14 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.metadata.BloomFilter;
+import dev.inlay.format.BloomFilter;
+import dev.inlay.format.write.PageIndexWriter;
+import dev.inlay.format.write.WrittenChunk;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.EncodingStat;
 import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.PageType;
-import dev.inlay.metadata.internal.PageIndexWriter;
-import dev.inlay.metadata.internal.WrittenChunk;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ValueOrder;

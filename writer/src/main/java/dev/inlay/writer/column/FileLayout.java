@@ -1,17 +1,19 @@
 package dev.inlay.writer.column;
 
+import dev.inlay.format.BloomFilter;
+import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.OffsetIndex;
+import dev.inlay.format.write.FooterWriter;
+import dev.inlay.format.write.PageIndexWriter;
+import dev.inlay.format.write.WrittenChunk;
+import dev.inlay.format.write.WrittenFooter;
+import dev.inlay.format.write.WrittenRowGroup;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
-import dev.inlay.metadata.BloomFilter;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
-import dev.inlay.metadata.OffsetIndex;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.SortingColumn;
-import dev.inlay.metadata.internal.FooterWriter;
-import dev.inlay.metadata.internal.PageIndexWriter;
-import dev.inlay.metadata.internal.WrittenChunk;
-import dev.inlay.metadata.internal.WrittenRowGroup;
 import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -93,12 +95,15 @@ public final class FileLayout {
                 write(buffer, length);
                 done += length;
             }
-            BloomFilter filter = chunk.readBloomFilter(source);
-            OffsetIndex pages = chunk.readOffsetIndex(source);
+            BloomFilter filter = ChunkIndexes.of(chunk, source).readBloomFilter();
+            OffsetIndex pages = ChunkIndexes.of(chunk, source).readOffsetIndex();
             chunks.add(new Chunk(
                     written,
                     filter == null ? null : filter.toBytes(),
-                    pages == null ? null : PageIndexWriter.copyOf(chunk, pages, chunk.readColumnIndex(source, pages))));
+                    pages == null
+                            ? null
+                            : PageIndexWriter.copyOf(
+                                    chunk, pages, ChunkIndexes.of(chunk, source).readColumnIndex(pages))));
         }
         endRowGroup(group.rowCount(), chunks, group.sortingColumns());
     }
@@ -116,7 +121,7 @@ public final class FileLayout {
     }
 
     /** Writes the indexes and the footer. */
-    public void finish(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
+    public WrittenFooter finish(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
         int next = 0;
         for (WrittenRowGroup group : rowGroups) {
             List<WrittenChunk> chunks = group.chunks();
@@ -134,6 +139,8 @@ public final class FileLayout {
                 chunks.set(i, chunk.withRanges(chunk.bloomFilter(), chunk.columnIndex(), offsetIndex));
             }
         }
-        place(FooterWriter.write(schema, rowGroups, metadata, CreatedBy.TEXT));
+        byte[] footer = FooterWriter.write(schema, rowGroups, metadata, CreatedBy.TEXT);
+        place(footer);
+        return new WrittenFooter(footer, position);
     }
 }

@@ -5,7 +5,7 @@ import dev.inlay.encoding.encode.DeltaEncoder;
 import dev.inlay.encoding.encode.NumberDictionary;
 import dev.inlay.encoding.encode.PlainEncoder;
 import dev.inlay.encoding.encode.StreamSplitEncoder;
-import dev.inlay.metadata.BloomFilter;
+import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;

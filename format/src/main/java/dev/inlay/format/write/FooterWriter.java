@@ -1,0 +1,300 @@
+package dev.inlay.format.write;
+
+import dev.inlay.format.footer.ThriftColumnChunk;
+import dev.inlay.format.thrift.Annotation;
+import dev.inlay.format.thrift.CompactWriter;
+import dev.inlay.format.thrift.WireType;
+import dev.inlay.metadata.BoundingBox;
+import dev.inlay.metadata.ByteRange;
+import dev.inlay.metadata.Encoding;
+import dev.inlay.metadata.EncodingStat;
+import dev.inlay.metadata.GeospatialStatistics;
+import dev.inlay.metadata.SortingColumn;
+import dev.inlay.metadata.Statistics;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.ConvertedType;
+import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StoredField;
+import dev.inlay.schema.StoredField.Shape;
+import dev.inlay.schema.StoredSchema;
+import dev.inlay.vector.Utf8;
+import dev.inlay.vector.ValueOrder;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a writer knows about its file into the bytes that end it. */
+@SuppressWarnings("EnumOrdinal") // These enums are declared in the format's order.
+public final class FooterWriter {
+    /** The format asks writers for 1, whatever features they use. */
+    private static final int VERSION = 1;
+
+    private static final int TYPE_ORDER = 1;
+
+    private final CompactWriter out = new CompactWriter();
+
+    /** The names that lead to each column. */
+    private final List<List<byte[]>> paths = new ArrayList<>();
+
+    private FooterWriter() {}
+
+    /** The four bytes that begin and end a file. */
+    public static byte[] magic() {
+        return new byte[] {'P', 'A', 'R', '1'};
+    }
+
+    /** The footer, its length and the magic. Key/value pairs are written in the map's order. */
+    public static byte[] write(
+            Schema schema,
+            List<WrittenRowGroup> rowGroups,
+            Map<String, ? extends @Nullable String> keyValues,
+            String createdBy) {
+        FooterWriter writer = new FooterWriter();
+        writer.out.i32(1, VERSION);
+        writer.writeSchema(StoredSchema.of(schema));
+        writer.writeRowGroups(rowGroups, schema.columns());
+        writer.writeKeyValues(keyValues);
+        return writer.finish(createdBy);
+    }
+
+    private byte[] finish(String createdBy) {
+        out.string(6, createdBy).list(7, WireType.STRUCT, paths.size());
+        for (int i = 0; i < paths.size(); i++) {
+            out.begin().begin(TYPE_ORDER).end().end();
+        }
+        byte[] bytes = out.finish(8);
+        int size = bytes.length - 8;
+        ByteBuffer.wrap(bytes, size, 8)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(size)
+                .put(magic());
+        return bytes;
+    }
+
+    private void writeSchema(StoredSchema schema) {
+        out.list(2, WireType.STRUCT, 1 + elementCount(schema.fields()));
+        out.begin().string(4, schema.name()).i32(5, schema.fields().size()).end();
+        writeFields(schema.fields(), new ArrayList<>());
+    }
+
+    private static int elementCount(List<StoredField> fields) {
+        int count = fields.size();
+        for (StoredField field : fields) {
+            count += field instanceof StoredField.Group group ? elementCount(group.children()) : 0;
+        }
+        return count;
+    }
+
+    private void writeFields(List<StoredField> fields, List<byte[]> path) {
+        for (StoredField field : fields) {
+            byte[] name = Utf8.encode(field.name());
+            path.add(name);
+            out.begin();
+            if (field instanceof StoredField.Leaf leaf) {
+                PrimitiveType type = leaf.type();
+                out.i32(1, type.physical().ordinal());
+                if (type.length() > 0) {
+                    out.i32(2, type.length());
+                }
+                out.i32(3, field.repetition().ordinal()).binary(4, name);
+                endElement(field, type.logical(), Shape.STRUCT);
+                paths.add(List.copyOf(path));
+            } else if (field instanceof StoredField.Group group) {
+                out.i32(3, field.repetition().ordinal())
+                        .binary(4, name)
+                        .i32(5, group.children().size());
+                endElement(field, group.logical(), group.shape());
+                writeFields(group.children(), path);
+            }
+            path.remove(path.size() - 1);
+        }
+    }
+
+    private void endElement(StoredField field, LogicalType logical, Shape shape) {
+        ConvertedType converted = shape == Shape.STRUCT
+                ? ConvertedType.of(logical)
+                : shape == Shape.LIST ? ConvertedType.LIST : ConvertedType.MAP;
+        if (converted != null) {
+            out.i32(6, converted.ordinal());
+        }
+        if (logical instanceof LogicalType.Decimal decimal) {
+            out.i32(7, decimal.scale()).i32(8, decimal.precision());
+        }
+        Integer id = field.id();
+        if (id != null) {
+            out.i32(9, id);
+        }
+        new Annotation(logical, shape).write(out, 10);
+        out.end();
+    }
+
+    private void writeRowGroups(List<WrittenRowGroup> rowGroups, List<Column> columns) {
+        long rowCount = 0;
+        for (WrittenRowGroup rowGroup : rowGroups) {
+            rowCount += rowGroup.rowCount();
+        }
+        out.i64(3, rowCount).list(4, WireType.STRUCT, rowGroups.size());
+        for (int i = 0; i < rowGroups.size(); i++) {
+            writeRowGroup(rowGroups.get(i), i, columns);
+        }
+    }
+
+    private void writeRowGroup(WrittenRowGroup rowGroup, int ordinal, List<Column> columns) {
+        List<WrittenChunk> chunks = rowGroup.chunks();
+        if (chunks.size() != columns.size()) {
+            throw new IllegalArgumentException(chunks.size() + " chunks cannot store " + columns.size() + " columns");
+        }
+        long compressedSize = 0;
+        long uncompressedSize = 0;
+        out.begin().list(1, WireType.STRUCT, chunks.size());
+        for (Column column : columns) {
+            WrittenChunk chunk = chunks.get(column.index());
+            writeChunk(chunk, column);
+            compressedSize += chunk.compressedSize();
+            uncompressedSize += chunk.uncompressedSize();
+        }
+        out.i64(2, uncompressedSize).i64(3, rowGroup.rowCount());
+        if (!rowGroup.sortingColumns().isEmpty()) {
+            out.list(4, WireType.STRUCT, rowGroup.sortingColumns().size());
+            for (SortingColumn key : rowGroup.sortingColumns()) {
+                out.begin()
+                        .i32(1, key.columnIndex())
+                        .bool(2, key.descending())
+                        .bool(3, key.nullsFirst())
+                        .end();
+            }
+        }
+        if (!chunks.isEmpty()) {
+            out.i64(5, chunks.get(0).offset());
+        }
+        out.i64(6, compressedSize);
+        if (ordinal <= Short.MAX_VALUE) {
+            out.i16(7, (short) ordinal);
+        }
+        out.end();
+    }
+
+    private void writeChunk(WrittenChunk chunk, Column column) {
+        out.begin().i64(2, 0).begin(3).i32(1, column.type().physical().ordinal());
+        out.list(2, WireType.I32, chunk.encodings().size());
+        for (Encoding encoding : new TreeSet<>(chunk.encodings())) {
+            out.element(encoding.id());
+        }
+        List<byte[]> path = paths.get(column.index());
+        out.list(3, WireType.BINARY, path.size());
+        for (byte[] name : path) {
+            out.element(name);
+        }
+        out.i32(4, chunk.codec().id()).i64(5, chunk.valueCount());
+        out.i64(6, chunk.uncompressedSize()).i64(7, chunk.compressedSize());
+        if (chunk.origin() != null) {
+            out.list(8, WireType.STRUCT, 1);
+            out.begin()
+                    .string(1, ThriftColumnChunk.ENCODER_KEY)
+                    .string(2, chunk.origin())
+                    .end();
+        }
+        out.i64(9, chunk.dataPageOffset());
+        if (chunk.offset() < chunk.dataPageOffset()) {
+            out.i64(11, chunk.offset());
+        }
+        writeStatistics(chunk.statistics());
+        if (!chunk.encodingStats().isEmpty()) {
+            out.list(13, WireType.STRUCT, chunk.encodingStats().size());
+            for (EncodingStat stat : chunk.encodingStats()) {
+                out.begin()
+                        .i32(1, stat.pageType().ordinal())
+                        .i32(2, stat.encoding().id())
+                        .i32(3, stat.pageCount())
+                        .end();
+            }
+        }
+        writeRange(14, chunk.bloomFilter());
+        writeGeospatial(chunk.geospatial());
+        out.end();
+        writeRange(4, chunk.offsetIndex());
+        writeRange(6, chunk.columnIndex());
+        out.end();
+    }
+
+    private void writeStatistics(Statistics statistics) {
+        out.begin(12);
+        if (statistics.nullCount() != Statistics.UNKNOWN) {
+            out.i64(3, statistics.nullCount());
+        }
+        if (mayWriteBounds(statistics)) {
+            byte[] max = statistics.maxBytes();
+            byte[] min = statistics.minBytes();
+            out.binary(5, max).binary(6, min);
+            if (max != null) {
+                out.bool(7, statistics.isMaxExact());
+            }
+            if (min != null) {
+                out.bool(8, statistics.isMinExact());
+            }
+        }
+        if (hasNanCount(statistics)) {
+            out.i64(9, statistics.nanCount());
+        }
+        out.end();
+    }
+
+    private void writeGeospatial(GeospatialStatistics statistics) {
+        BoundingBox box = statistics.box();
+        if (box == null && statistics.types().isEmpty()) {
+            return;
+        }
+        out.begin(17);
+        if (box != null) {
+            out.begin(1)
+                    .f64(1, box.xMin())
+                    .f64(2, box.xMax())
+                    .f64(3, box.yMin())
+                    .f64(4, box.yMax());
+            if (!Double.isNaN(box.zMin())) {
+                out.f64(5, box.zMin()).f64(6, box.zMax());
+            }
+            if (!Double.isNaN(box.mMin())) {
+                out.f64(7, box.mMin()).f64(8, box.mMax());
+            }
+            out.end();
+        }
+        out.list(2, WireType.I32, statistics.types().size());
+        for (int type : statistics.types()) {
+            out.element(type);
+        }
+        out.end();
+    }
+
+    /** Other engines prune by bounds without a look at the NaN count, and INT96 has no bounds under the type's order. */
+    static boolean mayWriteBounds(Statistics statistics) {
+        ValueOrder order = ValueOrder.of(statistics.type());
+        return statistics.nanCount() <= 0 && order != ValueOrder.INT96 && order != ValueOrder.UNDEFINED;
+    }
+
+    static boolean hasNanCount(Statistics statistics) {
+        return ValueOrder.of(statistics.type()).isFloatingPoint() && statistics.nanCount() != Statistics.UNKNOWN;
+    }
+
+    /** An offset and, in the next field, a length. */
+    private void writeRange(int id, @Nullable ByteRange range) {
+        if (range != null) {
+            out.i64(id, range.offset()).i32(id + 1, range.length());
+        }
+    }
+
+    private void writeKeyValues(Map<String, ? extends @Nullable String> keyValues) {
+        if (!keyValues.isEmpty()) {
+            out.list(5, WireType.STRUCT, keyValues.size());
+            for (Map.Entry<String, ? extends @Nullable String> pair : keyValues.entrySet()) {
+                out.begin().string(1, pair.getKey()).string(2, pair.getValue()).end();
+            }
+        }
+    }
+}

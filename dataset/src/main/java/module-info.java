@@ -2,7 +2,6 @@
 module dev.inlay.dataset {
     requires transitive dev.inlay.reader;
     requires transitive dev.inlay.writer;
-    requires dev.inlay.encoding;
     requires org.apache.arrow.format;
     requires tools.jackson.core;
 

@@ -1,6 +1,7 @@
 package dev.inlay.vector;
 
 import dev.inlay.SchemaException;
+import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.Schema;
@@ -84,6 +85,24 @@ public final class Batch {
     /** The vector of the top-level field of this name. */
     public ColumnVector column(String name) {
         return column(schema.indexOf(name));
+    }
+
+    /**
+     * The vector of a field inside structs, which is null wherever one of those structs is.
+     *
+     * @throws SchemaException if the field lies in a list or a map
+     */
+    public ColumnVector column(ColumnPath path) {
+        ColumnVector vector = checkedRows();
+        long[] present = null;
+        for (int position : schema.positionsAlong(path)) {
+            if (!(vector instanceof StructVector struct)) {
+                throw new SchemaException("Column '" + path + "' lies in a list or a map, so has no one value a row");
+            }
+            vector = struct.field(position);
+            present = Bitmaps.and(present, vector.validity(), rowCount());
+        }
+        return vector.withValidity(present);
     }
 
     private ColumnVector column(int index, Layout layout) {

@@ -205,9 +205,13 @@ public final class BinaryVector extends ColumnVector {
 
     @Override
     public BinaryVector head(int count) {
+        return view(checkHead(count), validity());
+    }
+
+    BinaryVector view(int size, long @Nullable [] validity) {
         return dictionary != null && ids != null
-                ? new BinaryVector(dictionary, ids, checkHead(count), validity())
-                : of(data, starts, lengths, checkHead(count), validity());
+                ? new BinaryVector(dictionary, ids, size, validity)
+                : of(data, starts, lengths, size, validity);
     }
 
     @Override

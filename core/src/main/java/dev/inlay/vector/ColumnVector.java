@@ -80,6 +80,21 @@ public abstract sealed class ColumnVector
         return Gather.take(this, slots);
     }
 
+    /** A view of the same values with another {@link #validity()}, which may add nulls but must keep those there are. */
+    public final ColumnVector withValidity(long @Nullable [] bitmap) {
+        return switch (layout()) {
+            case BOOLEANS -> BooleanVector.of(((BooleanVector) this).array(), size, bitmap);
+            case INTS -> IntVector.of(((IntVector) this).array(), size, bitmap);
+            case LONGS -> LongVector.of(((LongVector) this).array(), size, bitmap);
+            case FLOATS -> FloatVector.of(((FloatVector) this).array(), size, bitmap);
+            case DOUBLES -> DoubleVector.of(((DoubleVector) this).array(), size, bitmap);
+            case BINARIES -> ((BinaryVector) this).view(size, bitmap);
+            case LISTS -> ListVector.of(((ListVector) this).offsets(), ((ListVector) this).elements(), size, bitmap);
+            case MAPS -> MapVector.of((ListVector) ((MapVector) this).entries().withValidity(bitmap));
+            case STRUCTS -> StructVector.of(((StructVector) this).fields(), size, bitmap);
+        };
+    }
+
     /** As {@link Batch#byteCount(int, int)}, for this vector alone. */
     public final long byteCount(int from, int to) {
         Objects.checkFromToIndex(from, to, size);

@@ -6,7 +6,7 @@ import dev.inlay.schema.PrimitiveType;
 
 /**
  * Compares and hashes the values in vectors of one type, in the order of filters and sorted files: the zeros are equal,
- * and all NaNs are equal and greatest. The slots must not be null, since only the caller knows where nulls belong.
+ * and all NaNs are equal and greatest. Nulls are equal too.
  */
 public final class VectorOrder {
     /** 2^64 over the golden ratio. */
@@ -14,9 +14,18 @@ public final class VectorOrder {
 
     private final ValueOrder ofBytes;
     private final boolean signed;
+    private final boolean descending;
+    private final boolean nullsFirst;
+
+    /** Ascending, with nulls first. */
+    public VectorOrder(PrimitiveType type) {
+        this(type, false, true);
+    }
 
     /** Throws {@link SchemaException} if the type has no order. */
-    public VectorOrder(PrimitiveType type) {
+    public VectorOrder(PrimitiveType type, boolean descending, boolean nullsFirst) {
+        this.descending = descending;
+        this.nullsFirst = nullsFirst;
         // A batch holds wide decimals as bytes, whatever the file does.
         ofBytes = type.kind() == Kind.DECIMAL ? ValueOrder.SIGNED_BYTES : ValueOrder.of(type);
         signed = type.isSigned();
@@ -25,8 +34,16 @@ public final class VectorOrder {
         }
     }
 
-    /** Negative, zero or positive as slot {@code i} of {@code a} is less than, equal to or greater than the other. */
+    /** Negative, zero or positive as slot {@code i} of {@code a} comes before, with or after slot {@code j} of {@code b}. */
     public int compare(ColumnVector a, int i, ColumnVector b, int j) {
+        if (a.isNull(i) || b.isNull(j)) {
+            int nullsLast = Boolean.compare(a.isNull(i), b.isNull(j));
+            return nullsFirst ? -nullsLast : nullsLast;
+        }
+        return descending ? compareValues(b, j, a, i) : compareValues(a, i, b, j);
+    }
+
+    private int compareValues(ColumnVector a, int i, ColumnVector b, int j) {
         if (a instanceof BinaryVector left && b instanceof BinaryVector right) {
             return ofBytes.compare(
                     left.array(), left.start(i), left.length(i), right.array(), right.start(j), right.length(j));
@@ -35,8 +52,8 @@ public final class VectorOrder {
     }
 
     /**
-     * For any vector but one of binaries, a signed number as wide as the slot that compares as the value does. It serves
-     * sorts that do not compare pairs.
+     * For any vector but one of binaries, a signed number as wide as the slot that rises with the value, whatever the
+     * direction. It serves sorts that do not compare pairs, and means nothing for a null.
      */
     public long key(ColumnVector vector, int index) {
         if (vector instanceof LongVector longs) {
@@ -66,6 +83,9 @@ public final class VectorOrder {
 
     /** A hash that is the same for values that {@link #compare} as equal. It may change between releases. */
     public long hash(ColumnVector vector, int index) {
+        if (vector.isNull(index)) {
+            return SPREAD;
+        }
         if (!(vector instanceof BinaryVector binaries)) {
             return mix(key(vector, index));
         }

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.SchemaException;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class VectorOrderTest {
@@ -51,12 +55,33 @@ class VectorOrderTest {
     }
 
     @Test
+    void nullsKeepTheirEndWhateverTheDirection() {
+        IntVector values =
+                IntVector.of(new int[] {9, 1, 2, 7}, 4, ColumnVector.validityFromNulls(true, false, false, true));
+        assertRanks(Type.int32(), values, 0, 1, 2, 0);
+        assertRanks(new VectorOrder(Type.int32(), true, true), values, 0, 2, 1, 0);
+        assertRanks(new VectorOrder(Type.int32(), false, false), values, 2, 0, 1, 2);
+    }
+
+    @Test
+    void aFieldIsNullWhereItsStructIs() {
+        Schema schema = Schema.of(Field.optional("s", Type.struct(Field.optional("x", Type.int32()))));
+        IntVector x = IntVector.of(new int[] {1, 2, 3}, 3, ColumnVector.validityFromNulls(true, false, false));
+        Batch batch =
+                Batch.of(schema, StructVector.of(List.of(x), 3, ColumnVector.validityFromNulls(false, true, false)));
+        assertRanks(Type.int32(), batch.column(ColumnPath.parse("s.x")), 0, 0, 1);
+    }
+
+    @Test
     void refusesATypeWithoutAnOrder() {
         assertThatThrownBy(() -> new VectorOrder(Type.interval())).isInstanceOf(SchemaException.class);
     }
 
     private static void assertRanks(PrimitiveType type, ColumnVector vector, int... ranks) {
-        VectorOrder order = new VectorOrder(type);
+        assertRanks(new VectorOrder(type), vector, ranks);
+    }
+
+    private static void assertRanks(VectorOrder order, ColumnVector vector, int... ranks) {
         for (int i = 0; i < ranks.length; i++) {
             for (int j = 0; j < ranks.length; j++) {
                 assertThat(Integer.signum(order.compare(vector, i, vector, j)))

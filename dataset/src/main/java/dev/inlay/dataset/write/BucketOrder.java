@@ -10,7 +10,6 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
 import dev.inlay.writer.SortKey;
-import dev.inlay.writer.sort.Gather;
 import dev.inlay.writer.sort.PossibleOrders;
 import dev.inlay.writer.sort.RowOrder;
 import java.io.IOException;
@@ -66,7 +65,7 @@ final class BucketOrder {
             }
             output.accept(batch.head(inOrder));
             output.endFile();
-            output.accept(Gather.range(batch, inOrder, rows, workers));
+            output.accept(batch.slice(inOrder, rows));
         };
     }
 }

@@ -11,8 +11,6 @@ import dev.inlay.vector.BatchSink;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.internal.FileControl;
-import dev.inlay.writer.sort.Footprint;
-import dev.inlay.writer.sort.Gather;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -87,13 +85,12 @@ final class FileSeries implements BatchSink, Closeable {
 
     @Override
     public void accept(Batch batch) throws IOException {
-        int step = Footprint.rowsIn(batch, rules.targetBytes() / 4);
+        int step = batch.rowsIn(rules.targetBytes() / 4);
         for (int from = 0, to; from < batch.rowCount(); from = to) {
             BatchWriter writer = open();
             FileControl file = (FileControl) writer;
             to = from + (int) Math.min(Math.min(step, batch.rowCount() - from), rules.maxRows() - file.rowCount());
-            writer.write(
-                    from > 0 ? Gather.range(batch, from, to, workers) : to < batch.rowCount() ? batch.head(to) : batch);
+            writer.write(from > 0 ? batch.slice(from, to) : to < batch.rowCount() ? batch.head(to) : batch);
             if (file.rowCount() == rules.maxRows() || file.hasReached(rules.targetBytes())) {
                 endFile();
             }

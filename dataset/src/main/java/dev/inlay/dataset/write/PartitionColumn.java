@@ -2,8 +2,6 @@ package dev.inlay.dataset.write;
 
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionValues;
-import dev.inlay.encoding.encode.BinaryDictionary;
-import dev.inlay.encoding.encode.Slices;
 import dev.inlay.schema.Kind;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.Bitmaps;
@@ -13,6 +11,7 @@ import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.writer.sort.BinaryIds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -32,7 +31,7 @@ final class PartitionColumn {
     /** From a number's bits to its code; for binaries, from their id in the {@link #table}. */
     private final LongIntMap byBits = new LongIntMap();
 
-    private final BinaryDictionary table = new BinaryDictionary(false);
+    private final BinaryIds table = new BinaryIds();
     private final Runnable onNewName;
     private int nullCode = LongIntMap.NONE;
 
@@ -97,31 +96,10 @@ final class PartitionColumn {
     }
 
     private void encodeBinaries(BinaryVector vector, int[] codes) {
-        BinaryVector dictionary = vector.dictionary();
-        int[] ids = vector.ids();
-        if (ids != null && dictionary != null && dictionary.size() <= vector.size()) {
-            int[] entries = new int[dictionary.size()];
-            intern(dictionary, entries);
-            for (int row = 0; row < vector.size(); row++) {
-                codes[row] = vector.isNull(row) ? 0 : entries[ids[row]];
-            }
-        } else {
-            intern(vector, codes);
-        }
+        table.assign(vector, codes);
         for (int row = 0; row < vector.size(); row++) {
             int code = vector.isNull(row) ? nullCode : byBits.get(codes[row]);
             codes[row] = code == LongIntMap.NONE ? add(vector, row, codes[row]) : code;
-        }
-    }
-
-    private void intern(BinaryVector vector, int[] entries) {
-        if (vector.ids() == null && vector.nullCount() == 0) {
-            Slices strings = new Slices(vector.array(), vector.starts(), vector.lengths(), 0, vector.size());
-            table.intern(strings, entries, 0, Long.MAX_VALUE);
-            return;
-        }
-        for (int row = 0; row < vector.size(); row++) {
-            entries[row] = vector.isNull(row) ? 0 : table.idOf(vector.array(), vector.start(row), vector.length(row));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.Gather;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Intake {
 
     /** How many rows of this batch to {@link #add} at a time. */
     int step(Batch batch) {
-        return Footprint.rowsIn(batch, workspace.batchBytes() / 2);
+        return batch.rowsIn(workspace.batchBytes() / 2);
     }
 
     /** Copies up to {@code step} rows from {@code from} on, and returns where it stopped. */
@@ -54,8 +55,8 @@ final class Intake {
     /** Moves the rows out, in this order of their positions. */
     Batch take(int[] order, Workers workers) throws IOException {
         Batch rows = builder.build();
-        Gather gather = new Gather(new int[order.length], order, order.length);
-        Batch taken = gather.columns(rows.schema(), workers, column -> {
+        Gather gather = Gather.of(new int[order.length], order, order.length);
+        Batch taken = gather.from(rows.schema(), workers, column -> {
             ColumnVector vector = rows.column(column);
             return List.of(vector instanceof BinaryVector binaries ? interners[column].apply(binaries) : vector);
         });

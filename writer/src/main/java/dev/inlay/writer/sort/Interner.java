@@ -1,8 +1,6 @@
 package dev.inlay.writer.sort;
 
-import dev.inlay.encoding.encode.BinaryDictionary;
 import dev.inlay.encoding.encode.ByteStrings;
-import dev.inlay.encoding.encode.Slices;
 import dev.inlay.vector.BinaryVector;
 import org.jspecify.annotations.Nullable;
 
@@ -17,21 +15,19 @@ final class Interner {
     /** Fewer rows would not repay the dictionary. */
     private static final int MIN_ROWS = 4 * MAX_ENTRIES;
 
-    private @Nullable BinaryDictionary table = new BinaryDictionary(false);
+    private @Nullable BinaryIds table = new BinaryIds();
 
     /** Only ever extended, so that the dictionaries of all results share these arrays and agree on each id. */
     private BinaryVector entries = BinaryVector.of(new byte[0], new int[0], new int[0], 0, null);
 
     /** The same values as ids, or else the vector itself, which has no dictionary and whose nulls are empty. */
     BinaryVector apply(BinaryVector vector) {
-        BinaryDictionary known = table;
+        BinaryIds known = table;
         if (known == null || vector.size() < MIN_ROWS) {
             return vector;
         }
         int[] ids = new int[vector.size()];
-        Slices strings = new Slices(vector.array(), vector.starts(), vector.lengths(), 0, ids.length);
-        if (known.intern(strings, ids, 0, MAX_BYTES) < ids.length
-                || known.values().size() > MAX_ENTRIES) {
+        if (!known.assignWithin(vector, ids, MAX_BYTES) || known.values().size() > MAX_ENTRIES) {
             table = null;
             return vector;
         }

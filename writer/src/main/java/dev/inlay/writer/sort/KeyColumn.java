@@ -1,8 +1,10 @@
 package dev.inlay.writer.sort;
 
 import dev.inlay.SchemaException;
+import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
+import dev.inlay.schema.Layout;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
@@ -12,47 +14,41 @@ import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.DoubleVector;
-import dev.inlay.vector.FloatVector;
-import dev.inlay.vector.IntVector;
-import dev.inlay.vector.LongVector;
-import dev.inlay.vector.StructVector;
 import dev.inlay.vector.ValueOrder;
-import dev.inlay.writer.SortKey;
+import dev.inlay.vector.VectorOrder;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One column's part of the {@link RowKeys}, in the order that filters use: zeros are equal, and NaN is greatest. */
-final class KeyColumn {
-    private final SortKey key;
-    private final List<Integer> positions;
+public final class KeyColumn {
+    private final ColumnPath path;
+    private final boolean descending;
+    private final boolean nullsFirst;
     private final PrimitiveType type;
     private final boolean nullable;
 
     /** The bytes of a value, or 0 if that varies. */
     private final int width;
 
-    KeyColumn(Schema schema, SortKey key) {
-        List<Field> along = schema.fieldsAlong(key.column());
+    /** Throws {@link SchemaException} unless rows can be ordered by the column. */
+    public KeyColumn(Schema schema, ColumnPath path, boolean descending, boolean nullsFirst) {
+        List<Field> along = schema.fieldsAlong(path);
         Type last = along.get(along.size() - 1).type();
         if (!(last instanceof PrimitiveType primitive)
                 || ValueOrder.of(primitive) == ValueOrder.UNDEFINED
                 || !along.subList(0, along.size() - 1).stream().allMatch(field -> field.type() instanceof StructType)) {
-            throw new SchemaException("Rows cannot be ordered by '" + key.column() + "' (" + last
+            throw new SchemaException("Rows cannot be ordered by '" + path + "' (" + last
                     + "); that takes one value for each row, of a type with an order");
         }
-        this.key = key;
-        this.positions = schema.positionsAlong(key.column());
+        this.path = path;
+        this.descending = descending;
+        this.nullsFirst = nullsFirst;
         this.type = primitive;
         this.nullable = along.stream().anyMatch(Field::nullable);
-        this.width = switch (primitive.layout()) {
-            case BOOLEANS -> 1;
-            case INTS, FLOATS -> Integer.BYTES;
-            case LONGS, DOUBLES -> Long.BYTES;
-            // A decimal's precision is no limit, since files hold values past it.
-            default -> primitive.byteWidth();
-        };
+        // A decimal's precision is no limit on its width, since files hold values past it.
+        this.width = type.layout() == Layout.BINARIES
+                ? type.byteWidth()
+                : type.layout().slotBytes();
     }
 
     /** The keys of a batch by these columns, the first deciding. */
@@ -79,32 +75,11 @@ final class KeyColumn {
         return keys;
     }
 
-    private ColumnVector vector(Batch batch, int depth) {
-        int position = positions.get(depth);
-        return depth == 0 ? batch.column(position) : ((StructVector) vector(batch, depth - 1)).field(position);
-    }
-
-    /** Set where neither the value nor a struct around it is null. */
-    private long @Nullable [] present(Batch batch) {
-        long[] present = null;
-        for (int depth = 0; depth < positions.size(); depth++) {
-            long[] validity = vector(batch, depth).validity();
-            if (validity != null) {
-                present = present == null ? Arrays.copyOf(validity, Bitmaps.words(batch.rowCount())) : present;
-                for (int word = 0; word < present.length; word++) {
-                    present[word] &= validity[word];
-                }
-            }
-        }
-        return present;
-    }
-
     private void addLengths(Batch batch, int[] offsets) {
-        BinaryVector values = (BinaryVector) vector(batch, positions.size() - 1);
-        long[] present = present(batch);
+        BinaryVector values = (BinaryVector) batch.column(path);
         byte[] data = values.array();
         for (int row = 0; row < values.size(); row++) {
-            if (present != null && !Bitmaps.get(present, row)) {
+            if (values.isNull(row)) {
                 continue;
             }
             if (type.kind() == Kind.DECIMAL) {
@@ -120,15 +95,15 @@ final class KeyColumn {
     }
 
     private void put(Batch batch, byte[] out, int[] cursors) {
-        ColumnVector vector = vector(batch, positions.size() - 1);
-        long[] present = present(batch);
-        long flip = key.descending() ? -1 : 0;
+        ColumnVector vector = batch.column(path);
+        long[] present = vector.validity();
+        long flip = descending ? -1 : 0;
         long[] numbers = vector instanceof BinaryVector ? null : numbers(vector);
         for (int row = 0; row < cursors.length; row++) {
             boolean isPresent = present == null || Bitmaps.get(present, row);
             int at = cursors[row];
             if (nullable) {
-                out[at++] = (byte) (isPresent == key.nullsFirst() ? 1 : 0);
+                out[at++] = (byte) (isPresent == nullsFirst ? 1 : 0);
             }
             cursors[row] = at + width;
             if (!isPresent) {
@@ -152,27 +127,10 @@ final class KeyColumn {
     /** The values as unsigned numbers of {@link #width} bytes. */
     private long[] numbers(ColumnVector vector) {
         long[] numbers = new long[vector.size()];
-        long sign = type.isSigned() ? 1L << (8 * width - 1) : 0;
-        if (vector instanceof IntVector ints) {
-            for (int i = 0; i < numbers.length; i++) {
-                numbers[i] = ints.get(i) ^ sign;
-            }
-        } else if (vector instanceof LongVector longs) {
-            for (int i = 0; i < numbers.length; i++) {
-                numbers[i] = longs.get(i) ^ sign;
-            }
-        } else if (vector instanceof FloatVector floats) {
-            for (int i = 0; i < numbers.length; i++) {
-                long bits = Float.floatToIntBits(floats.get(i) + 0f);
-                numbers[i] = bits ^ (bits >> 63 | sign);
-            }
-        } else if (vector instanceof DoubleVector doubles) {
-            for (int i = 0; i < numbers.length; i++) {
-                long bits = Double.doubleToLongBits(doubles.get(i) + 0d);
-                numbers[i] = bits ^ (bits >> 63 | sign);
-            }
-        } else {
-            Arrays.setAll(numbers, i -> ((BooleanVector) vector).get(i) ? 1 : 0);
+        VectorOrder order = new VectorOrder(type);
+        long sign = vector instanceof BooleanVector ? 0 : 1L << (8 * width - 1);
+        for (int i = 0; i < numbers.length; i++) {
+            numbers[i] = order.key(vector, i) ^ sign;
         }
         return numbers;
     }

@@ -3,6 +3,7 @@ package dev.inlay.writer.sort;
 import dev.inlay.concurrent.Workers;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.Gather;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -65,7 +66,7 @@ final class Merge {
             rows[count++] = next[run]++;
             boolean spent = next[run] == blocks.get(run).rowCount();
             if (spent || count == rows.length) {
-                sink.accept(new Gather(sources, rows, count).from(blocks, workers));
+                sink.accept(Gather.of(sources, rows, count).from(blocks, workers));
                 count = 0;
             }
             if (!spent) {

@@ -5,6 +5,7 @@ import dev.inlay.concurrent.Workers;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.Gather;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -108,7 +109,7 @@ public final class PartitionBuffer implements Closeable {
             order[next[owners[row]]++] = row;
         }
         Batch rows = intake.take(order, workspace.workers());
-        Chunk chunk = new Chunk(rows, Footprint.of(rows));
+        Chunk chunk = new Chunk(rows, rows.byteCount());
         long booked = chunk.bytes();
         for (int partition = 0, from = 0; partition < partitions.size(); from = next[partition++]) {
             if (next[partition] > from) {

@@ -1,8 +1,11 @@
 package dev.inlay.writer.sort;
 
+import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ValueOrder;
+import dev.inlay.vector.VectorOrder;
 import dev.inlay.writer.SortKey;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,7 +27,8 @@ public final class PossibleOrders {
     private static final int MOST_REMEMBERED = 4096;
     private static final int MOST_KEYS = 16;
 
-    private final List<SortKey> columns;
+    private final List<SortKey> columns = new ArrayList<>();
+    private final List<VectorOrder> orders = new ArrayList<>();
     private final Set<Step> steps = new HashSet<>();
 
     /** The columns that can begin an order. */
@@ -34,11 +38,12 @@ public final class PossibleOrders {
 
     /** Every order of the columns that have one value for each row. */
     public PossibleOrders(Schema schema) {
-        columns = schema.columns().stream()
-                .filter(column ->
-                        column.maxRepetitionLevel() == 0 && ValueOrder.of(column.type()) != ValueOrder.UNDEFINED)
-                .map(column -> new SortKey(column.path(), false, true))
-                .toList();
+        for (Column column : schema.columns()) {
+            if (column.maxRepetitionLevel() == 0 && ValueOrder.of(column.type()) != ValueOrder.UNDEFINED) {
+                columns.add(new SortKey(column.path(), false, true));
+                orders.add(new VectorOrder(column.type()));
+            }
+        }
         leading.set(0, columns.size());
     }
 
@@ -49,13 +54,15 @@ public final class PossibleOrders {
 
     /** Goes through the rows of one file. */
     public final class Cursor {
-        private RowKeys[] before = {};
+        /** The columns of the batch that holds the row before, and its position there; empty before the first row. */
+        private List<ColumnVector> before = List.of();
+
         private int lastRow;
 
         /** Gives up the orders that these next rows are not in. */
         public void learn(Batch batch) {
             followers.clear();
-            RowKeys[] keys = keysOf(batch);
+            List<ColumnVector> keys = keysOf(batch);
             for (int row = 0; row < batch.rowCount() && !isEmpty(); row++) {
                 Step step = stepTo(keys, row);
                 if (step.falling.intersects(leading) || (!step.falling.isEmpty() && steps.size() < MOST_REMEMBERED)) {
@@ -63,22 +70,30 @@ public final class PossibleOrders {
                     leading.andNot(step.falling);
                 }
             }
+            keepLastRow();
         }
 
         /** How many of these next rows follow on in every possible order. */
         public int rowsInOrder(Batch batch) {
-            RowKeys[] keys = keysOf(batch);
+            List<ColumnVector> keys = keysOf(batch);
             int row = 0;
             while (row < batch.rowCount() && !breaksAnOrder(stepTo(keys, row))) {
                 row++;
             }
+            keepLastRow();
             return row;
         }
 
-        private Step stepTo(RowKeys[] keys, int row) {
+        /** The caller may reuse the memory of its batch. */
+        private void keepLastRow() {
+            before = before.stream().map(vector -> vector.take(lastRow)).toList();
+            lastRow = 0;
+        }
+
+        private Step stepTo(List<ColumnVector> keys, int row) {
             Step step = new Step(new BitSet(), new BitSet());
-            for (int i = 0; i < before.length; i++) {
-                int change = keys[i].compare(row, before[i], lastRow);
+            for (int i = 0; i < before.size(); i++) {
+                int change = orders.get(i).compare(keys.get(i), row, before.get(i), lastRow);
                 if (change != 0) {
                     (change > 0 ? step.rising : step.falling).set(i);
                 }
@@ -89,10 +104,8 @@ public final class PossibleOrders {
         }
     }
 
-    private RowKeys[] keysOf(Batch batch) {
-        return columns.stream()
-                .map(key -> KeyColumn.encode(List.of(new KeyColumn(batch.schema(), key)), batch))
-                .toArray(RowKeys[]::new);
+    private List<ColumnVector> keysOf(Batch batch) {
+        return columns.stream().map(key -> batch.column(key.column())).toList();
     }
 
     /** A step breaks an order whose first columns stay level in it, and whose next one falls. */

@@ -56,7 +56,9 @@ public record RowOrder(List<SortKey> keys, boolean interleaved) {
     }
 
     private List<KeyColumn> columns(Schema schema) {
-        return keys.stream().map(key -> new KeyColumn(schema, key)).toList();
+        return keys.stream()
+                .map(key -> new KeyColumn(schema, key.column(), key.descending(), key.nullsFirst()))
+                .toList();
     }
 
     /** For rows that come only once, which an interleaved order cannot take. */

@@ -4,6 +4,7 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.Gather;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ public final class Sorter implements BatchSink, Closeable {
             int[] order = RadixSort.order(List.of(unsorted), new int[] {count}, workspace.workers());
             Batch chunk = intake.take(order, workspace.workers());
             RowKeys ofChunk = unsorted.select(order);
-            long bytes = Footprint.of(chunk);
+            long bytes = chunk.byteCount();
             account.reserve(bytes + ofChunk.bytes() + (long) count * RadixSort.ROW_BYTES, "Sorting rows");
             chunks.add(chunk);
             keys.add(ofChunk);
@@ -97,7 +98,7 @@ public final class Sorter implements BatchSink, Closeable {
                 sources[i] = order[from + i] >>> Intake.ROW_BITS;
                 rows[i] = order[from + i] & (Intake.MAX_ROWS - 1);
             }
-            sink.accept(new Gather(sources, rows, count).from(chunks, workspace.workers()));
+            sink.accept(Gather.of(sources, rows, count).from(chunks, workspace.workers()));
         }
         chunks.clear();
         account.release(account.held());

@@ -15,6 +15,7 @@ import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
+import dev.inlay.vector.Gather;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.ListVector;
 import dev.inlay.vector.LongVector;
@@ -61,7 +62,7 @@ final class SpillFile implements Closeable {
     }
 
     Block write(Batch batch) throws IOException {
-        ByteBuffer bytes = allocate(Math.toIntExact(Footprint.of(batch)));
+        ByteBuffer bytes = allocate(Math.toIntExact(batch.byteCount()));
         batch.columns().forEach(column -> put(bytes, column));
         Block block = new Block(end.getAndAdd(bytes.position()), bytes.position(), batch.rowCount());
         try {
@@ -174,7 +175,7 @@ final class SpillFile implements Closeable {
             }
             case BINARIES -> getBinaries(in, size, validity);
             case LISTS -> getLists(in, type.children().get(0).type(), size, validity);
-            case MAPS -> Gather.asMaps(getLists(in, new StructType(type.children()), size, validity));
+            case MAPS -> MapVector.of(getLists(in, new StructType(type.children()), size, validity));
             case STRUCTS -> StructVector.of(get(in, type.children(), size), size, validity);
         };
     }

@@ -24,10 +24,6 @@
     </dependency>
     <dependency>
       <groupId>dev.inlay</groupId>
-      <artifactId>inlay-encoding</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.inlay</groupId>
       <artifactId>inlay-reader</artifactId>
     </dependency>
     <dependency>

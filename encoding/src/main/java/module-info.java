@@ -8,6 +8,5 @@ module dev.inlay.encoding {
             dev.inlay.reader,
             dev.inlay.writer;
     exports dev.inlay.encoding.encode to
-            dev.inlay.writer,
-            dev.inlay.dataset;
+            dev.inlay.writer;
 }

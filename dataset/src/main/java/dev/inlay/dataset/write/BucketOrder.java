@@ -1,6 +1,5 @@
 package dev.inlay.dataset.write;
 
-import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.layout.MergedFiles;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.reader.BatchReader;
@@ -54,7 +53,7 @@ final class BucketOrder {
     }
 
     /** Passes rows on, and ends the first file before the first row that may be out of the table's order. */
-    BatchSink guard(FileSeries output, Workers workers) {
+    BatchSink guard(FileSeries output) {
         PossibleOrders.Cursor cursor = orders.new Cursor();
         return batch -> {
             int rows = batch.rowCount();

@@ -174,7 +174,7 @@ public final class Rewrite {
                             ? new BucketOrder(conversion.read(), whole, reading)
                             : null;
             RowOrder order = table == null ? rules.order() : table.refine(rules.order());
-            BatchSink target = table == null ? output : table.guard(output, workspace.workers());
+            BatchSink target = table == null ? output : table.guard(output);
             order.apply(conversion.written(), sink -> replay(scans, sink, done), workspace, batch -> {
                 target.accept(batch);
                 done.add(batch.rowCount());

@@ -1,6 +1,9 @@
 package dev.inlay.schema;
 
-/** What a primitive type's values are, as one constant to switch on. Each names its plain Java value. */
+/**
+ * What a primitive type's values are, as one constant to switch on. Each names its plain Java value. More may come, so a
+ * switch needs a default, which can ask {@code dev.inlay.vector.ValueClass} or refuse.
+ */
 public enum Kind {
     /** {@code Boolean}. */
     BOOLEAN,

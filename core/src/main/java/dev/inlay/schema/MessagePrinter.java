@@ -55,28 +55,11 @@ final class MessagePrinter {
         };
     }
 
-    static String annotation(LogicalType logical) {
-        if (logical instanceof LogicalType.Int integer) {
-            return "INTEGER(" + integer.bits() + "," + integer.signed() + ")";
-        } else if (logical instanceof LogicalType.Decimal decimal) {
-            return "DECIMAL(" + decimal.precision() + "," + decimal.scale() + ")";
-        } else if (logical instanceof LogicalType.Time time) {
-            return "TIME(" + time.unit() + "," + time.adjustedToUtc() + ")";
-        } else if (logical instanceof LogicalType.Timestamp timestamp) {
-            return "TIMESTAMP(" + timestamp.unit() + "," + timestamp.adjustedToUtc() + ")";
-        } else if (logical instanceof LogicalType.Variant variant) {
-            return "VARIANT(" + variant.specificationVersion() + ")";
-        } else if (logical instanceof LogicalType.Geometry geometry) {
-            return geometry.crs() == null ? "GEOMETRY" : "GEOMETRY(" + word(geometry.crs()) + ")";
-        } else if (logical instanceof LogicalType.Geography geography) {
-            String crs = geography.crs() == null ? LogicalType.Geometry.DEFAULT_CRS : word(geography.crs());
-            String algorithm = geography.algorithm() == null ? "" : "," + word(geography.algorithm());
-            return geography.crs() == null && algorithm.isEmpty() ? "GEOGRAPHY" : "GEOGRAPHY(" + crs + algorithm + ")";
-        }
+    private static String annotation(LogicalType logical) {
         return logical == Simple.NONE ? "" : logical.toString();
     }
 
-    private static String word(String name) {
+    static String word(String name) {
         boolean bare = !name.isEmpty();
         for (int i = 0; bare && i < name.length(); i++) {
             bare = MessageParser.isWordPart(name.charAt(i));

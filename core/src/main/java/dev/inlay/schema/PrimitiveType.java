@@ -20,7 +20,7 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
         if (physical == FIXED_LEN_BYTE_ARRAY ? length <= 0 : length != 0) {
             throw new SchemaException(physical + " cannot have a length of " + length);
         }
-        if (!canAnnotate(logical, physical, length)) {
+        if (!logical.canAnnotate(physical, length)) {
             throw new SchemaException(
                     logical + " cannot annotate " + physical + (length > 0 ? "(" + length + ")" : ""));
         }
@@ -32,49 +32,15 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
 
     /** Whether values of this physical type and length can carry the annotation. */
     public static boolean canAnnotate(LogicalType logical, PhysicalType physical, int length) {
-        boolean bytes = physical == BYTE_ARRAY || physical == FIXED_LEN_BYTE_ARRAY;
-        if (logical instanceof Simple simple) {
-            return switch (simple) {
-                case NONE, UNKNOWN -> true;
-                case STRING, ENUM, JSON, BSON -> bytes;
-                case DATE -> physical == INT32;
-                case UUID -> length == 16;
-                case INTERVAL -> length == 12;
-                case FLOAT16 -> length == 2;
-            };
-        } else if (logical instanceof LogicalType.Int integer) {
-            return physical == (integer.bits() == 64 ? INT64 : INT32);
-        } else if (logical instanceof LogicalType.Decimal) {
-            return (bytes && length <= LogicalType.Decimal.MAX_BYTES) || physical == INT32 || physical == INT64;
-        } else if (logical instanceof LogicalType.Time time) {
-            return physical == (time.unit() == TimeUnit.MILLIS ? INT32 : INT64);
-        } else if (logical instanceof LogicalType.Timestamp) {
-            return physical == INT64;
-        }
-        return physical == BYTE_ARRAY && !(logical instanceof LogicalType.Variant);
+        return logical.canAnnotate(physical, length);
     }
 
+    /** What the values are. */
     public Kind kind() {
-        if (logical instanceof LogicalType.Decimal) {
-            return Kind.DECIMAL;
-        } else if (logical instanceof LogicalType.Time) {
-            return Kind.TIME;
-        } else if (logical instanceof LogicalType.Timestamp) {
-            return Kind.TIMESTAMP;
-        } else if (logical instanceof LogicalType.Int integer && !integer.signed() && integer.bits() >= 32) {
-            return integer.bits() == 32 ? Kind.UNSIGNED_INT : Kind.UNSIGNED_LONG;
+        Kind annotated = logical.kind();
+        if (annotated != null) {
+            return annotated;
         }
-        return switch (logical instanceof Simple simple ? simple : Simple.NONE) {
-            case STRING, ENUM, JSON -> Kind.STRING;
-            case UUID -> Kind.UUID;
-            case DATE -> Kind.DATE;
-            case INTERVAL -> Kind.INTERVAL;
-            case FLOAT16 -> Kind.FLOAT16;
-            case NONE, BSON, UNKNOWN -> physicalKind();
-        };
-    }
-
-    private Kind physicalKind() {
         return switch (physical) {
             case BOOLEAN -> Kind.BOOLEAN;
             case INT32 -> Kind.INT;
@@ -88,15 +54,16 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
 
     @Override
     public Layout layout() {
-        return switch (kind()) {
+        if (logical instanceof LogicalType.Decimal decimal) {
+            return decimal.precision() <= LogicalType.Decimal.MAX_LONG_PRECISION ? Layout.LONGS : Layout.BINARIES;
+        }
+        return switch (physical) {
             case BOOLEAN -> Layout.BOOLEANS;
-            case INT, UNSIGNED_INT, DATE -> Layout.INTS;
-            case LONG, UNSIGNED_LONG, TIMESTAMP -> Layout.LONGS;
-            case TIME -> physical == INT32 ? Layout.INTS : Layout.LONGS;
-            case FLOAT16, FLOAT -> Layout.FLOATS;
+            case INT32 -> Layout.INTS;
+            case INT64 -> Layout.LONGS;
+            case FLOAT -> Layout.FLOATS;
             case DOUBLE -> Layout.DOUBLES;
-            case DECIMAL -> precision() <= LogicalType.Decimal.MAX_LONG_PRECISION ? Layout.LONGS : Layout.BINARIES;
-            case INT96, STRING, BINARY, UUID, INTERVAL -> Layout.BINARIES;
+            case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> logical == Simple.FLOAT16 ? Layout.FLOATS : Layout.BINARIES;
         };
     }
 
@@ -114,6 +81,16 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
     public boolean isInteger() {
         Kind kind = kind();
         return kind == Kind.INT || kind == Kind.UNSIGNED_INT || kind == Kind.LONG || kind == Kind.UNSIGNED_LONG;
+    }
+
+    /** Whether values are floating-point numbers of any width. */
+    public boolean isFloatingPoint() {
+        return layout() == Layout.FLOATS || layout() == Layout.DOUBLES;
+    }
+
+    /** Whether values are integers, decimals or floating-point numbers. */
+    public boolean isNumber() {
+        return isInteger() || precision() > 0 || isFloatingPoint();
     }
 
     /** False only for an unsigned integer. */
@@ -174,7 +151,7 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
         }
         if (kind() == Kind.BINARY && logical != Simple.NONE && logical != Simple.UNKNOWN) {
             // A coordinate reference system keeps its case.
-            String annotation = MessagePrinter.annotation(logical);
+            String annotation = logical.toString();
             int open = annotation.contains("(") ? annotation.indexOf('(') : annotation.length();
             return annotation.substring(0, open).toLowerCase(Locale.ROOT) + annotation.substring(open);
         }

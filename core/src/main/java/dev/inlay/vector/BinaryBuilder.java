@@ -119,43 +119,26 @@ final class BinaryBuilder extends VectorBuilder {
         if (kind == Kind.STRING) {
             appendString(value.toString());
         } else {
-            room(Kind.UUID, value).putLong(value.getMostSignificantBits()).putLong(value.getLeastSignificantBits());
-            endSlot(width);
+            appendOther(value);
         }
     }
 
     @Override
     public void appendInstant(Instant value) {
-        ByteBuffer room = room(Kind.INT96, value).order(ByteOrder.LITTLE_ENDIAN);
+        if (kind != Kind.INT96) {
+            throw wrongType(value);
+        }
         long nanos = Math.floorMod(value.getEpochSecond(), Times.SECONDS_PER_DAY) * 1_000_000_000 + value.getNano();
         int day = (int) (Math.floorDiv(value.getEpochSecond(), Times.SECONDS_PER_DAY) + Times.JULIAN_DAY_OF_1970);
         if (!Times.fromInt96(nanos, day).equals(value)) {
             throw doesNotFit(value);
         }
-        room.putLong(nanos).putInt(day);
-        endSlot(width);
-    }
-
-    @Override
-    void appendOther(Object value) {
-        if (!(value instanceof Interval interval)) {
-            throw wrongType(value);
-        }
-        room(Kind.INTERVAL, value)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt((int) interval.months())
-                .putInt((int) interval.days())
-                .putInt((int) interval.millis());
-        endSlot(width);
-    }
-
-    /** The place for the next value of a fixed-width kind. */
-    private ByteBuffer room(Kind expected, Object value) {
-        if (kind != expected) {
-            throw wrongType(value);
-        }
         reserveBytes(width);
-        return ByteBuffer.wrap(data, end, width);
+        ByteBuffer.wrap(data, end, width)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(nanos)
+                .putInt(day);
+        endSlot(width);
     }
 
     private void putChecked(byte[] value, int offset, int length) {

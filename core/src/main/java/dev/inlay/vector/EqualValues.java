@@ -18,16 +18,9 @@ final class EqualValues {
         boolean parses = throughText && value instanceof String;
         return switch (to.kind()) {
             case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL, FLOAT16, FLOAT, DOUBLE ->
-                number(parses ? parseNumber((String) value) : value, to);
+                number(parses ? ValueClass.BIG_DECIMAL.parse((String) value) : value, to);
             case DATE, TIMESTAMP, INT96 ->
                 moment(value instanceof String text ? LiteralText.timestamp(text) : value, to);
-            case TIME -> {
-                if (value instanceof String text) {
-                    yield LiteralText.time(text);
-                }
-                yield value;
-            }
-            case UUID -> value instanceof String text ? LiteralText.uuid(text) : value;
             case STRING -> {
                 boolean isText = value instanceof String || (value instanceof byte[] && from.logical() == Simple.NONE);
                 boolean fits = throughText || (isText && to.logical() != Simple.JSON);
@@ -39,20 +32,13 @@ final class EqualValues {
                 }
                 yield throughText || from.logical().equals(to.logical()) ? value : null;
             }
-            case BOOLEAN, INTERVAL -> value;
+            case BOOLEAN -> value;
+            default -> value instanceof String text ? ValueClass.of(to).parse(text) : value;
         };
     }
 
     static String text(Object value) {
         return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
-    }
-
-    private static @Nullable BigDecimal parseNumber(String text) {
-        try {
-            return new BigDecimal(text);
-        } catch (NumberFormatException e) {
-            return null;
-        }
     }
 
     /** A decimal and a floating-point number are equal if the one is the shortest text of the other, as 0.1 is. */

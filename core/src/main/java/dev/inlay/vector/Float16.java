@@ -1,6 +1,6 @@
 package dev.inlay.vector;
 
-/** IEEE 754 half-precision numbers, which Java 17 lacks. */
+/** Converts IEEE 754 half-precision numbers, which Java 17 lacks and a batch holds as floats, to and from their bits. */
 public final class Float16 {
     private Float16() {}
 

@@ -9,12 +9,18 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The text of values in filters. Each parser returns null for text that is not such a value. */
+/**
+ * The text of single values, as filters, casts and the names of partition folders spell it. Each parser returns null for
+ * text that is not such a value. {@link ValueClass#parse} chooses among them by type.
+ */
 public final class LiteralText {
+    private static final int UUID_LENGTH = 36;
+
     private LiteralText() {}
 
     /** The shortest decimal that reads back as a finite double. Java 17's {@code toString} is sometimes longer. */
@@ -53,6 +59,7 @@ public final class LiteralText {
         };
     }
 
+    /** An ISO date, such as {@code 2024-12-31}. */
     public static @Nullable LocalDate date(String text) {
         try {
             return LocalDate.parse(text);
@@ -61,6 +68,7 @@ public final class LiteralText {
         }
     }
 
+    /** An ISO time of day, such as {@code 23:59:59.5}. */
     public static @Nullable LocalTime time(String text) {
         try {
             return LocalTime.parse(text);
@@ -110,13 +118,25 @@ public final class LiteralText {
         }
     }
 
-    /** Only the full form: {@code UUID.fromString} alone also takes {@code 1-2-3-4-5}. */
+    /** Only the full form: {@code UUID.fromString} alone also takes signs, and groups that are too short or too long. */
     public static @Nullable UUID uuid(String text) {
-        try {
-            UUID uuid = UUID.fromString(text);
-            return uuid.toString().equalsIgnoreCase(text) ? uuid : null;
-        } catch (IllegalArgumentException e) {
+        if (text.length() != UUID_LENGTH
+                || text.charAt(8) != '-'
+                || text.charAt(13) != '-'
+                || text.charAt(18) != '-'
+                || text.charAt(23) != '-') {
             return null;
         }
+        try {
+            return new UUID(
+                    hex(text, 0, 8) << 32 | hex(text, 9, 13) << 16 | hex(text, 14, 18),
+                    hex(text, 19, 23) << 48 | hex(text, 24, UUID_LENGTH));
+        } catch (NumberFormatException e) {
+            return null;
+        }
+    }
+
+    private static long hex(String text, int from, int to) {
+        return HexFormat.fromHexDigitsToLong(text, from, to);
     }
 }

@@ -13,11 +13,10 @@ import java.util.UUID;
  * must not be null. A value comes out exactly, or {@link InvalidValueException} is thrown.
  */
 public final class SlotReader {
-    private static final int UUID_TEXT_LENGTH = 36;
-
     private final PrimitiveType type;
     private final Kind kind;
 
+    /** A reader for vectors of this type. It keeps no state, so threads may share it. */
     public SlotReader(PrimitiveType type) {
         this.type = type;
         this.kind = type.kind();
@@ -87,28 +86,16 @@ public final class SlotReader {
             case STRING -> Values.text((BinaryVector) vector, slot);
             case BYTES -> ((BinaryVector) vector).bytes(slot);
             case UUID -> toUuid((BinaryVector) vector, slot);
-            case BOOLEAN, DATE, TIME, DATE_TIME, INSTANT, INTERVAL -> natural(vector, slot);
+            default -> natural(vector, slot);
         };
     }
 
     private UUID toUuid(BinaryVector vector, int slot) {
-        if (kind != Kind.STRING) {
-            return vector.uuid(slot);
-        }
-        String text = vector.string(slot);
-        try {
-            // fromString also takes short groups and signs, and cuts long groups off.
-            if (text.length() == UUID_TEXT_LENGTH && text.indexOf('+') < 0 && hasUuidDashes(text)) {
-                return UUID.fromString(text);
-            }
-        } catch (IllegalArgumentException e) {
+        UUID uuid = kind == Kind.STRING ? LiteralText.uuid(vector.string(slot)) : vector.uuid(slot);
+        if (uuid == null) {
             throw doesNotFit(vector, slot, ValueClass.UUID);
         }
-        throw doesNotFit(vector, slot, ValueClass.UUID);
-    }
-
-    private static boolean hasUuidDashes(String text) {
-        return text.charAt(8) == '-' && text.charAt(13) == '-' && text.charAt(18) == '-' && text.charAt(23) == '-';
+        return uuid;
     }
 
     private BigInteger toBigInteger(ColumnVector vector, int slot) {

@@ -1,7 +1,6 @@
 package dev.inlay.vector;
 
 import dev.inlay.schema.Kind;
-import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import java.util.Arrays;
 
@@ -28,8 +27,10 @@ public enum ValueOrder {
     UNDEFINED;
 
     public static ValueOrder of(PrimitiveType type) {
-        LogicalType logical = type.logical();
-        boolean unsigned = logical instanceof LogicalType.Int integer && !integer.signed();
+        if (!type.logical().isOrdered()) {
+            return UNDEFINED;
+        }
+        boolean unsigned = !type.isSigned();
         return switch (type.physical()) {
             case BOOLEAN -> BOOLEAN;
             case INT32 -> unsigned ? UNSIGNED_32 : SIGNED_32;
@@ -37,18 +38,9 @@ public enum ValueOrder {
             case INT96 -> INT96;
             case FLOAT -> FLOAT;
             case DOUBLE -> DOUBLE;
-            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> ofBytes(type.kind(), logical);
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
+                type.kind() == Kind.DECIMAL ? SIGNED_BYTES : type.kind() == Kind.FLOAT16 ? FLOAT16 : BYTES;
         };
-    }
-
-    private static ValueOrder ofBytes(Kind kind, LogicalType logical) {
-        if (kind == Kind.DECIMAL) {
-            return SIGNED_BYTES;
-        } else if (kind == Kind.FLOAT16) {
-            return FLOAT16;
-        }
-        boolean geospatial = logical instanceof LogicalType.Geometry || logical instanceof LogicalType.Geography;
-        return geospatial || kind == Kind.INTERVAL ? UNDEFINED : BYTES;
     }
 
     /** Whether values can be NaN. */

@@ -79,8 +79,7 @@ public final class Values {
             case INT96 -> ((BinaryVector) vector).instant(index);
             case STRING -> text((BinaryVector) vector, index);
             case BINARY -> ((BinaryVector) vector).bytes(index);
-            case UUID -> ((BinaryVector) vector).uuid(index);
-            case INTERVAL -> ((BinaryVector) vector).interval(index);
+            default -> ValueClass.of(type).read(vector, index);
         };
     }
 

@@ -3,7 +3,6 @@ package dev.inlay.vector;
 import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.schema.Field;
-import dev.inlay.schema.Layout;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Type;
@@ -43,11 +42,7 @@ public abstract sealed class VectorBuilder
         this.field = field;
         this.path = path;
         this.batch = batch;
-        this.holdsNumbers = field.type() instanceof PrimitiveType type
-                && (type.isInteger()
-                        || type.precision() > 0
-                        || type.layout() == Layout.FLOATS
-                        || type.layout() == Layout.DOUBLES);
+        this.holdsNumbers = field.type() instanceof PrimitiveType type && type.isNumber();
     }
 
     static VectorBuilder of(Field field, String path, BatchBuilder batch) {
@@ -225,7 +220,15 @@ public abstract sealed class VectorBuilder
 
     /** Appends a value of a class that has no appender of its own. */
     void appendOther(Object value) {
-        throw wrongType(value);
+        ValueClass own = field.type() instanceof PrimitiveType type && !isUnknown() ? ValueClass.of(type) : null;
+        Object stored = own != null && own.isInstance(value) ? own.toStored(value) : null;
+        if (stored instanceof byte[] bytes) {
+            appendBytes(bytes, 0, bytes.length);
+        } else if (stored instanceof Long number) {
+            appendStored(number);
+        } else {
+            throw wrongType(value);
+        }
     }
 
     /** Appends a slot that holds zero or nothing. */

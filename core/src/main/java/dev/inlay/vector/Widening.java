@@ -67,7 +67,7 @@ public final class Widening {
             case INT96 -> to.isInstant();
             case STRING -> target == Kind.STRING && holdsLength(from, to);
             case BINARY -> from.logical().equals(to.logical()) && target == Kind.BINARY && holdsLength(from, to);
-            case BOOLEAN, DOUBLE, DATE, UUID, INTERVAL -> false;
+            default -> false;
         };
     }
 
@@ -127,7 +127,7 @@ public final class Widening {
             // Spark, which writes most INT96 values, keeps microseconds, and years such as 9999 overflow nanoseconds.
             return List.of(Type.timestamp(TimeUnit.MICROS), Type.timestamp(TimeUnit.NANOS));
         } else if (a.layout() == Layout.BINARIES && a.kind() != Kind.DECIMAL) {
-            boolean anyLength = PrimitiveType.canAnnotate(a.logical(), PhysicalType.BYTE_ARRAY, 0);
+            boolean anyLength = a.logical().canAnnotate(PhysicalType.BYTE_ARRAY, 0);
             return anyLength ? List.of(PrimitiveType.of(PhysicalType.BYTE_ARRAY, a.logical())) : List.of();
         }
         int scale = Math.max(a.scale(), b.scale());

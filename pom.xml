@@ -21,6 +21,7 @@
     <module>core</module>
     <module>encoding</module>
     <module>codec</module>
+    <module>codec/native</module>
     <module>format</module>
     <module>reader</module>
     <module>writer</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.inlay</groupId>
         <artifactId>inlay-codec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.inlay</groupId>
+        <artifactId>inlay-codec-native</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,48 +27,5 @@
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
     </dependency>
-    <!-- The native codecs. An application may exclude any of them. -->
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>${zstd.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial.snappy</groupId>
-      <artifactId>snappy-java</artifactId>
-      <version>1.1.10.12</version>
-    </dependency>
-    <dependency>
-      <groupId>at.yawk.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
-    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>pure-java</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>pure-java</reportNameSuffix>
-              <classpathDependencyExcludes>
-                <exclude>com.github.luben:zstd-jni</exclude>
-                <exclude>org.xerial.snappy:snappy-java</exclude>
-                <exclude>at.yawk.lz4:lz4-java</exclude>
-              </classpathDependencyExcludes>
-              <systemPropertyVariables>
-                <inlay.test.pureJava>true</inlay.test.pureJava>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -21,5 +21,9 @@
       <groupId>dev.inlay</groupId>
       <artifactId>inlay-codec</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
+      <artifactId>inlay-codec-native</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -5,9 +5,6 @@ module dev.inlay.codec {
     requires dec;
     // For aircompressor, which as an automatic module cannot ask for it.
     requires jdk.unsupported;
-    requires static com.github.luben.zstd_jni;
-    requires static org.lz4.java;
-    requires static org.xerial.snappy;
 
     exports dev.inlay.codec;
 

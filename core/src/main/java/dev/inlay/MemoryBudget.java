@@ -26,7 +26,7 @@ public final class MemoryBudget {
         this.limit = limit;
         this.share = limit;
         this.tightAbove = MemoryPolicy.TIGHT.of(limit);
-        this.ceiling = Math.max(limit, MemoryPolicy.ALL_BOOKINGS.of(MemoryPolicy.HEAP_BYTES));
+        this.ceiling = Math.max(limit, MemoryPolicy.FULL_HEAP.of(MemoryPolicy.HEAP_BYTES));
     }
 
     /** The default of all scans and writers in this JVM: most of the maximum heap. */

@@ -10,8 +10,8 @@ package dev.inlay;
 public enum MemoryPolicy {
     /** The limit of the shared budget. The rest is for the program and the collector. */
     DEFAULT_BUDGET(Whole.HEAP, 3 / 4.0),
-    /** The jobs of a budget may together pass its limit, but not this, where the heap would fail instead. */
-    ALL_BOOKINGS(Whole.HEAP, 7 / 8.0),
+    /** Above this the collector struggles. The jobs of a budget may together pass its limit, but never this. */
+    FULL_HEAP(Whole.HEAP, 7 / 8.0),
     /** Jobs run side by side while they fit in this. A large array can take twice its size of the heap. */
     TURNS(Whole.HEAP, 1 / 2.0),
     /** A job below this is not what fills a heap, and a lookup should not queue behind large scans. */

@@ -7,24 +7,14 @@ import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdCompressor;
 
-/** The implementations that come with Inlay, each codec's best first. Naming one loads none of its library. */
+/** The implementations in Java, which are used when no other provider loads. Naming one loads none of its library. */
 enum BuiltIn implements CodecProvider {
     UNCOMPRESSED(CompressionCodec.UNCOMPRESSED, "none"),
-    NATIVE_ZSTD(CompressionCodec.ZSTD, "zstd-jni"),
-    JAVA_ZSTD(CompressionCodec.ZSTD, "aircompressor"),
-    NATIVE_SNAPPY(CompressionCodec.SNAPPY, "snappy-java"),
-    JAVA_SNAPPY(CompressionCodec.SNAPPY, "aircompressor"),
-    NATIVE_LZ4_RAW(CompressionCodec.LZ4_RAW, "lz4-java"),
-    JAVA_LZ4_RAW(CompressionCodec.LZ4_RAW, "aircompressor"),
-    NATIVE_LZ4(CompressionCodec.LZ4, "lz4-java"),
-    JAVA_LZ4(CompressionCodec.LZ4, "aircompressor"),
+    ZSTD(CompressionCodec.ZSTD, "aircompressor"),
+    SNAPPY(CompressionCodec.SNAPPY, "aircompressor"),
+    LZ4_RAW(CompressionCodec.LZ4_RAW, "aircompressor"),
     GZIP(CompressionCodec.GZIP, "java.util.zip"),
     BROTLI(CompressionCodec.BROTLI, "org.brotli");
-
-    static {
-        // A build tool may put this module on the module path and its optional libraries on the class path.
-        BuiltIn.class.getModule().addReads(BuiltIn.class.getClassLoader().getUnnamedModule());
-    }
 
     private final CompressionCodec codec;
     private final String library;
@@ -48,17 +38,9 @@ enum BuiltIn implements CodecProvider {
     public Decompressor newDecompressor() {
         return switch (this) {
             case UNCOMPRESSED -> new Uncompressed();
-            case NATIVE_ZSTD ->
-                UnresolvedZstd.isPresent()
-                        ? UnresolvedZstd.create(Decompressor.class, NativeZstd.Reading.class)
-                        : new NativeZstd.Reading();
-            case JAVA_ZSTD -> new JavaZstdDecompressor();
-            case NATIVE_SNAPPY -> new NativeSnappy();
-            case JAVA_SNAPPY -> new SnappyDecompressor()::decompress;
-            case NATIVE_LZ4_RAW -> new NativeLz4();
-            case JAVA_LZ4_RAW -> new Lz4Decompressor()::decompress;
-            case NATIVE_LZ4 -> new LegacyLz4Decompressor(NATIVE_LZ4_RAW.newDecompressor());
-            case JAVA_LZ4 -> new LegacyLz4Decompressor(JAVA_LZ4_RAW.newDecompressor());
+            case ZSTD -> new JavaZstdDecompressor();
+            case SNAPPY -> new SnappyDecompressor()::decompress;
+            case LZ4_RAW -> new Lz4Decompressor()::decompress;
             case GZIP -> new GzipDecompressor();
             case BROTLI -> new BrotliDecompressor();
         };
@@ -68,17 +50,11 @@ enum BuiltIn implements CodecProvider {
     public Compressor newCompressor() {
         return switch (this) {
             case UNCOMPRESSED -> new Uncompressed();
-            case NATIVE_ZSTD ->
-                UnresolvedZstd.isPresent()
-                        ? UnresolvedZstd.create(Compressor.class, NativeZstd.Writing.class)
-                        : new NativeZstd.Writing();
-            case JAVA_ZSTD -> new JavaCompressor(new ZstdCompressor());
-            case NATIVE_SNAPPY -> new NativeSnappy();
-            case JAVA_SNAPPY -> new JavaCompressor(new SnappyCompressor());
-            case NATIVE_LZ4_RAW -> new NativeLz4();
-            case JAVA_LZ4_RAW -> new JavaCompressor(new Lz4Compressor());
+            case ZSTD -> new JavaCompressor(new ZstdCompressor());
+            case SNAPPY -> new JavaCompressor(new SnappyCompressor());
+            case LZ4_RAW -> new JavaCompressor(new Lz4Compressor());
             case GZIP -> new GzipCompressor();
-            case NATIVE_LZ4, JAVA_LZ4, BROTLI -> throw new UnsupportedOperationException(codec + " is read only");
+            case BROTLI -> throw new UnsupportedOperationException(codec + " is read only");
         };
     }
 }

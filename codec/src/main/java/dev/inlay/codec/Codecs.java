@@ -101,15 +101,29 @@ public final class Codecs {
     private static synchronized PooledCodec load(CompressionCodec codec) {
         PooledCodec loaded = LOADED.get(codec);
         if (loaded == null) {
-            List<CodecProvider> providers = new ArrayList<>();
-            // Not the thread's loader: the choice would depend on who came first, and would pin that loader.
-            for (CodecProvider provider : ServiceLoader.load(CodecProvider.class, Codecs.class.getClassLoader())) {
-                providers.add(provider);
-            }
-            providers.addAll(List.of(BuiltIn.values()));
-            loaded = PooledCodec.firstThatLoads(codec, providers);
+            loaded = PooledCodec.firstThatLoads(codec, providers());
             LOADED.put(codec, loaded);
         }
         return loaded;
+    }
+
+    /** The providers of all codecs, in the order in which they are tried. */
+    static List<CodecProvider> providers() {
+        List<CodecProvider> providers = new ArrayList<>();
+        // Not the thread's loader: the choice would depend on who came first, and would pin that loader.
+        for (CodecProvider found : ServiceLoader.load(CodecProvider.class, Codecs.class.getClassLoader())) {
+            int place = providers.size();
+            while (place > 0 && providers.get(place - 1).priority() < found.priority()) {
+                place--;
+            }
+            providers.add(place, found);
+        }
+        providers.addAll(List.of(BuiltIn.values()));
+        for (CodecProvider provider : List.copyOf(providers)) {
+            if (provider.codec() == CompressionCodec.LZ4_RAW) {
+                providers.add(new LegacyLz4Decompressor.Provider(provider));
+            }
+        }
+        return providers;
     }
 }

@@ -1,6 +1,5 @@
 package dev.inlay.codec;
 
-import dev.inlay.codec.internal.NativeBuffers;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.CRC32;

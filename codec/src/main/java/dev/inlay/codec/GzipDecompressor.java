@@ -1,6 +1,5 @@
 package dev.inlay.codec;
 
-import dev.inlay.codec.internal.NativeBuffers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;

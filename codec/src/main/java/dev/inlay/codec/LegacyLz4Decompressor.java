@@ -1,5 +1,6 @@
 package dev.inlay.codec;
 
+import dev.inlay.metadata.CompressionCodec;
 import java.io.IOException;
 
 /**
@@ -8,6 +9,29 @@ import java.io.IOException;
  * which, so a page is bare unless the framing accounts for every byte in and out.
  */
 record LegacyLz4Decompressor(Decompressor blocks) implements Decompressor {
+    /** Any provider of bare blocks can read the deprecated codec. */
+    record Provider(CodecProvider raw) implements CodecProvider {
+        @Override
+        public CompressionCodec codec() {
+            return CompressionCodec.LZ4;
+        }
+
+        @Override
+        public String implementation() {
+            return raw.implementation();
+        }
+
+        @Override
+        public Decompressor newDecompressor() {
+            return new LegacyLz4Decompressor(raw.newDecompressor());
+        }
+
+        @Override
+        public Compressor newCompressor() {
+            throw new UnsupportedOperationException("LZ4 is read only");
+        }
+    }
+
     @Override
     public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength)
             throws IOException {

@@ -10,6 +10,7 @@ import dev.inlay.codec.Decompressor;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.test.interop.RandomFiles;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -129,12 +130,13 @@ final class CodecTarget implements Target {
     }
 
     /** {@link Codecs} would reach only the first implementation of each codec that loads. */
+    @SuppressWarnings("unchecked")
     private static List<CodecProvider> builtIn() {
         try {
-            return Arrays.stream(Class.forName("dev.inlay.codec.BuiltIn").getEnumConstants())
-                    .map(CodecProvider.class::cast)
-                    .toList();
-        } catch (ClassNotFoundException e) {
+            Method providers = Codecs.class.getDeclaredMethod("providers");
+            providers.setAccessible(true);
+            return (List<CodecProvider>) providers.invoke(null);
+        } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }
     }

@@ -1,18 +1,21 @@
-package dev.inlay.codec;
+package dev.inlay.codec.jni;
 
-import static dev.inlay.codec.Pages.PURE_JAVA;
-import static dev.inlay.codec.Pages.WRITTEN;
-import static dev.inlay.codec.Pages.compress;
-import static dev.inlay.codec.Pages.decompress;
-import static dev.inlay.codec.Pages.sample;
+import static dev.inlay.codec.jni.Pages.PURE_JAVA;
+import static dev.inlay.codec.jni.Pages.WRITTEN;
+import static dev.inlay.codec.jni.Pages.compress;
+import static dev.inlay.codec.jni.Pages.decompress;
+import static dev.inlay.codec.jni.Pages.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.codec.ActiveCodec;
+import dev.inlay.codec.CodecProvider;
+import dev.inlay.codec.Codecs;
+import dev.inlay.codec.Compression;
 import dev.inlay.metadata.CompressionCodec;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -71,10 +74,10 @@ class CodecsTest {
 
     @Property(seed = "2", tries = 20)
     void nativeAndJavaCodecsReadEachOther(@ForAll long seed, @ForAll @IntRange(min = 1, max = 300_000) int length)
-            throws IOException {
+            throws Exception {
         byte[] page = sample(seed, length);
-        for (BuiltIn java : List.of(BuiltIn.JAVA_ZSTD, BuiltIn.JAVA_SNAPPY, BuiltIn.JAVA_LZ4_RAW)) {
-            Compression compression = Compression.parse(java.codec().name());
+        for (Compression compression : List.of(Compression.ZSTD, Compression.SNAPPY, Compression.LZ4_RAW)) {
+            CodecProvider java = javaProvider(compression.codec());
             byte[] stored = compress(compression, page);
             byte[] read = new byte[length];
             assertThat(java.newDecompressor().decompress(stored, 0, stored.length, read, 0, length))
@@ -86,6 +89,14 @@ class CodecsTest {
             assertThat(decompress(java.codec(), Arrays.copyOf(out, size), length))
                     .isEqualTo(page);
         }
+    }
+
+    static CodecProvider javaProvider(CompressionCodec codec) throws ClassNotFoundException {
+        return Stream.of(Class.forName("dev.inlay.codec.BuiltIn").getEnumConstants())
+                .map(CodecProvider.class::cast)
+                .filter(provider -> provider.codec() == codec)
+                .findFirst()
+                .orElseThrow();
     }
 
     @Test
@@ -123,7 +134,7 @@ class CodecsTest {
     }
 
     @ParameterizedTest
-    @FieldSource("dev.inlay.codec.Pages#WRITTEN")
+    @FieldSource("dev.inlay.codec.jni.Pages#WRITTEN")
     void aPageThatCouldOutgrowAnArrayIsRefused(Compression compression) {
         assertThat(Codecs.maxCompressedLength(compression, 1 << 30)).isGreaterThanOrEqualTo(1 << 30);
         assertThatThrownBy(() -> Codecs.maxCompressedLength(compression, Integer.MAX_VALUE))
@@ -131,7 +142,7 @@ class CodecsTest {
     }
 
     @ParameterizedTest
-    @FieldSource("dev.inlay.codec.Pages#WRITTEN")
+    @FieldSource("dev.inlay.codec.jni.Pages#WRITTEN")
     void badRangesNeverReachALibrary(Compression compression) {
         byte[] page = new byte[100];
         byte[] stored = compress(compression, page);

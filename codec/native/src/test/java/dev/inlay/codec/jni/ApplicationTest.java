@@ -1,13 +1,19 @@
-package dev.inlay.codec;
+package dev.inlay.codec.jni;
 
-import static dev.inlay.codec.Pages.PURE_JAVA;
+import static dev.inlay.codec.jni.Pages.PURE_JAVA;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.inlay.codec.CodecProvider;
+import dev.inlay.codec.Compressor;
+import dev.inlay.codec.Decompressor;
+import dev.inlay.metadata.CompressionCodec;
 import java.io.File;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +27,11 @@ import org.junit.jupiter.api.io.TempDir;
 class ApplicationTest {
     private static final String NATIVE = "zstd-jni snappy-java lz4-java plugged-in";
     private static final String JAVA = "aircompressor aircompressor aircompressor plugged-in";
+
+    private static final String PROVIDER = "dev.inlay.codec.jni.NativeZstd";
+    private static final String ZSTD = "com.github.luben.zstd.Zstd";
+    private static final String SNAPPY = "org.xerial.snappy.Snappy";
+    private static final String LZ4 = "net.jpountz.lz4.LZ4Factory";
 
     private static final String MODULE = """
             module app {
@@ -70,7 +81,7 @@ class ApplicationTest {
                         "org.brotli.dec.BrotliInputStream")
                 + File.pathSeparator
                 + Files.createDirectory(folder.resolve("app"));
-        all = PURE_JAVA ? required : required + File.pathSeparator + nativeJars();
+        all = PURE_JAVA ? required : required + File.pathSeparator + locations(PROVIDER, ZSTD, SNAPPY, LZ4);
         StringWriter messages = new StringWriter();
         int status = ToolProvider.findFirst("javac")
                 .orElseThrow()
@@ -97,7 +108,55 @@ class ApplicationTest {
     @Test
     void nativeJarsMayBeOnTheClassPathInstead() throws Exception {
         assumeFalse(PURE_JAVA);
-        assertThat(run("-p", required, "-cp", nativeJars())).isEqualTo(NATIVE);
+        assertThat(run("-p", required, "-cp", locations(PROVIDER, ZSTD, SNAPPY, LZ4)))
+                .isEqualTo(NATIVE);
+        assertThat(run("-p", required + File.pathSeparator + locations(PROVIDER, ZSTD), "-cp", locations(SNAPPY, LZ4)))
+                .isEqualTo(NATIVE);
+    }
+
+    @Test
+    void snappyAndLz4MayBeLeftOffTheModulePath() throws Exception {
+        assumeFalse(PURE_JAVA);
+        assertThat(run("-p", required + File.pathSeparator + locations(PROVIDER, ZSTD)))
+                .isEqualTo("zstd-jni aircompressor aircompressor plugged-in");
+    }
+
+    @Test
+    void aPluginWinsOverANativeCodecThatComesFirstOnTheClassPath() throws Exception {
+        Path plugin = folder.resolve("plugin");
+        Path services = Files.createDirectories(plugin.resolve("META-INF/services"));
+        Files.writeString(services.resolve(CodecProvider.class.getName()), Lz4Plugin.class.getName());
+        List<URL> classPath = new ArrayList<>();
+        for (String entry :
+                (System.getProperty("java.class.path") + File.pathSeparator + plugin).split(File.pathSeparator, 0)) {
+            classPath.add(Path.of(entry).toUri().toURL());
+        }
+        try (URLClassLoader loader =
+                new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            assertThat(LibrariesTest.active(loader, "LZ4_RAW")).isEqualTo("plugged-in");
+        }
+    }
+
+    public static final class Lz4Plugin implements CodecProvider {
+        @Override
+        public CompressionCodec codec() {
+            return CompressionCodec.LZ4_RAW;
+        }
+
+        @Override
+        public String implementation() {
+            return "plugged-in";
+        }
+
+        @Override
+        public Decompressor newDecompressor() {
+            return (in, from, length, out, to, room) -> room;
+        }
+
+        @Override
+        public Compressor newCompressor() {
+            throw new UnsupportedOperationException();
+        }
     }
 
     @Test
@@ -120,10 +179,6 @@ class ApplicationTest {
         int status = process.waitFor();
         assertThat(status).as(output + Files.readString(errors)).isZero();
         return output;
-    }
-
-    private static String nativeJars() throws Exception {
-        return locations("com.github.luben.zstd.Zstd", "org.xerial.snappy.Snappy", "net.jpountz.lz4.LZ4Factory");
     }
 
     private static String locations(String... classes) throws Exception {

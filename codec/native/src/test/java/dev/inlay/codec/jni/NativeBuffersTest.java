@@ -1,4 +1,4 @@
-package dev.inlay.codec;
+package dev.inlay.codec.jni;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,7 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
-import dev.inlay.codec.internal.NativeBuffers;
+import dev.inlay.codec.Compression;
+import dev.inlay.codec.NativeBuffers;
 import dev.inlay.concurrent.JobQueue;
 import dev.inlay.metadata.CompressionCodec;
 import java.util.ArrayList;

@@ -1,22 +1,22 @@
-package dev.inlay.codec;
+package dev.inlay.codec.jni;
 
-import static dev.inlay.codec.Pages.PURE_JAVA;
-import static dev.inlay.codec.Pages.compress;
-import static dev.inlay.codec.Pages.concat;
-import static dev.inlay.codec.Pages.decompress;
-import static dev.inlay.codec.Pages.hadoopFrame;
-import static dev.inlay.codec.Pages.hex;
-import static dev.inlay.codec.Pages.sample;
+import static dev.inlay.codec.jni.Pages.PURE_JAVA;
+import static dev.inlay.codec.jni.Pages.compress;
+import static dev.inlay.codec.jni.Pages.concat;
+import static dev.inlay.codec.jni.Pages.decompress;
+import static dev.inlay.codec.jni.Pages.hadoopFrame;
+import static dev.inlay.codec.jni.Pages.hex;
+import static dev.inlay.codec.jni.Pages.sample;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.codec.Compression;
 import dev.inlay.metadata.CompressionCodec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
@@ -62,13 +62,13 @@ class FramingTest {
     }
 
     @Test
-    void theJdkReadsOurGzip() throws IOException {
+    void theJdkReadsOurGzip() throws Exception {
         assertThat(new GZIPInputStream(new ByteArrayInputStream(compress(Compression.GZIP, both))))
                 .hasBinaryContent(both);
     }
 
     @Test
-    void readsEveryGzipMemberHoweverManyAreEmpty() throws IOException {
+    void readsEveryGzipMemberHoweverManyAreEmpty() throws Exception {
         byte[][] empty = new byte[50_000][];
         Arrays.fill(empty, gzip(new byte[0]));
         byte[] stored = concat(gzip(first), concat(empty), gzip(second), empty[0]);
@@ -76,7 +76,7 @@ class FramingTest {
     }
 
     @Test
-    void skipsTheOptionalFieldsOfAGzipHeader() throws IOException {
+    void skipsTheOptionalFieldsOfAGzipHeader() throws Exception {
         byte[] member = gzip(first);
         byte[] header = hex("1f8b08 1e 00000000 0003 0400 41420000 6e616d6500 686900 0000");
         byte[] stored = concat(header, Arrays.copyOfRange(member, 10, member.length));
@@ -84,7 +84,7 @@ class FramingTest {
     }
 
     @Test
-    void aGzipMemberMustMatchItsChecksum() throws IOException {
+    void aGzipMemberMustMatchItsChecksum() throws Exception {
         byte[] stored = gzip(first);
         stored[stored.length - 5] ^= 1;
         assertThatThrownBy(() -> decompress(CompressionCodec.GZIP, stored, first.length))
@@ -100,7 +100,7 @@ class FramingTest {
     }
 
     @Test
-    void theJavaZstdFollowsMatchesFurtherBackThanEightMebibytes() throws IOException {
+    void theJavaZstdFollowsMatchesFurtherBackThanEightMebibytes() throws Exception {
         assumeFalse(PURE_JAVA, "only the native ZSTD writes such matches");
         byte[] noise = new byte[100_000];
         new Random(1).nextBytes(noise);
@@ -109,7 +109,9 @@ class FramingTest {
         assertThat(stored).hasSizeLessThan(110_000);
 
         byte[] read = new byte[page.length];
-        new JavaZstdDecompressor().decompress(stored, 0, stored.length, read, 0, read.length);
+        CodecsTest.javaProvider(CompressionCodec.ZSTD)
+                .newDecompressor()
+                .decompress(stored, 0, stored.length, read, 0, read.length);
         assertThat(Arrays.mismatch(read, page)).isEqualTo(-1);
     }
 
@@ -134,7 +136,7 @@ class FramingTest {
         return concat(Arrays.copyOf(frame, 4), header, Arrays.copyOfRange(frame, blocks, frame.length));
     }
 
-    private static byte[] gzip(byte[] page) throws IOException {
+    private static byte[] gzip(byte[] page) throws Exception {
         ByteArrayOutputStream member = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(member)) {
             out.write(page);

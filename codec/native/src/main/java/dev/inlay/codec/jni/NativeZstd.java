@@ -1,18 +1,33 @@
-package dev.inlay.codec;
+package dev.inlay.codec.jni;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
-import dev.inlay.codec.internal.NativeBuffers;
+import dev.inlay.codec.Compressor;
+import dev.inlay.codec.Decompressor;
+import dev.inlay.codec.NativeBuffers;
+import dev.inlay.metadata.CompressionCodec;
 
 /**
  * ZSTD by zstd-jni. A page is decoded in one call, with the output as its window, so the window that a frame declares
  * costs nothing. Frames get no checksum, because pages have their own.
  */
-final class NativeZstd {
-    private NativeZstd() {}
+public final class NativeZstd extends NativeProvider {
+    public NativeZstd() {
+        super(CompressionCodec.ZSTD, "zstd-jni");
+    }
 
-    static final class Writing implements Compressor {
+    @Override
+    public Decompressor newDecompressor() {
+        return new Reading();
+    }
+
+    @Override
+    public Compressor newCompressor() {
+        return new Writing();
+    }
+
+    private static final class Writing implements Compressor {
         private final ZstdCompressCtx context = new ZstdCompressCtx().setChecksum(false);
         private final boolean setsMinMatch = canSetMinMatch();
 
@@ -60,29 +75,19 @@ final class NativeZstd {
         }
     }
 
-    /**
-     * On some Arm cores ZSTD takes up to twice as long at one narrow range of stack addresses in every 4 KiB. A caller's
-     * depth never changes once it is compiled, so a JVM that hit the range would stay slow. Large pages are therefore
-     * decompressed at different depths in turn.
-     */
-    static final class Reading implements Decompressor {
-        private static final int DEPTHS = 64;
-        private static final int LARGE_PAGE = 8 << 10;
-
+    private static final class Reading implements Decompressor {
         private final ZstdDecompressCtx context = new ZstdDecompressCtx();
-        private int depth;
+        private int pages;
+        private int framesLeft;
 
         @Override
         public int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-            depth = (depth + 1) % DEPTHS;
-            return descend(outLength < LARGE_PAGE ? 0 : depth, in, inOffset, inLength, out, outOffset, outLength);
-        }
-
-        private int descend(
-                int frames, byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-            if (frames > 0) {
-                return descend(frames - 1, in, inOffset, inLength, out, outOffset, outLength);
+            // Some Arm cores run ZSTD at half speed in one narrow range of stack addresses, where compiled code would
+            // stay for good. So large pages are decompressed at 64 depths of the stack in turn.
+            if (outLength >= 8 << 10 && framesLeft-- > 0) {
+                return decompress(in, inOffset, inLength, out, outOffset, outLength);
             }
+            framesLeft = ++pages & 63;
             try (NativeBuffers buffers = new NativeBuffers(in, inOffset, inLength, out, outOffset, outLength)) {
                 return buffers.areCopies()
                         ? buffers.deliver(context.decompress(buffers.out, buffers.in))

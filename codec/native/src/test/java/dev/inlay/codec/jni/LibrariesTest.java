@@ -1,8 +1,9 @@
-package dev.inlay.codec;
+package dev.inlay.codec.jni;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.inlay.codec.Codecs;
 import java.io.File;
 import java.lang.module.ModuleDescriptor.Version;
 import java.net.URL;
@@ -62,7 +63,7 @@ class LibrariesTest {
         }
     }
 
-    private static String active(ClassLoader loader, String codec) throws ReflectiveOperationException {
+    static String active(ClassLoader loader, String codec) throws ReflectiveOperationException {
         Class<?> codecs = loader.loadClass("dev.inlay.metadata.CompressionCodec");
         return loader.loadClass(Codecs.class.getName())
                 .getMethod("active", codecs)

@@ -1,15 +1,17 @@
-package dev.inlay.codec;
+package dev.inlay.codec.jni;
 
-import static dev.inlay.codec.Pages.WRITTEN;
-import static dev.inlay.codec.Pages.compress;
-import static dev.inlay.codec.Pages.concat;
-import static dev.inlay.codec.Pages.decompress;
-import static dev.inlay.codec.Pages.hadoopFrame;
-import static dev.inlay.codec.Pages.hex;
+import static dev.inlay.codec.jni.Pages.WRITTEN;
+import static dev.inlay.codec.jni.Pages.compress;
+import static dev.inlay.codec.jni.Pages.concat;
+import static dev.inlay.codec.jni.Pages.decompress;
+import static dev.inlay.codec.jni.Pages.hadoopFrame;
+import static dev.inlay.codec.jni.Pages.hex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.codec.Codecs;
+import dev.inlay.codec.Compression;
 import dev.inlay.metadata.CompressionCodec;
 import java.util.Arrays;
 import java.util.Random;

@@ -1,7 +1,9 @@
-package dev.inlay.codec;
+package dev.inlay.codec.jni;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.codec.Codecs;
+import dev.inlay.codec.Compression;
 import dev.inlay.metadata.CompressionCodec;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;

@@ -7,8 +7,4 @@ module dev.inlay.writer {
 
     exports dev.inlay.writer;
     exports dev.inlay.writer.sort;
-    exports dev.inlay.writer.input to
-            dev.inlay.dataset;
-    exports dev.inlay.writer.internal to
-            dev.inlay.dataset;
 }

@@ -12,13 +12,14 @@ import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.OldFiles;
 import dev.inlay.dataset.write.Rewrite;
+import dev.inlay.dataset.write.StagedFiles;
 import dev.inlay.dataset.write.SummaryFiles;
 import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.Storage;
+import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.SortKey;
 import dev.inlay.writer.WriteOptions;
-import dev.inlay.writer.sort.RowOrder;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -156,8 +157,7 @@ public final class Compaction {
                 .toList();
         try (Transaction transaction = new Transaction(scope.storage())) {
             transaction.rewrites(replaced);
-            transaction.rewrites(replaced);
-            int[] newFiles = Rewrite.runAll(rewrites, transaction, rules.workspace(), progress);
+            int[] newFiles = Rewrite.runAll(rewrites, new StagedFiles(transaction, null), rules.workspace(), progress);
             List<Storage.Entry> removed = new ArrayList<>(replaced);
             removed.addAll(SummaryFiles.outdatedBy(scope, List.of(), replaced));
             transaction.commit(removed, true, () -> {

@@ -19,7 +19,7 @@ import dev.inlay.dataset.write.RewrittenForm;
 import dev.inlay.io.Storage;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
-import dev.inlay.writer.sort.RowOrder;
+import dev.inlay.writer.RowOrder;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;

@@ -3,16 +3,15 @@ package dev.inlay.dataset;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.dataset.layout.Scope;
-import dev.inlay.dataset.write.DatasetBatchWriter;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.WritePlan;
 import dev.inlay.io.Storage;
 import dev.inlay.schema.Schema;
 import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.SortKey;
 import dev.inlay.writer.WriteOptions;
 import dev.inlay.writer.WriteTarget;
-import dev.inlay.writer.sort.RowOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -180,7 +179,7 @@ public final class DatasetWriter extends WriteTarget {
         }
         WritePlan plan = new WritePlan(schema, metadata, partitionBy, maxPartitions, rules);
         Scope scope = folder.locate();
-        return new DatasetBatchWriter(scope.storage(), plan, new Save(scope, intent, plan, rules.workers()));
+        return new DatasetBatchWriter(scope, plan, new Save(scope, intent, plan, rules.workers()));
     }
 
     @Override

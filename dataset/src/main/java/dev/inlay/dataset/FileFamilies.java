@@ -13,7 +13,7 @@ import dev.inlay.dataset.write.FileRules;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.Schema;
-import dev.inlay.writer.input.WritableSchemas;
+import dev.inlay.writer.ParquetWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,7 +91,7 @@ final class FileFamilies {
                 schema = Int96Columns.asTimestamps(Scan.of(new MergedFiles(schema, stored), rules.readOptions()));
             }
             if (!schema.fields().isEmpty() || files.stream().anyMatch(file -> file.rowCount() > 0)) {
-                WritableSchemas.stored(schema);
+                ParquetWriter.storedSchema(schema);
             }
         } catch (SchemaException | InvalidValueException e) {
             leave(

@@ -3,12 +3,13 @@ package dev.inlay.dataset;
 import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.commit.Journal;
 import dev.inlay.dataset.commit.Transaction;
+import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.write.Bucket;
-import dev.inlay.dataset.write.DatasetBatchWriter;
 import dev.inlay.dataset.write.OldFiles;
 import dev.inlay.dataset.write.Retyping;
+import dev.inlay.dataset.write.StagedFiles;
 import dev.inlay.dataset.write.SummaryFiles;
 import dev.inlay.dataset.write.TypeChoice;
 import dev.inlay.dataset.write.WritePlan;
@@ -24,7 +25,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A save mode at work: it judges the folder when a write begins, and again once no one else can commit. */
-final class Save implements DatasetBatchWriter.Ending {
+final class Save {
     /**
      * What the caller asked for.
      *
@@ -121,23 +122,25 @@ final class Save implements DatasetBatchWriter.Ending {
         }
     }
 
-    @Override
-    public boolean wantsRows() {
+    boolean wantsRows() {
         return mode != SaveMode.IGNORE || start.files.isEmpty();
     }
 
-    @Override
-    public boolean keepsFiles() {
-        return mode != SaveMode.OVERWRITE && !start.files.isEmpty();
+    /** The folder of an old file that stays if no row is written, and then still tells the schema; null if none does. */
+    @Nullable
+    String keptFolder() {
+        return mode == SaveMode.OVERWRITE || start.files.isEmpty()
+                ? null
+                : FolderNames.folderOf(start.files.get(0).key());
     }
 
-    @Override
-    public @Nullable TypeChoice types() {
+    /** How the rows suit the old files; null if none stays. */
+    @Nullable
+    TypeChoice types() {
         return start.types;
     }
 
-    @Override
-    public Transaction begin() throws IOException {
+    Transaction begin() throws IOException {
         Transaction transaction = new Transaction(scope.storage());
         try {
             if (mode == SaveMode.OVERWRITE_PARTITIONS) {
@@ -152,8 +155,13 @@ final class Save implements DatasetBatchWriter.Ending {
         }
     }
 
-    @Override
-    public void commit(Transaction transaction, Set<String> folders, WritePlan written) throws IOException {
+    /**
+     * Commits a write that put rows in these folders, in files that follow {@code written}.
+     *
+     * @return false if the mode is to ignore the rows, and another write has come first
+     */
+    boolean commit(Transaction transaction, StagedFiles staged, Set<String> folders, WritePlan written)
+            throws IOException {
         OldFiles old = new OldFiles(scope, written);
         Predicate<Storage.Entry> replaced =
                 mode == SaveMode.OVERWRITE_PARTITIONS ? old.inPartitions(folders) : any -> mode == SaveMode.OVERWRITE;
@@ -164,7 +172,8 @@ final class Save implements DatasetBatchWriter.Ending {
         old.checkRemovable(deleted);
         if (start.types != null) {
             try {
-                removed.addAll(Retyping.stage(scope, without(start.files, removed), start.types, written, transaction));
+                removed.addAll(Retyping.stage(
+                        scope, without(start.files, removed), start.types, written, transaction, staged));
             } catch (FileChangedException e) {
                 OldFiles.checkUnchanged(scope, start.files, Snapshot.of(scope, workers));
                 throw e;
@@ -177,10 +186,12 @@ final class Save implements DatasetBatchWriter.Ending {
         try {
             boolean replaces = mode != SaveMode.APPEND || !removed.isEmpty();
             transaction.commit(deleted, replaces, () -> check(old, replaced, removed));
+            return true;
         } catch (DataExists cameFirst) {
             if (mode != SaveMode.IGNORE) {
                 throw cameFirst;
             }
+            return false;
         }
     }
 

@@ -6,10 +6,9 @@ import dev.inlay.MemoryPolicy;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
-import dev.inlay.writer.internal.LifeCycle;
-import dev.inlay.writer.internal.RowScreen;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,11 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     /** Arrays that grew to this for one huge row are given up. */
     private static final long MOST_KEPT_BYTES = 16 << 20;
 
+    private static final long LEAST_MEASURED_BYTES = 16 << 10;
+
+    /** That of the batch writer, so the two are open, in use and ended together. */
     final LifeCycle life;
+
     private final BatchWriter batches;
     private final WriteOptions options;
     private final MemoryBudget budget;
@@ -31,7 +34,7 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
         this.budget = options.memoryBudget();
         this.options = options;
         this.rows = newBuilder(schema, options);
-        this.life = new LifeCycle("The writer", budget, batches::abort);
+        this.life = batches.life;
     }
 
     private static BatchBuilder newBuilder(Schema schema, WriteOptions options) {
@@ -44,14 +47,42 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
         return rows.schema();
     }
 
-    /** Finishes the output and publishes it atomically. */
-    public final void commit() throws IOException {
-        checkBetweenRows();
-        life.commit(this::flushLastRows, batches::commit);
+    /** The rows that were accepted so far. */
+    public final long rowCount() {
+        return batches.rowCount() + rows.rowCount();
     }
 
-    private void flushLastRows() throws IOException {
-        // Another thread may have begun a row since the first look.
+    /** See {@link BatchWriter#estimatedBytes()}. */
+    public final long estimatedBytes() throws IOException {
+        checkBetweenRows();
+        long bytes = batches.estimatedBytes();
+        // Only the batch writer can tell how far rows shrink, so it gets them before a guess could matter.
+        if (rows.byteCount() > Math.max(LEAST_MEASURED_BYTES, bytes / 64)) {
+            life.call(this::flushAll);
+            bytes = batches.estimatedBytes();
+        }
+        return rows.rowCount() == 0 ? bytes : bytes + rows.byteCount() / 4;
+    }
+
+    /** See {@link BatchWriter#endRowGroup()}. */
+    public final void endRowGroup() throws IOException {
+        life.call(this::flushAll);
+        batches.endRowGroup();
+    }
+
+    /** See {@link BatchWriter#putMetadata}. */
+    public final void putMetadata(String key, @Nullable String value) throws IOException {
+        batches.putMetadata(key, value);
+    }
+
+    /** Finishes the output, publishes it atomically, and returns the new files in the order of their names. */
+    public final List<WrittenFile> commit() throws IOException {
+        checkBetweenRows();
+        return batches.commitAfter(this::flushAll);
+    }
+
+    private void flushAll() throws IOException {
+        // This is within the call, since another thread may have begun a row just before.
         checkBetweenRows();
         if (rows.rowCount() > 0) {
             flush(false);
@@ -64,17 +95,13 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     }
 
     /**
-     * Does nothing after a commit, an abort or a failure that was thrown.
+     * Does nothing if {@link #commit()} or {@link #abort()} was called.
      *
      * @throws IllegalStateException otherwise, having discarded the output, so that no rows are lost silently
      */
     @Override
     public final void close() throws IOException {
-        try {
-            batches.close();
-        } finally {
-            life.abort();
-        }
+        life.close(rowCount());
     }
 
     /** Throws if a row is half written. */
@@ -88,7 +115,7 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     final void rowAdded() throws IOException {
         if (rows.isFull()
                 || rows.byteCount() >= MemoryPolicy.GATHERED_ROWS.of(budget.share())
-                || (batches instanceof RowScreen screen && screen.mayRefuseLast(rows))) {
+                || batches.mayRefuseLast(rows)) {
             flush(true);
         }
     }
@@ -99,13 +126,14 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
         life.orFail(() -> {
             Batch batch = rows.build();
             try {
-                batches.write(batch);
+                batches.add(batch);
             } catch (InvalidValueException e) {
                 if (!mayRefuseLastRow) {
                     throw e;
                 }
-                // A row that is too large for a page, or that was screened, ends its batch: this call passed it.
-                batches.write(batch.head(batch.rowCount() - 1));
+                // A row that is too large for a page, or that the batch writer has doubts about, ends its batch: this
+                // call passed it.
+                batches.add(batch.head(batch.rowCount() - 1));
                 refusal[0] = e;
             }
         });

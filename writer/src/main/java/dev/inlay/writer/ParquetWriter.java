@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.io.OutputFile;
 import dev.inlay.schema.Schema;
+import dev.inlay.writer.input.WritableSchemas;
+import dev.inlay.writer.sort.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +30,20 @@ public final class ParquetWriter extends WriteTarget {
     private final WriteOptions options;
     private final boolean overwrite;
 
-    private ParquetWriter(@Nullable Path path, @Nullable OutputFile file, WriteOptions options, boolean overwrite) {
+    /** Null while no order is asked for, and for the default folder. */
+    private final @Nullable RowOrder order;
+
+    private final @Nullable Path spillFolder;
+
+    private ParquetWriter(
+            @Nullable Path path,
+            @Nullable OutputFile file,
+            WriteOptions options,
+            boolean overwrite,
+            @Nullable RowOrder order,
+            @Nullable Path spillFolder) {
+        this.order = order;
+        this.spillFolder = spillFolder;
         this.path = path;
         this.file = file;
         this.options = requireNonNull(options, "options");
@@ -40,7 +57,7 @@ public final class ParquetWriter extends WriteTarget {
 
     /** As {@link #to(Path)}, with these options. */
     public static ParquetWriter to(Path path, WriteOptions options) {
-        return new ParquetWriter(requireNonNull(path, "path"), null, options, false);
+        return new ParquetWriter(requireNonNull(path, "path"), null, options, false, null, null);
     }
 
     /** A stream, which is flushed on commit and never closed. Only the thread that calls the writer touches it. */
@@ -60,12 +77,46 @@ public final class ParquetWriter extends WriteTarget {
 
     /** As {@link #to(OutputFile)}, with these options. */
     public static ParquetWriter to(OutputFile file, WriteOptions options) {
-        return new ParquetWriter(null, requireNonNull(file, "file"), options, false);
+        return new ParquetWriter(null, requireNonNull(file, "file"), options, false, null, null);
     }
 
     /** Lets the commit replace a file at the path. Streams and {@link OutputFile}s decide that for themselves. */
     public ParquetWriter overwrite() {
-        return new ParquetWriter(path, file, options, true);
+        return new ParquetWriter(path, file, options, true, order, spillFolder);
+    }
+
+    /** Sorts the rows by these columns, ascending with nulls last, in place of any order given before. */
+    public ParquetWriter sortBy(String... columns) {
+        return sortBy(Arrays.stream(columns).map(SortKey::ascending).toList());
+    }
+
+    /**
+     * Sorts the rows, and records their order in the footer. Equal rows stay in the order they were written. All rows wait
+     * for the commit, those beyond the memory budget {@linkplain #spillTo on disk}.
+     */
+    public ParquetWriter sortBy(List<SortKey> keys) {
+        return new ParquetWriter(path, file, options, overwrite, RowOrder.of(keys), spillFolder);
+    }
+
+    /** Clusters the rows by all these columns at once, in place of any order given before. */
+    public ParquetWriter zOrderBy(String... columns) {
+        return new ParquetWriter(path, file, options, overwrite, RowOrder.zOrder(List.of(columns)), spillFolder);
+    }
+
+    /** Where a sort keeps the rows beyond the memory budget, uncompressed; {@code java.io.tmpdir} by default. */
+    public ParquetWriter spillTo(Path temporaryFolder) {
+        return new ParquetWriter(
+                path, file, options, overwrite, order, requireNonNull(temporaryFolder, "temporaryFolder"));
+    }
+
+    /**
+     * The schema that a file gets for rows of this one. It differs only where the format demands it: map keys are required,
+     * and text and BSON are byte arrays of any length.
+     *
+     * @throws dev.inlay.SchemaException if no file can hold the schema
+     */
+    public static Schema storedSchema(Schema schema) {
+        return WritableSchemas.stored(schema);
     }
 
     /**
@@ -77,12 +128,16 @@ public final class ParquetWriter extends WriteTarget {
     @Override
     public BatchWriter batches(Schema schema) throws IOException {
         OutputFile target = file;
+        RowOrder sort = order == null || order.isArrival() ? null : order;
         try {
-            FilePlan plan = new FilePlan(schema, options);
+            FilePlan plan = new FilePlan(schema, sort == null ? options : sort.recordedIn(options, schema));
             if (target == null) {
                 target = OutputFile.create(requireNonNull(path), overwrite);
             }
-            return new RowGroupWriter(plan, target);
+            return sort == null
+                    ? new RowGroupWriter(plan, target)
+                    : new SortedFileWriter(
+                            plan, target, sort, spillFolder == null ? Workspace.defaultSpillFolder() : spillFolder);
         } catch (Throwable e) {
             // Closing aborts, and a failure of that is added to this one.
             try (OutputFile unused = target) {
@@ -94,7 +149,21 @@ public final class ParquetWriter extends WriteTarget {
     @Override
     public BatchWriter batches(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
         WriteOptions described = options.withMetadata(metadata).withMetadata(options.metadata());
-        return new ParquetWriter(path, file, described, overwrite).batches(schema);
+        return new ParquetWriter(path, file, described, overwrite, order, spillFolder).batches(schema);
+    }
+
+    /**
+     * Starts the file as {@link #batches(Schema)} does, with a writer that can also copy row groups.
+     *
+     * @throws IllegalStateException if the rows are to be sorted
+     */
+    public RowGroupWriter rowGroups(Schema schema) throws IOException {
+        BatchWriter writer = batches(schema);
+        if (writer instanceof RowGroupWriter unsorted) {
+            return unsorted;
+        }
+        writer.abort();
+        throw new IllegalStateException("A file that is sorted cannot take row groups as they are; use batches");
     }
 
     @Override

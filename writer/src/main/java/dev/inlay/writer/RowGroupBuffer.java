@@ -7,7 +7,9 @@ import dev.inlay.writer.column.RowRuns;
 import dev.inlay.writer.input.ColumnRows;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The row group that is being filled. Its encoded size is known only when the pipeline is drained, so it goes by the
@@ -122,6 +124,22 @@ final class RowGroupBuffer {
             size += column.encodedBytes() + column.openWeight();
         }
         return size;
+    }
+
+    /** The bytes that this row group would have if it ended now, and those of the footer and the indexes of all. */
+    long estimatedBytes() throws IOException {
+        pipeline.drain();
+        AtomicLong total = new AtomicLong();
+        for (ColumnWriter column : columns) {
+            column.estimate(total);
+        }
+        pipeline.drain();
+        return total.get();
+    }
+
+    /** How many bytes {@link #estimatedBytes} has to encode. */
+    long unencodedBytes() {
+        return Arrays.stream(columns).mapToLong(ColumnWriter::unencodedBytes).sum();
     }
 
     private void endPages(long expected) throws IOException {

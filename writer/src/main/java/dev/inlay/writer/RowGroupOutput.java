@@ -1,6 +1,7 @@
 package dev.inlay.writer;
 
 import dev.inlay.concurrent.OrderedTasks;
+import dev.inlay.format.write.WrittenFooter;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.RowGroup;
@@ -8,6 +9,8 @@ import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.FileLayout;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes finished row groups to the file, one at a time, on another thread while the next is being encoded. */
 final class RowGroupOutput {
@@ -69,11 +72,12 @@ final class RowGroupOutput {
         transfer.takeAll();
     }
 
-    void commit() throws IOException {
+    WrittenFooter commit(Map<String, @Nullable String> metadata) throws IOException {
         await();
-        layout.finish(plan.validator.schema(), plan.options.metadata());
+        WrittenFooter footer = layout.finish(plan.validator.schema(), metadata);
         size = layout.position();
         file.commit();
+        return footer;
     }
 
     void abort() throws IOException {

@@ -3,28 +3,32 @@ package dev.inlay.writer;
 import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.concurrent.JobQueue;
 import dev.inlay.format.footer.ThriftColumnChunk;
+import dev.inlay.format.write.WrittenFooter;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.schema.Column;
-import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.writer.LifeCycle.Step;
 import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.Pipeline;
 import dev.inlay.writer.input.ColumnRows;
-import dev.inlay.writer.internal.FileControl;
-import dev.inlay.writer.internal.LifeCycle;
-import dev.inlay.writer.internal.LifeCycle.Step;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The writer of one file: what it accepts, and when its row groups end. */
-final class RowGroupWriter implements BatchWriter, FileControl {
+/**
+ * The writer of one file whose rows stay in their order, with what it takes to build datasets and tables on it: it tells
+ * when the file is full, and copies row groups of other files. See {@link ParquetWriter#rowGroups}.
+ */
+public final class RowGroupWriter extends BatchWriter {
     private final FilePlan plan;
     private final String name;
     private final RowGroupOutput output;
@@ -33,13 +37,12 @@ final class RowGroupWriter implements BatchWriter, FileControl {
     private final JobQueue.Job job;
     private final Pipeline pipeline;
     private final SortOrderCheck sortOrder;
-    private final LifeCycle life;
+    private final Map<String, @Nullable String> metadata;
 
     /** Null once the writer has ended, in whatever way. */
     private @Nullable RowGroupBuffer buffer;
 
     private boolean published;
-    private long rowCount;
 
     /** The last size that {@link #hasReached} was asked about, and the total weight at which to measure again. */
     private long watchedSize;
@@ -47,7 +50,9 @@ final class RowGroupWriter implements BatchWriter, FileControl {
     private long nextMeasure;
 
     RowGroupWriter(FilePlan plan, OutputFile file) throws IOException {
+        super(file.name(), plan.schema, plan.validator, plan.options.memoryBudget());
         this.plan = plan;
+        this.metadata = new LinkedHashMap<>(plan.options.metadata());
         this.name = file.name();
         this.output = new RowGroupOutput(plan, file);
         this.budget = plan.options.memoryBudget();
@@ -57,30 +62,26 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         this.buffer = new RowGroupBuffer(plan, pipeline);
         this.sortOrder =
                 new SortOrderCheck(plan.sortOrder, plan.validator.schema().columns());
-        this.life = new LifeCycle(name, budget, this::release);
     }
 
     @Override
-    public Schema schema() {
-        return plan.schema;
+    protected @Nullable InvalidValueException append(Batch batch) throws IOException {
+        return append(batch, plan.validator.validate(batch));
     }
 
     @Override
-    public void write(Batch batch) throws IOException {
-        life.call(() -> {
-            ColumnRows[] leaves = accept(batch);
-            orFail(inTurn(leaves, batch.rowCount(), () -> add(buffer(), leaves, batch.rowCount())));
-        });
-    }
-
-    private ColumnRows[] accept(Batch batch) {
+    @Nullable
+    InvalidValueException append(Batch batch, ColumnRows[] leaves) throws IOException {
         try {
-            ColumnRows[] leaves = plan.validator.validate(batch);
-            sortOrder.add(leaves, batch.rowCount(), rowCount);
-            return leaves;
-        } catch (InvalidValueException e) {
-            throw e.at(name);
+            sortOrder.add(leaves, batch.rowCount(), rowCount());
+        } catch (InvalidValueException refusal) {
+            return refusal;
         }
+        RowGroupBuffer group = buffer();
+        long before = group.totalWeight();
+        inTurn(leaves, batch.rowCount(), () -> add(group, leaves, batch.rowCount()));
+        count(0, group.totalWeight() - before);
+        return null;
     }
 
     private void add(RowGroupBuffer group, ColumnRows[] leaves, int rows) throws IOException {
@@ -88,7 +89,7 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         output.check();
         for (int from = 0; from < rows; ) {
             int end = group.add(leaves, from, rows, stepWeight());
-            rowCount += end - from;
+
             if (end == from || group.hasAllRows()) {
                 flush(group, true);
             }
@@ -99,15 +100,9 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         }
     }
 
-    /**
-     * What this writer may hold although the budget is tight, so that others cannot force tiny row groups on it. It is
-     * less once the budget runs low, so that a few hundred such shares fit in what is left.
-     */
+    /** What this writer may hold although the budget is tight. */
     private long fairShare() {
-        long limit = budget.limit();
-        long tightAbove = budget.used() + budget.headroom();
-        long share = limit / (budget.used() > tightAbove / 2 * 3 ? 2048 : 512);
-        return Math.min(limit / 4, Math.max(share, 1024L * plan.columns.size()));
+        return MemoryPolicy.writerFloor(budget, plan.columns.size());
     }
 
     /** How much is copied between two looks at the budget. A copy takes up to eight times its weight. */
@@ -126,18 +121,18 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         }
     }
 
-    /** Has a step that adds these rows, or may end a row group, wait until the heap has room for its working memory. */
-    private Step inTurn(ColumnRows[] leaves, int rows, Step step) {
-        return () -> {
+    /** Runs a step that adds these rows, or may end a row group, once the heap has room for its working memory. */
+    private void inTurn(ColumnRows[] leaves, int rows, Step step) throws IOException {
+        try {
             if (JobQueue.SHARED.hasSeveralJobs()) {
                 job.awaitTurn(0, workingBytes(leaves, rows));
             }
-            try {
-                step.run();
-            } finally {
-                job.endTurn();
-            }
-        };
+            step.run();
+        } catch (LimitExceededException e) {
+            throw e.at(name);
+        } finally {
+            job.endTurn();
+        }
     }
 
     /**
@@ -145,17 +140,10 @@ final class RowGroupWriter implements BatchWriter, FileControl {
      * than one, and encoding takes room for a few pages.
      */
     private long workingBytes(ColumnRows[] leaves, int rows) {
-        long weight = 0;
-        for (ColumnRows leaf : leaves) {
-            weight += leaf.weight(0, rows);
-        }
+        long weight = ColumnRows.weight(leaves, 0, rows);
         long held = account.held();
         long copied = 8 * Math.min(weight, stepWeight()) + 3 * weight / Math.max(1, rows);
         return 2 * held + copied + 4 * JobQueue.SHARED.footprint(Math.min(held + weight, plan.options.pageBytes()));
-    }
-
-    private Step endingRowGroup() {
-        return inTurn(new ColumnRows[0], 0, () -> flush(buffer(), false));
     }
 
     private void flush(RowGroupBuffer group, boolean inBackground) throws IOException {
@@ -166,21 +154,41 @@ final class RowGroupWriter implements BatchWriter, FileControl {
     }
 
     @Override
-    public void commit() throws IOException {
-        life.commit(naming(endingRowGroup()), () -> {
-            output.commit();
-            published = true;
-        });
+    protected long measureBytes() throws IOException {
+        long bytes = output.size() + buffer().estimatedBytes();
+        for (Map.Entry<String, @Nullable String> entry : metadata.entrySet()) {
+            bytes += entry.getKey().length() + String.valueOf(entry.getValue()).length();
+        }
+        return bytes;
     }
 
     @Override
-    public void abort() throws IOException {
-        life.abort();
+    protected long unencodedBytes() {
+        return buffer().unencodedBytes();
     }
 
     @Override
-    public void close() throws IOException {
-        life.close(rowCount);
+    protected void flushRowGroup() throws IOException {
+        finish();
+        output.await();
+        buffer().trim();
+    }
+
+    @Override
+    protected void addMetadata(String key, @Nullable String value) {
+        metadata.put(key, value);
+    }
+
+    @Override
+    protected void finish() throws IOException {
+        inTurn(new ColumnRows[0], 0, () -> flush(buffer(), false));
+    }
+
+    @Override
+    protected List<WrittenFile> publish() throws IOException {
+        WrittenFooter footer = output.commit(metadata);
+        published = true;
+        return List.of(new WrittenFile(name, footer.fileSize(), Map.of(), footer::bytes));
     }
 
     private RowGroupBuffer buffer() {
@@ -188,21 +196,8 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         return Objects.requireNonNull(buffer);
     }
 
-    private void orFail(Step step) throws IOException {
-        life.orFail(naming(step));
-    }
-
-    private Step naming(Step step) {
-        return () -> {
-            try {
-                step.run();
-            } catch (LimitExceededException e) {
-                throw e.at(name);
-            }
-        };
-    }
-
-    private void release() throws IOException {
+    @Override
+    protected void release() throws IOException {
         buffer = null;
         try (account) {
             job.close();
@@ -213,22 +208,15 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         }
     }
 
-    @Override
-    public long rowCount() {
-        return rowCount;
-    }
-
-    @Override
+    /** The bytes of the row groups that have ended. */
     public long writtenBytes() {
         return output.size();
     }
 
-    @Override
-    public long bufferedBytes() {
-        return account.held();
-    }
-
-    @Override
+    /**
+     * Whether the file would have about this size if it ended now: at least seven eighths of it. Unlike {@link
+     * #estimatedBytes()} it encodes nothing twice, but it may end pages early near that size.
+     */
     public boolean hasReached(long fileBytes) throws IOException {
         RowGroupBuffer group = buffer();
         if (output.size() >= fileBytes - fileBytes / 8) {
@@ -236,26 +224,16 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         } else if (fileBytes == watchedSize && group.totalWeight() < nextMeasure) {
             return false;
         }
-        life.call(() -> orFail(() -> {
+        change(() -> {
             long room = group.roomBelow(fileBytes - output.size());
             watchedSize = fileBytes;
             nextMeasure = group.totalWeight() + Math.min(room, Long.MAX_VALUE / 2);
-        }));
+        });
         return nextMeasure == group.totalWeight();
     }
 
-    @Override
-    public void endRowGroup() throws IOException {
-        life.call(() -> orFail(() -> {
-            RowGroupBuffer group = buffer();
-            endingRowGroup().run();
-            output.await();
-            group.trim();
-        }));
-    }
-
-    @Override
-    public boolean canAppend(RowGroup group) {
+    /** Whether the row group has exactly this file's columns, in chunks whose bytes would mean the same here. */
+    public boolean canCopy(RowGroup group) {
         List<Column> columns = plan.validator.schema().columns();
         List<ColumnChunk> chunks = group.chunks();
         boolean fits = chunks.size() == columns.size();
@@ -266,18 +244,23 @@ final class RowGroupWriter implements BatchWriter, FileControl {
         return fits;
     }
 
-    @Override
-    public void append(InputFile source, RowGroup group) throws IOException {
+    /**
+     * Ends the current row group, then copies one from {@code source} without decoding it, with its statistics, page
+     * indexes, bloom filters and sort order. One without rows is left out.
+     *
+     * @throws IllegalArgumentException unless {@link #canCopy}; the writer stays usable
+     */
+    public void copy(InputFile source, RowGroup group) throws IOException {
         if (group.rowCount() == 0) {
             return;
-        } else if (!canAppend(group)) {
+        } else if (!canCopy(group)) {
             throw new IllegalArgumentException(group + " cannot be copied into " + name + " without being decoded");
         }
-        endRowGroup();
-        life.call(() -> orFail(() -> {
+        change(() -> {
+            flushRowGroup();
             output.copy(source, group);
-            rowCount += group.rowCount();
+            count(group.rowCount(), group.compressedSize());
             nextMeasure = 0;
-        }));
+        });
     }
 }

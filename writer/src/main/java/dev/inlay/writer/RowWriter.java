@@ -3,7 +3,6 @@ package dev.inlay.writer;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.VectorBuilder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ public final class RowWriter extends BufferingWriter {
      * The thread that last set a column of the row that is begun; null between rows. A row's first column and its end
      * are guarded against other threads, but the columns between them are not, since that would cost as much as they do.
      */
-    private @Nullable Thread setter;
+    private final AtomicReference<@Nullable Thread> setter = new AtomicReference<>();
 
     RowWriter(BatchWriter batches, Schema schema, WriteOptions options) {
         super(batches, schema, options);
@@ -63,7 +63,7 @@ public final class RowWriter extends BufferingWriter {
     public void endRow() throws IOException {
         life.enter();
         try {
-            setter = null;
+            setter.setPlain(null);
             try {
                 rows().endRow();
             } catch (RuntimeException e) {
@@ -79,7 +79,7 @@ public final class RowWriter extends BufferingWriter {
     public void discardRow() {
         becomeSetter();
         rows().discardRow();
-        setter = null;
+        setter.setPlain(null);
     }
 
     /** Sets any column, nested ones too, to a plain Java value as {@link VectorBuilder#append} takes it. */
@@ -230,7 +230,7 @@ public final class RowWriter extends BufferingWriter {
 
     @Override
     void checkBetweenRows() {
-        Thread begunBy = setter;
+        Thread begunBy = setter.get();
         if (begunBy != null) {
             life.checkOpen();
             if (!begunBy.equals(Thread.currentThread())) {
@@ -254,7 +254,7 @@ public final class RowWriter extends BufferingWriter {
     }
 
     private VectorBuilder unset(int column) {
-        boolean sameThread = Thread.currentThread().equals(setter);
+        boolean sameThread = Thread.currentThread().equals(setter.getPlain());
         if (!sameThread) {
             becomeSetter();
         }
@@ -268,20 +268,21 @@ public final class RowWriter extends BufferingWriter {
         return builder;
     }
 
+    /**
+     * Setting columns touches no output, so it need not enter a call. This marks the row before it looks for a call, and a
+     * call enters before it looks for a row, so of two that overlap at least one sees the other.
+     */
     private void becomeSetter() {
-        try {
-            life.enter();
-            setter = Thread.currentThread();
-            life.exit();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (!setter.compareAndSet(setter.getPlain(), Thread.currentThread())) {
+            throw life.overlap();
         }
+        life.checkIdle();
     }
 
     private RuntimeException rejected(RuntimeException e) {
         life.checkOpen();
         rows().discardRow();
-        setter = null;
+        setter.setPlain(null);
         return e;
     }
 }

@@ -4,13 +4,14 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
+import dev.inlay.vector.BatchSource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,26 +50,43 @@ public abstract class WriteTarget {
         return new RecordWriter<>(metadata.isEmpty() ? batches(schema) : batches(schema, metadata), model, options());
     }
 
-    /** Writes all the records and commits, or on any failure publishes nothing. */
-    public final <T> void writeAll(Class<T> type, Iterable<? extends T> records) throws IOException {
-        writeAll(compiled(type), records);
+    /** Writes all the records, commits and returns the new files, or on any failure publishes nothing. */
+    public final <T> List<WrittenFile> writeAll(Class<T> type, Iterable<? extends T> records) throws IOException {
+        return writeAll(compiled(type), records);
     }
 
     /** As for an {@code Iterable}, in the stream's order even if it is parallel. The caller closes the stream. */
-    public final <T> void writeAll(Class<T> type, Stream<? extends T> records) throws IOException {
-        writeAll(compiled(type), records);
+    public final <T> List<WrittenFile> writeAll(Class<T> type, Stream<? extends T> records) throws IOException {
+        return writeAll(compiled(type), records);
     }
 
     /** As {@link #writeAll(Class, Iterable)}, for any kind of object. */
-    public final <T> void writeAll(ObjectModel<T> model, Iterable<? extends T> records) throws IOException {
-        this.<T>writeEach(model, records::forEach);
+    public final <T> List<WrittenFile> writeAll(ObjectModel<T> model, Iterable<? extends T> records)
+            throws IOException {
+        return this.<T>writeEach(model, records::forEach);
     }
 
     /** As {@link #writeAll(Class, Stream)}, for any kind of object. */
-    public final <T> void writeAll(ObjectModel<T> model, Stream<? extends T> records) throws IOException {
+    public final <T> List<WrittenFile> writeAll(ObjectModel<T> model, Stream<? extends T> records) throws IOException {
         // Not its iterator, which buffers all that a flatMap yields; and in parallel, ordered results pile up
         // unbounded.
-        this.<T>writeEach(model, action -> records.sequential().forEachOrdered(action));
+        return this.<T>writeEach(model, action -> records.sequential().forEachOrdered(action));
+    }
+
+    /**
+     * Writes all rows of a source, with its metadata, commits and returns the new files, or on any failure publishes
+     * nothing. A source that infers its schema may start the write again, unless it goes to a stream or an open file.
+     */
+    public List<WrittenFile> writeAll(BatchSource source) throws IOException {
+        return openOutput() == null ? source.withRestarts(this::copy) : copy(source);
+    }
+
+    private List<WrittenFile> copy(BatchSource rows) throws IOException {
+        BatchWriter out = batches(orAbort(rows::schema), orAbort(rows::metadata));
+        try (Closeable unlessCommitted = out::abort) {
+            rows.forEachBatch(out::write);
+            return out.commit();
+        }
     }
 
     /** An output that was opened before any writer, and has to be closed if none can be made. */
@@ -81,21 +99,25 @@ public abstract class WriteTarget {
         return orAbort(() -> RecordType.of(type));
     }
 
-    private <R> R orAbort(Supplier<R> step) throws IOException {
+    private interface Preparation<R> {
+        R get() throws IOException;
+    }
+
+    private <R> R orAbort(Preparation<R> step) throws IOException {
         try {
             return step.get();
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             try (Closeable unused = openOutput()) {
                 throw e;
             }
         }
     }
 
-    private <T> void writeEach(ObjectModel<T> model, Consumer<Consumer<T>> source) throws IOException {
+    private <T> List<WrittenFile> writeEach(ObjectModel<T> model, Consumer<Consumer<T>> source) throws IOException {
         RecordWriter<T> out = records(model);
         try (Closeable unlessCommitted = out::abort) {
             source.accept(new Counting<>(out));
-            out.commit();
+            return out.commit();
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }

@@ -14,7 +14,6 @@ import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.writer.internal.FileControl;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -126,7 +125,7 @@ class MemoryTest {
                 peak.accumulate(budget.used());
             }
             out.commit();
-            return ((FileControl) out).rowCount();
+            return out.rowCount();
         };
         ExecutorService pool = Executors.newFixedThreadPool(200);
         try {

@@ -84,9 +84,14 @@ public final class Transaction implements Closeable {
     public OutputFile stage(String folder, String suffix) throws IOException {
         String key = stage.nextKey();
         synchronized (staged) {
-            staged.put(folder + WriteId.fileName(id, suffix), key);
+            staged.put(keyOf(folder, suffix), key);
         }
         return storage.stage(key, permissions.of(folder));
+    }
+
+    /** The key that a staged file has after the commit. */
+    public String keyOf(String folder, String suffix) {
+        return folder + WriteId.fileName(id, suffix);
     }
 
     /** Takes note of a finished file. Every so often the disk is set to work, so that the commit waits less. */

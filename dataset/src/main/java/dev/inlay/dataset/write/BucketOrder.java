@@ -8,9 +8,8 @@ import dev.inlay.reader.Scan;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
+import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.SortKey;
-import dev.inlay.writer.sort.PossibleOrders;
-import dev.inlay.writer.sort.RowOrder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -57,7 +56,7 @@ final class BucketOrder {
         PossibleOrders.Cursor cursor = orders.new Cursor();
         return batch -> {
             int rows = batch.rowCount();
-            int inOrder = orders.isEmpty() || output.finishedRows() > 0 ? rows : cursor.rowsInOrder(batch);
+            int inOrder = orders.isEmpty() || output.isPastFirstFile() ? rows : cursor.rowsInOrder(batch);
             if (inOrder == rows) {
                 output.accept(batch);
                 return;

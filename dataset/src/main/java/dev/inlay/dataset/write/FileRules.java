@@ -2,8 +2,8 @@ package dev.inlay.dataset.write;
 
 import dev.inlay.concurrent.Workers;
 import dev.inlay.reader.ReadOptions;
+import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.WriteOptions;
-import dev.inlay.writer.sort.RowOrder;
 import dev.inlay.writer.sort.Workspace;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
@@ -20,8 +20,9 @@ public record FileRules(WriteOptions options, RowOrder order, long targetBytes, 
     }
 
     public static FileRules of(WriteOptions options) {
-        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
-        return new FileRules(options, RowOrder.ARRIVAL, DEFAULT_TARGET_BYTES, Long.MAX_VALUE, temporary);
+
+        return new FileRules(
+                options, RowOrder.ARRIVAL, DEFAULT_TARGET_BYTES, Long.MAX_VALUE, Workspace.defaultSpillFolder());
     }
 
     public FileRules withOptions(WriteOptions options) {

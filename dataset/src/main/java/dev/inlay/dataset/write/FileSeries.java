@@ -1,16 +1,15 @@
 package dev.inlay.dataset.write;
 
 import dev.inlay.concurrent.Workers;
-import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.commit.WriteId;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
-import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
-import dev.inlay.writer.internal.FileControl;
+import dev.inlay.writer.RowGroupWriter;
+import dev.inlay.writer.WriteOptions;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class FileSeries implements BatchSink, Closeable {
     private static final String ZEROS = "000000";
 
-    private final Transaction transaction;
+    private final StagedFiles staged;
     private final String folder;
     private final String label;
     private final String ending;
@@ -27,23 +26,23 @@ final class FileSeries implements BatchSink, Closeable {
     private final FileRules rules;
     private Workers workers;
     private long rowGroupRows;
-    private @Nullable BatchWriter current;
+    private @Nullable RowGroupWriter current;
+
+    /** A full file ends only when more rows come, so that metadata which is set last has a file with rows to go to. */
+    private boolean full;
+
     private int files;
     private long finishedRows;
 
-    /** @param label tells apart the series of one write that may differ in schema */
-    FileSeries(Transaction transaction, String folder, String label, Schema schema, FileRules rules) {
-        this(transaction, folder, label, null, schema, rules);
+    /** The files of a write, which are in no bucket. */
+    FileSeries(StagedFiles staged, String folder, WritePlan plan) {
+        this(staged, folder, "", null, plan.fileSchema, plan.rules);
     }
 
+    /** @param label tells apart the series of one write that may differ in schema */
     FileSeries(
-            Transaction transaction,
-            String folder,
-            String label,
-            @Nullable Bucket bucket,
-            Schema schema,
-            FileRules rules) {
-        this.transaction = transaction;
+            StagedFiles staged, String folder, String label, @Nullable Bucket bucket, Schema schema, FileRules rules) {
+        this.staged = staged;
         this.folder = folder;
         this.label = label;
         this.ending = bucket == null ? "" : bucket.suffix();
@@ -71,48 +70,51 @@ final class FileSeries implements BatchSink, Closeable {
         rowGroupRows = Math.max(1, Math.min(rows, rowGroupRows));
     }
 
-    /** The file being written, which this begins if there is none. */
-    BatchWriter open() throws IOException {
+    /** The file that takes the next rows, which this begins if there is none. */
+    RowGroupWriter open() throws IOException {
+        if (full) {
+            endFile();
+        }
         if (current == null) {
-            String suffix = label + padded(files++) + ending;
-            current = ParquetWriter.to(
-                            transaction.stage(folder, suffix),
-                            rules.options().withThreads(workers.threads()).withRowGroupRows(rowGroupRows))
-                    .batches(schema);
+            files++;
+            WriteOptions options =
+                    rules.options().withThreads(workers.threads()).withRowGroupRows(rowGroupRows);
+            current = ParquetWriter.to(staged.create(folder, suffix()), options).rowGroups(schema);
         }
         return current;
+    }
+
+    private String suffix() {
+        return label + padded(files - 1) + ending;
     }
 
     @Override
     public void accept(Batch batch) throws IOException {
         int step = batch.rowsIn(rules.targetBytes() / 4);
         for (int from = 0, to; from < batch.rowCount(); from = to) {
-            BatchWriter writer = open();
-            FileControl file = (FileControl) writer;
+            RowGroupWriter file = open();
             to = from + (int) Math.min(Math.min(step, batch.rowCount() - from), rules.maxRows() - file.rowCount());
-            writer.write(from > 0 ? batch.slice(from, to) : to < batch.rowCount() ? batch.head(to) : batch);
-            if (file.rowCount() == rules.maxRows() || file.hasReached(rules.targetBytes())) {
-                endFile();
-            }
+            file.write(from > 0 ? batch.slice(from, to) : to < batch.rowCount() ? batch.head(to) : batch);
+            full = file.rowCount() == rules.maxRows() || file.hasReached(rules.targetBytes());
         }
     }
 
     /** Copies a row group without decoding it. False if its bytes would not mean the same here. */
     boolean copy(InputFile source, RowGroup group) throws IOException {
-        FileControl file = (FileControl) open();
-        if (!file.canAppend(group)) {
+        RowGroupWriter file = open();
+        if (!file.canCopy(group)) {
             return false;
         } else if (file.rowCount() > 0 && file.writtenBytes() + group.compressedSize() > rules.targetBytes()) {
             endFile();
         }
-        ((FileControl) open()).append(source, group);
+        open().copy(source, group);
         return true;
     }
 
     /** Frees the memory of a file that stays open. */
     void pause() throws IOException {
         if (current != null) {
-            ((FileControl) current).endRowGroup();
+            current.endRowGroup();
         }
     }
 
@@ -120,13 +122,23 @@ final class FileSeries implements BatchSink, Closeable {
         return current != null;
     }
 
+    /** The size that the open file, if any, would have if it ended now. */
+    long openBytes() throws IOException {
+        return current == null ? 0 : current.estimatedBytes();
+    }
+
     void endFile() throws IOException {
         if (current != null) {
-            current.commit();
-            finishedRows += ((FileControl) current).rowCount();
-            transaction.finished(((FileControl) current).writtenBytes());
+            staged.finish(folder, suffix(), current);
+            finishedRows += current.rowCount();
             current = null;
+            full = false;
         }
+    }
+
+    /** Whether the next rows go into another file than the first. */
+    boolean isPastFirstFile() {
+        return full || finishedRows > 0;
     }
 
     int fileCount() {

@@ -1,39 +1,38 @@
 package dev.inlay.dataset.write;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.vector.Batch;
+import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.sort.PartitionBuffer;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a write's rows to staged files, in the types that suit the dataset. */
-final class NewFiles implements Closeable {
-    private final Transaction transaction;
+public final class NewFiles implements Closeable {
+    private final StagedFiles staged;
     private final @Nullable TypeChoice types;
     private WritePlan plan;
     private Router router;
     private UnaryOperator<Batch> cast = UnaryOperator.identity();
 
-    /** Where the rows wait while their types are open. */
+    /** Where the rows wait while their types are open. Each of its partitions has those between two ends of row groups. */
     private final @Nullable PartitionBuffer held;
 
     /** Null until the types are settled. */
     private @Nullable Partitions partitions;
 
-    private boolean hasHeldRows;
+    private int heldPart;
 
     /** @param types null if there are no old files to suit */
-    NewFiles(Transaction transaction, WritePlan given, @Nullable TypeChoice types) {
-        this.transaction = transaction;
+    public NewFiles(StagedFiles staged, WritePlan given, @Nullable TypeChoice types) {
+        this.staged = staged;
         this.types = types;
         this.plan = given;
         this.router = new Router(plan.keys, plan.maxPartitions);
         boolean waits = types != null && types.dependsOnValues();
-        this.held = waits ? new PartitionBuffer(plan.validator.schema(), plan.rules.workspace()) : null;
+        this.held = waits ? new PartitionBuffer(ParquetWriter.storedSchema(plan.schema), plan.rules.workspace()) : null;
     }
 
     private Partitions settle() throws IOException {
@@ -45,14 +44,13 @@ final class NewFiles implements Closeable {
                 cast = batch -> toUnits.apply(toTypes.apply(batch));
             }
             router = new Router(plan.keys, plan.maxPartitions);
-            partitions = new Partitions(plan, transaction, router);
+            partitions = new Partitions(plan, staged, router);
         }
         return partitions;
     }
 
     /** Returns why the batch cannot be routed to folders, which leaves the write usable; null once it is added. */
-    @Nullable
-    InvalidValueException add(Batch given) throws IOException {
+    public @Nullable InvalidValueException add(Batch given) throws IOException {
         if (held == null) {
             settle();
         }
@@ -67,38 +65,71 @@ final class NewFiles implements Closeable {
             partitions.add(batch, partitionOf);
         } else if (types != null && held != null) {
             types.consider(batch);
-            held.add(batch, new int[batch.rowCount()], 1, () -> {});
-            hasHeldRows = true;
+            held.add(batch, heldPart);
         }
         return null;
     }
 
-    /** Finishes every file, and returns the folders that got any. */
-    Set<String> finish() throws IOException {
-        Partitions files = settle();
-        if (held != null && hasHeldRows) {
-            held.seal();
-            held.replay(0, plan.rules.workers(), rows -> {
-                Batch batch = cast.apply(rows);
-                files.add(batch, router.route(batch));
-            });
-            held.dropSealed();
+    public void endRowGroup() throws IOException {
+        if (held != null) {
+            heldPart = held.partitionCount();
+        } else if (partitions != null) {
+            partitions.endRowGroup();
         }
-        Set<String> folders = files.finish();
-        close();
-        return folders;
     }
 
-    /** Stages a file without rows, so that a dataset without any can still be opened. */
-    void writeSchemaOnly() throws IOException {
-        try (FileSeries empty = new FileSeries(transaction, plan.nullFolder(), "", plan.fileSchema, plan.rules)) {
+    /** The size of the files if they ended now. Rows whose types are open count in the types that they came in. */
+    public long measureBytes() throws IOException {
+        if (held == null) {
+            return partitions == null ? 0 : partitions.measureBytes();
+        }
+        StagedFiles trial = staged.trial();
+        try (Partitions files = new Partitions(plan, trial, router)) {
+            finish(files);
+        }
+        return trial.bytes();
+    }
+
+    /** The size of the rows that wait in a buffer. */
+    public long unencodedBytes() {
+        return held != null ? held.bytes() : partitions == null ? 0 : partitions.unencodedBytes();
+    }
+
+    /** Finishes every file. */
+    public void finish() throws IOException {
+        finish(settle());
+        close();
+    }
+
+    private void finish(Partitions files) throws IOException {
+        if (held != null) {
+            held.seal();
+            for (int part = 0; part < held.partitionCount(); part++) {
+                if (part > 0) {
+                    files.endRowGroup();
+                }
+                held.rowsOf(part, plan.rules.workers()).forEachBatch(rows -> {
+                    Batch batch = cast.apply(rows);
+                    files.add(batch, router.route(batch));
+                });
+            }
+            if (partitions != null) {
+                held.dropSealed();
+            }
+        }
+        files.finish();
+    }
+
+    /** Stages a file without rows in this folder, or else in that of the null partition. */
+    public void writeSchemaOnly(@Nullable String folder) throws IOException {
+        try (FileSeries empty = new FileSeries(staged, folder == null ? plan.nullFolder() : folder, plan)) {
             empty.open();
             empty.endFile();
         }
     }
 
     /** The plan that the files follow, which is final once they are finished. */
-    WritePlan plan() {
+    public WritePlan plan() {
         return plan;
     }
 

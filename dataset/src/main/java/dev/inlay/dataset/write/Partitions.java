@@ -1,10 +1,8 @@
 package dev.inlay.dataset.write;
 
-import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.vector.Batch;
-import dev.inlay.writer.sort.Jobs;
+import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.sort.PartitionBuffer;
-import dev.inlay.writer.sort.RowOrder;
 import dev.inlay.writer.sort.Sorter;
 import dev.inlay.writer.sort.Workspace;
 import java.io.Closeable;
@@ -14,6 +12,8 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ final class Partitions implements Closeable {
     private static final long ROOM_FOR_OPEN_FILES = MAX_OPEN_FILES * (8L << 20);
 
     private final WritePlan plan;
-    private final Transaction transaction;
+    private final StagedFiles staged;
     private final Router router;
     private final RowOrder order;
     private final Workspace workspace;
@@ -47,9 +47,9 @@ final class Partitions implements Closeable {
     /** Whether rows still go on to open files at short intervals. Encoded, they take far less memory to hold. */
     private boolean passing;
 
-    Partitions(WritePlan plan, Transaction transaction, Router router) {
+    Partitions(WritePlan plan, StagedFiles staged, Router router) {
         this.plan = plan;
-        this.transaction = transaction;
+        this.staged = staged;
         this.router = router;
         this.order = plan.rules.order();
         this.workspace = plan.rules.workspace();
@@ -63,7 +63,7 @@ final class Partitions implements Closeable {
     void add(Batch batch, int[] partitionOf) throws IOException {
         List<String> folders = router.folders();
         while (series.size() < folders.size()) {
-            series.add(new FileSeries(transaction, folders.get(series.size()), "", plan.fileSchema, plan.rules));
+            series.add(new FileSeries(staged, folders.get(series.size()), plan));
         }
         if (buffer != null) {
             buffer.add(plan.stored(batch), partitionOf, folders.size(), () -> writeLargest(buffer));
@@ -79,16 +79,24 @@ final class Partitions implements Closeable {
         if (series.size() > MAX_OPEN_FILES || workspace.budget().isTight()) {
             // A file that gets no more rows would keep its memory.
             passing = false;
-            for (FileSeries files : series) {
-                files.pause();
-            }
+            pauseAll();
         } else if (rows.heldBytes() >= WORTH_WRITING) {
-            Jobs.run(
-                    all().boxed().toList(),
-                    rows::bytes,
-                    workspace,
-                    (partition, share) -> rows.replay(partition, share.workers(), series.get(partition)));
-            rows.dropSealed();
+            writeSealed(rows);
+        }
+    }
+
+    private void writeSealed(PartitionBuffer rows) throws IOException {
+        Jobs.run(
+                where(any -> true),
+                rows::bytes,
+                workspace,
+                (partition, share) -> rows.rowsOf(partition, share.workers()).forEachBatch(series.get(partition)));
+        rows.dropSealed();
+    }
+
+    private void pauseAll() throws IOException {
+        for (FileSeries files : series) {
+            files.pause();
         }
     }
 
@@ -97,10 +105,10 @@ final class Partitions implements Closeable {
         if (!order.isArrival()) {
             return;
         }
-        List<Integer> open = all().filter(p -> series.get(p).isOpen()).boxed().toList();
+        List<Integer> open = where(this::isOpen);
         List<Integer> chosen = new ArrayList<>();
         List<Integer> waiting = new ArrayList<>();
-        all().filter(p -> rows.bytes(p) >= WORTH_WRITING).forEach(p -> (open.contains(p) ? chosen : waiting).add(p));
+        where(p -> rows.bytes(p) >= WORTH_WRITING).forEach(p -> (open.contains(p) ? chosen : waiting).add(p));
         waiting.sort(Comparator.<Integer>comparingLong(rows::bytes).reversed());
         int room = MAX_OPEN_FILES - open.size();
         for (int partition : open) {
@@ -111,45 +119,97 @@ final class Partitions implements Closeable {
             }
         }
         chosen.addAll(waiting.subList(0, Math.min(room, waiting.size())));
-        Jobs.run(chosen, rows::bytes, workspace, (partition, share) -> {
-            FileSeries files = series.get(partition);
-            rows.replay(partition, share.workers(), files);
-            files.pause();
-        });
+        writeRowGroups(rows, chosen, any -> true);
         chosen.forEach(rows::drop);
     }
 
-    private IntStream all() {
-        return IntStream.range(0, series.size());
+    private void writeRowGroups(PartitionBuffer rows, List<Integer> chosen, IntPredicate staysOpen) throws IOException {
+        Jobs.run(chosen, rows::bytes, workspace, (partition, share) -> {
+            FileSeries files = series.get(partition);
+            rows.rowsOf(partition, share.workers()).forEachBatch(files);
+            if (staysOpen.test(partition)) {
+                files.pause();
+            } else {
+                files.endFile();
+            }
+        });
     }
 
-    /** Finishes every file, and returns the folders that got any. */
-    Set<String> finish() throws IOException {
-        if (buffer != null) {
-            buffer.seal();
+    private List<Integer> where(IntPredicate test) {
+        return IntStream.range(0, series.size()).filter(test).boxed().toList();
+    }
+
+    private boolean isOpen(int partition) {
+        return series.get(partition).isOpen();
+    }
+
+    /** Writes out all rows unless they are to be sorted. Partitions beyond those that can be open end their files. */
+    void endRowGroup() throws IOException {
+        if (buffer != null && order.isArrival()) {
             PartitionBuffer rows = buffer;
+            rows.seal();
+            Set<Integer> open = new HashSet<>(where(this::isOpen));
+            List<Integer> withRows = where(p -> rows.bytes(p) > 0);
+            for (int i = 0; i < withRows.size() && open.size() < MAX_OPEN_FILES; i++) {
+                open.add(withRows.get(i));
+            }
+            writeRowGroups(rows, withRows, open::contains);
+            rows.dropSealed();
+        }
+        pauseAll();
+    }
+
+    /** The size of all files if they ended now. The rows that wait are written on trial, and go on waiting. */
+    long measureBytes() throws IOException {
+        StagedFiles trial = staged.trial();
+        if (buffer != null && passing && !where(this::isOpen).isEmpty()) {
+            // In files of their own, the rows would count dictionaries twice that they are about to share.
+            buffer.seal();
+            writeSealed(buffer);
+        }
+        writeWaiting(partition -> new FileSeries(trial, "", plan), true);
+        long bytes = staged.bytes() + trial.bytes();
+        for (FileSeries files : series) {
+            bytes += files.openBytes();
+        }
+        return bytes;
+    }
+
+    long unencodedBytes() {
+        return buffer != null ? buffer.bytes() : sorter != null ? sorter.bytes() : 0;
+    }
+
+    /** Finishes every file. */
+    void finish() throws IOException {
+        writeWaiting(series::get, false);
+        for (FileSeries files : series) {
+            files.endFile();
+        }
+    }
+
+    private void writeWaiting(IntFunction<FileSeries> filesOf, boolean keepsRows) throws IOException {
+        if (buffer != null) {
+            PartitionBuffer rows = buffer;
+            rows.seal();
             // Files that are open have their last row group to finish, which is work for all threads too.
-            List<Integer> left = all().filter(
-                            p -> rows.bytes(p) > 0 || series.get(p).isOpen())
-                    .boxed()
-                    .toList();
+            List<Integer> left = where(p -> rows.bytes(p) > 0 || isOpen(p));
             Jobs.run(left, rows::bytes, rows.rest(workspace), (partition, share) -> {
-                FileSeries files = series.get(partition);
-                files.expect(rows.rowCount(partition), share.workers());
-                order.apply(plan.fileSchema, sink -> rows.replay(partition, share.workers(), sink), share, files);
-                files.endFile();
+                try (FileSeries files = filesOf.apply(partition)) {
+                    files.expect(rows.rowCount(partition), share.workers());
+                    order.apply(rows.rowsOf(partition, share.workers()), share, files);
+                    files.endFile();
+                }
             });
         } else if (sorter != null && !series.isEmpty()) {
-            sorter.finish(series.get(0));
-        }
-        Set<String> written = new HashSet<>();
-        for (int partition = 0; partition < series.size(); partition++) {
-            series.get(partition).endFile();
-            if (series.get(partition).fileCount() > 0) {
-                written.add(router.folders().get(partition));
+            try (FileSeries files = filesOf.apply(0)) {
+                if (keepsRows) {
+                    sorter.replay(files);
+                } else {
+                    sorter.finish(files);
+                }
+                files.endFile();
             }
         }
-        return written;
     }
 
     @Override

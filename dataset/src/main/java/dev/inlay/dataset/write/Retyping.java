@@ -24,7 +24,12 @@ public final class Retyping {
 
     /** Stages a new file for each of {@code files} that needs one, and returns those, for the commit to remove. */
     public static List<Storage.Entry> stage(
-            Scope scope, List<Storage.Entry> files, TypeChoice types, WritePlan plan, Transaction transaction)
+            Scope scope,
+            List<Storage.Entry> files,
+            TypeChoice types,
+            WritePlan plan,
+            Transaction transaction,
+            StagedFiles staged)
             throws IOException {
         if (!types.changesOldFiles()) {
             return List.of();
@@ -38,7 +43,7 @@ public final class Retyping {
             }
         }
         transaction.rewrites(replaced);
-        Rewrite.runAll(rewrites, transaction, plan.rules.workspace(), bytes -> {});
+        Rewrite.runAll(rewrites, staged, plan.rules.workspace(), bytes -> {});
         return replaced;
     }
 

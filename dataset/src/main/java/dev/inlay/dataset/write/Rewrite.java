@@ -1,7 +1,6 @@
 package dev.inlay.dataset.write;
 
 import dev.inlay.CorruptFileException;
-import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.MergedFiles;
 import dev.inlay.dataset.layout.PartitionTypes;
@@ -9,18 +8,16 @@ import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.RowGroup;
-import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.BatchSource;
+import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.WriteOptions;
-import dev.inlay.writer.sort.Jobs;
-import dev.inlay.writer.sort.RowOrder;
 import dev.inlay.writer.sort.Workspace;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -35,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Files of one folder and one bucket whose rows move into new files together. */
 public final class Rewrite {
     private final List<StoredFile.Summary> inputs;
-    private final RewrittenForm conversion;
+    private final RewrittenForm form;
     private final @Nullable Bucket bucket;
     private final boolean isWholeBucket;
     private final RowGroupSurvey survey;
@@ -52,23 +49,22 @@ public final class Rewrite {
     private boolean keepsTurn;
 
     /** @param alone whether no other file is in their folder and bucket */
-    public Rewrite(List<StoredFile.Summary> inputs, boolean alone, RewrittenForm conversion, FileRules given)
+    public Rewrite(List<StoredFile.Summary> inputs, boolean alone, RewrittenForm form, FileRules given)
             throws IOException {
         this.inputs = inputs;
-        this.conversion = conversion;
+        this.form = form;
         this.bucket = Bucket.of(inputs.get(0).file().entry().key());
         this.isWholeBucket = alone && bucket != null;
         this.rowCount = inputs.stream().mapToLong(StoredFile.Summary::rowCount).sum();
         this.bytes =
                 inputs.stream().mapToLong(input -> input.file().entry().size()).sum();
-        Schema schema = conversion.written();
+        Schema schema = form.written();
         Set<String> constants = FolderNames.parse(folder()).keySet();
         RowOrder order = given.order()
                 .without(path -> path.parts().size() == 1
                         && constants.stream().anyMatch(path.names().get(0)::equalsIgnoreCase));
         // Copies go ahead of the other row groups, so they are only for rows whose order is free.
-        boolean mayCopy =
-                order.isArrival() && !isWholeBucket && !conversion.keepsPositions() && conversion.change() == null;
+        boolean mayCopy = order.isArrival() && !isWholeBucket && !form.keepsPositions() && form.change() == null;
 
         this.survey = new RowGroupSurvey(given.options(), schema);
         for (int i = 0; i < inputs.size(); i++) {
@@ -86,13 +82,13 @@ public final class Rewrite {
             }
         }
         WriteOptions options = survey.options()
-                .withMetadata(conversion.keyValues())
+                .withMetadata(form.keyValues())
                 .withMetadata(given.options().metadata())
                 .withRangeChecks(false)
                 .withSortOrder(List.of());
         this.rules = given.withOrder(order)
                 .withOptions(order.recordedIn(options, schema))
-                .withTargetBytes(conversion.keepsPositions() ? Long.MAX_VALUE : given.targetBytes());
+                .withTargetBytes(form.keepsPositions() ? Long.MAX_VALUE : given.targetBytes());
     }
 
     /**
@@ -110,22 +106,21 @@ public final class Rewrite {
                 keyValues.put(own, input.keyValues().get(own));
             }
         }
-        RewrittenForm conversion = new RewrittenForm(input.schema(), schema, () -> cast, keyValues, true);
-        Rewrite rewrite = new Rewrite(List.of(input), false, conversion, rules.resourcesOnly());
+        RewrittenForm form = new RewrittenForm(input.schema(), schema, () -> cast, keyValues, true);
+        Rewrite rewrite = new Rewrite(List.of(input), false, form, rules.resourcesOnly());
         rewrite.keepsTurn = true;
         return rewrite;
     }
 
     /** Stages the new files, and returns how many each rewrite made. A transaction takes one call of this. */
-    public static int[] runAll(
-            List<Rewrite> rewrites, Transaction transaction, Workspace workspace, LongConsumer progress)
+    public static int[] runAll(List<Rewrite> rewrites, StagedFiles staged, Workspace workspace, LongConsumer progress)
             throws IOException {
         int[] newFiles = new int[rewrites.size()];
         Jobs.run(
                 IntStream.range(0, newFiles.length).boxed().toList(),
                 i -> rewrites.get(i).bytes(),
                 workspace,
-                (i, share) -> newFiles[i] = rewrites.get(i).run(transaction, i, share, progress));
+                (i, share) -> newFiles[i] = rewrites.get(i).run(staged, i, share, progress));
         return newFiles;
     }
 
@@ -149,14 +144,13 @@ public final class Rewrite {
         return copiedBytes;
     }
 
-    private int run(Transaction transaction, int number, Workspace workspace, LongConsumer progress)
-            throws IOException {
+    private int run(StagedFiles staged, int number, Workspace workspace, LongConsumer progress) throws IOException {
         ReadOptions reading =
                 rules.readOptions().withThreads(workspace.workers().threads());
         Progress done = new Progress(progress);
         String label =
                 (keepsTurn ? "0-" + FileSeries.padded(number) : (isWholeBucket ? Bucket.IN_ORDER : "c") + number) + "-";
-        try (FileSeries output = new FileSeries(transaction, folder(), label, bucket, conversion.written(), rules)) {
+        try (FileSeries output = new FileSeries(staged, folder(), label, bucket, form.written(), rules)) {
             output.expect(rowCount, workspace.workers());
             List<Scan> scans = new ArrayList<>();
             List<StoredFile> whole = new ArrayList<>();
@@ -167,15 +161,15 @@ public final class Rewrite {
                     whole.add(inputs.get(i).file());
                 }
             }
-            scans.add(Scan.of(new MergedFiles(conversion.read(), whole), reading));
+            scans.add(Scan.of(new MergedFiles(form.read(), whole), reading));
             // A bucket's only file stays in its order by being left unsorted.
             BucketOrder table =
                     isWholeBucket && (inputs.size() > 1 || !rules.order().isArrival())
-                            ? new BucketOrder(conversion.read(), whole, reading)
+                            ? new BucketOrder(form.read(), whole, reading)
                             : null;
             RowOrder order = table == null ? rules.order() : table.refine(rules.order());
             BatchSink target = table == null ? output : table.guard(output);
-            order.apply(conversion.written(), sink -> replay(scans, sink, done), workspace, batch -> {
+            order.apply(new OldRows(form, scans, done), workspace, batch -> {
                 target.accept(batch);
                 done.add(batch.rowCount());
             });
@@ -194,7 +188,7 @@ public final class Rewrite {
     /** Leaves a scan for each row group that is not copied. */
     private void copyLarge(StoredFile file, ReadOptions reading, FileSeries output, List<Scan> scans, Progress done)
             throws IOException {
-        Scan all = Scan.of(new MergedFiles(conversion.read(), List.of(file)), reading);
+        Scan all = Scan.of(new MergedFiles(form.read(), List.of(file)), reading);
         try (InputFile source = file.open()) {
             long firstRow = 0;
             for (RowGroup group : file.footer(reading).rowGroups()) {
@@ -208,19 +202,24 @@ public final class Rewrite {
         }
     }
 
-    private void replay(List<Scan> scans, BatchSink sink, Progress done) throws IOException {
-        UnaryOperator<Batch> change = conversion.change() == null
-                ? UnaryOperator.identity()
-                : conversion.change().get();
-        for (Scan scan : scans) {
-            try (BatchReader batches = scan.batches()) {
-                for (Batch batch : batches) {
+    /** The rows that are not copied, in their new form. */
+    private record OldRows(RewrittenForm form, List<Scan> scans, Progress done) implements BatchSource {
+        @Override
+        public Schema schema() {
+            return form.written();
+        }
+
+        @Override
+        public void forEachBatch(BatchSink sink) throws IOException {
+            UnaryOperator<Batch> change = form.change() == null
+                    ? UnaryOperator.identity()
+                    : form.change().get();
+            for (Scan scan : scans) {
+                scan.forEachBatch(batch -> {
                     sink.accept(change.apply(batch));
                     // A sort reads for long before it writes, and the listener may want to cancel.
                     done.add(0);
-                }
-            } catch (UncheckedIOException e) {
-                throw e.getCause();
+                });
             }
         }
     }

@@ -3,17 +3,20 @@ package dev.inlay.dataset.write;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionTypes;
+import dev.inlay.dataset.layout.PartitionValues;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.Values;
 import dev.inlay.writer.ParquetWriter;
+import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.WriteOptions;
-import dev.inlay.writer.input.BatchValidator;
-import dev.inlay.writer.sort.RowOrder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -21,21 +24,21 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A write's settings applied to its schema. Whatever can be wrong with either shows here, before storage is touched. */
 public final class WritePlan {
-    final Schema schema;
-    final BatchValidator validator;
+    public final Schema schema;
     final List<PartitionKey> keys = new ArrayList<>();
     final int maxPartitions;
 
     /** Without the columns that folder names hold. */
     final Schema fileSchema;
 
-    final FileRules rules;
+    public final FileRules rules;
 
     private final BitSet inFolders = new BitSet();
     private final List<String> partitionBy;
@@ -73,7 +76,7 @@ public final class WritePlan {
         this.schema = schema;
         this.partitionBy = partitionBy;
         this.given = given;
-        this.validator = new BatchValidator(schema, given.options().rangeChecks(), given.workers());
+        Schema whole = ParquetWriter.storedSchema(schema);
         this.maxPartitions = maxPartitions;
         for (String text : partitionBy) {
             PartitionKey key = PartitionKey.parse(text, schema);
@@ -85,7 +88,7 @@ public final class WritePlan {
                 inFolders.set(key.source());
             }
         }
-        List<Field> stored = stored(validator.schema().fields());
+        List<Field> stored = stored(whole.fields());
         if (stored.isEmpty()) {
             throw new SchemaException("Every column is a partition column, which leaves none for the files");
         }
@@ -146,6 +149,30 @@ public final class WritePlan {
 
     List<Field> partitionFields() {
         return keys.stream().map(PartitionKey::field).toList();
+    }
+
+    /** The values that a folder gives the partition columns. One that the new rows could not have stays text. */
+    public Map<String, @Nullable Object> partitionOf(String folder) {
+        Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        texts.putAll(FolderNames.parse(folder));
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        for (Field field : partitionFields()) {
+            String text = texts.get(field.name());
+            boolean fits = text != null && PartitionValues.fits((PrimitiveType) field.type(), List.of(text));
+            values.put(field.name(), fits ? Values.get(field.type(), PartitionValues.parse(field, text), 0) : text);
+        }
+        return values;
+    }
+
+    /** Whether the last of these rows has a partition value that may be empty or too long for the name of a folder. */
+    public boolean mayNameNoFolder(BatchBuilder rows) {
+        for (PartitionKey key : keys) {
+            if (FolderNames.mayRefuse(
+                    key.field().name(), rows.column(key.source()).lastLength())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Where a write without rows puts the file that keeps its schema. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A chunk's dictionary, and whether it is worth having. It is judged by a page that says enough, and again each time it
  * has doubled. Pages reach it one at a time and in order.
  */
-final class ChunkDictionary {
+final class ChunkDictionary implements Cloneable {
     /** Fewer values in fewer bytes than these say too little; the dictionary stays on trial. */
     private static final int TELLING_VALUES = 512;
 
@@ -156,6 +156,33 @@ final class ChunkDictionary {
     /** Encodes a page anew without the dictionary. Many threads may do so at once. */
     void undo(EncodedPage page, EncodingBuffers scratch) {
         page.encodeAnew(requireNonNull(table).entries(), alternative, scratch, settings.compression());
+    }
+
+    /**
+     * A copy that can be offered the beginning of the next page. The two share their table, which does no harm: values get
+     * ids in order of appearance, so the whole page later finds the ids that it would have been given.
+     */
+    ChunkDictionary trial() {
+        try {
+            return (ChunkDictionary) clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Returns the bytes that the trial's entries and the pages of ids would take once they are {@linkplain #finish finished}. */
+    long endTrial(ChunkDictionary trial, long idPages, EncodingBuffers buffers) {
+        if (trial.table == null) {
+            return idPages;
+        }
+        trial.table.entries().encode(Encoding.PLAIN, trial.size, buffers.body(trial.bytes));
+        long cost = idPages + buffers.storedSize(settings.compression());
+        if (table == null) {
+            trial.release();
+        }
+        return trial.speculative && trial.uses > 0
+                ? (long) Math.min((double) cost, trial.alternativeCost * (double) trial.uses)
+                : cost;
     }
 
     void release() {

@@ -5,6 +5,7 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.HybridEncoder;
+import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
 import dev.inlay.vector.ValueOrder;
@@ -51,6 +52,51 @@ final class ChunkEncoder implements Pipeline.Task {
 
     long encodedBytes() {
         return encodedBytes.get();
+    }
+
+    synchronized long dictionaryBytes() {
+        return dictionary.bytes();
+    }
+
+    /** The size that the chunk would have if this page, if any, were its last. It has no effect on what is written. */
+    synchronized long estimate(@Nullable RawPage last, EncodingBuffers buffers) {
+        ChunkDictionary trial = dictionary.trial();
+        long idPages = 0;
+        long otherPages = 0;
+        long otherValues = 0;
+        for (EncodedPage page : pages) {
+            if (page.encoding.usesDictionary()) {
+                idPages += page.size() + PAGE_OVERHEAD;
+            } else {
+                otherPages += page.size() + PAGE_OVERHEAD;
+                otherValues += page.values;
+            }
+        }
+        if (last != null) {
+            int count = last.values().count();
+            last.expectedRows = last.rows();
+            EncodingChoice choice = new EncodingChoice(settings, buffers, last);
+            boolean hasIds = trial.accepts(last, buffers, choice);
+            Encoding plain = withoutDictionary != null
+                    ? withoutDictionary
+                    : hasIds || count == 0 ? settings.encodings().get(0) : choice.withoutDictionary();
+            ByteSink body = buffers.body(hasIds ? 0 : last.weight() + 64);
+            last.encodeRepetitions(body, true);
+            last.encodeDefinitions(body, true);
+            if (hasIds) {
+                HybridEncoder.encode(buffers.ids(count), count, trial.idWidth(), body);
+                idPages += buffers.storedSize(settings.compression()) + PAGE_OVERHEAD;
+            } else {
+                last.values().encode(plain, count, body);
+                otherPages += buffers.storedSize(settings.compression()) + PAGE_OVERHEAD;
+                otherValues += count;
+            }
+        }
+        long distinct = trial.size() + otherValues;
+        long bloomFilter = settings.falsePositives() > 0 && distinct > 0
+                ? BloomFilter.sizeFor(distinct, settings.falsePositives())
+                : 0;
+        return dictionary.endTrial(trial, idPages, buffers) + otherPages + bloomFilter;
     }
 
     @Override

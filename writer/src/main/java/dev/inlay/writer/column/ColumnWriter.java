@@ -4,6 +4,7 @@ import dev.inlay.LimitExceededException;
 import dev.inlay.writer.input.ColumnRows;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one column's rows into pages, and hands each to the pipeline. Only the writer's caller uses it. */
@@ -17,6 +18,9 @@ public final class ColumnWriter {
     private @Nullable RawPage page;
     private @Nullable ChunkEncoder chunk;
     private long chunkRows;
+
+    /** About what the footer and the indexes will say of the pages and chunks so far. */
+    private long footerBytes;
 
     public ColumnWriter(ColumnSettings settings, Pipeline pipeline) {
         this.settings = settings;
@@ -69,6 +73,7 @@ public final class ColumnWriter {
             return;
         }
         page = null;
+        footerBytes += footerBytes(full);
         if (chunk == null) {
             chunk = new ChunkEncoder(settings, pipeline.account(), this);
         }
@@ -107,6 +112,34 @@ public final class ColumnWriter {
     /** The size of the chunk's encoded pages and dictionary; exact once the pipeline is drained. */
     public long encodedBytes() {
         return chunk == null ? 0 : chunk.encodedBytes();
+    }
+
+    /**
+     * Has a task add the bytes that the chunk would have if it ended now, and the column's share of the footer. The pipeline
+     * must be drained before and after.
+     */
+    public void estimate(AtomicLong total) throws IOException {
+        RawPage open = page;
+        total.addAndGet(footerBytes + (open == null ? 0 : footerBytes(open)));
+        ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, pipeline.account(), this) : chunk;
+        pipeline.submit(unencodedBytes(), buffers -> total.addAndGet(encoder.estimate(open, buffers)));
+    }
+
+    /** The bytes of the open page and of the dictionary. */
+    public long unencodedBytes() {
+        return openWeight() + (chunk == null ? 0 : chunk.dictionaryBytes());
+    }
+
+    /** The entries of a page, and of the chunk that it begins, are a few numbers and two bounds like its average value. */
+    private long footerBytes(RawPage next) {
+        long value = next.values().count() == 0
+                ? 0
+                : next.values().plainBytes(next.values().count())
+                        / next.values().count();
+        long ofPage = 13 + 2 * Math.min(value, 64);
+        return chunk != null
+                ? ofPage
+                : ofPage + 85 + settings.column().path().toString().length() + 2 * Math.min(value, 256);
     }
 
     /** Starts to finish the chunk, whose pages are all encoded. See {@link EncodedChunk#await}. */

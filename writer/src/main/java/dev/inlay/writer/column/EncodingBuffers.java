@@ -41,6 +41,13 @@ final class EncodingBuffers {
         return compressed.size();
     }
 
+    /** The bytes that the {@link #body} would take in the file. */
+    int storedSize(Compression compression) {
+        return compression.equals(Compression.NONE)
+                ? body.size()
+                : Math.min(body.size(), compress(compression, body.array(), 0, body.size()));
+    }
+
     /** A sink's bytes in an array of their own, which may be longer than they are. */
     byte[] take(ByteSink sink) {
         byte[] bytes = sink.array();

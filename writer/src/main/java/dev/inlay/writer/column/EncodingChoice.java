@@ -1,7 +1,5 @@
 package dev.inlay.writer.column;
 
-import dev.inlay.codec.Compression;
-import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.HybridEncoder;
 import dev.inlay.metadata.Encoding;
 import java.util.List;
@@ -131,7 +129,7 @@ final class EncodingChoice {
     private double idCost(int[] ids, int width) {
         int sample = Math.min(values.count(), sampleValues);
         HybridEncoder.encode(ids, sample, width, scratch.body(4L * sample));
-        return storedSize() / sample;
+        return (double) scratch.storedSize(settings.compression()) / sample;
     }
 
     /**
@@ -162,14 +160,6 @@ final class EncodingChoice {
             return (double) bytes;
         }
         sampled.encode(encoding, sample, scratch.body(bytes));
-        return storedSize() / sample;
-    }
-
-    private double storedSize() {
-        ByteSink body = scratch.body;
-        if (settings.compression().equals(Compression.NONE)) {
-            return body.size();
-        }
-        return Math.min(body.size(), scratch.compress(settings.compression(), body.array(), 0, body.size()));
+        return (double) scratch.storedSize(settings.compression()) / sample;
     }
 }

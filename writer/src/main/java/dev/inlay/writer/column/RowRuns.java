@@ -13,10 +13,7 @@ public final class RowRuns {
         boolean growing = true;
         for (long step = 1; step > 0 && end < to; ) {
             int next = (int) Math.min(to, end + step);
-            long weight = 0;
-            for (ColumnRows leaf : leaves) {
-                weight += leaf.weight(end, next);
-            }
+            long weight = ColumnRows.weight(leaves, end, next);
             if (weight <= room) {
                 room -= weight;
                 end = next;

@@ -57,6 +57,15 @@ public final class ColumnRows {
         return bytes + maxLevels(fromRow, toRow);
     }
 
+    /** The weight of these rows in all the columns. */
+    public static long weight(ColumnRows[] columns, int fromRow, int toRow) {
+        long total = 0;
+        for (ColumnRows column : columns) {
+            total += column.weight(fromRow, toRow);
+        }
+        return total;
+    }
+
     private long totalLength(int from, int to, boolean dense) {
         BinaryVector binaries = (BinaryVector) vector;
         int[] lengths = binaries.lengths();

@@ -5,6 +5,7 @@ import dev.inlay.concurrent.Workers;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.BatchSource;
 import dev.inlay.vector.Gather;
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import java.util.List;
 
 /**
  * The rows of many partitions, each in order of arrival. They share chunks in which a partition's rows lie together, so
- * a partition costs next to nothing. Different partitions may be replayed at the same time.
+ * a partition costs next to nothing. Different partitions may be read at the same time.
  */
 public final class PartitionBuffer implements Closeable {
     private static final int BATCH_ROWS = 1 << 14;
@@ -48,17 +49,20 @@ public final class PartitionBuffer implements Closeable {
         }
     }
 
+    private final Schema schema;
     private final Workspace workspace;
     private final MemoryBudget.Account account;
     private final SpillFile spill;
     private final Intake intake;
     private final List<Chunk> chunks = new ArrayList<>();
-    private final List<Rows> partitions = new ArrayList<>();
+    private final List<Rows> partitions = new ArrayList<>(List.of(new Rows()));
 
     /** The partition of each row in the intake. */
     private int[] owners = {};
 
+    /** An empty buffer, which spills what the workspace has no room for. */
     public PartitionBuffer(Schema schema, Workspace workspace) {
+        this.schema = schema;
         this.workspace = workspace;
         this.account = workspace.budget().open();
         this.spill = new SpillFile(schema, workspace.spillFolder());
@@ -67,6 +71,7 @@ public final class PartitionBuffer implements Closeable {
 
     /** What to do once memory is full, before the rest is spilled. */
     public interface Overflow {
+        /** May write out some partitions, and {@linkplain #drop drop} them. */
         void run() throws IOException;
     }
 
@@ -91,7 +96,19 @@ public final class PartitionBuffer implements Closeable {
         }
     }
 
-    /** Makes every row added so far ready for {@link #replay}. */
+    /** Copies a batch whose rows all belong to one partition. */
+    public void add(Batch batch, int partition) throws IOException {
+        int[] partitionOf = new int[batch.rowCount()];
+        Arrays.fill(partitionOf, partition);
+        add(batch, partitionOf, partition + 1, () -> {});
+    }
+
+    /** One more than the highest partition that has got rows, and at least 1. */
+    public int partitionCount() {
+        return partitions.size();
+    }
+
+    /** Makes every row added so far ready for {@link #rowsOf}. */
     public void seal() throws IOException {
         int count = intake.rowCount();
         if (count == 0) {
@@ -127,6 +144,12 @@ public final class PartitionBuffer implements Closeable {
         return partitions.get(partition).bytes;
     }
 
+    /** The same for all partitions. */
+    public long bytes() {
+        return partitions.stream().mapToLong(rows -> rows.bytes).sum();
+    }
+
+    /** How many sealed rows the partition has. */
     public long rowCount(int partition) {
         return partitions.get(partition).count;
     }
@@ -141,11 +164,22 @@ public final class PartitionBuffer implements Closeable {
         return whole.withBytes(Math.max(whole.bytes() / 4, whole.bytes() - account.held()));
     }
 
-    public void replay(int partition, Workers workers, BatchSink sink) throws IOException {
-        for (SpillFile.Block block : partitions.get(partition).spilled) {
-            sink.accept(spill.read(block));
-        }
-        replayChunks(partitions.get(partition), workers, sink);
+    /** The sealed rows of a partition, which these threads gather each time that they are read. */
+    public BatchSource rowsOf(int partition, Workers workers) {
+        return new BatchSource() {
+            @Override
+            public Schema schema() {
+                return schema;
+            }
+
+            @Override
+            public void forEachBatch(BatchSink sink) throws IOException {
+                for (SpillFile.Block block : partitions.get(partition).spilled) {
+                    sink.accept(spill.read(block));
+                }
+                replayChunks(partitions.get(partition), workers, sink);
+            }
+        };
     }
 
     private void replayChunks(Rows rows, Workers workers, BatchSink sink) throws IOException {

@@ -1,9 +1,5 @@
 package dev.inlay.writer.sort;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
@@ -22,77 +18,36 @@ import dev.inlay.vector.LongVector;
 import dev.inlay.vector.MapVector;
 import dev.inlay.vector.StructVector;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Batches that {@link Gather} made, as raw arrays in a temporary file. The file is made on first use, and the operating
- * system removes it even if the process is killed. Thread-safe.
- */
+/** Batches that {@link Gather} made, as raw arrays in a temporary file. Thread-safe. */
 final class SpillFile implements Closeable {
     record Block(long position, int length, int rows) {}
 
-    /** The JDK copies through a direct buffer as large as the transfer. */
-    private static final int SLICE = 256 << 10;
-
     private final Schema schema;
-    private final Path folder;
-    private final AtomicLong end = new AtomicLong();
-    private @Nullable FileChannel channel;
+    private final TemporaryFile file;
 
     SpillFile(Schema schema, Path folder) {
         this.schema = schema;
-        this.folder = folder;
-    }
-
-    private synchronized FileChannel channel() throws IOException {
-        if (channel == null) {
-            channel = FileChannel.open(Files.createTempFile(folder, "inlay-", ".spill"), READ, WRITE, DELETE_ON_CLOSE);
-        }
-        return channel;
+        this.file = new TemporaryFile(folder);
     }
 
     Block write(Batch batch) throws IOException {
-        ByteBuffer bytes = allocate(Math.toIntExact(batch.byteCount()));
+        ByteBuffer bytes =
+                ByteBuffer.allocate(Math.toIntExact(batch.byteCount())).order(ByteOrder.nativeOrder());
         batch.columns().forEach(column -> put(bytes, column));
-        Block block = new Block(end.getAndAdd(bytes.position()), bytes.position(), batch.rowCount());
-        try {
-            FileChannel file = channel();
-            for (int done = 0; done < block.length(); ) {
-                done += file.write(bytes.slice(done, Math.min(SLICE, block.length() - done)), block.position() + done);
-            }
-        } catch (IOException e) {
-            throw new IOException(
-                    "Rows beyond the memory budget could not be spilled to " + folder + " (" + e
-                            + "); name another folder with spillTo, or raise the budget",
-                    e);
-        }
-        return block;
+        return new Block(file.append(bytes, bytes.position()), bytes.position(), batch.rowCount());
     }
 
     Batch read(Block block) throws IOException {
-        ByteBuffer bytes = allocate(block.length());
-        FileChannel file = channel();
-        for (int done = 0, count; done < block.length(); done += count) {
-            count = file.read(bytes.slice(done, Math.min(SLICE, block.length() - done)), block.position() + done);
-            if (count < 0) {
-                throw new EOFException("A spill file in " + folder + " has been cut short");
-            }
-        }
+        ByteBuffer bytes = file.read(block.position(), block.length()).order(ByteOrder.nativeOrder());
         return Batch.of(schema, block.rows(), get(bytes, schema.fields(), block.rows()));
-    }
-
-    private static ByteBuffer allocate(int length) {
-        return ByteBuffer.allocate(length).order(ByteOrder.nativeOrder());
     }
 
     /** A view of the next bytes, which the buffer moves past. */
@@ -210,9 +165,7 @@ final class SpillFile implements Closeable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
-        if (channel != null) {
-            channel.close();
-        }
+    public void close() throws IOException {
+        file.close();
     }
 }

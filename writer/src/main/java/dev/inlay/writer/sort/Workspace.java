@@ -13,8 +13,14 @@ import java.nio.file.Path;
 public record Workspace(Workers workers, MemoryBudget budget, long bytes, Path spillFolder) {
     private static final long MIN_BATCH_BYTES = 8 << 10;
 
+    /** The workspace of a job that has these threads and this budget to itself. */
     public static Workspace of(Workers workers, MemoryBudget budget, Path spillFolder) {
         return new Workspace(workers, budget, MemoryPolicy.BELOW_TIGHT.bytes(budget), spillFolder);
+    }
+
+    /** Where rows spill unless the caller names a folder: {@code java.io.tmpdir}. */
+    public static Path defaultSpillFolder() {
+        return Path.of(System.getProperty("java.io.tmpdir"));
     }
 
     Workspace withBytes(long limit) {

@@ -1,6 +1,7 @@
 package dev.inlay.writer.sort;
 
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,11 +28,11 @@ final class ZOrder implements Function<Batch, RowKeys> {
     private long seen;
 
     /** Goes through the rows once, to sample them. */
-    ZOrder(List<KeyColumn> columns, RowSource rows) throws IOException {
+    ZOrder(List<KeyColumn> columns, BatchSource rows) throws IOException {
         this.columns = columns;
         this.sample = new byte[columns.size()][SAMPLE_ROWS][];
         this.words = new long[columns.size()][];
-        rows.replay(this::sample);
+        rows.forEachBatch(this::sample);
         for (int column = 0; column < sample.length; column++) {
             TreeSet<byte[]> distinct = new TreeSet<>(Arrays::compareUnsigned);
             distinct.addAll(Arrays.asList(sample[column]).subList(0, (int) Math.min(seen, SAMPLE_ROWS)));

@@ -1,4 +1,4 @@
-package dev.inlay.writer.internal;
+package dev.inlay.writer;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.concurrent.SelfSuppression;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Any thread may end the writer at any time. The output is released exactly once, and never while a call is using it:
  * then that call releases it on its way out. No thread waits for another.
  */
-public final class LifeCycle {
+final class LifeCycle {
     private final String name;
     private final MemoryBudget budget;
     private final Closeable release;
@@ -34,19 +34,19 @@ public final class LifeCycle {
      * @param name how messages refer to the writer
      * @param release frees what the writer holds, and discards the output unless it was published
      */
-    public LifeCycle(String name, MemoryBudget budget, Closeable release) {
+    LifeCycle(String name, MemoryBudget budget, Closeable release) {
         this.name = name;
         this.budget = budget;
         this.release = release;
     }
 
     /** A part of a call that does I/O. */
-    public interface Step {
+    interface Step {
         void run() throws IOException;
     }
 
     /** Begins a call. Throws {@link IllegalStateException} if the writer has ended, or another call is under way. */
-    public void enter() throws IOException {
+    void enter() throws IOException {
         if (!inCall.compareAndSet(false, true)) {
             throw overlap();
         } else if (!open) {
@@ -56,7 +56,7 @@ public final class LifeCycle {
     }
 
     /** Ends a call. */
-    public void exit() throws IOException {
+    void exit() throws IOException {
         inCall.set(false);
         if (!open) {
             releaseIfIdle();
@@ -64,7 +64,7 @@ public final class LifeCycle {
     }
 
     /** Runs a whole call. It throws if the writer was ended meanwhile, since its rows were then not kept. */
-    public void call(Step step) throws IOException {
+    void call(Step step) throws IOException {
         enter();
         try (Closeable exiting = this::exit) {
             step.run();
@@ -73,7 +73,7 @@ public final class LifeCycle {
     }
 
     /** Runs the last call: {@code prepare}, and then {@code publish} unless the writer was ended meanwhile. */
-    public void commit(Step prepare, Step publish) throws IOException {
+    void commit(Step prepare, Step publish) throws IOException {
         settled = true;
         enter();
         try (Closeable exiting = this::exit) {
@@ -86,7 +86,7 @@ public final class LifeCycle {
     }
 
     /** Runs a part of a call after which, if it throws, the output can no longer be trusted and is discarded. */
-    public void orFail(Step step) throws IOException {
+    void orFail(Step step) throws IOException {
         try {
             step.run();
         } catch (Throwable e) {
@@ -107,7 +107,7 @@ public final class LifeCycle {
     }
 
     /** Fails the writer because two threads used it at once, and returns what to throw. */
-    public IllegalStateException overlap() {
+    IllegalStateException overlap() {
         IllegalStateException overlap = new IllegalStateException(
                 name + " was used by two threads at once, so its rows"
                         + " are discarded; make every call under one lock, commit() included, or give each thread its own writer");
@@ -128,7 +128,7 @@ public final class LifeCycle {
     }
 
     /** Discards the output, unless it has been published. */
-    public void abort() throws IOException {
+    void abort() throws IOException {
         settled = true;
         open = false;
         try {
@@ -139,7 +139,7 @@ public final class LifeCycle {
     }
 
     /** Aborts and throws, unless a commit or an abort was called. */
-    public void close(long rowCount) throws IOException {
+    void close(long rowCount) throws IOException {
         if (!settled) {
             abort();
             try {
@@ -152,13 +152,21 @@ public final class LifeCycle {
     }
 
     /** Throws {@link IllegalStateException} if the writer has ended. */
-    public void checkOpen() {
+    void checkOpen() {
         if (!open) {
             Throwable cause = failure;
             throw cause == null
                     ? new IllegalStateException(name + " is already committed, aborted or closed")
                     : new IllegalStateException(name + " was discarded after an earlier failure: " + cause, cause);
         }
+    }
+
+    /** Throws unless the writer is open and no call is under way. */
+    void checkIdle() {
+        if (inCall.get()) {
+            throw overlap();
+        }
+        checkOpen();
     }
 
     private void releaseIfIdle() throws IOException {

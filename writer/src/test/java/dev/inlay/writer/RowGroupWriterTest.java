@@ -6,6 +6,7 @@ import static dev.inlay.writer.Written.longs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
 import dev.inlay.format.BloomFilter;
 import dev.inlay.format.ChunkIndexes;
@@ -16,26 +17,25 @@ import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.LongVector;
-import dev.inlay.writer.internal.FileControl;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class FileControlTest {
+class RowGroupWriterTest {
     private static final Batch SMALL = longs(LongStream.of(1, 2, 3));
 
     private final ByteArrayOutputStream stream = new ByteArrayOutputStream();
 
     @Test
-    void anAppendedRowGroupKeepsItsBytesStatisticsIndexesAndBloomFilter() throws IOException {
+    void aCopiedRowGroupKeepsItsBytesStatisticsIndexesAndBloomFilter() throws IOException {
         Batch copied = longs(LongStream.range(0, 5000).map(i -> i / 100));
         Written source = Written.of(
                 DEFAULTS.withCompression(Compression.GZIP).withPageRows(1000).withBloomFilter("c"), copied);
-        try (BatchWriter out = ParquetWriter.to(stream).batches(SMALL.schema())) {
+        try (RowGroupWriter out = ParquetWriter.to(stream).rowGroups(SMALL.schema())) {
             out.write(SMALL);
-            ((FileControl) out).append(source.file, source.metadata.rowGroups().get(0));
+            out.copy(source.file, source.metadata.rowGroups().get(0));
             out.write(SMALL);
             out.commit();
         }
@@ -62,23 +62,24 @@ class FileControlTest {
     void aRowGroupOfAnotherSchemaIsRefused() throws IOException {
         Written source = Written.of(DEFAULTS, column(Type.timestamp(TimeUnit.MILLIS), LongVector.of(1)));
         RowGroup group = source.metadata.rowGroups().get(0);
-        try (BatchWriter out = ParquetWriter.to(stream).batches(SMALL.schema())) {
-            assertThat(((FileControl) out).canAppend(group)).isFalse();
-            assertThatIllegalArgumentException().isThrownBy(() -> ((FileControl) out).append(source.file, group));
+        try (RowGroupWriter out = ParquetWriter.to(stream).rowGroups(SMALL.schema())) {
+            assertThat(out.canCopy(group)).isFalse();
+            assertThatIllegalArgumentException().isThrownBy(() -> out.copy(source.file, group));
             out.commit();
         }
     }
 
     @Test
     void endingARowGroupWritesItAndFreesItsMemory() throws IOException {
-        try (BatchWriter out = ParquetWriter.to(stream).batches(SMALL.schema())) {
-            FileControl file = (FileControl) out;
+        MemoryBudget budget = MemoryBudget.ofBytes(100 << 20);
+        try (RowGroupWriter out =
+                ParquetWriter.to(stream, DEFAULTS.withMemoryBudget(budget)).rowGroups(SMALL.schema())) {
             out.write(longs(new Random(1).longs(50_000)));
-            assertThat(file.bufferedBytes()).isGreaterThan(400_000);
-            file.endRowGroup();
-            file.endRowGroup();
-            assertThat(file.bufferedBytes()).isZero();
-            assertThat(file.writtenBytes()).isGreaterThan(400_000);
+            assertThat(budget.used()).isGreaterThan(400_000);
+            out.endRowGroup();
+            out.endRowGroup();
+            assertThat(budget.used()).isZero();
+            assertThat(out.writtenBytes()).isGreaterThan(400_000);
             out.commit();
         }
         assertThat(new Written(stream.toByteArray()).rowGroupRows()).containsExactly(50_000L);
@@ -87,9 +88,9 @@ class FileControlTest {
     @Test
     void aFileCanBeEndedNearATargetSize() throws IOException {
         Random random = new Random(1);
-        try (BatchWriter out =
-                ParquetWriter.to(stream, DEFAULTS.withRowGroupRows(120_000)).batches(SMALL.schema())) {
-            while (!((FileControl) out).hasReached(300_000)) {
+        try (RowGroupWriter out =
+                ParquetWriter.to(stream, DEFAULTS.withRowGroupRows(120_000)).rowGroups(SMALL.schema())) {
+            while (!out.hasReached(300_000)) {
                 out.write(longs(random.longs(1000, 0, 256)));
             }
             out.commit();

@@ -1,4 +1,4 @@
-package dev.inlay.writer.sort;
+package dev.inlay.dataset.write;
 
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
@@ -20,7 +20,7 @@ import java.util.Set;
  * ascending with nulls first, as Spark sorts a bucket. It is possible until a step from one row to the next refutes it.
  * Forgetting a step can therefore only make more orders possible, and never loses the true one.
  */
-public final class PossibleOrders {
+final class PossibleOrders {
     /** The columns whose value rises from one row to the next, and those whose value falls. */
     private record Step(BitSet rising, BitSet falling) {}
 
@@ -37,7 +37,7 @@ public final class PossibleOrders {
     private final Map<BitSet, BitSet> followers = new HashMap<>();
 
     /** Every order of the columns that have one value for each row. */
-    public PossibleOrders(Schema schema) {
+    PossibleOrders(Schema schema) {
         for (Column column : schema.columns()) {
             if (column.maxRepetitionLevel() == 0 && ValueOrder.of(column.type()) != ValueOrder.UNDEFINED) {
                 columns.add(new SortKey(column.path(), false, true));
@@ -48,19 +48,19 @@ public final class PossibleOrders {
     }
 
     /** Whether the files were in no order at all. */
-    public boolean isEmpty() {
+    boolean isEmpty() {
         return leading.isEmpty();
     }
 
     /** Goes through the rows of one file. */
-    public final class Cursor {
+    final class Cursor {
         /** The columns of the batch that holds the row before, and its position there; empty before the first row. */
         private List<ColumnVector> before = List.of();
 
         private int lastRow;
 
         /** Gives up the orders that these next rows are not in. */
-        public void learn(Batch batch) {
+        void learn(Batch batch) {
             followers.clear();
             List<ColumnVector> keys = keysOf(batch);
             for (int row = 0; row < batch.rowCount() && !isEmpty(); row++) {
@@ -74,7 +74,7 @@ public final class PossibleOrders {
         }
 
         /** How many of these next rows follow on in every possible order. */
-        public int rowsInOrder(Batch batch) {
+        int rowsInOrder(Batch batch) {
             List<ColumnVector> keys = keysOf(batch);
             int row = 0;
             while (row < batch.rowCount() && !breaksAnOrder(stepTo(keys, row))) {
@@ -142,7 +142,7 @@ public final class PossibleOrders {
     }
 
     /** The keys of a sort that puts rows in all possible orders at once, if any sort by a few columns does. */
-    public List<SortKey> keys() {
+    List<SortKey> keys() {
         List<SortKey> keys = new ArrayList<>();
         BitSet taken = new BitSet();
         while (keys.size() < MOST_KEYS && !followersOf(taken).equals(taken)) {

@@ -1,21 +1,21 @@
-package dev.inlay.writer.sort;
+package dev.inlay.dataset.write;
 
+import dev.inlay.writer.sort.Workspace;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** Spreads jobs of uneven size over a workspace's threads. */
-public final class Jobs {
-    public interface Job<T> {
+final class Jobs {
+    interface Job<T> {
         void run(T subject, Workspace workspace) throws IOException;
     }
 
     private Jobs() {}
 
     /** One that would keep the other threads waiting gets them all; the rest get one each, the largest first. */
-    public static <T> void run(List<T> subjects, ToLongFunction<T> size, Workspace workspace, Job<T> job)
-            throws IOException {
+    static <T> void run(List<T> subjects, ToLongFunction<T> size, Workspace workspace, Job<T> job) throws IOException {
         List<T> sorted = subjects.stream()
                 .sorted(Comparator.comparingLong(size).reversed())
                 .toList();

@@ -1,10 +1,12 @@
-package dev.inlay.writer.sort;
+package dev.inlay.writer;
 
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.BatchSink;
-import dev.inlay.writer.SortKey;
-import dev.inlay.writer.WriteOptions;
+import dev.inlay.vector.BatchSource;
+import dev.inlay.writer.sort.KeyColumn;
+import dev.inlay.writer.sort.Sorter;
+import dev.inlay.writer.sort.Workspace;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;
@@ -16,23 +18,28 @@ import java.util.stream.Collectors;
  * @param interleaved whether the keys make a Z-order, and not one where the first decides
  */
 public record RowOrder(List<SortKey> keys, boolean interleaved) {
+    /** No sorting. */
     public static final RowOrder ARRIVAL = new RowOrder(List.of(), false);
 
     /** The footer's key for the columns of a Z-order, for which Parquet has no field. */
     public static final String Z_ORDER_KEY = "inlay.zorder";
 
+    /** Copies the keys. */
     public RowOrder {
         keys = List.copyOf(keys);
     }
 
+    /** The order in which the first key decides, and each further one breaks ties. */
     public static RowOrder of(List<SortKey> keys) {
         return new RowOrder(keys, false);
     }
 
+    /** The order that clusters rows by all these columns at once. */
     public static RowOrder zOrder(List<String> columns) {
         return new RowOrder(columns.stream().map(SortKey::ascending).toList(), columns.size() > 1);
     }
 
+    /** Whether rows stay as they come. */
     public boolean isArrival() {
         return keys.isEmpty();
     }
@@ -61,23 +68,17 @@ public record RowOrder(List<SortKey> keys, boolean interleaved) {
                 .toList();
     }
 
-    /** For rows that come only once, which an interleaved order cannot take. */
+    /** A sorter for rows that come only once. */
     public Sorter sorter(Schema schema, Workspace workspace) {
-        List<KeyColumn> columns = columns(schema);
-        return new Sorter(schema, batch -> KeyColumn.encode(columns, batch), workspace);
+        return Sorter.of(schema, columns(schema), interleaved, workspace);
     }
 
-    /** Passes on the rows in this order. */
-    public void apply(Schema schema, RowSource rows, Workspace workspace, BatchSink sink) throws IOException {
+    /** Passes on the rows in this order. A Z-order reads them twice. */
+    public void apply(BatchSource rows, Workspace workspace, BatchSink sink) throws IOException {
         if (isArrival()) {
-            rows.replay(sink);
-            return;
-        }
-        try (Sorter sorter = interleaved
-                ? new Sorter(schema, new ZOrder(columns(schema), rows), workspace)
-                : sorter(schema, workspace)) {
-            rows.replay(sorter);
-            sorter.finish(sink);
+            rows.forEachBatch(sink);
+        } else {
+            Sorter.sort(rows, columns(rows.schema()), interleaved, workspace, sink);
         }
     }
 }

@@ -1,0 +1,83 @@
+package dev.inlay.writer;
+
+import dev.inlay.InvalidValueException;
+import dev.inlay.io.OutputFile;
+import dev.inlay.schema.Schema;
+import dev.inlay.vector.Batch;
+import dev.inlay.writer.sort.Sorter;
+import dev.inlay.writer.sort.Workspace;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Holds all rows of one file, on disk beyond the memory budget, and writes them in order at the commit. */
+final class SortedFileWriter extends BatchWriter {
+    private final FilePlan plan;
+    private final RowGroupWriter file;
+    private final Sorter sorter;
+    private final Map<String, @Nullable String> metadata = new LinkedHashMap<>();
+
+    SortedFileWriter(FilePlan plan, OutputFile output, RowOrder order, Path spillFolder) throws IOException {
+        super(output.name(), plan.schema, plan.validator, plan.options.memoryBudget());
+        this.plan = plan;
+        this.file = new RowGroupWriter(plan, output);
+        this.sorter = order.sorter(stored(), Workspace.of(plan.workers, plan.options.memoryBudget(), spillFolder));
+    }
+
+    private Schema stored() {
+        return plan.validator.schema();
+    }
+
+    @Override
+    protected @Nullable InvalidValueException append(Batch batch) throws IOException {
+        sorter.accept(Batch.of(stored(), batch.rowCount(), batch.columns()));
+        return null;
+    }
+
+    @Override
+    protected long measureBytes() throws IOException {
+        RowGroupWriter trial = new RowGroupWriter(plan, OutputFile.of(OutputStream.nullOutputStream()));
+        try {
+            sorter.replay(trial::write);
+            metadata.forEach(trial::addMetadata);
+            return trial.commit().get(0).size();
+        } finally {
+            trial.abort();
+        }
+    }
+
+    @Override
+    protected long unencodedBytes() {
+        return sorter.bytes();
+    }
+
+    @Override
+    protected void flushRowGroup() {}
+
+    @Override
+    protected void addMetadata(String key, @Nullable String value) {
+        metadata.put(key, value);
+    }
+
+    @Override
+    protected void finish() throws IOException {
+        sorter.finish(file::write);
+        metadata.forEach(file::addMetadata);
+    }
+
+    @Override
+    protected List<WrittenFile> publish() throws IOException {
+        return file.commit();
+    }
+
+    @Override
+    protected void release() throws IOException {
+        try (sorter) {
+            file.abort();
+        }
+    }
+}

@@ -2,6 +2,7 @@ package dev.inlay.filter;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.vector.LiteralText;
+import dev.inlay.vector.ValueClass;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -65,6 +66,10 @@ public final class Literal implements Serializable {
                 || value instanceof Instant
                 || value instanceof UUID) {
             return value;
+        }
+        ValueClass other = ValueClass.of(value.getClass());
+        if (other != null && other.hasText()) {
+            return value.toString();
         }
         throw new InvalidValueException(
                 "A filter cannot compare with a " + value.getClass().getTypeName()

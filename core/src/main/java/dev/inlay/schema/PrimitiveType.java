@@ -30,11 +30,6 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
         return new PrimitiveType(physical, 0, logical);
     }
 
-    /** Whether values of this physical type and length can carry the annotation. */
-    public static boolean canAnnotate(LogicalType logical, PhysicalType physical, int length) {
-        return logical.canAnnotate(physical, length);
-    }
-
     /** What the values are. */
     public Kind kind() {
         Kind annotated = logical.kind();

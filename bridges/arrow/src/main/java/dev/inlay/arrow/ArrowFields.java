@@ -2,6 +2,7 @@ package dev.inlay.arrow;
 
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.schema.Kind;
+import dev.inlay.schema.Layout;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.MapType;
@@ -10,7 +11,6 @@ import dev.inlay.schema.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -72,7 +72,6 @@ final class ArrowFields {
         }
         return switch (type.kind()) {
             case BOOLEAN -> ArrowType.Bool.INSTANCE;
-            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG -> new ArrowType.Int(bits(type), type.isSigned());
             case FLOAT16 -> new ArrowType.FloatingPoint(FloatingPointPrecision.HALF);
             case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
             case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
@@ -81,8 +80,10 @@ final class ArrowFields {
             case TIME -> new ArrowType.Time(unit(type), 8 * type.byteWidth());
             case TIMESTAMP, INT96 -> new ArrowType.Timestamp(unit(type), type.isInstant() ? "UTC" : null);
             case STRING -> ArrowType.Utf8.INSTANCE;
-            case BINARY, UUID, INTERVAL ->
-                type.length() > 0 ? new ArrowType.FixedSizeBinary(type.length()) : ArrowType.Binary.INSTANCE;
+            default ->
+                type.layout() != Layout.BINARIES
+                        ? new ArrowType.Int(bits(type), type.isSigned())
+                        : type.length() > 0 ? new ArrowType.FixedSizeBinary(type.length()) : ArrowType.Binary.INSTANCE;
         };
     }
 

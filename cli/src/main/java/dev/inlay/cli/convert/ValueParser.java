@@ -6,14 +6,15 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.cli.convert.Changes.Change;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.Layout;
+import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.Times;
+import dev.inlay.vector.ValueClass;
 import dev.inlay.vector.VectorBuilder;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 
 /** Reads written values into columns, exactly or not at all. It belongs to one thread. */
 final class ValueParser {
@@ -52,8 +53,8 @@ final class ValueParser {
                     out.appendBytes(bytes, from, to - from);
                     yield true;
                 }
-                case UUID -> appendUuid(out, new String(bytes, from, to - from, UTF_8));
-                case INT96, INTERVAL -> false;
+                case INT96 -> false;
+                default -> appendParsed(target, out, new String(bytes, from, to - from, UTF_8));
             };
         } catch (InvalidValueException e) {
             return false;
@@ -191,16 +192,11 @@ final class ValueParser {
         }
     }
 
-    private static boolean appendUuid(VectorBuilder out, String text) {
-        try {
-            UUID uuid = UUID.fromString(text);
-            if (!uuid.toString().equalsIgnoreCase(text)) {
-                return false;
-            }
-            out.appendUuid(uuid);
-            return true;
-        } catch (IllegalArgumentException e) {
-            return false;
+    private static boolean appendParsed(Target target, VectorBuilder out, String text) {
+        Object value = ValueClass.of((PrimitiveType) target.field.type()).parse(text);
+        if (value != null) {
+            out.append(value);
         }
+        return value != null;
     }
 }

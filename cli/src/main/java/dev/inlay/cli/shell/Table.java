@@ -60,11 +60,7 @@ public final class Table {
     }
 
     private static boolean isNumeric(Type type) {
-        return type instanceof PrimitiveType primitive
-                && switch (primitive.kind()) {
-                    case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, FLOAT16, FLOAT, DOUBLE, DECIMAL -> true;
-                    default -> false;
-                };
+        return type instanceof PrimitiveType primitive && primitive.isNumber();
     }
 
     public void add(String... cells) throws IOException {

@@ -2,14 +2,13 @@ package dev.inlay.dataset.layout;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.schema.Field;
-import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.LiteralText;
+import dev.inlay.vector.ValueClass;
 import dev.inlay.vector.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -19,7 +18,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Partition values as text and back, and the type that unlabelled text gets. */
@@ -30,8 +28,7 @@ public final class PartitionValues {
     public static boolean supports(Type type) {
         return type instanceof PrimitiveType primitive
                 && primitive.logical() != LogicalType.Simple.UNKNOWN
-                && primitive.kind() != Kind.BINARY
-                && primitive.kind() != Kind.INTERVAL;
+                && ValueClass.of(primitive).hasText();
     }
 
     public static @Nullable String text(Type type, ColumnVector vector, int row) {
@@ -69,40 +66,10 @@ public final class PartitionValues {
         return builder.build().column(0);
     }
 
-    /** Null if the text is not of the type. */
+    /** Null if the text is not of the type. An instant without an offset is in UTC. */
     private static @Nullable Object value(PrimitiveType type, String text) {
-        try {
-            return switch (type.kind()) {
-                case BOOLEAN ->
-                    switch (text.toLowerCase(Locale.ROOT)) {
-                        case "true" -> true;
-                        case "false" -> false;
-                        default -> null;
-                    };
-                case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL -> new BigDecimal(text);
-                case FLOAT16, FLOAT, DOUBLE -> floating(type, text);
-                case DATE -> LiteralText.date(text);
-                case TIME -> LiteralText.time(text);
-                case TIMESTAMP, INT96 -> {
-                    Object value = LiteralText.timestamp(text);
-                    yield type.isInstant() && value instanceof LocalDateTime local
-                            ? local.toInstant(ZoneOffset.UTC)
-                            : value;
-                }
-                case UUID -> LiteralText.uuid(text);
-                default -> text;
-            };
-        } catch (NumberFormatException e) {
-            return null;
-        }
-    }
-
-    private static Object floating(PrimitiveType type, String text) {
-        Double special = LiteralText.nonFinite(text);
-        if (special != null) {
-            return special;
-        }
-        return type.kind() == Kind.DOUBLE ? (Object) Double.valueOf(text) : (Object) Float.valueOf(text);
+        Object value = ValueClass.of(type).parse(text);
+        return type.isInstant() && value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : value;
     }
 
     /** The one spelling that Inlay gives the value of this text. */

@@ -161,7 +161,6 @@ final class SchemaElements {
             throw new CorruptFileException("column '" + name + "' has a fixed length of " + typeLength);
         }
         int length = fixed ? typeLength : 0;
-        return new PrimitiveType(
-                physical, length, PrimitiveType.canAnnotate(logical, physical, length) ? logical : Simple.NONE);
+        return new PrimitiveType(physical, length, logical.canAnnotate(physical, length) ? logical : Simple.NONE);
     }
 }

@@ -10,7 +10,6 @@ import dev.inlay.schema.LogicalType.Simple;
 import dev.inlay.schema.StoredField.Shape;
 import dev.inlay.schema.TimeUnit;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Thrift's LogicalType union, which annotates columns and groups alike, in both directions. */
 public record Annotation(LogicalType logical, Shape shape) {
@@ -32,19 +31,7 @@ public record Annotation(LogicalType logical, Shape shape) {
     private static final int GEOMETRY = 17;
     private static final int GEOGRAPHY = 18;
 
-    /** The members without parameters, by id. INTERVAL has none: it exists as a converted type alone. */
-    private static final @Nullable Simple[] SIMPLE = new Simple[VARIANT];
-
-    static {
-        SIMPLE[1] = Simple.STRING;
-        SIMPLE[4] = Simple.ENUM;
-        SIMPLE[6] = Simple.DATE;
-        SIMPLE[11] = Simple.UNKNOWN;
-        SIMPLE[12] = Simple.JSON;
-        SIMPLE[13] = Simple.BSON;
-        SIMPLE[14] = Simple.UUID;
-        SIMPLE[15] = Simple.FLOAT16;
-    }
+    private static final Simple[] SIMPLE = Simple.values();
 
     /** Whether this says nothing, because it is absent, unknown or malformed. */
     public boolean isNone() {
@@ -105,11 +92,17 @@ public record Annotation(LogicalType logical, Shape shape) {
                 second < EDGE_ALGORITHMS.size()
                         ? new LogicalType.Geography(crs, second < 0 ? null : EDGE_ALGORITHMS.get(second))
                         : Simple.NONE;
-            default -> {
-                Simple simple = member > 0 && member < SIMPLE.length ? SIMPLE[member] : null;
-                yield simple == null ? Simple.NONE : simple;
-            }
+            default -> simple(member);
         };
+    }
+
+    private static Simple simple(int member) {
+        for (Simple simple : SIMPLE) {
+            if (simple.thriftId() == member) {
+                return simple;
+            }
+        }
+        return Simple.NONE;
     }
 
     private static int flag(CompactReader in) {
@@ -139,11 +132,9 @@ public record Annotation(LogicalType logical, Shape shape) {
     public void write(CompactWriter out, int id) {
         if (shape != Shape.STRUCT) {
             out.choice(id, shape == Shape.LIST ? LIST : MAP);
-        } else if (logical instanceof Simple) {
-            for (int member = 0; member < SIMPLE.length; member++) {
-                if (SIMPLE[member] == logical) {
-                    out.choice(id, member);
-                }
+        } else if (logical instanceof Simple simple) {
+            if (simple.thriftId() != 0) {
+                out.choice(id, simple.thriftId());
             }
         } else {
             writeMember(out.begin(id));

@@ -11,8 +11,8 @@ import dev.inlay.schema.Type;
 import dev.inlay.vector.Float16;
 import dev.inlay.vector.LiteralText;
 import dev.inlay.vector.Utf8;
+import dev.inlay.vector.ValueClass;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,7 +20,6 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -108,9 +107,14 @@ final class Literals {
             case DATE, TIMESTAMP, INT96 ->
                 epochSeconds(value instanceof String text ? LiteralText.timestamp(text) : value);
             case TIME -> value instanceof String text ? LiteralText.secondsAfterMidnight(text) : secondsOfDay(value);
-            case STRING, BINARY -> value instanceof String text ? Utf8.encode(text) : bytes(value);
-            case UUID -> bytes(value instanceof String text ? LiteralText.uuid(text) : value);
-            case INTERVAL -> null;
+            case STRING, BINARY -> value instanceof String text ? Utf8.encode(text) : stored(value);
+            default ->
+                type.logical().isOrdered()
+                        ? stored(
+                                value instanceof String text
+                                        ? ValueClass.of(type).parse(text)
+                                        : value)
+                        : null;
         };
         if (bound == null) {
             throw new SchemaException(
@@ -169,14 +173,16 @@ final class Literals {
         return BigDecimal.valueOf(instant.getEpochSecond()).add(BigDecimal.valueOf(instant.getNano(), 9));
     }
 
-    private byte @Nullable [] bytes(@Nullable Object value) {
-        if (value instanceof UUID uuid && type.kind() != Kind.STRING && type.length() == 16) {
-            return ByteBuffer.allocate(16)
-                    .putLong(uuid.getMostSignificantBits())
-                    .putLong(uuid.getLeastSignificantBits())
-                    .array();
+    /** Bytes, or a value whose class alone decides how it is stored, such as a UUID. */
+    private @Nullable Object stored(@Nullable Object value) {
+        if (value instanceof byte[] bytes) {
+            return ValueClass.BYTES.canRead(type) || (type.length() > 0 && bytes.length == type.length())
+                    ? bytes
+                    : null;
         }
-        return value instanceof byte[] bytes && (type.kind() != Kind.UUID || bytes.length == 16) ? bytes : null;
+        ValueClass given = value == null || type.kind() == Kind.STRING ? null : ValueClass.of(value.getClass());
+        Object stored = value != null && given != null && given.canRead(type) ? given.toStored(value) : null;
+        return stored instanceof Long number ? BigDecimal.valueOf(number) : stored;
     }
 
     private String wayOut() {
@@ -191,8 +197,11 @@ final class Literals {
                         ? "give a timestamp such as '2024-12-31 23:59:59+01:00'"
                         : "give a timestamp without an offset, such as '2024-12-31 23:59:59'";
             case STRING, BINARY -> "give text in single quotes, or bytes";
-            case UUID -> "give a UUID such as '01234567-89ab-cdef-0123-456789abcdef'";
-            case INTERVAL -> "intervals have no order, so only IS NULL applies";
+            default ->
+                type.logical().isOrdered()
+                        ? "give a " + ValueClass.of(type) + " such as '"
+                                + ValueClass.of(type).example() + "'"
+                        : type + "s have no order, so only IS NULL applies";
         };
     }
 }

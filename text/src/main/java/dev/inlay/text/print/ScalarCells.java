@@ -13,6 +13,7 @@ import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.Interval;
 import dev.inlay.vector.LongVector;
+import dev.inlay.vector.Values;
 import java.time.Instant;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class ScalarCells extends Cells {
     private static final byte[] FALSE = "false".getBytes(US_ASCII);
     private static final int MAX_KEPT_BYTES = 1 << 20;
 
+    private final PrimitiveType type;
     private final Kind kind;
     private final int scale;
     private final TimeUnit unit;
@@ -35,6 +37,7 @@ final class ScalarCells extends Cells {
 
     ScalarCells(PrimitiveType type, Syntax syntax, byte[] prefix) {
         super(syntax, prefix);
+        this.type = type;
         this.kind = type.kind();
         this.scale = type.scale();
         this.unit = kind == Kind.TIME || kind == Kind.TIMESTAMP ? type.unit() : TimeUnit.NANOS;
@@ -83,9 +86,9 @@ final class ScalarCells extends Cells {
 
     private void write(ColumnVector vector, int slot) {
         if (vector instanceof LongVector longs) {
-            writeInteger(longs.array()[slot]);
+            writeInteger(longs.array()[slot], vector, slot);
         } else if (vector instanceof IntVector ints) {
-            writeInteger(ints.array()[slot]);
+            writeInteger(ints.array()[slot], vector, slot);
         } else if (vector instanceof BinaryVector binaries) {
             writeBinary(binaries, slot);
         } else if (vector instanceof DoubleVector doubles) {
@@ -97,8 +100,9 @@ final class ScalarCells extends Cells {
         }
     }
 
-    private void writeInteger(long value) {
+    private void writeInteger(long value, ColumnVector vector, int slot) {
         switch (kind) {
+            case INT, LONG -> Numbers.writeLong(value, text);
             case UNSIGNED_INT -> Numbers.writeLong(value & 0xFFFF_FFFFL, text);
             case UNSIGNED_LONG -> Numbers.writeUnsigned(value, text);
             case DECIMAL -> Numbers.writeDecimal(value, scale, text);
@@ -108,7 +112,7 @@ final class ScalarCells extends Cells {
                 long second = Math.floorDiv(value, unit.perSecond());
                 IsoTimes.writeTimestamp(second, (int) (value - second * unit.perSecond()), unit, utc, syntax, text);
             }
-            default -> Numbers.writeLong(value, text);
+            default -> writeOther(vector, slot);
         }
     }
 
@@ -119,17 +123,21 @@ final class ScalarCells extends Cells {
                 syntax.writeText(values.array(), start, start + values.length(slot), text);
             }
             case DECIMAL -> Numbers.writeDecimal(values, slot, scale, text);
-            case UUID -> syntax.writeText(values.uuid(slot).toString(), text);
             case INT96 -> {
                 Instant instant = values.instant(slot);
                 IsoTimes.writeTimestamp(instant.getEpochSecond(), instant.getNano(), unit, utc, syntax, text);
             }
             case INTERVAL -> writeInterval(values.interval(slot));
-            default -> {
+            case BINARY -> {
                 byte[] base64 = Base64.getEncoder().encode(values.bytes(slot));
                 syntax.writeText(base64, 0, base64.length, text);
             }
+            default -> writeOther(values, slot);
         }
+    }
+
+    private void writeOther(ColumnVector vector, int slot) {
+        syntax.writeText(String.valueOf(Values.get(type, vector, slot)), text);
     }
 
     private void writeInterval(Interval value) {

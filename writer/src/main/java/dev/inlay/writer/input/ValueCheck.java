@@ -9,7 +9,7 @@ import dev.inlay.vector.Float16;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.vector.Utf8Check;
+import dev.inlay.vector.Utf8;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -167,7 +167,7 @@ final class ValueCheck {
     /** Whether the bytes from {@code first} up to {@code last} are UTF-8, and no value cuts through a character. */
     private static boolean isText(BinaryVector vector, int from, int to, int first, int last) {
         byte[] data = vector.array();
-        int ascii = Utf8Check.skipAscii(data, first, last);
+        int ascii = Utf8.skipAscii(data, first, last);
         if (ascii >= last) {
             return true;
         }
@@ -178,7 +178,7 @@ final class ValueCheck {
                 return false;
             }
         }
-        return Utf8Check.firstError(data, ascii, last) < 0;
+        return Utf8.firstError(data, ascii, last) < 0;
     }
 
     private static boolean continuesCharacter(byte[] data, int at, int last) {
@@ -231,7 +231,7 @@ final class ValueCheck {
         } else if (type.length() > 0 && length != type.length()) {
             return hex(data, start, length) + " has " + length + " bytes, but " + type + " has " + type.length();
         }
-        int error = kind == Kind.STRING ? Utf8Check.firstError(data, start, start + length) : -1;
+        int error = kind == Kind.STRING ? Utf8.firstError(data, start, start + length) : -1;
         return error < 0
                 ? null
                 : hex(data, error, start + length - error) + " at byte " + (error - start)

@@ -1,6 +1,6 @@
 package dev.inlay.record;
 
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import org.jspecify.annotations.Nullable;

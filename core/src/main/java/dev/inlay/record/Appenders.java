@@ -2,8 +2,8 @@ package dev.inlay.record;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.inlay.record.Shape.Component;
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Component;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.DoubleVector;
@@ -28,11 +28,11 @@ final class Appenders {
     private Appenders() {}
 
     /** A handle of type {@code (BatchBuilder, Object)void} that gives every column its value. */
-    static MethodHandle of(Shape.Struct row) {
+    static MethodHandle of(JavaShape.Struct row) {
         return components(row, BatchBuilder.class);
     }
 
-    private static MethodHandle components(Shape.Struct struct, Class<?> parent) {
+    private static MethodHandle components(JavaShape.Struct struct, Class<?> parent) {
         MethodHandle child = Handles.find(MethodHandles.lookup(), "child", VectorBuilder.class, int.class, parent);
         List<MethodHandle> steps = new ArrayList<>();
         for (Component component : struct.components()) {
@@ -56,16 +56,16 @@ final class Appenders {
 
     /** A handle of type {@code (VectorBuilder, X)void}, where X is a primitive or {@code Object}. */
     private static MethodHandle slot(Slot slot) {
-        Shape shape = slot.shape();
+        JavaShape shape = slot.shape();
         MethodHandle append;
-        if (shape instanceof Shape.Leaf leaf) {
+        if (shape instanceof JavaShape.Leaf leaf) {
             append = leaf(leaf, slot.label());
-        } else if (shape instanceof Shape.Struct struct) {
+        } else if (shape instanceof JavaShape.Struct struct) {
             append = around("struct", components(struct, VectorBuilder.class));
-        } else if (shape instanceof Shape.Entries entries) {
+        } else if (shape instanceof JavaShape.Entries entries) {
             append = around("map", slot(entries.key()), slot(entries.value()));
         } else {
-            Shape.Sequence sequence = (Shape.Sequence) shape;
+            JavaShape.Sequence sequence = (JavaShape.Sequence) shape;
             append = sequence.javaClass().isArray()
                     ? step("array", Object.class)
                     : around("collection", slot(sequence.element()));
@@ -73,7 +73,7 @@ final class Appenders {
         return slot.optional() ? around("optional", append) : append;
     }
 
-    private static MethodHandle leaf(Shape.Leaf leaf, String label) {
+    private static MethodHandle leaf(JavaShape.Leaf leaf, String label) {
         if (leaf.truncate()) {
             MethodHandle truncated = Handles.find(
                     MethodHandles.lookup(), "truncated", void.class, int.class, VectorBuilder.class, Object.class);

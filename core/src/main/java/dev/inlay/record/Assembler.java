@@ -16,7 +16,7 @@ final class Assembler {
 
     /** Makes records from the arrays that {@link ColumnMapper#map} returned. */
     interface Loop {
-        /** Throws a {@link Misfit} without a message if the constructor throws. */
+        /** Throws a {@link MappingFailure} without a message if the constructor throws. */
         Object[] assemble(Object[] columns, int from, int to, long @Nullable [] present);
     }
 

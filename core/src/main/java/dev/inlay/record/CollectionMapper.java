@@ -1,6 +1,6 @@
 package dev.inlay.record;
 
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ListVector;
 import dev.inlay.vector.MapVector;
@@ -62,7 +62,7 @@ final class CollectionMapper extends ColumnMapper {
     private Object content(int index, ColumnVector vector, int[] offsets, int from, int to) {
         try {
             return contents[index].map(vector, offsets[from], offsets[to], null);
-        } catch (Misfit e) {
+        } catch (MappingFailure e) {
             throw e.inParent(offsets, from);
         }
     }

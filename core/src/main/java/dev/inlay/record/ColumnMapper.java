@@ -1,6 +1,6 @@
 package dev.inlay.record;
 
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import java.util.Optional;
@@ -70,7 +70,7 @@ abstract class ColumnMapper {
         return bitmap == null ? to - from : Bitmaps.count(bitmap, from, to);
     }
 
-    final Misfit misfit(int slot, @Nullable String problem, @Nullable Throwable cause) {
-        return new Misfit(slot, (path.isEmpty() ? "" : ", column '" + path + "'") + ": " + problem, cause);
+    final MappingFailure misfit(int slot, @Nullable String problem, @Nullable Throwable cause) {
+        return new MappingFailure(slot, (path.isEmpty() ? "" : ", column '" + path + "'") + ": " + problem, cause);
     }
 }

@@ -1,7 +1,7 @@
 package dev.inlay.record;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.BooleanVector;
@@ -23,7 +23,7 @@ final class PrimitiveMapper extends ColumnMapper {
     private final SlotReader conversion;
     private Object copy;
 
-    PrimitiveMapper(Slot target, Shape.Leaf leaf, PrimitiveType type, String path) {
+    PrimitiveMapper(Slot target, JavaShape.Leaf leaf, PrimitiveType type, String path) {
         super(target, path);
         valueClass = leaf.valueClass();
         stored = storedAs(leaf.javaClass());

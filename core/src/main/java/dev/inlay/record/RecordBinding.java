@@ -2,8 +2,8 @@ package dev.inlay.record;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
-import dev.inlay.record.Shape.Component;
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Component;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.ColumnPath.Part;
 import dev.inlay.schema.Field;
@@ -33,7 +33,7 @@ final class RecordBinding<T> implements ObjectModel.Binding<T> {
     private final List<ColumnPath> columns = new ArrayList<>();
     private final MapperFactory rows;
 
-    RecordBinding(Shape.Struct row, Schema schema) {
+    RecordBinding(JavaShape.Struct row, Schema schema) {
         Slot target = new Slot(row.javaClass().getSimpleName(), row, false, false);
         rows = struct(target, row, new StructType(schema.fields()), List.of(), "");
     }
@@ -55,7 +55,7 @@ final class RecordBinding<T> implements ObjectModel.Binding<T> {
             try {
                 StructVector vector = StructVector.of(batch.columns(), batch.rowCount(), null);
                 return new FixedList<>((Object[]) mapper.map(vector, from, to, null));
-            } catch (Misfit e) {
+            } catch (MappingFailure e) {
                 throw new InvalidValueException("Row " + (firstRow + e.slot) + e.getMessage(), e.getCause());
             }
         };
@@ -63,12 +63,12 @@ final class RecordBinding<T> implements ObjectModel.Binding<T> {
 
     /** {@code route} selects the field; {@code path} is how messages name it. */
     private MapperFactory bind(Slot target, Type type, List<Part> route, String path) {
-        Shape shape = target.shape();
+        JavaShape shape = target.shape();
         if (type instanceof PrimitiveType primitive) {
             columns.add(new ColumnPath(route));
             if (primitive.logical() == LogicalType.Simple.UNKNOWN) {
                 return selected -> new AbsentMapper(target, path);
-            } else if (shape instanceof Shape.Leaf leaf) {
+            } else if (shape instanceof JavaShape.Leaf leaf) {
                 if (!leaf.valueClass().canRead(primitive)) {
                     throw new SchemaException(target.label() + ", column '" + path + "': "
                             + leaf.valueClass().mismatch(primitive));
@@ -77,13 +77,13 @@ final class RecordBinding<T> implements ObjectModel.Binding<T> {
                         ? new PrimitiveMapper(target, leaf, primitive, path)
                         : new ValueMapper(target, leaf, primitive, path);
             }
-        } else if (type instanceof StructType stored && shape instanceof Shape.Struct struct) {
+        } else if (type instanceof StructType stored && shape instanceof JavaShape.Struct struct) {
             return struct(target, struct, stored, route, path);
-        } else if (type instanceof ListType list && shape instanceof Shape.Sequence sequence) {
+        } else if (type instanceof ListType list && shape instanceof JavaShape.Sequence sequence) {
             MapperFactory elements = bind(sequence.element(), list.element().type(), into(route, list, 0), path);
             return selected ->
                     new CollectionMapper(target, sequence.javaClass(), path, elements.create(child(selected, 0)));
-        } else if (type instanceof MapType map && shape instanceof Shape.Entries entries) {
+        } else if (type instanceof MapType map && shape instanceof JavaShape.Entries entries) {
             MapperFactory keys = bind(entries.key(), map.key().type(), into(route, map, 0), path + ".key");
             MapperFactory values = bind(entries.value(), map.value().type(), into(route, map, 1), path + ".value");
             return selected -> new CollectionMapper(
@@ -92,7 +92,8 @@ final class RecordBinding<T> implements ObjectModel.Binding<T> {
         throw new SchemaException(target.label() + " cannot hold column '" + path + "', which is " + type);
     }
 
-    private MapperFactory struct(Slot target, Shape.Struct struct, StructType stored, List<Part> route, String path) {
+    private MapperFactory struct(
+            Slot target, JavaShape.Struct struct, StructType stored, List<Part> route, String path) {
         List<Field> fields = stored.fields();
         List<Field> wanted = new ArrayList<>();
         for (Component component : struct.components()) {

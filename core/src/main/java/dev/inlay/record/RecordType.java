@@ -20,14 +20,14 @@ public final class RecordType<T> implements ObjectModel<T> {
         }
     };
 
-    private final Shape.Struct shape;
+    private final JavaShape.Struct shape;
 
     /** Made on first use: a class may be fit for reading only. A race merely repeats the work. */
     private @Nullable Writing writing;
 
     private record Writing(Schema schema, MethodHandle append) {}
 
-    private RecordType(Shape.Struct shape) {
+    private RecordType(JavaShape.Struct shape) {
         this.shape = shape;
     }
 
@@ -44,12 +44,12 @@ public final class RecordType<T> implements ObjectModel<T> {
     @SuppressWarnings("unchecked")
     public static <T> RecordType<T> of(Class<T> type, Lookup lookup) {
         if (!lookup.hasFullPrivilegeAccess()) {
-            return new RecordType<>(Shapes.of(type, lookup));
+            return new RecordType<>(JavaShapes.of(type, lookup));
         }
         Map<Class<?>, RecordType<?>> byCaller = COMPILED.get(type);
         RecordType<?> compiled = byCaller.get(lookup.lookupClass());
         if (compiled == null) {
-            compiled = new RecordType<>(Shapes.of(type, lookup));
+            compiled = new RecordType<>(JavaShapes.of(type, lookup));
             byCaller.put(lookup.lookupClass(), compiled);
         }
         return (RecordType<T>) compiled;

@@ -1,19 +1,19 @@
 package dev.inlay.record;
 
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.StructVector;
 import org.jspecify.annotations.Nullable;
 
 /** Maps structs, and the rows of a batch, to records. */
 final class StructMapper extends ColumnMapper {
-    private final Shape.Struct struct;
+    private final JavaShape.Struct struct;
     private final ColumnMapper[] components;
 
     /** For each component, its field in the vector, or -1. */
     private final int[] fields;
 
-    StructMapper(Slot target, Shape.Struct struct, ColumnMapper[] components, int[] fields, String path) {
+    StructMapper(Slot target, JavaShape.Struct struct, ColumnMapper[] components, int[] fields, String path) {
         super(target, path);
         this.struct = struct;
         this.components = components;
@@ -29,7 +29,7 @@ final class StructMapper extends ColumnMapper {
         }
         try {
             return struct.assembler().loop().assemble(columns, from, to, present);
-        } catch (Misfit e) {
+        } catch (MappingFailure e) {
             String name = struct.javaClass().getSimpleName();
             throw misfit(e.slot, "the constructor of " + name + " threw " + e.getCause(), e.getCause());
         }

@@ -1,7 +1,7 @@
 package dev.inlay.record;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.TimeUnit;
@@ -44,7 +44,7 @@ final class ValueMapper extends ColumnMapper {
     private Object[] cached = {};
     private int[] cachedDays = {};
 
-    ValueMapper(Slot target, Shape.Leaf leaf, PrimitiveType type, String path) {
+    ValueMapper(Slot target, JavaShape.Leaf leaf, PrimitiveType type, String path) {
         super(target, path);
         this.javaClass = leaf.javaClass();
         this.valueClass = leaf.valueClass();

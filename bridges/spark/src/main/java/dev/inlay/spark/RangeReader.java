@@ -69,7 +69,7 @@ final class RangeReader extends RecordReader<Void, Object> {
         try {
             return advance();
         } catch (RuntimeException e) {
-            throw Failures.ofRead(e);
+            throw CheckedExceptions.ofRead(e);
         }
     }
 

@@ -40,7 +40,7 @@ record ReadRequest(
         try {
             return (Iterator<InternalRow>) (Iterator<?>) new RecordReaderIterator<>(open(range));
         } catch (IOException | RuntimeException e) {
-            throw Failures.ofRead(e);
+            throw CheckedExceptions.ofRead(e);
         }
     }
 

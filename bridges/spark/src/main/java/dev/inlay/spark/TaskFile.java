@@ -60,7 +60,7 @@ final class TaskFile extends OutputWriter {
             }
         } catch (IOException e) {
             sound = false;
-            throw Failures.rethrow(e);
+            throw CheckedExceptions.rethrow(e);
         } catch (Throwable failure) {
             sound = false;
             throw failure;
@@ -82,7 +82,7 @@ final class TaskFile extends OutputWriter {
                 batches.commit();
             }
         } catch (IOException e) {
-            throw Failures.rethrow(e);
+            throw CheckedExceptions.rethrow(e);
         }
     }
 }

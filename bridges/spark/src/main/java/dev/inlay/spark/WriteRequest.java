@@ -46,7 +46,7 @@ final class WriteRequest extends OutputWriterFactory {
         try {
             return new TaskFile(path, conf, dataSchema, schema, options);
         } catch (IOException e) {
-            throw Failures.rethrow(e);
+            throw CheckedExceptions.rethrow(e);
         }
     }
 

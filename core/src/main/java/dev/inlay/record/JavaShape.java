@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a Java type is to Parquet, whatever file it meets. */
-sealed interface Shape {
+sealed interface JavaShape {
     /** The type it is written as. */
     Type type(String label);
 
@@ -30,7 +30,7 @@ sealed interface Shape {
             @Nullable PrimitiveType written,
             boolean annotatedDigits,
             boolean truncate)
-            implements Shape {
+            implements JavaShape {
         @Override
         public PrimitiveType type(String label) {
             if (written == null) {
@@ -42,7 +42,7 @@ sealed interface Shape {
     }
 
     /** A {@code List}, a {@code Set} or an array of primitives. */
-    record Sequence(Class<?> javaClass, Slot element) implements Shape {
+    record Sequence(Class<?> javaClass, Slot element) implements JavaShape {
         @Override
         public Type type(String label) {
             return new ListType(element.field("element", null));
@@ -50,7 +50,7 @@ sealed interface Shape {
     }
 
     /** A {@code Map}. */
-    record Entries(Slot key, Slot value) implements Shape {
+    record Entries(Slot key, Slot value) implements JavaShape {
         @Override
         public Type type(String label) {
             return new MapType(key.field("key", null), value.field("value", null));
@@ -58,7 +58,7 @@ sealed interface Shape {
     }
 
     /** A record. */
-    record Struct(Class<?> javaClass, List<Component> components, Assembler assembler) implements Shape {
+    record Struct(Class<?> javaClass, List<Component> components, Assembler assembler) implements JavaShape {
         @Override
         public StructType type(String label) {
             List<Field> fields = new ArrayList<>();
@@ -75,7 +75,7 @@ sealed interface Shape {
      * @param label the component it is or lies in, as {@code Order.items}
      * @param optional whether the value is wrapped in an {@code Optional}
      */
-    record Slot(String label, Shape shape, boolean nullable, boolean optional) {
+    record Slot(String label, JavaShape shape, boolean nullable, boolean optional) {
         Field field(String name, @Nullable Integer id) {
             return new Field(name, shape.type(label), nullable, id);
         }

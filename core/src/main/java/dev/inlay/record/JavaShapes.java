@@ -1,8 +1,8 @@
 package dev.inlay.record;
 
 import dev.inlay.SchemaException;
-import dev.inlay.record.Shape.Component;
-import dev.inlay.record.Shape.Slot;
+import dev.inlay.record.JavaShape.Component;
+import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
@@ -25,25 +25,25 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the {@link Shape} of a record class. All reflection happens here. */
-final class Shapes {
+/** Finds the {@link JavaShape} of a record class. All reflection happens here. */
+final class JavaShapes {
     private static final int BIG_INTEGER_DIGITS = 38;
 
     private final Lookup caller;
     private final Set<Class<?>> enclosing = new HashSet<>();
 
-    private Shapes(Lookup caller) {
+    private JavaShapes(Lookup caller) {
         this.caller = caller;
     }
 
-    static Shape.Struct of(Class<?> recordClass, Lookup caller) {
+    static JavaShape.Struct of(Class<?> recordClass, Lookup caller) {
         if (!recordClass.isRecord()) {
             throw new SchemaException(recordClass.getName() + " is not a record");
         }
-        return new Shapes(caller).struct(recordClass, recordClass.getSimpleName());
+        return new JavaShapes(caller).struct(recordClass, recordClass.getSimpleName());
     }
 
-    private Shape.Struct struct(Class<?> recordClass, String label) {
+    private JavaShape.Struct struct(Class<?> recordClass, String label) {
         RecordComponent[] declared = recordClass.getRecordComponents();
         if (!enclosing.add(recordClass)) {
             throw new SchemaException(
@@ -62,9 +62,9 @@ final class Shapes {
             checkDistinct(components);
             MethodHandle constructor = lookup.unreflectConstructor(recordClass.getDeclaredConstructor(parameters));
             enclosing.remove(recordClass);
-            return new Shape.Struct(recordClass, components, new Assembler(constructor));
+            return new JavaShape.Struct(recordClass, components, new Assembler(constructor));
         } catch (ReflectiveOperationException e) {
-            Module inlay = Shapes.class.getModule();
+            Module inlay = JavaShapes.class.getModule();
             throw new SchemaException(
                     "Inlay may not access " + recordClass.getName() + ". Add `opens " + recordClass.getPackageName()
                             + (inlay.isNamed() ? " to " + inlay.getName() : "") + ";` to the module-info.java of "
@@ -75,7 +75,7 @@ final class Shapes {
     }
 
     private Lookup lookupIn(Class<?> recordClass) {
-        Shapes.class.getModule().addReads(recordClass.getModule());
+        JavaShapes.class.getModule().addReads(recordClass.getModule());
         try {
             return MethodHandles.privateLookupIn(recordClass, caller);
         } catch (IllegalAccessException e) {
@@ -143,24 +143,24 @@ final class Shapes {
             return new Slot(label, content.shape(), true, true);
         }
 
-        private Shape shape(AnnotatedType type, Class<?> raw) {
+        private JavaShape shape(AnnotatedType type, Class<?> raw) {
             ValueClass valueClass = raw.isEnum() ? ValueClass.STRING : ValueClass.of(raw);
             if (valueClass != null) {
                 return leaf(type, raw, valueClass);
             } else if (raw.isRecord()) {
                 return struct(raw, label);
             } else if (raw == List.class || raw == Set.class) {
-                return new Shape.Sequence(raw, slot(argument(type, 0), false));
+                return new JavaShape.Sequence(raw, slot(argument(type, 0), false));
             } else if (raw == Map.class) {
-                return new Shape.Entries(slot(argument(type, 0), true), slot(argument(type, 1), false));
+                return new JavaShape.Entries(slot(argument(type, 0), true), slot(argument(type, 1), false));
             } else if (type instanceof AnnotatedArrayType array
                     && raw.getComponentType().isPrimitive()) {
-                return new Shape.Sequence(raw, slot(array.getAnnotatedGenericComponentType(), true));
+                return new JavaShape.Sequence(raw, slot(array.getAnnotatedGenericComponentType(), true));
             }
             throw unsupported(type);
         }
 
-        private Shape.Leaf leaf(AnnotatedType type, Class<?> raw, ValueClass valueClass) {
+        private JavaShape.Leaf leaf(AnnotatedType type, Class<?> raw, ValueClass valueClass) {
             boolean number = valueClass == ValueClass.BIG_DECIMAL || valueClass == ValueClass.BIG_INTEGER;
             boolean time = valueClass == ValueClass.TIME
                     || valueClass == ValueClass.DATE_TIME
@@ -188,7 +188,8 @@ final class Shapes {
                 case INSTANT -> Type.timestamp(unit);
                 case INTERVAL -> Type.interval();
             };
-            return new Shape.Leaf(raw, valueClass, written, digits != null, time && find(type, Truncate.class) != null);
+            return new JavaShape.Leaf(
+                    raw, valueClass, written, digits != null, time && find(type, Truncate.class) != null);
         }
 
         private PrimitiveType decimal(Decimal digits) {

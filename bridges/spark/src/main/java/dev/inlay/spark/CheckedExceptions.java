@@ -7,8 +7,8 @@ import org.apache.spark.SparkException;
 import org.apache.spark.SparkThrowable;
 
 /** Scala declares no exceptions, yet Spark decides by an exception's class whether to fail or to skip a file. */
-final class Failures {
-    private Failures() {}
+final class CheckedExceptions {
+    private CheckedExceptions() {}
 
     /** Throws the failure as it is. The result only lets the caller write {@code throw}. */
     @SuppressWarnings("unchecked")

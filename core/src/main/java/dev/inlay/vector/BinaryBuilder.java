@@ -41,11 +41,6 @@ final class BinaryBuilder extends VectorBuilder {
     }
 
     @Override
-    public int lastLength() {
-        return size == 0 ? 0 : lengths[size - 1];
-    }
-
-    @Override
     public void appendString(String value) {
         if (kind != Kind.STRING) {
             throw wrongType(value);

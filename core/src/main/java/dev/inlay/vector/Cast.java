@@ -127,16 +127,6 @@ public final class Cast {
         return out.build().column(0);
     }
 
-    /** Whether the two differ at most in how a file stores or annotates them. */
-    private static boolean haveSameVectors(PrimitiveType from, PrimitiveType to) {
-        if (from.kind() != to.kind() || (to.length() != 0 && to.length() != from.length() && to.precision() == 0)) {
-            return false;
-        }
-        boolean alwaysNull = from.logical() == LogicalType.Simple.UNKNOWN || to.logical() == LogicalType.Simple.UNKNOWN;
-        return from.logical().equals(to.logical())
-                || (from.isInteger() && !alwaysNull && from.magnitudeBits() == to.magnitudeBits());
-    }
-
     /** The way from one field to another. */
     private final class Step {
         final Type from;
@@ -158,7 +148,10 @@ public final class Cast {
             this.path = path;
             this.position = position;
             if (from instanceof PrimitiveType stored && to instanceof PrimitiveType wanted) {
-                same = haveSameVectors(stored, wanted);
+                // Not all text is JSON.
+                boolean becomesJson = wanted.logical() == LogicalType.Simple.JSON
+                        && !wanted.logical().equals(stored.logical());
+                same = Widening.isIdentity(stored, wanted) && !becomesJson;
                 return;
             }
             boolean alike = from.layout() == to.layout()

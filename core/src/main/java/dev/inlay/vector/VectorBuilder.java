@@ -61,11 +61,6 @@ public abstract sealed class VectorBuilder
         return size;
     }
 
-    /** The bytes of the last slot of a column of text or other binaries; 0 in any other column. */
-    public int lastLength() {
-        return 0;
-    }
-
     public final void appendNull() {
         if (!field.nullable()) {
             throw invalid("null in a required column");
@@ -244,7 +239,8 @@ public abstract sealed class VectorBuilder
 
     abstract ColumnVector build(long @Nullable [] validity);
 
-    final ColumnVector build() {
+    /** The slots so far, as a view that is valid until the builder changes. No value may be half added. */
+    public final ColumnVector build() {
         if (hasNulls) {
             cover(size);
         }

@@ -68,17 +68,19 @@ public final class VectorOrder {
         return ((BooleanVector) vector).get(index) ? 1 : 0;
     }
 
-    /** A number that compares as the double does. */
+    /**
+     * A number that compares as the double does: the bits of its magnitude, with its sign. Both zeros are 0, neighbours
+     * differ by 1, and every NaN has the one key above that of infinity.
+     */
     public static long key(double value) {
-        // Adding zero turns -0.0 into 0.0. Negative numbers count down in their bits, so those are flipped.
-        long bits = Double.doubleToLongBits(value + 0d);
-        return bits ^ (bits >> 63 >>> 1);
+        long bits = Double.doubleToLongBits(value);
+        return bits < 0 ? Long.MIN_VALUE - bits : Math.min(bits, 0x7FF0_0000_0000_0001L);
     }
 
-    /** A number that compares as the float does. */
+    /** As {@link #key(double)}, in 32 bits. */
     public static int key(float value) {
-        int bits = Float.floatToIntBits(value + 0f);
-        return bits ^ (bits >> 31 >>> 1);
+        int bits = Float.floatToIntBits(value);
+        return bits < 0 ? Integer.MIN_VALUE - bits : Math.min(bits, 0x7F80_0001);
     }
 
     /** A hash that is the same for values that {@link #compare} as equal. It may change between releases. */

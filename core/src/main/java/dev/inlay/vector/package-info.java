@@ -1,4 +1,7 @@
-/** Batches of rows as one vector per column, and single values as Java objects. Uses the schema. */
+/**
+ * Batches of rows as one vector per column, and what is done with them: building, copying, measuring, comparing and
+ * converting, and single values as Java objects and as text. Uses the schema, and threads to copy columns side by side.
+ */
 @NullMarked
 package dev.inlay.vector;
 

@@ -1,11 +1,11 @@
 package dev.inlay.dataset.write;
 
 import dev.inlay.schema.Kind;
-import dev.inlay.schema.Layout;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.ValueClass;
 import dev.inlay.vector.Widening;
 import org.jspecify.annotations.Nullable;
 
@@ -40,14 +40,16 @@ final class WiderTypes {
             boolean tooWide =
                     common.precision() > MAX_PRECISION && Math.max(a.precision(), b.precision()) <= MAX_PRECISION;
             return tooWide ? Type.decimal(MAX_PRECISION, common.scale()) : common;
-        } else if ((isFloat(a) && b.kind() == Kind.DECIMAL) || (isFloat(b) && a.kind() == Kind.DECIMAL)) {
+        } else if ((a.isFloatingPoint() && b.kind() == Kind.DECIMAL)
+                || (b.isFloatingPoint() && a.kind() == Kind.DECIMAL)) {
             return Type.float64();
         } else if (a.kind() == Kind.DATE && isLocalTimestamp(b)) {
             return b;
         } else if (b.kind() == Kind.DATE && isLocalTimestamp(a)) {
             return a;
         }
-        return (a.kind() == Kind.STRING && hasText(b)) || (b.kind() == Kind.STRING && hasText(a))
+        return (a.kind() == Kind.STRING && ValueClass.of(b).hasText())
+                        || (b.kind() == Kind.STRING && ValueClass.of(a).hasText())
                 ? Type.string()
                 : null;
     }
@@ -59,18 +61,10 @@ final class WiderTypes {
     }
 
     private static boolean isNumber(PrimitiveType type) {
-        return !Widening.isNullType(type) && (type.isInteger() || type.kind() == Kind.DECIMAL || isFloat(type));
-    }
-
-    private static boolean isFloat(PrimitiveType type) {
-        return type.layout() == Layout.FLOATS || type.layout() == Layout.DOUBLES;
+        return !Widening.isNullType(type) && type.isNumber();
     }
 
     private static boolean isLocalTimestamp(PrimitiveType type) {
         return type.kind() == Kind.TIMESTAMP && !type.isInstant();
-    }
-
-    private static boolean hasText(PrimitiveType type) {
-        return type.kind() != Kind.BINARY && type.kind() != Kind.INTERVAL;
     }
 }

@@ -12,6 +12,7 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.Values;
 import dev.inlay.writer.ParquetWriter;
@@ -167,8 +168,10 @@ public final class WritePlan {
     /** Whether the last of these rows has a partition value that may be empty or too long for the name of a folder. */
     public boolean mayNameNoFolder(BatchBuilder rows) {
         for (PartitionKey key : keys) {
-            if (FolderNames.mayRefuse(
-                    key.field().name(), rows.column(key.source()).lastLength())) {
+            int length = rows.column(key.source()).build() instanceof BinaryVector values
+                    ? values.length(values.size() - 1)
+                    : 0;
+            if (FolderNames.mayRefuse(key.field().name(), length)) {
                 return true;
             }
         }

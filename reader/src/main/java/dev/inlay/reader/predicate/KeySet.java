@@ -5,6 +5,7 @@ import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.Float16;
+import dev.inlay.vector.VectorOrder;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +62,7 @@ final class KeySet extends ValueSet {
         List<Long> boundaries = new ArrayList<>();
         for (Boundary cut : values.cuts()) {
             double value = (Double) cut.value();
-            long nearest = space == KeySpace.FLOAT ? KeySpace.key((float) value) : KeySpace.key(value);
+            long nearest = space == KeySpace.FLOAT ? VectorOrder.key((float) value) : VectorOrder.key(value);
             int order = Double.compare(space.number(nearest), value);
             long boundary = order > 0 || (order == 0 && !cut.above()) ? nearest : nearest + 1;
             if (boundary == space.min) {
@@ -101,9 +102,9 @@ final class KeySet extends ValueSet {
     private long key(byte[] plain) {
         long bits = PlainValues.toLong(plain, type);
         return switch (type.kind()) {
-            case FLOAT16 -> KeySpace.key(Float16.toFloat((int) bits));
-            case FLOAT -> KeySpace.key(Float.intBitsToFloat((int) bits));
-            case DOUBLE -> KeySpace.key(Double.longBitsToDouble(bits));
+            case FLOAT16 -> VectorOrder.key(Float16.toFloat((int) bits));
+            case FLOAT -> VectorOrder.key(Float.intBitsToFloat((int) bits));
+            case DOUBLE -> VectorOrder.key(Double.longBitsToDouble(bits));
             case BOOLEAN, UNSIGNED_INT -> bits & space.max;
             default -> space.flipUnsigned(bits);
         };

@@ -7,11 +7,9 @@ import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.vector.VectorOrder;
 
-/**
- * How the values of a fixed-width vector map to longs that sort in filter order. A float's key is its magnitude's bits
- * with its sign, so that both zeros are 0 and neighbours differ by 1; every NaN has the one key above infinity.
- */
+/** How the values of a fixed-width vector map to longs that sort in filter order; floats by {@link VectorOrder#key(double)}. */
 enum KeySpace {
     BOOLEAN(0, 1),
     INT(Integer.MIN_VALUE, Integer.MAX_VALUE),
@@ -49,16 +47,6 @@ enum KeySpace {
         return this == UNSIGNED_LONG ? value ^ Long.MIN_VALUE : value;
     }
 
-    static long key(float value) {
-        int bits = Float.floatToIntBits(value);
-        return bits < 0 ? Integer.MIN_VALUE - bits : Math.min(bits, FLOAT.max);
-    }
-
-    static long key(double value) {
-        long bits = Double.doubleToLongBits(value);
-        return bits < 0 ? Long.MIN_VALUE - bits : Math.min(bits, DOUBLE.max);
-    }
-
     /** The number that has this key in a floating-point space. */
     double number(long key) {
         long magnitude = Math.abs(key);
@@ -82,12 +70,12 @@ enum KeySpace {
             }
         } else if (values instanceof FloatVector vector) {
             for (int i = 0; i < count; i++) {
-                keys[i] = key(vector.array()[from + i]);
+                keys[i] = VectorOrder.key(vector.array()[from + i]);
             }
         } else {
             double[] doubles = ((DoubleVector) values).array();
             for (int i = 0; i < count; i++) {
-                keys[i] = key(doubles[from + i]);
+                keys[i] = VectorOrder.key(doubles[from + i]);
             }
         }
     }

@@ -50,8 +50,12 @@ public final class FilePermissions {
 
     /** For a copy of this file's rows. The copy belongs to its writer, whose umask applies as well. */
     public static FilePermissions of(Path source) throws IOException {
-        FilePermissions found = withOwner(source);
-        return found.isDefault() ? DEFAULT : new FilePermissions(found.mode, found.groups, Set.of(), false);
+        return withOwner(source).forCopy();
+    }
+
+    /** The same limit for a copy, which belongs to its writer and not to the files' owner. */
+    public FilePermissions forCopy() {
+        return isDefault() ? this : new FilePermissions(mode, groups, Set.of(), false);
     }
 
     /** For a file that joins this one, and so gets its owner too if the writer may give files away. */

@@ -1,6 +1,7 @@
 package dev.inlay.dataset;
 
 import dev.inlay.dataset.layout.StoredFile;
+import dev.inlay.io.FilePermissions;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.ReadOptions;
@@ -55,6 +56,10 @@ public final class DataFile {
     /** Opens it, for the caller to close. */
     public InputFile open() throws IOException {
         return file.open();
+    }
+
+    FilePermissions permissions() throws IOException {
+        return file.storage().permissions(key());
     }
 
     @Override

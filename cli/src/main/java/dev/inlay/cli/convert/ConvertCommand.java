@@ -1,19 +1,22 @@
 package dev.inlay.cli.convert;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.cli.shell.Action;
 import dev.inlay.cli.shell.CommandException;
+import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
-import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
 import dev.inlay.dataset.Dataset;
+import dev.inlay.dataset.ExistingColumns;
+import dev.inlay.dataset.ParquetSource;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
+import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,7 +48,7 @@ public final class ConvertCommand implements Action {
     List<String> paths = new ArrayList<>();
 
     @Mixin
-    Destination destination = new Destination();
+    DestinationOptions writing = new DestinationOptions();
 
     @Option(
             names = "--format",
@@ -67,23 +70,32 @@ public final class ConvertCommand implements Action {
     @Override
     public void run(Shell shell) throws IOException {
         String out = paths.get(paths.size() - 1);
-        destination.aimAt(out);
+        Destination destination = new Destination(out, writing, s3, shell);
         declarations.load();
-        if (destination.isIgnored(s3, shell)) {
+        if (destination.isIgnored()) {
             shell.note(out + " exists already, so nothing was written");
             return;
         }
-        JoinedDataset joined = destination.joined(s3, shell);
+        ExistingColumns joined = destination.joined();
         declarations.prefer(joined == null ? Map.of() : joined.decidedTypes());
         List<String> in = paths.subList(0, paths.size() - 1);
         List<Input> inputs = InputPaths.find(in, s3, shell);
-        destination.checkAgainst(inputs, s3, shell);
-        Source source = open(in, inputs, shell);
-        destination.keepPermissionsOf(inputs);
+        Input first = inputs.get(0);
+        destination.checkAgainst(
+                first.isStream() ? List.of() : inputs.stream().map(Input::name).toList());
+        ParquetSource parquet = first.withFormat(format, text.encoding).format() == InputFormat.PARQUET
+                ? openParquet(in, first, destination, shell)
+                : null;
+        BatchSource source = parquet == null ? open(in, inputs, shell) : new Recast(parquet, declarations);
         declarations.checkAllUsed(source.schema());
-        List<String> outcome = write(source, new Latecomers(inputs, new Inputs(in, s3)), shell);
-        Schema written = joined == null ? source.schema() : joined.after(source.schema());
-        shell.println(written.toString().lines().map(Text::harmless).collect(Collectors.joining("\n")));
+        List<String> outcome;
+        try (Progress progress =
+                shell.progress("Converting", parquet == null ? 0 : parquet.rowCount(), Progress.Unit.ROWS)) {
+            outcome = destination.write(
+                    source, parquet == null ? null : parquet.onProgress(progress::advance), new Inputs(in, s3));
+        }
+        Schema written = joined == null ? source.schema() : joined.schemaAfter(source.schema());
+        shell.printHarmless(written.toString());
         shell.out().flush();
         source.notes().forEach(shell::note);
         if (joined != null) {
@@ -92,28 +104,27 @@ public final class ConvertCommand implements Action {
         outcome.forEach(shell::note);
     }
 
-    private List<String> write(Source source, Latecomers latecomers, Shell shell) throws IOException {
-        while (true) {
-            try {
-                return destination.write(source, latecomers, s3, shell);
-            } catch (Misfit misfit) {
-                source.widen(misfit);
-            }
+    private ParquetSource openParquet(List<String> in, Input first, Destination destination, Shell shell)
+            throws IOException {
+        if (first.isStream()) {
+            throw new CommandException("Parquet is read from its end, so it cannot come from a pipe; name the file");
+        }
+        boolean hasSchema = declarations.schema() != null;
+        ParquetSource source = new Inputs(in, s3)
+                .source(shell)
+                .keepPositions(destination.keepsPositions())
+                .dropUnknownTypes(hasSchema)
+                .keepInt96(column -> hasSchema || declarations.typeOf(column) != null);
+        try {
+            source.schema();
+            return source;
+        } catch (InvalidValueException e) {
+            throw new CommandException(e.getMessage() + "; --type COLUMN=string keeps every value", e);
         }
     }
 
     private Source open(List<String> in, List<Input> inputs, Shell shell) throws IOException {
-        Input first = inputs.get(0).withFormat(format, text.encoding);
-        if (first.format() == InputFormat.PARQUET) {
-            if (first.isStream()) {
-                throw new CommandException(
-                        "Parquet is read from its end, so it cannot come from a pipe; name the file");
-            }
-            return new Recast(
-                    new ParquetSource(
-                            new Inputs(in, s3), declarations.schema() != null, destination.keepsPositions(), shell),
-                    declarations);
-        }
+        Input first = inputs.get(0);
         if (first.isStream() || !InputPaths.mayHavePartitions(in, inputs)) {
             return openRows(inputs, List.of(), shell);
         }

@@ -11,19 +11,14 @@ import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What OUT holds before a conversion: the files that may also be among its input, and that an overwrite removes. */
+/** What OUT holds before a conversion: it tells the user what an overwrite has removed. */
 final class OldOutput {
     private final String path;
     private final boolean isDataset;
@@ -38,37 +33,6 @@ final class OldOutput {
         this.isDataset = isDataset;
         this.s3 = s3;
         this.shell = shell;
-    }
-
-    /** How many of the inputs are files of OUT, by whatever link or spelling they were reached. */
-    long countAmong(List<Input> inputs) throws IOException {
-        if (inputs.get(0).isStream() || (!S3Options.isS3(path) && Files.notExists(Path.of(path)))) {
-            return 0;
-        }
-        String root = realName(path);
-        List<String> names = new ArrayList<>();
-        for (Input input : inputs) {
-            names.add(realName(input.name()));
-        }
-        if (names.stream().noneMatch(name -> name.startsWith(root))) {
-            return 0;
-        }
-        Set<String> own = new HashSet<>();
-        for (ListedFile file : files()) {
-            own.add(realName(file.name()));
-        }
-        return names.stream().filter(own::contains).count();
-    }
-
-    private static String realName(String name) throws IOException {
-        return S3Options.isS3(name) ? name : Path.of(name).toRealPath().toString();
-    }
-
-    /** The columns that the dataset's folders give, outermost first. */
-    List<String> partitionColumns() throws IOException {
-        try (Dataset dataset = Dataset.list(FileSet.of(s3.folder(path, shell)))) {
-            return dataset.partitionColumns();
-        }
     }
 
     /** Reads the footers, which an overwrite is about to remove. */

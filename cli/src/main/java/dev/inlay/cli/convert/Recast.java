@@ -9,6 +9,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSource;
 import dev.inlay.vector.Cast;
 import java.io.IOException;
 import java.util.HashMap;
@@ -17,13 +18,15 @@ import java.util.Map;
 
 /** The rows of a typed source in the types that the user chose. Values are kept exactly or refused. */
 final class Recast implements Source {
-    private final Source source;
+    private final BatchSource source;
+    private final Schema found;
     private final Declarations declarations;
     private final boolean retyped;
     private final Schema schema;
 
-    Recast(Source source, Declarations declarations) throws IOException {
+    Recast(BatchSource source, Declarations declarations) throws IOException {
         this.source = source;
+        this.found = source.schema();
         this.declarations = declarations;
         retyped = declarations.schema() != null || !declarations.typeTexts.isEmpty();
         schema = choose();
@@ -32,13 +35,12 @@ final class Recast implements Source {
     private Schema choose() throws IOException {
         Schema given = declarations.schema();
         if (given != null) {
-            checkFields(source.schema().fields(), given.fields(), "");
+            checkFields(found.fields(), given.fields(), "");
             return given;
         }
-        Schema writable = source.writableSchema(path -> declarations.typeOf(path) != null);
-        Type root = choose(new StructType(writable.fields()), "");
-        checkFields(source.schema().fields(), root.children(), "");
-        return Schema.of(root.children()).withName(source.schema().name());
+        Type root = choose(new StructType(found.fields()), "");
+        checkFields(found.fields(), root.children(), "");
+        return Schema.of(root.children()).withName(found.name());
     }
 
     private Type choose(Type type, String path) {
@@ -74,13 +76,13 @@ final class Recast implements Source {
 
     @Override
     public void writeTo(Sink sink) throws IOException {
-        if (schema.equals(source.schema())) {
-            source.writeTo(sink);
+        if (schema.equals(found)) {
+            source.forEachBatch(sink::write);
             return;
         }
-        Cast cast = Cast.throughText(source.schema(), schema);
+        Cast cast = Cast.throughText(found, schema);
         long[] rowsBefore = {0};
-        source.writeTo(batch -> {
+        source.forEachBatch(batch -> {
             sink.write(recast(cast, batch, rowsBefore[0]));
             rowsBefore[0] += batch.rowCount();
         });
@@ -99,11 +101,6 @@ final class Recast implements Source {
     @Override
     public void widen(Misfit misfit) {
         throw new CommandException(misfit.getMessage() + "; --type " + misfit.column + "=string keeps every value");
-    }
-
-    @Override
-    public Inheritance inheritance() {
-        return source.inheritance();
     }
 
     @Override

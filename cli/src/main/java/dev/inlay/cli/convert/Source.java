@@ -5,19 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Predicate;
 
 /** Rows to convert. */
-interface Source {
+interface Source extends BatchSource {
     /** The schema as far as it is known. */
+    @Override
     Schema schema();
-
-    /** The {@link #schema()} with each type that Inlay does not write replaced, but in the columns at declared paths. */
-    default Schema writableSchema(Predicate<String> isDeclared) throws IOException {
-        return schema();
-    }
 
     /**
      * Writes all rows, from the first.
@@ -31,11 +28,24 @@ interface Source {
         throw new CommandException(requireNonNull(misfit.getMessage()));
     }
 
-    default Inheritance inheritance() {
-        return Inheritance.NONE;
+    @Override
+    default void forEachBatch(BatchSink sink) throws IOException {
+        writeTo(sink::accept);
+    }
+
+    @Override
+    default <T> T withRestarts(Attempt<T> attempt) throws IOException {
+        while (true) {
+            try {
+                return attempt.run(this);
+            } catch (Misfit misfit) {
+                widen(misfit);
+            }
+        }
     }
 
     /** What the user should know, once the rows are written. */
+    @Override
     default List<String> notes() {
         return List.of();
     }

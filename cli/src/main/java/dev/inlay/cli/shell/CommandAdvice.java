@@ -29,6 +29,10 @@ public final class CommandAdvice {
                     "use the save mode APPEND, OVERWRITE, OVERWRITE_PARTITIONS or IGNORE",
                     "pass --mode append, overwrite, overwrite-partitions or ignore"),
             Map.entry("leave out its largest column", "leave out its largest column with --columns"),
+            Map.entry("call dropUnknownTypes(true)", "pass the output of 'inlay schema' as --schema"),
+            Map.entry(
+                    "the input does not include, or leave the output out of the input",
+                    "IN does not include, or leave OUT out of IN"),
             Map.entry("raise maxPartitions", "raise --max-partitions"),
             Map.entry("DatasetWriter.widen()", "--widen"),
             Map.entry("columns to partitionBy", "columns to --partition-by"),

@@ -7,6 +7,7 @@ import dev.inlay.cli.shell.UsageException;
 import dev.inlay.dataset.DataFile;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.FileSet;
+import dev.inlay.dataset.ParquetSource;
 import dev.inlay.io.InputFile;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -48,25 +48,31 @@ public final class Inputs {
 
     /** The rows of all the paths, as one table. What this opens stays open until the command ends. */
     public Scan scan(Shell shell) throws IOException {
-        return scan(shell, Dataset::scan);
+        ParquetReader file = singleFile(shell);
+        return file != null ? file.scan() : dataset(shell).scan();
     }
 
-    /** As {@link #scan(Shell)}, for a rewrite: see {@link Dataset#scanAsStored()}. */
-    public Scan scanAsStored(Shell shell) throws IOException {
-        return scan(shell, Dataset::scanAsStored);
+    /** As {@link #scan(Shell)}, for a rewrite. */
+    public ParquetSource source(Shell shell) throws IOException {
+        ParquetReader file = singleFile(shell);
+        return file != null ? ParquetSource.of(file) : ParquetSource.of(dataset(shell));
     }
 
-    private Scan scan(Shell shell, Function<Dataset, Scan> ofDataset) throws IOException {
+    private @Nullable ParquetReader singleFile(Shell shell) throws IOException {
         InputFile single = paths.size() == 1 ? openIfFile(paths.get(0), shell) : null;
-        if (single != null) {
-            ParquetReader file = ParquetReader.open(single);
-            shell.cancellation().atEnd(file);
-            return file.scan();
+        if (single == null) {
+            return null;
         }
+        ParquetReader file = ParquetReader.open(single);
+        shell.cancellation().atEnd(file);
+        return file;
+    }
+
+    private Dataset dataset(Shell shell) throws IOException {
         Dataset dataset = open(all(shell));
         shell.cancellation().atEnd(dataset);
         noteEmpty(dataset.emptyFiles(), shell);
-        return ofDataset.apply(dataset);
+        return dataset;
     }
 
     /** The files of all the paths, in any format, with the columns that their folders give. */

@@ -1,13 +1,14 @@
 package dev.inlay.cli.convert;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.cli.Run;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.source.Inputs;
+import dev.inlay.cli.source.ListedFile;
 import dev.inlay.cli.source.S3Options;
+import dev.inlay.dataset.ParquetSource;
 import dev.inlay.dataset.SaveMode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -100,18 +101,19 @@ class FolderInputTest {
         List<String> in =
                 List.of(Files.createSymbolicLink(folder.resolve("link"), lake).toString());
         S3Options s3 = new S3Options();
-        Destination destination = new Destination();
-        destination.mode = SaveMode.OVERWRITE;
-        destination.aimAt(lake.toString());
+        DestinationOptions options = new DestinationOptions();
+        options.mode = SaveMode.OVERWRITE;
 
         try (Shell shell = Shell.of(
                 InputStream.nullInputStream(), OutputStream.nullOutputStream(), OutputStream.nullOutputStream())) {
-            List<Input> listed = InputPaths.find(in, s3, shell);
-            listed.get(0).withFormat(null, UTF_8);
-            Source source = new ParquetSource(new Inputs(in, s3), false, false, shell);
+            Inputs inputs = new Inputs(in, s3);
+            Destination destination = new Destination(lake.toString(), options, s3, shell);
+            destination.checkAgainst(
+                    inputs.files(shell).stream().map(ListedFile::name).toList());
+            ParquetSource source = inputs.source(shell);
             Converted.run(save("2.csv", "n\n2\n"), lake, "--mode", "append").succeeded();
 
-            assertThatThrownBy(() -> destination.write(source, new Latecomers(listed, new Inputs(in, s3)), s3, shell))
+            assertThatThrownBy(() -> destination.write(source, source, inputs))
                     .hasMessageContaining("would be replaced unread");
         }
         assertThat(convert(lake).column("n")).containsExactly(1L, 2L);

@@ -1,0 +1,165 @@
+package dev.inlay.cli.convert;
+
+import dev.inlay.cli.shell.ColumnLists;
+import dev.inlay.cli.shell.CompressionConverter;
+import dev.inlay.cli.shell.SizeConverter;
+import dev.inlay.cli.shell.UsageException;
+import dev.inlay.cli.source.S3Options;
+import dev.inlay.codec.Compression;
+import dev.inlay.dataset.SaveMode;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.writer.EncodingPolicy;
+import dev.inlay.writer.WriteOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** A mixin for how the rows are written: to one file, or to a dataset. */
+final class DestinationOptions {
+    /** Also {@code x.parquet.gzip}, as pandas users name the codec, and {@code x.parquet.tmp}. */
+    private static final Pattern PARQUET_NAME = Pattern.compile(
+            "(?is).*\\.(parquet|parq|pq|pqt|geoparquet)(\\.(gz|gzip|snappy|zstd|lz4|tmp|new|part|bak|[0-9]+))?");
+
+    /** Names that promise another format, even for a folder. */
+    private static final Pattern OTHER_FORMAT =
+            Pattern.compile("(?is).*\\.(csv|tsv|tab|txt|json|jsonl|ndjson|avro|orc|arrow|feather|xlsx?)(\\.gz)?");
+
+    @Option(
+            names = "--partition-by",
+            paramLabel = "COLUMNS",
+            description = "Make column=value folders. Also year(c), month(c) and day(c). Default: none, but a dataset"
+                    + " that is converted onto itself keeps its own.")
+    List<String> partitionBy = new ArrayList<>();
+
+    @Option(
+            names = "--mode",
+            paramLabel = "MODE",
+            converter = ModeConverter.class,
+            description = "If OUT exists: error (the default), append, overwrite, overwrite-partitions or ignore.")
+    SaveMode mode = SaveMode.ERROR_IF_EXISTS;
+
+    @Option(
+            names = "--widen",
+            description = "If a value does not fit the type of the dataset that it is added to, widen the column and"
+                    + " rewrite the old files.")
+    boolean widen;
+
+    @Option(names = "--sort-by", paramLabel = "COLUMNS", description = "Sort the rows, as in 'day desc, id'.")
+    List<String> sortBy = new ArrayList<>();
+
+    @Option(
+            names = "--z-order-by",
+            paramLabel = "COLUMNS",
+            description = "Cluster the rows by several columns at once.")
+    List<String> zOrderBy = new ArrayList<>();
+
+    @Option(
+            names = "--compression",
+            paramLabel = "CODEC",
+            converter = CompressionConverter.class,
+            description = "zstd (the default), zstd:LEVEL, snappy, gzip, lz4_raw or none.")
+    Compression compression = Compression.ZSTD;
+
+    @Option(
+            names = "--encodings",
+            paramLabel = "POLICY",
+            description = "compatible (the default) or modern, which is smaller but not read by every engine.")
+    EncodingPolicy encodings = WriteOptions.defaults().encodingPolicy();
+
+    @Option(names = "--bloom", paramLabel = "COLUMNS", description = "Write bloom filters.")
+    List<String> bloom = new ArrayList<>();
+
+    @Option(names = "--row-group-rows", paramLabel = "ROWS", description = "The most rows in a row group.")
+    long rowGroupRows = WriteOptions.defaults().rowGroupRows();
+
+    @Option(
+            names = "--target-file-size",
+            paramLabel = "SIZE",
+            converter = SizeConverter.class,
+            description = "The size of a dataset's files. Default: 256MiB.")
+    @Nullable
+    Long targetFileSize;
+
+    @Option(
+            names = "--max-partitions",
+            paramLabel = "COUNT",
+            description = "How many partitions the rows may fill. Default: 10000.")
+    @Nullable
+    Integer maxPartitions;
+
+    static final class ModeConverter implements ITypeConverter<SaveMode> {
+        @Override
+        public SaveMode convert(String name) {
+            return switch (name.toLowerCase(Locale.ROOT)) {
+                case "error" -> SaveMode.ERROR_IF_EXISTS;
+                case "append" -> SaveMode.APPEND;
+                case "overwrite" -> SaveMode.OVERWRITE;
+                case "overwrite-partitions" -> SaveMode.OVERWRITE_PARTITIONS;
+                case "ignore" -> SaveMode.IGNORE;
+                default ->
+                    throw new TypeConversionException("give error, append, overwrite, overwrite-partitions or ignore");
+            };
+        }
+    }
+
+    /** Decides whether OUT is a folder or one file, and refuses options that contradict it. */
+    boolean isDataset(String out) {
+        boolean local = !S3Options.isS3(out);
+        String name = out.substring(out.lastIndexOf('/') + 1);
+        boolean isFile = local && Files.isRegularFile(Path.of(out));
+        boolean isFolder = local && Files.isDirectory(Path.of(out));
+        boolean needsFolder = adds() || !partitionBy.isEmpty() || targetFileSize != null;
+        if (out.isEmpty()
+                || out.equals("-")
+                || (!isFolder && OTHER_FORMAT.matcher(name).matches())) {
+            throw new UsageException(
+                    "OUT must be a Parquet file or a folder, not '" + out + "'; 'inlay cat' writes text");
+        } else if (isFile && needsFolder) {
+            throw new UsageException(out + " is one file, but appending, partitions and file sizes need a folder");
+        } else if (!sortBy.isEmpty() && !zOrderBy.isEmpty()) {
+            throw new UsageException("--sort-by and --z-order-by exclude each other");
+        } else if (mode == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
+            throw new UsageException("--mode overwrite-partitions needs --partition-by");
+        } else if (widen && !adds()) {
+            throw new UsageException("--widen needs --mode append or --mode overwrite-partitions");
+        } else if (rowGroupRows < 1 || (maxPartitions != null && maxPartitions < 1)) {
+            throw new UsageException("--row-group-rows and --max-partitions must be at least 1");
+        }
+        boolean isDataset = !isFile && (isFolder || needsFolder || !name.contains("."));
+        if (!isDataset && name.contains(".") && !PARQUET_NAME.matcher(name).matches()) {
+            throw new UsageException("OUT must be a Parquet file or a folder, and '" + out
+                    + "' is named like neither; end it in .parquet, or in / for a folder");
+        }
+        return isDataset;
+    }
+
+    boolean adds() {
+        return mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS;
+    }
+
+    boolean overwrites() {
+        return mode == SaveMode.OVERWRITE || mode == SaveMode.OVERWRITE_PARTITIONS;
+    }
+
+    String[] zOrderColumns() {
+        return ColumnLists.names(zOrderBy).toArray(String[]::new);
+    }
+
+    WriteOptions applyTo(WriteOptions inherited) {
+        WriteOptions options = inherited
+                .withCompression(compression)
+                .withEncodingPolicy(encodings)
+                .withRowGroupRows(rowGroupRows);
+        for (ColumnPath column : ColumnLists.paths(bloom)) {
+            options = options.withBloomFilter(column);
+        }
+        return options;
+    }
+}

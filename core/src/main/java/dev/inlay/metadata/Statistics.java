@@ -72,7 +72,9 @@ public final class Statistics {
      * @throws IllegalArgumentException if the types differ
      */
     public Statistics merge(Statistics other) {
-        if (!type.equals(other.type)) {
+        @SuppressWarnings("ReferenceEquality") // The usual case, and it spares a cold JVM a record's equals.
+        boolean same = type == other.type;
+        if (!same && !type.equals(other.type)) {
             throw new IllegalArgumentException("Statistics of " + type + " and of " + other.type + " cannot be merged");
         }
         Statistics counts = of(

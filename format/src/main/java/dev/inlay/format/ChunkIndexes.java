@@ -4,6 +4,7 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.ParquetException;
 import dev.inlay.format.footer.StatisticsTrust;
 import dev.inlay.format.footer.ThriftColumnChunk;
+import dev.inlay.format.page.PageReader;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
@@ -41,7 +42,7 @@ public final class ChunkIndexes {
             return chunk.hasReliablePageRows() ? index : null;
         }
         try {
-            return index.agreesWith(new PageHeaders(file, chunk.limit()), chunk) ? index : null;
+            return index.agreesWith(PageReader.ofHeaders(chunk, file), chunk) ? index : null;
         } catch (CorruptFileException e) {
             return null; // Either the index or the page is wrong, and reading the pages in order will tell which.
         }

@@ -5,6 +5,8 @@ import static dev.inlay.format.thrift.CompactReader.END;
 import dev.inlay.CorruptFileException;
 import dev.inlay.ParquetException;
 import dev.inlay.format.footer.ThriftColumnChunk;
+import dev.inlay.format.page.PageHeader;
+import dev.inlay.format.page.PageReader;
 import dev.inlay.format.thrift.CompactReader;
 import dev.inlay.format.thrift.WireType;
 import dev.inlay.io.InputFile;
@@ -108,15 +110,17 @@ public final class OffsetIndex {
      * rows and the last page fewer, and a wrong first row changes the number of two pages. Another program's first page
      * is read too, to confirm the pattern itself.
      */
-    boolean agreesWith(PageHeaders headers, ThriftColumnChunk chunk) throws IOException {
+    boolean agreesWith(PageReader pages, ThriftColumnChunk chunk) throws IOException {
         boolean all = !chunk.hasReliablePageRows();
         int last = offsets.length - 1;
         for (int page = 0; page <= last; page++) {
             if (all
                     || (page == 0 ? chunk.foreignEncoder() != null : differsFromPrevious(page))
                     || (page < last && differsFromPrevious(page + 1))) {
-                StoredPage header = headers.at(offsets[page]);
-                if (!header.type().isData() || header.size() != sizes[page] || header.valueCount() != rowCount(page)) {
+                PageHeader header = pages.readHeader(offsets[page]);
+                if (!header.type().isData()
+                        || header.totalSize() != sizes[page]
+                        || header.valueCount() != rowCount(page)) {
                     return false;
                 }
             }

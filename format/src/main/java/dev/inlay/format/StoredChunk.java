@@ -1,10 +1,14 @@
 package dev.inlay.format;
 
+import static dev.inlay.metadata.Statistics.UNKNOWN;
+
 import dev.inlay.CorruptFileException;
 import dev.inlay.ParquetException;
 import dev.inlay.format.footer.ThriftColumnChunk;
+import dev.inlay.format.page.PageReader;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.Statistics;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,21 +39,19 @@ public final class StoredChunk {
 
     /** The data pages, found by stepping from header to header until they hold the chunk's values. */
     public List<StoredPage> readPages(InputFile file) throws IOException {
-        PageHeaders headers = new PageHeaders(file, chunk.limit());
         List<StoredPage> pages = new ArrayList<>();
-        boolean repeated = chunk.column().maxRepetitionLevel() > 0;
-        long offset = chunk.offset();
         try {
-            for (long left = repeated ? chunk.valueCount() : chunk.rowGroup().rowCount(); left > 0; ) {
-                StoredPage page = headers.at(offset);
-                if (page.type().isData()) {
-                    pages.add(page);
-                    left -= page.valueCount();
+            PageReader.ofHeaders(chunk, file).walk(file.requestCostInBytes(), (offset, header) -> {
+                if (header.type().isData()) {
+                    boolean counted = header.type() == PageType.DATA_PAGE_V2;
+                    long rows = counted ? header.rowCount() : UNKNOWN;
+                    long nulls = counted ? Math.max(UNKNOWN, header.nullCount()) : UNKNOWN;
+                    pages.add(new StoredPage(
+                            header.type(), offset, header.totalSize(), header.valueCount(), rows, nulls));
                 }
-                offset += page.size();
-            }
+            });
         } catch (ParquetException e) {
-            throw e.at(chunk + ", page at offset " + offset);
+            throw e.at(chunk.toString());
         }
         return pages;
     }

@@ -244,6 +244,7 @@ class FooterWriterTest {
                 GeospatialStatistics.NONE,
                 null,
                 null,
+                null,
                 null);
     }
 

@@ -153,6 +153,7 @@ final class HandBuiltFile {
                 GeospatialStatistics.NONE,
                 null,
                 null,
-                offsets);
+                offsets,
+                null);
     }
 }

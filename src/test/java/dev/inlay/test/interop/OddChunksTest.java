@@ -68,7 +68,8 @@ class OddChunksTest {
                 GeospatialStatistics.NONE,
                 null,
                 null,
-                chunk.offsetIndex());
+                chunk.offsetIndex(),
+                null);
     }
 
     @ParameterizedTest

@@ -149,12 +149,12 @@ final class RowGroupBuffer {
     }
 
     /** Encodes what is left, and starts the next row group. */
-    List<EncodedChunk> finish() throws IOException {
+    List<EncodedChunk> finish(int rowGroup) throws IOException {
         endPages(rows);
         pipeline.drain();
         List<EncodedChunk> chunks = new ArrayList<>(columns.length);
         for (ColumnWriter column : columns) {
-            chunks.add(column.endChunk());
+            chunks.add(column.endChunk(rowGroup));
         }
         EncodedChunk.await(chunks, pipeline);
         if (hasAllRows()) {

@@ -1,12 +1,13 @@
 package dev.inlay.writer;
 
 import dev.inlay.concurrent.OrderedTasks;
+import dev.inlay.format.write.FileLayout;
 import dev.inlay.format.write.WrittenFooter;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.RowGroup;
+import dev.inlay.writer.column.CreatedBy;
 import dev.inlay.writer.column.EncodedChunk;
-import dev.inlay.writer.column.FileLayout;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ final class RowGroupOutput {
     private final FileLayout layout;
     private final OrderedTasks<Boolean> transfer;
     private long size;
+    private int rowGroupCount;
 
     RowGroupOutput(FilePlan plan, OutputFile file) throws IOException {
         this.plan = plan;
@@ -35,14 +37,19 @@ final class RowGroupOutput {
         return size;
     }
 
+    int rowGroupCount() {
+        return rowGroupCount;
+    }
+
     void write(long rows, List<EncodedChunk> chunks, boolean inBackground) throws IOException {
         await();
-        long bytes = FileLayout.size(chunks);
+        long bytes = EncodedChunk.size(chunks);
         size += bytes;
+        rowGroupCount++;
         if (inBackground && bytes >= WORTH_A_THREAD && plan.workers.threads() > 1 && file.allowsOtherThreads()) {
             Thread caller = Thread.currentThread();
             transfer.submit(bytes, () -> {
-                layout.addRowGroup(rows, chunks, plan.sortOrder);
+                layout.endRowGroup(rows, EncodedChunk.write(chunks, layout), plan.sortOrder);
                 // A thread with time to spare leaves the commit less to force to disk.
                 if (!Thread.currentThread().equals(caller)) {
                     file.sync();
@@ -50,13 +57,14 @@ final class RowGroupOutput {
                 return true;
             });
         } else {
-            layout.addRowGroup(rows, chunks, plan.sortOrder);
+            layout.endRowGroup(rows, EncodedChunk.write(chunks, layout), plan.sortOrder);
         }
     }
 
     void copy(InputFile source, RowGroup group) throws IOException {
         await();
         layout.copyRowGroup(source, group);
+        rowGroupCount++;
         size = layout.position();
     }
 
@@ -74,7 +82,7 @@ final class RowGroupOutput {
 
     WrittenFooter commit(Map<String, @Nullable String> metadata) throws IOException {
         await();
-        WrittenFooter footer = layout.finish(plan.validator.schema(), metadata);
+        WrittenFooter footer = layout.finish(plan.validator.schema(), metadata, CreatedBy.TEXT);
         size = layout.position();
         file.commit();
         return footer;

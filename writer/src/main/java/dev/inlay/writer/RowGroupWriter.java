@@ -115,7 +115,7 @@ public final class RowGroupWriter extends BatchWriter {
         long rows = group.rows();
         group.trim();
         if (rows > 0 && budget.isTight() && account.held() > fairShare() / 2) {
-            List<EncodedChunk> chunks = group.finish();
+            List<EncodedChunk> chunks = group.finish(output.rowGroupCount());
             group.trim();
             output.write(rows, chunks, false);
         }
@@ -149,7 +149,7 @@ public final class RowGroupWriter extends BatchWriter {
     private void flush(RowGroupBuffer group, boolean inBackground) throws IOException {
         long rows = group.rows();
         if (rows > 0) {
-            output.write(rows, group.finish(), inBackground);
+            output.write(rows, group.finish(output.rowGroupCount()), inBackground);
         }
     }
 

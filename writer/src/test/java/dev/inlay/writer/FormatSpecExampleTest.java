@@ -46,9 +46,9 @@ class FormatSpecExampleTest {
             writer.write(Batch.of(schema, BinaryVector.ofStrings("red", null, "blue", "red")));
             writer.commit();
         }
-        // The page shows a build from sources that are no git clone.
+        // The page shows version 0.1.0, built from sources that are no git clone.
         return file.toString(ISO_8859_1)
-                .replaceFirst("\\(build [0-9a-f]{7}\\)", "(build unknown)")
+                .replaceFirst("version \\S+ \\(build \\w+\\)", "version 0.1.0 (build unknown)")
                 .getBytes(ISO_8859_1);
     }
 }

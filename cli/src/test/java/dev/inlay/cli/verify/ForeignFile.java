@@ -97,7 +97,8 @@ final class ForeignFile {
                 GeospatialStatistics.NONE,
                 null,
                 append(index.columnIndex(), out),
-                append(pages.isEmpty() ? null : index.offsetIndex(0), out));
+                append(pages.isEmpty() ? null : index.offsetIndex(0), out),
+                null);
     }
 
     private List<Page> pagesOf(ColumnChunk chunk) throws IOException {

@@ -57,7 +57,8 @@ final class SplitRowsFile {
                 GeospatialStatistics.NONE,
                 null,
                 null,
-                ForeignFile.append(indexed ? index.offsetIndex(0) : null, out));
+                ForeignFile.append(indexed ? index.offsetIndex(0) : null, out),
+                null);
         out.writeBytes(FooterWriter.write(
                 SCHEMA, List.of(new WrittenRowGroup(rows, List.of(chunk), List.of())), Map.of(), createdBy));
         return out.toByteArray();

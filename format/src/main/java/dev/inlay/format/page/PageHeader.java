@@ -1,6 +1,7 @@
 package dev.inlay.format.page;
 
 import static dev.inlay.format.thrift.CompactReader.END;
+import static dev.inlay.metadata.Encoding.RLE;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.format.thrift.CompactReader;
@@ -45,34 +46,46 @@ public record PageHeader(
     private static final int V2_FIELD = 8;
 
     /** A dictionary page of PLAIN values. */
-    public static PageHeader dictionary(int uncompressedSize, int compressedSize, int valueCount) {
-        return new Fields(PageType.DICTIONARY_PAGE, uncompressedSize, compressedSize, valueCount, Encoding.PLAIN)
-                .toHeader(0);
+    public static PageHeader dictionary(int rawSize, int size, int entries) {
+        return withoutCounts(PageType.DICTIONARY_PAGE, rawSize, size, entries, Encoding.PLAIN);
     }
 
     /** A V1 data page with RLE levels. */
-    public static PageHeader dataV1(int uncompressedSize, int compressedSize, int valueCount, Encoding encoding) {
-        return new Fields(PageType.DATA_PAGE, uncompressedSize, compressedSize, valueCount, encoding).toHeader(0);
+    public static PageHeader dataV1(int rawSize, int size, int levels, Encoding encoding) {
+        return withoutCounts(PageType.DATA_PAGE, rawSize, size, levels, encoding);
+    }
+
+    private static PageHeader withoutCounts(PageType type, int rawSize, int size, int values, Encoding encoding) {
+        return new PageHeader(type, rawSize, size, false, 0, values, encoding, RLE, RLE, 0, 0, 0, 0, true, 0);
     }
 
     /** A V2 data page. Both sizes include the levels. */
     public static PageHeader dataV2(
-            int uncompressedSize,
-            int compressedSize,
-            int valueCount,
+            int rawSize,
+            int size,
+            int levels,
             Encoding encoding,
-            int nullCount,
-            int rowCount,
+            int nulls,
+            int rows,
             int repetitionBytes,
             int definitionBytes,
             boolean compressed) {
-        Fields fields = new Fields(PageType.DATA_PAGE_V2, uncompressedSize, compressedSize, valueCount, encoding);
-        fields.nullCount = nullCount;
-        fields.rowCount = rowCount;
-        fields.repetitionBytes = repetitionBytes;
-        fields.definitionBytes = definitionBytes;
-        fields.compressed = compressed;
-        return fields.toHeader(0);
+        return new PageHeader(
+                PageType.DATA_PAGE_V2,
+                rawSize,
+                size,
+                false,
+                0,
+                levels,
+                encoding,
+                RLE,
+                RLE,
+                nulls,
+                rows,
+                repetitionBytes,
+                definitionBytes,
+                compressed,
+                0);
     }
 
     /**
@@ -82,16 +95,14 @@ public record PageHeader(
      */
     public static @Nullable PageHeader parse(byte[] bytes, int start, int length) {
         CompactReader in = new CompactReader(bytes, start, start + length);
-        Fields fields = new Fields(PageType.UNKNOWN, -1, -1, -1, Encoding.UNKNOWN);
         try {
-            fields.read(in);
+            return parse(in);
         } catch (CorruptFileException e) {
             if (in.ranOut()) {
                 return null;
             }
             throw e.at("the page header is damaged");
         }
-        return fields.toHeader(in.position() - start);
     }
 
     /** The header and the body together, in the file. */
@@ -99,32 +110,16 @@ public record PageHeader(
         return (long) headerSize + compressedSize;
     }
 
-    /** This header with the CRC-32 of the body as it is stored. */
-    public PageHeader withCrc(int crc) {
-        return new PageHeader(
-                type,
-                uncompressedSize,
-                compressedSize,
-                true,
-                crc,
-                valueCount,
-                encoding,
-                repetitionEncoding,
-                definitionEncoding,
-                nullCount,
-                rowCount,
-                repetitionBytes,
-                definitionBytes,
-                compressed,
-                0);
+    public byte[] toBytes() {
+        return toBytes(hasCrc, crc);
     }
 
     @SuppressWarnings("EnumOrdinal") // PageType is declared in the format's order.
-    public byte[] toBytes() {
+    byte[] toBytes(boolean withChecksum, int checksum) {
         CompactWriter out = new CompactWriter();
         out.i32(1, type.ordinal()).i32(2, uncompressedSize).i32(3, compressedSize);
-        if (hasCrc) {
-            out.i32(4, crc);
+        if (withChecksum) {
+            out.i32(4, checksum);
         }
         out.begin(fieldOf(type)).i32(1, valueCount);
         if (type == PageType.DATA_PAGE_V2) {
@@ -148,118 +143,93 @@ public record PageHeader(
         };
     }
 
-    /** A header in the making, with the values that absent fields have. */
-    private static final class Fields {
-        PageType type;
-        int uncompressedSize;
-        int compressedSize;
-        boolean hasCrc;
-        int crc;
-        int valueCount;
-        Encoding encoding;
-        Encoding repetitionEncoding = Encoding.RLE;
-        Encoding definitionEncoding = Encoding.RLE;
-        int nullCount;
-        int rowCount;
-        int repetitionBytes;
-        int definitionBytes;
+    private static PageHeader parse(CompactReader in) {
+        int start = in.position();
+        int typeId = -1;
+        int uncompressedSize = -1;
+        int compressedSize = -1;
+        boolean hasCrc = false;
+        int crc = 0;
+        int valueCount = -1;
+        int encoding = -1;
+        int repetitionEncoding = RLE.id();
+        int definitionEncoding = RLE.id();
+        int nullCount = 0;
+        int rowCount = 0;
+        int repetitionBytes = 0;
+        int definitionBytes = 0;
         boolean compressed = true;
-
-        Fields(PageType type, int uncompressedSize, int compressedSize, int valueCount, Encoding encoding) {
-            this.type = type;
-            this.uncompressedSize = uncompressedSize;
-            this.compressedSize = compressedSize;
-            this.valueCount = valueCount;
-            this.encoding = encoding;
-        }
-
-        void read(CompactReader in) {
-            int typeId = -1;
-            for (int id = in.firstField(); id != END; id = in.nextField(id)) {
-                switch (id) {
-                    case 1 -> {
-                        if (typeId != -1) {
-                            // The fields of two types would mix.
-                            throw new CorruptFileException("it states its type twice");
+        for (int id = in.firstField(); id != END; id = in.nextField(id)) {
+            switch (id >= V1_FIELD && id != fieldOf(PageType.of(typeId)) ? 0 : id) {
+                case 1 -> {
+                    if (typeId != -1) {
+                        // The fields of two types would mix.
+                        throw new CorruptFileException("it states its type twice");
+                    }
+                    typeId = in.i32(-1);
+                }
+                case 2 -> uncompressedSize = in.i32(-1);
+                case 3 -> compressedSize = in.i32(-1);
+                case 4 -> {
+                    hasCrc = true;
+                    crc = (int) in.i64(0);
+                }
+                case V1_FIELD, DICTIONARY_FIELD -> {
+                    for (int own = in.firstField(); own != END; own = in.nextField(own)) {
+                        switch (id == DICTIONARY_FIELD && own > 2 ? 0 : own) {
+                            case 1 -> valueCount = in.i32(-1);
+                            case 2 -> encoding = in.i32(-1);
+                            case 3 -> definitionEncoding = in.i32(-1);
+                            case 4 -> repetitionEncoding = in.i32(-1);
+                            default -> in.skip();
                         }
-                        typeId = in.i32(-1);
-                        type = PageType.of(typeId);
-                    }
-                    case 2 -> uncompressedSize = in.i32(-1);
-                    case 3 -> compressedSize = in.i32(-1);
-                    case 4 -> {
-                        hasCrc = true;
-                        crc = (int) in.i64(0);
-                    }
-                    case V1_FIELD, DICTIONARY_FIELD, V2_FIELD -> readOwnHeader(in, id);
-                    default -> in.skip();
-                }
-            }
-            valueCount = fieldOf(type) == 0 ? 0 : valueCount;
-            if ((typeId | uncompressedSize | compressedSize | valueCount | rowCount) < 0) {
-                throw new CorruptFileException(
-                        "its type (" + typeId + "), sizes (" + compressedSize + ", " + uncompressedSize
-                                + ") or counts (" + valueCount + ", " + rowCount + ") are missing or negative");
-            } else if ((repetitionBytes | definitionBytes) < 0
-                    || (long) repetitionBytes + definitionBytes > Math.min(compressedSize, uncompressedSize)) {
-                throw new CorruptFileException("levels of " + repetitionBytes + " and " + definitionBytes
-                        + " bytes do not fit a page of " + Math.min(compressedSize, uncompressedSize));
-            }
-        }
-
-        private void readOwnHeader(CompactReader in, int field) {
-            if (field != fieldOf(type)) {
-                in.skip();
-            } else if (field == V2_FIELD) {
-                readV2(in);
-            } else {
-                for (int id = in.firstField(); id != END; id = in.nextField(id)) {
-                    switch (field == DICTIONARY_FIELD && id > 2 ? 0 : id) {
-                        case 1 -> valueCount = in.i32(-1);
-                        case 2 -> encoding = Encoding.of(in.i32(-1));
-                        case 3 -> definitionEncoding = Encoding.of(in.i32(-1));
-                        case 4 -> repetitionEncoding = Encoding.of(in.i32(-1));
-                        default -> in.skip();
                     }
                 }
-            }
-        }
-
-        private void readV2(CompactReader in) {
-            rowCount = -1;
-            definitionBytes = -1;
-            repetitionBytes = -1;
-            for (int id = in.firstField(); id != END; id = in.nextField(id)) {
-                switch (id) {
-                    case 1 -> valueCount = in.i32(-1);
-                    case 2 -> nullCount = in.i32(-1);
-                    case 3 -> rowCount = in.i32(-1);
-                    case 4 -> encoding = Encoding.of(in.i32(-1));
-                    case 5 -> definitionBytes = in.i32(-1);
-                    case 6 -> repetitionBytes = in.i32(-1);
-                    case 7 -> compressed = in.bool(true);
-                    default -> in.skip();
+                case V2_FIELD -> {
+                    rowCount = -1;
+                    definitionBytes = -1;
+                    repetitionBytes = -1;
+                    for (int own = in.firstField(); own != END; own = in.nextField(own)) {
+                        switch (own) {
+                            case 1 -> valueCount = in.i32(-1);
+                            case 2 -> nullCount = in.i32(-1);
+                            case 3 -> rowCount = in.i32(-1);
+                            case 4 -> encoding = in.i32(-1);
+                            case 5 -> definitionBytes = in.i32(-1);
+                            case 6 -> repetitionBytes = in.i32(-1);
+                            case 7 -> compressed = in.bool(true);
+                            default -> in.skip();
+                        }
+                    }
                 }
+                default -> in.skip();
             }
         }
-
-        PageHeader toHeader(int headerSize) {
-            return new PageHeader(
-                    type,
-                    uncompressedSize,
-                    compressedSize,
-                    hasCrc,
-                    crc,
-                    valueCount,
-                    encoding,
-                    repetitionEncoding,
-                    definitionEncoding,
-                    nullCount,
-                    rowCount,
-                    repetitionBytes,
-                    definitionBytes,
-                    compressed,
-                    headerSize);
+        PageType type = PageType.of(typeId);
+        valueCount = fieldOf(type) == 0 ? 0 : valueCount;
+        if ((typeId | uncompressedSize | compressedSize | valueCount | rowCount) < 0) {
+            throw new CorruptFileException("its type (" + typeId + "), sizes (" + compressedSize + ", "
+                    + uncompressedSize + ") or counts (" + valueCount + ", " + rowCount + ") are missing or negative");
+        } else if ((repetitionBytes | definitionBytes) < 0
+                || (long) repetitionBytes + definitionBytes > Math.min(compressedSize, uncompressedSize)) {
+            throw new CorruptFileException("levels of " + repetitionBytes + " and " + definitionBytes
+                    + " bytes do not fit a page of " + Math.min(compressedSize, uncompressedSize));
         }
+        return new PageHeader(
+                type,
+                uncompressedSize,
+                compressedSize,
+                hasCrc,
+                crc,
+                valueCount,
+                Encoding.of(encoding),
+                Encoding.of(repetitionEncoding),
+                Encoding.of(definitionEncoding),
+                nullCount,
+                rowCount,
+                repetitionBytes,
+                definitionBytes,
+                compressed,
+                in.position() - start);
     }
 }

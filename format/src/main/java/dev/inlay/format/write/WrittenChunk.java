@@ -37,38 +37,6 @@ public record WrittenChunk(
         @Nullable ByteRange offsetIndex,
         @Nullable String origin) {
 
-    /** A chunk that Inlay encoded. */
-    public WrittenChunk(
-            CompressionCodec codec,
-            Set<Encoding> encodings,
-            List<EncodingStat> encodingStats,
-            long valueCount,
-            long offset,
-            long dataPageOffset,
-            long compressedSize,
-            long uncompressedSize,
-            Statistics statistics,
-            GeospatialStatistics geospatial,
-            @Nullable ByteRange bloomFilter,
-            @Nullable ByteRange columnIndex,
-            @Nullable ByteRange offsetIndex) {
-        this(
-                codec,
-                encodings,
-                encodingStats,
-                valueCount,
-                offset,
-                dataPageOffset,
-                compressedSize,
-                uncompressedSize,
-                statistics,
-                geospatial,
-                bloomFilter,
-                columnIndex,
-                offsetIndex,
-                null);
-    }
-
     /**
      * A chunk of another file whose bytes were copied to {@code offset}, with its trusted statistics and, so far, neither
      * indexes nor a bloom filter.

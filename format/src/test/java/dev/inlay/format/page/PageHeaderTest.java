@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class PageHeaderTest {
     private static final List<PageHeader> HEADERS = List.of(
             PageHeader.dictionary(0, 0, 0),
-            PageHeader.dataV1(70_000, 300, 20_000, Encoding.RLE_DICTIONARY).withCrc(0x8000_0001),
+            PageHeader.dataV1(70_000, 300, 20_000, Encoding.RLE_DICTIONARY),
             PageHeader.dataV2(90, 80, 7, Encoding.DELTA_BYTE_ARRAY, 2, 3, 4, 5, false));
 
     @Test
@@ -30,6 +30,13 @@ class PageHeaderTest {
                     .isEqualTo(header);
             assertThat(parsed.totalSize()).isEqualTo(bytes.length + header.compressedSize());
         }
+    }
+
+    @Test
+    void aChecksumWithItsHighBitSetReadsBack() {
+        PageHeader header = parse(HEADERS.get(1).toBytes(true, 0x8000_0001));
+        assertThat(header.hasCrc()).isTrue();
+        assertThat(header.crc()).isEqualTo(0x8000_0001);
     }
 
     @Test

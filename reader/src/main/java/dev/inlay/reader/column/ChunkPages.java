@@ -10,9 +10,10 @@ import dev.inlay.encoding.decode.Lane;
 import dev.inlay.format.ChunkIndexes;
 import dev.inlay.format.OffsetIndex;
 import dev.inlay.format.footer.ThriftColumnChunk;
+import dev.inlay.format.page.LoadedRange;
+import dev.inlay.format.page.PageReader;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.Encoding;
-import dev.inlay.metadata.PageType;
 import dev.inlay.schema.PhysicalType;
 import java.io.IOException;
 import java.util.HashMap;
@@ -122,9 +123,7 @@ public final class ChunkPages {
                 preload(List.of(this));
             }
             try {
-                pages = offsets != null
-                        ? PageDirectory.of(offsets, chunk, memory)
-                        : PageDirectory.walk(chunk, loader, memory);
+                pages = new PageDirectory(chunk, offsets, loader, memory);
             } catch (ParquetException e) {
                 throw e.at("column " + chunk.column());
             }
@@ -148,7 +147,7 @@ public final class ChunkPages {
         PageDirectory pages = directory();
         if (dictionary == null && pages.dictionarySize() > 0) {
             try {
-                Page page = loader.load(pages.dictionaryOffset(), pages.dictionarySize(), chunk.codec());
+                Page page = loader.load(chunk, PageReader.DICTIONARY, pages.dictionaryOffset(), pages.dictionarySize());
                 dictionary = decodeDictionary(
                         page, Decoders.of(chunk.column().type(), false, memory).rebasedBy(chunk.rebase()));
             } catch (ParquetException e) {
@@ -166,9 +165,7 @@ public final class ChunkPages {
                 : physical == PhysicalType.BYTE_ARRAY
                         ? 32
                         : 8L * decoders.type().byteWidth();
-        if (page.header.type() != PageType.DICTIONARY_PAGE) {
-            throw new CorruptFileException("It is a " + page.header.type());
-        } else if (size > 8L * (page.end - page.start) / leastBits) {
+        if (size > 8L * (page.end - page.start) / leastBits) {
             throw new CorruptFileException(size + " entries cannot fit its " + (page.end - page.start) + " bytes");
         }
         Encoding encoding = page.header.encoding();
@@ -188,7 +185,7 @@ public final class ChunkPages {
     Page page(int page, long start, long end) throws IOException {
         PageDirectory pages = directory();
         if (!pages.knowsRows() || (pages.firstRow(page) >= start && pages.firstRow(page + 1) <= end)) {
-            return loader.load(pages.offset(page), pages.size(page), chunk.codec());
+            return loader.load(chunk, pages.ordinal(page), pages.offset(page), pages.size(page));
         }
         SharedPage slot;
         synchronized (shared) {
@@ -196,7 +193,7 @@ public final class ChunkPages {
         }
         synchronized (slot) {
             if (slot.page == null) {
-                slot.page = loader.load(pages.offset(page), pages.size(page), chunk.codec());
+                slot.page = loader.load(chunk, pages.ordinal(page), pages.offset(page), pages.size(page));
             }
             return slot.page.retain();
         }

@@ -2,17 +2,20 @@ package dev.inlay.reader.column;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
-import dev.inlay.ParquetException;
 import dev.inlay.format.OffsetIndex;
 import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.format.page.PageHeader;
-import dev.inlay.metadata.ColumnChunk;
+import dev.inlay.format.page.PageReader;
 import dev.inlay.metadata.PageType;
 import java.io.IOException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Where a chunk's dictionary and its data pages lie, and which rows they hold if that can be known without them. */
-public final class PageDirectory {
+public final class PageDirectory implements PageReader.Visitor {
+    private final PageLoader loader;
+    private final MemoryBudget.Account memory;
+    private final boolean repeated;
     private long dictionaryOffset;
     private int dictionarySize;
     private int count;
@@ -21,67 +24,73 @@ public final class PageDirectory {
     private long[] firstRows = new long[2];
     private boolean knowsRows = true;
 
-    private PageDirectory() {}
+    /** Each page's position among all data pages, of which those without values are not listed here. */
+    private int[] ordinals = new int[1];
 
-    static PageDirectory of(OffsetIndex index, ColumnChunk chunk, MemoryBudget.Account memory) {
-        PageDirectory pages = new PageDirectory();
-        pages.dictionaryOffset = chunk.offset();
-        pages.dictionarySize = (int) Math.min(index.offset(0) - chunk.offset(), Integer.MAX_VALUE);
-        for (int page = 0; page < index.pageCount(); page++) {
-            pages.add(index.offset(page), index.size(page), index.rowCount(page), memory);
+    private int nextOrdinal;
+
+    /** Takes the pages from {@code index}, or from their headers if that is null. */
+    PageDirectory(ThriftColumnChunk chunk, @Nullable OffsetIndex index, PageLoader loader, MemoryBudget.Account memory)
+            throws IOException {
+        this.loader = loader;
+        this.memory = memory;
+        this.repeated = chunk.column().maxRepetitionLevel() > 0;
+        if (index != null) {
+            dictionaryOffset = chunk.offset();
+            dictionarySize = (int) Math.min(index.offset(0) - chunk.offset(), Integer.MAX_VALUE);
+            for (int page = 0; page < index.pageCount(); page++) {
+                add(page, index.offset(page), index.size(page), index.rowCount(page));
+            }
+            return;
         }
-        return pages;
-    }
-
-    /** Steps from header to header. It goes by the count of values, since a chunk's stated size may be wrong. */
-    static PageDirectory walk(ColumnChunk chunk, PageLoader loader, MemoryBudget.Account memory) throws IOException {
-        PageDirectory pages = new PageDirectory();
-        boolean repeated = chunk.column().maxRepetitionLevel() > 0;
-        pages.knowsRows = !repeated || ThriftColumnChunk.of(chunk).hasReliablePageRows();
+        knowsRows = !repeated || chunk.hasReliablePageRows();
+        loader.reader(chunk).walk(0, this);
         long rows = chunk.rowGroup().rowCount();
-        long offset = chunk.offset();
-        for (long left = repeated ? chunk.valueCount() : rows; left > 0; ) {
-            PageHeader header;
-            try {
-                header = loader.header(offset, chunk.offset() + chunk.compressedSize());
-            } catch (ParquetException e) {
-                throw e.at("page at offset " + offset);
-            }
-            if (header.type() == PageType.DICTIONARY_PAGE) {
-                if (pages.dictionarySize > 0 || pages.count > 0) {
-                    throw new CorruptFileException(
-                            "The dictionary page at offset " + offset + " is not the chunk's first page");
-                }
-                pages.dictionaryOffset = offset;
-                pages.dictionarySize = (int) header.totalSize();
-            } else if (header.type().isData() && header.valueCount() > 0) {
-                pages.knowsRows &= !repeated || (header.type() == PageType.DATA_PAGE_V2 && header.rowCount() > 0);
-                pages.add(offset, (int) header.totalSize(), repeated ? header.rowCount() : header.valueCount(), memory);
-                left -= header.valueCount();
-            }
-            offset += header.totalSize();
-        }
-        if (pages.firstRows[pages.count] != rows) {
-            if (!repeated || pages.count == 0) {
+        if (firstRows[count] != rows) {
+            if (!repeated || count == 0) {
                 throw new CorruptFileException(
-                        "The pages hold " + pages.firstRows[pages.count] + " rows, but the row group has " + rows);
+                        "The pages hold " + firstRows[count] + " rows, but the row group has " + rows);
             }
-            pages.knowsRows = false;
+            knowsRows = false;
         }
-        return pages;
     }
 
-    private void add(long offset, int size, long rows, MemoryBudget.Account memory) {
+    @Override
+    public void visit(long offset, PageHeader header) throws IOException {
+        loader.stop().check();
+        if (header.type() == PageType.DICTIONARY_PAGE) {
+            if (dictionarySize > 0 || count > 0) {
+                throw new CorruptFileException(
+                        "The dictionary page at offset " + offset + " is not the chunk's first page");
+            }
+            dictionaryOffset = offset;
+            dictionarySize = (int) header.totalSize();
+        } else if (header.type().isData()) {
+            int ordinal = nextOrdinal++;
+            if (header.valueCount() > 0) {
+                knowsRows &= !repeated || (header.type() == PageType.DATA_PAGE_V2 && header.rowCount() > 0);
+                add(ordinal, offset, (int) header.totalSize(), repeated ? header.rowCount() : header.valueCount());
+            }
+        }
+    }
+
+    private void add(int ordinal, long offset, int size, long rows) {
         if (count == offsets.length) {
-            memory.reserve(20L * count, "The list of a chunk's pages");
+            memory.reserve(24L * count, "The list of a chunk's pages");
+            ordinals = Arrays.copyOf(ordinals, 2 * count);
             offsets = Arrays.copyOf(offsets, 2 * count);
             sizes = Arrays.copyOf(sizes, 2 * count);
             firstRows = Arrays.copyOf(firstRows, 2 * count + 1);
         }
+        ordinals[count] = ordinal;
         offsets[count] = offset;
         sizes[count] = size;
         firstRows[count + 1] = firstRows[count] + rows;
         count++;
+    }
+
+    int ordinal(int page) {
+        return ordinals[page];
     }
 
     public long dictionaryOffset() {

@@ -4,11 +4,12 @@ import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
 import dev.inlay.encoding.decode.Decoder;
+import dev.inlay.format.page.PageReader;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The byte arrays of one scan's pages. The one given back last is taken first, since it is still in cache. */
-public final class PagePool {
+public final class PagePool implements PageReader.Buffers {
     private static final int MAX_SIZE = Integer.MAX_VALUE - 16 - Decoder.PADDING;
 
     /** How far down the pile to look for an array that fits. */
@@ -23,7 +24,8 @@ public final class PagePool {
     }
 
     /** An array for {@code size} bytes and the decoders' padding. It may hold an earlier page. */
-    byte[] take(int size) {
+    @Override
+    public byte[] take(int size) {
         if (size > MAX_SIZE) {
             throw new LimitExceededException("A page of " + size + " bytes does not fit a Java array");
         }
@@ -46,7 +48,8 @@ public final class PagePool {
         return new byte[length];
     }
 
-    synchronized void give(byte[] array) {
+    @Override
+    public synchronized void give(byte[] array) {
         free.add(array);
         freeBytes += array.length;
         if (memory.budget().isTight() && freeBytes > 4 << 20) {

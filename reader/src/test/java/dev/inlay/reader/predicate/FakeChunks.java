@@ -69,7 +69,8 @@ final class FakeChunks implements RowGroupIndexes {
                     GeospatialStatistics.NONE,
                     null,
                     indexed ? append(out, index.columnIndex()) : null,
-                    indexed ? append(out, index.offsetIndex(offset)) : null));
+                    indexed ? append(out, index.offsetIndex(offset)) : null,
+                    null));
         }
         List<WrittenRowGroup> rowGroups = List.of(new WrittenRowGroup(ROWS, written, List.of()));
         out.writeBytes(FooterWriter.write(schema, rowGroups, Map.of(), "inlay version 9.0.0"));

@@ -6,7 +6,6 @@ import dev.inlay.metadata.Statistics;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
-import dev.inlay.vector.ValueOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -19,27 +18,21 @@ record Bounds(byte @Nullable [] min, byte @Nullable [] max, long nans) {
     /** A bound of this length may have been cut, so it is never written whole. */
     static final int KEPT_BYTES = 1025;
 
+    /** Those of no values, or of values that have no order. */
     static final Bounds NONE = new Bounds(null, null, 0);
 
-    Bounds merge(Bounds other, ValueOrder order) {
-        if (nans + other.nans > 0) {
-            return new Bounds(null, null, nans + other.nans);
-        } else if (min == null || max == null) {
-            return other;
-        } else if (other.min == null || other.max == null) {
-            return this;
-        }
-        return new Bounds(
-                order.compare(other.min, min) < 0 ? other.min : min,
-                order.compare(other.max, max) > 0 ? other.max : max,
-                0);
+    /** A page's statistics, which {@link Statistics#merge} makes its chunk's. */
+    Statistics toStatistics(PrimitiveType type, long nulls, long values) {
+        return Statistics.of(type, nulls, nans, values == 0).withBounds(min, true, max, true);
     }
 
     /** Text and bytes longer than {@code limit} are shortened, outwards; other types cannot be. */
-    Statistics toStatistics(PrimitiveType type, long nulls, long values, int limit) {
-        Statistics counts = Statistics.of(type, nulls, nans, values == 0);
+    static Statistics shorten(Statistics whole, int limit) {
+        PrimitiveType type = whole.type();
+        byte[] min = whole.minBytes();
+        byte[] max = whole.maxBytes();
         if (min == null || max == null) {
-            return counts;
+            return whole;
         }
         boolean shortens = type.physical() == PhysicalType.BYTE_ARRAY && type.kind() != Kind.DECIMAL;
         boolean text = type.kind() == Kind.STRING;
@@ -48,8 +41,8 @@ record Bounds(byte @Nullable [] min, byte @Nullable [] max, long nans) {
         byte[] above = shortens && max.length > limit ? successor(prefix(max, limit, text), text) : null;
         byte[] high = above == null ? max : above;
         return low.length >= KEPT_BYTES || high.length >= KEPT_BYTES
-                ? counts
-                : counts.withBounds(low, !minCut, high, above == null);
+                ? whole.withBounds(null, false, null, false)
+                : whole.withBounds(low, !minCut, high, above == null);
     }
 
     private static byte[] prefix(byte[] value, int length, boolean text) {

@@ -149,13 +149,15 @@ final class ChunkEncoder implements Pipeline.Task {
 
     private void encode(
             RawPage raw, EncodedPage page, @Nullable Ids ids, boolean triesCompression, EncodingBuffers scratch) {
+        Bounds bounds = Bounds.NONE;
         if (page.values > 0 && ValueOrder.of(settings.column().type()) != ValueOrder.UNDEFINED) {
-            page.bounds = ids == null
+            bounds = ids == null
                     ? raw.values().bounds(null, 0)
                     : raw.values().bounds(scratch.ids(page.values), ids.distinct());
         } else if (raw.values() instanceof BinaryValues values) {
             page.shapes = values.shapes();
         }
+        page.statistics = bounds.toStatistics(settings.column().type(), page.levels - page.values, page.values);
 
         ByteSink body = scratch.body(ids == null ? raw.weight() + 64 : 0);
         int repetitionBytes = raw.encodeRepetitions(body, !settings.pagesV2());
@@ -183,8 +185,8 @@ final class ChunkEncoder implements Pipeline.Task {
     }
 
     /** Called once every page is encoded. */
-    synchronized EncodedChunk finish() {
-        return new EncodedChunk(settings, account, pages, dictionary);
+    synchronized EncodedChunk finish(int rowGroup) {
+        return new EncodedChunk(rowGroup, settings, account, pages, dictionary);
     }
 
     /** The dictionary as one page found it; later pages go on changing it. */

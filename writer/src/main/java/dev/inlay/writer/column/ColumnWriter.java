@@ -143,14 +143,14 @@ public final class ColumnWriter {
     }
 
     /** Starts to finish the chunk, whose pages are all encoded. See {@link EncodedChunk#await}. */
-    public EncodedChunk endChunk() throws IOException {
+    public EncodedChunk endChunk(int rowGroup) throws IOException {
         ChunkEncoder full = chunk;
         if (full == null) {
             throw new IllegalStateException("The chunk has no pages");
         }
         chunk = null;
         chunkRows = 0;
-        EncodedChunk encoded = full.finish();
+        EncodedChunk encoded = full.finish(rowGroup);
         pipeline.submit(full.encodedBytes(), encoded);
         return encoded;
     }

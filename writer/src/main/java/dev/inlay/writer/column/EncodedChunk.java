@@ -1,7 +1,8 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.format.BloomFilter;
+import dev.inlay.format.page.PageWriter;
+import dev.inlay.format.write.FileLayout;
 import dev.inlay.format.write.PageIndexWriter;
 import dev.inlay.format.write.WrittenChunk;
 import dev.inlay.metadata.CompressionCodec;
@@ -9,13 +10,12 @@ import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.EncodingStat;
 import dev.inlay.metadata.GeospatialStatistics;
 import dev.inlay.metadata.PageType;
-import dev.inlay.schema.PrimitiveType;
-import dev.inlay.vector.Bitmaps;
-import dev.inlay.vector.ValueOrder;
+import dev.inlay.metadata.Statistics;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +30,19 @@ public final class EncodedChunk implements Pipeline.Task {
     private final List<EncodedPage> pages;
     private final ChunkDictionary dictionary;
     private final Booking booking;
+    private final PageWriter writer;
 
     private boolean undoesDictionary;
     private boolean compressed;
     private byte @Nullable [] bloomFilter;
 
     EncodedChunk(
+            int rowGroup,
             ColumnSettings settings,
             MemoryBudget.Account account,
             List<EncodedPage> pages,
             ChunkDictionary dictionary) {
+        this.writer = new PageWriter(rowGroup, settings.column());
         this.settings = settings;
         this.pages = pages;
         this.dictionary = dictionary;
@@ -81,10 +84,10 @@ public final class EncodedChunk implements Pipeline.Task {
         dictionary.release();
         compressed = compressionPays();
         for (EncodedPage page : pages) {
-            page.finish(scratch, settings.compression(), compressed);
+            page.finish(scratch, settings.compression(), compressed, writer);
         }
         if (settings.falsePositives() > 0) {
-            bloomFilter = buildBloomFilter();
+            bloomFilter = BloomCollector.build(pages, dictionary.size(), settings.falsePositives(), booking);
         }
     }
 
@@ -103,40 +106,16 @@ public final class EncodedChunk implements Pipeline.Task {
         return rawSize > 0 && EncodedPage.pays(compressedSize, (double) rawSize);
     }
 
-    private byte[] buildBloomFilter() {
-        long distinct = estimateDistinct();
-        booking.set(2L * BloomFilter.sizeFor(distinct, settings.falsePositives()));
-        BloomFilter filter = BloomFilter.create(distinct, settings.falsePositives());
-        for (EncodedPage page : pages) {
-            for (long hash : page.hashes) {
-                filter.insert(hash);
-            }
+    /** The bytes of the chunks' pages and bloom filters. */
+    public static long size(List<EncodedChunk> chunks) {
+        long size = 0;
+        for (EncodedChunk chunk : chunks) {
+            size += chunk.size();
         }
-        return filter.toBytes();
+        return size;
     }
 
-    /** Linear counting: the share of bits that no hash hits tells how many different ones there are. */
-    private long estimateDistinct() {
-        long total = 0;
-        for (EncodedPage page : pages) {
-            total += page.hashes.length;
-        }
-        if (total == dictionary.size() || total > 1 << 28) {
-            return total;
-        }
-        int bits = Integer.highestOneBit((int) total) * 4;
-        long[] hit = new long[Bitmaps.words(bits)];
-        for (EncodedPage page : pages) {
-            for (long hash : page.hashes) {
-                Bitmaps.set(hit, (int) hash & (bits - 1));
-            }
-        }
-        double estimate = -bits * StrictMath.log1p(-(double) Bitmaps.count(hit, 0, bits) / bits);
-        return Math.min(total, (long) (estimate + 2 * Math.sqrt(estimate)));
-    }
-
-    /** The bytes of the pages and the bloom filter. */
-    long size() {
+    private long size() {
         long size = bloomFilter == null ? 0 : bloomFilter.length;
         for (EncodedPage page : pages) {
             size += (long) page.headerSize() + page.size();
@@ -144,35 +123,36 @@ public final class EncodedChunk implements Pipeline.Task {
         return size;
     }
 
-    /** Writes the pages and gives up their memory. */
-    FileLayout.Chunk writeTo(FileLayout file) throws IOException {
-        PrimitiveType type = settings.column().type();
+    /** Writes the chunks' pages and gives up their memory. */
+    public static List<FileLayout.Chunk> write(List<EncodedChunk> chunks, FileLayout file) throws IOException {
+        List<FileLayout.Chunk> written = new ArrayList<>(chunks.size());
+        for (EncodedChunk chunk : chunks) {
+            written.add(chunk.writeTo(file));
+        }
+        return written;
+    }
+
+    private FileLayout.Chunk writeTo(FileLayout file) throws IOException {
         long offset = file.position();
         long dataOffset = offset;
         PageIndexWriter index = new PageIndexWriter();
-        Bounds bounds = Bounds.NONE;
+        Statistics whole = Statistics.empty(settings.column().type());
         long rows = 0;
         long levels = 0;
-        long nulls = 0;
         long rawSize = 0;
         for (EncodedPage page : pages) {
             long start = file.position();
-            page.writeTo(file);
             rawSize += (long) page.headerSize() + page.rawSize();
+            page.writeTo(file);
             if (page.type == PageType.DICTIONARY_PAGE) {
                 dataOffset = file.position();
                 continue;
             }
-            int pageNulls = page.levels - page.values;
-            index.addPage(
-                    start - offset,
-                    page.headerSize() + page.size(),
-                    rows,
-                    page.bounds.toStatistics(type, pageNulls, page.values, PAGE_BOUND_BYTES));
-            bounds = bounds.merge(page.bounds, ValueOrder.of(type));
+            Statistics own = Objects.requireNonNull(page.statistics);
+            index.addPage(start - offset, (int) (file.position() - start), rows, Bounds.shorten(own, PAGE_BOUND_BYTES));
+            whole = whole.merge(own);
             rows += page.rows;
             levels += page.levels;
-            nulls += pageNulls;
         }
         booking.set(0);
         WrittenChunk written = new WrittenChunk(
@@ -184,8 +164,9 @@ public final class EncodedChunk implements Pipeline.Task {
                 dataOffset,
                 file.position() - offset,
                 rawSize,
-                bounds.toStatistics(type, nulls, levels - nulls, CHUNK_BOUND_BYTES),
+                Bounds.shorten(whole, CHUNK_BOUND_BYTES),
                 geospatialStatistics(),
+                null,
                 null,
                 null,
                 null);

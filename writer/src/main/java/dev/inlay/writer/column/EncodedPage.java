@@ -5,10 +5,13 @@ import dev.inlay.codec.Codecs;
 import dev.inlay.codec.Compression;
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.format.page.PageHeader;
+import dev.inlay.format.page.PageWriter;
+import dev.inlay.format.write.FileLayout;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
+import dev.inlay.metadata.Statistics;
 import java.io.IOException;
-import java.util.zip.CRC32;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A page's body, compressed or not: which it must be is known only once the whole chunk is. */
@@ -23,7 +26,10 @@ final class EncodedPage {
     final int values;
 
     Encoding encoding;
-    Bounds bounds = Bounds.NONE;
+
+    /** Those of a data page, once it is encoded. */
+    @Nullable
+    Statistics statistics;
 
     /** Null unless the column is geospatial. */
     @Nullable
@@ -40,13 +46,12 @@ final class EncodedPage {
     private final Booking booking;
     private byte[] sourceLevels = NO_BYTES;
     private int[] sourceIds = NO_IDS;
-    private byte[] header = NO_BYTES;
+    private PageWriter.@Nullable Frame frame;
     private byte[] bytes = NO_BYTES;
     private int size;
     private int rawSize;
     private int triedSize = -1;
     private boolean compressed;
-    private int crc;
 
     EncodedPage(PageType type, Encoding encoding, int rows, int levels, int values, MemoryBudget.Account account) {
         this.type = type;
@@ -95,8 +100,8 @@ final class EncodedPage {
         keep(scratch, compressed ? scratch.compressed : scratch.body);
     }
 
-    /** Brings the page to the form that its chunk takes, and makes its header. */
-    void finish(EncodingBuffers scratch, Compression compression, boolean chunkCompressed) {
+    /** Brings the page to the form that its chunk takes, and frames it. */
+    void finish(EncodingBuffers scratch, Compression compression, boolean chunkCompressed, PageWriter writer) {
         int kept = levelBytes();
         if (chunkCompressed && !compressed && canCompress(compression)) {
             scratch.compress(compression, bytes, kept, size);
@@ -125,7 +130,7 @@ final class EncodedPage {
                         compressed);
             default -> PageHeader.dictionary(rawSize, size, values);
         };
-        header = fields.withCrc(crc).toBytes();
+        frame = writer.frame(fields, bytes);
     }
 
     /** A V2 page without values says that it is not compressed, as readers disagree on how nothing compresses. */
@@ -137,9 +142,6 @@ final class EncodedPage {
         size = sink.size();
         bytes = scratch.take(sink);
         booking.set(bytes.length + 8L * hashes.length + 4L * sourceIds.length + sourceLevels.length);
-        CRC32 checksum = new CRC32();
-        checksum.update(bytes, 0, size);
-        crc = (int) checksum.getValue();
     }
 
     private int levelBytes() {
@@ -163,18 +165,18 @@ final class EncodedPage {
     }
 
     int headerSize() {
-        return header.length;
+        return frame == null ? 0 : frame.header().length;
     }
 
     /** Writes the page and gives up its memory. */
     void writeTo(FileLayout file) throws IOException {
-        file.write(header, header.length);
-        file.write(bytes, size);
+        file.write(Objects.requireNonNull(frame));
         release();
     }
 
     void release() {
         keepSource(NO_BYTES, NO_IDS);
+        frame = null;
         bytes = NO_BYTES;
         hashes = NO_HASHES;
         booking.set(0);

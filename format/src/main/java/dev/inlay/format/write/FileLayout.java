@@ -1,13 +1,9 @@
-package dev.inlay.writer.column;
+package dev.inlay.format.write;
 
 import dev.inlay.format.BloomFilter;
 import dev.inlay.format.ChunkIndexes;
 import dev.inlay.format.OffsetIndex;
-import dev.inlay.format.write.FooterWriter;
-import dev.inlay.format.write.PageIndexWriter;
-import dev.inlay.format.write.WrittenChunk;
-import dev.inlay.format.write.WrittenFooter;
-import dev.inlay.format.write.WrittenRowGroup;
+import dev.inlay.format.page.PageWriter;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.ByteRange;
@@ -28,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileLayout {
     /** A chunk whose pages are in the file. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Chunk(
+    public record Chunk(
             WrittenChunk written,
             byte @Nullable [] bloomFilter,
             @Nullable PageIndexWriter index) {}
@@ -49,20 +45,17 @@ public final class FileLayout {
         place(FooterWriter.magic());
     }
 
-    /** The bytes that {@link #addRowGroup} will write. */
-    public static long size(List<EncodedChunk> chunks) {
-        long size = 0;
-        for (EncodedChunk chunk : chunks) {
-            size += chunk.size();
-        }
-        return size;
-    }
-
     public long position() {
         return position;
     }
 
-    void write(byte[] bytes, int length) throws IOException {
+    /** Adds a page at {@link #position()}. */
+    public void write(PageWriter.Frame page) throws IOException {
+        write(page.header(), page.header().length);
+        write(page.body(), page.length());
+    }
+
+    private void write(byte[] bytes, int length) throws IOException {
         file.write(bytes, 0, length);
         position += length;
     }
@@ -73,14 +66,6 @@ public final class FileLayout {
         }
         write(bytes, bytes.length);
         return new ByteRange(position - bytes.length, bytes.length);
-    }
-
-    public void addRowGroup(long rows, List<EncodedChunk> encoded, List<SortingColumn> order) throws IOException {
-        List<Chunk> chunks = new ArrayList<>(encoded.size());
-        for (EncodedChunk chunk : encoded) {
-            chunks.add(chunk.writeTo(this));
-        }
-        endRowGroup(rows, chunks, order);
     }
 
     /** Adds a row group of another file, byte for byte. */
@@ -95,20 +80,19 @@ public final class FileLayout {
                 write(buffer, length);
                 done += length;
             }
-            BloomFilter filter = ChunkIndexes.of(chunk, source).readBloomFilter();
-            OffsetIndex pages = ChunkIndexes.of(chunk, source).readOffsetIndex();
+            ChunkIndexes indexes = ChunkIndexes.of(chunk, source);
+            BloomFilter filter = indexes.readBloomFilter();
+            OffsetIndex pages = indexes.readOffsetIndex();
             chunks.add(new Chunk(
                     written,
                     filter == null ? null : filter.toBytes(),
-                    pages == null
-                            ? null
-                            : PageIndexWriter.copyOf(
-                                    chunk, pages, ChunkIndexes.of(chunk, source).readColumnIndex(pages))));
+                    pages == null ? null : PageIndexWriter.copyOf(chunk, pages, indexes.readColumnIndex(pages))));
         }
         endRowGroup(group.rowCount(), chunks, group.sortingColumns());
     }
 
-    private void endRowGroup(long rows, List<Chunk> chunks, List<SortingColumn> order) throws IOException {
+    /** Ends a row group whose pages have been written. */
+    public void endRowGroup(long rows, List<Chunk> chunks, List<SortingColumn> order) throws IOException {
         List<WrittenChunk> written = new ArrayList<>(chunks.size());
         for (Chunk chunk : chunks) {
             PageIndexWriter index = chunk.index();
@@ -121,25 +105,22 @@ public final class FileLayout {
     }
 
     /** Writes the indexes and the footer. */
-    public WrittenFooter finish(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
+    public WrittenFooter finish(Schema schema, Map<String, @Nullable String> metadata, String createdBy)
+            throws IOException {
+        List<@Nullable ByteRange> columnRanges = new ArrayList<>();
+        for (int i = 0; i < columnIndexes.size(); i++) {
+            columnRanges.add(place(columnIndexes.set(i, null)));
+        }
         int next = 0;
         for (WrittenRowGroup group : rowGroups) {
             List<WrittenChunk> chunks = group.chunks();
-            for (int i = 0; i < chunks.size(); i++) {
+            for (int i = 0; i < chunks.size(); i++, next++) {
                 WrittenChunk chunk = chunks.get(i);
-                chunks.set(i, chunk.withRanges(chunk.bloomFilter(), place(columnIndexes.set(next++, null)), null));
+                ByteRange offsetRange = place(offsetIndexes.set(next, null));
+                chunks.set(i, chunk.withRanges(chunk.bloomFilter(), columnRanges.get(next), offsetRange));
             }
         }
-        next = 0;
-        for (WrittenRowGroup group : rowGroups) {
-            List<WrittenChunk> chunks = group.chunks();
-            for (int i = 0; i < chunks.size(); i++) {
-                WrittenChunk chunk = chunks.get(i);
-                ByteRange offsetIndex = place(offsetIndexes.set(next++, null));
-                chunks.set(i, chunk.withRanges(chunk.bloomFilter(), chunk.columnIndex(), offsetIndex));
-            }
-        }
-        byte[] footer = FooterWriter.write(schema, rowGroups, metadata, CreatedBy.TEXT);
+        byte[] footer = FooterWriter.write(schema, rowGroups, metadata, createdBy);
         place(footer);
         return new WrittenFooter(footer, position);
     }

@@ -1,10 +1,10 @@
-package dev.inlay.reader.column;
+package dev.inlay.format.page;
 
 import dev.inlay.io.InputFile;
 import java.io.IOException;
 
 /** A file of which one range has been read already. */
-final class LoadedRange implements InputFile {
+public final class LoadedRange implements InputFile {
     private final InputFile file;
     private final long start;
     private final byte[] bytes;
@@ -15,10 +15,14 @@ final class LoadedRange implements InputFile {
         this.bytes = bytes;
     }
 
-    static LoadedRange read(InputFile file, long start, int length) throws IOException {
+    public static LoadedRange read(InputFile file, long start, int length) throws IOException {
         byte[] bytes = new byte[length];
         file.read(start, bytes, 0, length);
         return new LoadedRange(file, start, bytes);
+    }
+
+    boolean holds(long position, int length) {
+        return position >= start && position + length <= start + bytes.length;
     }
 
     @Override
@@ -33,7 +37,7 @@ final class LoadedRange implements InputFile {
 
     @Override
     public void read(long position, byte[] buffer, int offset, int length) throws IOException {
-        if (position >= start && position + length <= start + bytes.length) {
+        if (holds(position, length)) {
             System.arraycopy(bytes, (int) (position - start), buffer, offset, length);
         } else {
             file.read(position, buffer, offset, length);

@@ -7,7 +7,6 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.Decimals;
 import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
@@ -106,7 +105,7 @@ final class ValueMapper extends ColumnMapper {
             throw misfit(slot, e.getMessage(), null);
         }
         if (digits != null) {
-            BigDecimal scaled = Decimals.fit((BigDecimal) value, digits.precision(), digits.scale());
+            BigDecimal scaled = digits.fit((BigDecimal) value);
             if (scaled == null) {
                 throw misfit(slot, value + " does not fit the component's " + digits, null);
             }

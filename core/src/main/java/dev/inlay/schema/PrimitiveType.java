@@ -7,8 +7,11 @@ import static dev.inlay.schema.PhysicalType.INT64;
 
 import dev.inlay.SchemaException;
 import dev.inlay.schema.LogicalType.Simple;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A type stored in one leaf column.
@@ -107,6 +110,17 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
     /** A decimal's digits after the point; 0 for other types. */
     public int scale() {
         return logical instanceof LogicalType.Decimal decimal ? decimal.scale() : 0;
+    }
+
+    /** The same number with the scale of this decimal type, or null if it has too many digits before or after the point. */
+    public @Nullable BigDecimal fit(BigDecimal value) {
+        // Counting digits first keeps an exponent such as 1E+999999999 from being expanded.
+        long wholeDigits = (long) value.precision() - value.scale();
+        if (value.signum() != 0 && (wholeDigits > precision() - scale() || wholeDigits <= -scale())) {
+            return null;
+        }
+        BigDecimal scaled = value.setScale(scale(), RoundingMode.DOWN);
+        return scaled.compareTo(value) == 0 ? scaled : null;
     }
 
     /** The resolution of a time, a timestamp or an INT96. */

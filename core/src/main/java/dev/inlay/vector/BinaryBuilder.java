@@ -97,7 +97,7 @@ final class BinaryBuilder extends VectorBuilder {
         if (kind != Kind.DECIMAL) {
             throw wrongType(value);
         }
-        BigDecimal exact = Decimals.fit(value, type.precision(), type.scale());
+        BigDecimal exact = type.fit(value);
         if (exact == null || (width > 0 && exact.unscaledValue().bitLength() >= 8L * width)) {
             throw doesNotFit(value);
         }

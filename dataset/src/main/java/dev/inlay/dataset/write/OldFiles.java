@@ -86,7 +86,9 @@ public final class OldFiles {
             if (hasOtherTypes(footer.schema(), choice)) {
                 if (atStart.contains(footer.file().entry())) {
                     throw new SchemaException(footer.file().name() + " has other types than " + NEW_ROWS
-                            + ", and the dataset cannot be read as it is; write the rows in that file's types");
+                            + (choice == null
+                                    ? ", and the dataset cannot be read as it is; write the rows in that file's types"
+                                    : ", so nothing was written; DatasetWriter.widen() rewrites the old files"));
                 }
                 throw lostRace(scope, footer.file().entry(), "was written with other types");
             }
@@ -96,7 +98,7 @@ public final class OldFiles {
     private boolean hasOtherTypes(Schema file, @Nullable TypeChoice choice) {
         boolean[] found = {false};
         FieldPairs.retype(file, plan.fileSchema, (path, own, written) -> {
-            found[0] |= !WiderTypes.writable(own).equals(written) && (choice == null || !choice.tolerates(path, own));
+            found[0] |= !own.equals(written) && (choice == null || !choice.tolerates(path, own, written));
             return own;
         });
         return found[0];
@@ -122,9 +124,7 @@ public final class OldFiles {
             // The write may be replacing the very partitions at fault. The commit checks those that stay.
             return null;
         }
-        // Whether 7 means the code 007 is a guess, which may add rows to a folder but never replace them.
-        PaddedColumns rows = new PaddedColumns(plan.schema, old, allStay);
-        TypeChoice choice = new TypeChoice(scope.name(), old, rows, widen);
+        TypeChoice choice = new TypeChoice(scope.name(), old, plan.schema, allStay, widen);
         if (allStay) {
             checkNames(Schema.of(old.schema().fields().stream()
                     .filter(field -> !old.isPartition(List.of(field.name())))

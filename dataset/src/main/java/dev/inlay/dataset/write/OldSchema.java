@@ -9,8 +9,10 @@ import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterSummary;
+import dev.inlay.dataset.rewrite.Int96Columns;
 import dev.inlay.io.Storage;
 import dev.inlay.reader.ReadOptions;
+import dev.inlay.reader.Scan;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,7 +50,9 @@ public final class OldSchema {
         distinctSchemas(footers).stream()
                 .map(StoredFile.Summary::schema)
                 .forEach(schema -> FieldPairs.retype(schema, files.schema(), (path, own, merged) -> {
-                    storedTypes.computeIfAbsent(path, any -> new HashSet<>()).add(own);
+                    storedTypes
+                            .computeIfAbsent(path, any -> new LinkedHashSet<>())
+                            .add(own);
                     return own;
                 }));
     }
@@ -85,6 +90,11 @@ public final class OldSchema {
         return files.schema();
     }
 
+    /** The same with INT96 as the timestamps that hold its values, which this reads. */
+    Schema withoutInt96() throws IOException {
+        return Int96Columns.asTimestamps(Scan.of(files, options));
+    }
+
     /** One file for each set of key/value metadata. */
     List<FooterSummary> distinctFooters() {
         Set<Object> seen = new HashSet<>();
@@ -103,9 +113,9 @@ public final class OldSchema {
         return isPartition(path) && !recordsPartitionTypes;
     }
 
-    /** Whether any file has the field in this type. */
-    boolean stores(List<String> path, Type type) {
-        return storedTypes.getOrDefault(path, Set.of()).contains(type);
+    /** The types in which files have the field. */
+    Set<Type> typesOf(List<String> path) {
+        return storedTypes.getOrDefault(path, Set.of());
     }
 
     Set<List<String>> withoutValues(Collection<List<String>> paths) throws IOException {

@@ -4,14 +4,10 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.dataset.commit.Transaction;
-import dev.inlay.dataset.layout.MergedFiles;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.StoredFile;
-import dev.inlay.dataset.rewrite.Int96Columns;
 import dev.inlay.io.Storage;
-import dev.inlay.reader.Scan;
 import dev.inlay.schema.Schema;
-import dev.inlay.schema.StructType;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.Cast;
 import java.io.IOException;
@@ -53,11 +49,7 @@ public final class Retyping {
             throw new UnsupportedFeatureException(name + " would have to be rewritten in the dataset's new types, and"
                     + " would lose a type that Inlay does not know, so nothing was written");
         }
-        Scan rows = Scan.of(new MergedFiles(footer.schema(), List.of(footer.file())), rules.readOptions());
-        Schema retyped = types.retyped(Int96Columns.asTimestamps(rows));
-        Schema schema = Schema.of(
-                        WiderTypes.writable(new StructType(retyped.fields())).children())
-                .withName(retyped.name());
+        Schema schema = types.retyped(footer.schema());
         Cast cast = Cast.throughText(footer.schema(), schema);
         return Rewrite.converting(footer, schema, batch -> apply(cast, batch, name), rules);
     }

@@ -29,11 +29,17 @@ import org.jspecify.annotations.Nullable;
  * the caller allows widening: then the type changes, in the old files too.
  */
 public final class TypeChoice {
-    /** A field whose type in the new rows is not the dataset's. */
-    private record Difference(Type given, Type old) {}
+    /**
+     * A field whose type in the new rows is not the dataset's.
+     *
+     * @param old the type that the dataset is read in
+     * @param kept the type that the new files get while the values fit it
+     */
+    private record Difference(Type given, Type old, Type kept) {}
 
     private final String name;
     private final OldSchema old;
+    private final Schema oldSchema;
     private final boolean widen;
     private final PaddedColumns padded;
     private final Schema given;
@@ -45,20 +51,24 @@ public final class TypeChoice {
     /** Casts the columns that have not changed, to see whether their values fit. */
     private @Nullable Cast trial;
 
-    /** Messages call the dataset by {@code name}. */
-    TypeChoice(String name, OldSchema old, PaddedColumns rows, boolean widen) throws IOException {
+    /**
+     * @param name how messages refer to the dataset
+     * @param allStay false if the write may replace some of the old files, which leaves their check to the commit
+     */
+    TypeChoice(String name, OldSchema old, Schema rows, boolean allStay, boolean widen) throws IOException {
         this.name = name;
         this.old = old;
         this.widen = widen;
-        this.padded = rows;
+        this.oldSchema = widen ? old.withoutInt96() : old.schema();
+        // Whether 7 means the code 007 is a guess, which may add rows to a folder but never replace them.
+        this.padded = new PaddedColumns(rows, old, allStay);
         this.given = padded.schema();
         List<List<String>> doubtful = new ArrayList<>();
-        FieldPairs.retype(given, old.schema(), (path, own, stored) -> {
-            // Where the files differ already, rows in one of their types add no new one, and may replace the odd ones.
-            boolean present = !widen && old.stores(path, own) && !Widening.isNullType(own);
-            if (!own.equals(WiderTypes.writable(stored)) && !present && !old.isGuessed(path)) {
-                differences.put(path, new Difference(own, stored));
-                if (!alwaysFits(own, WiderTypes.writable(stored))) {
+        FieldPairs.retype(given, oldSchema, (path, own, merged) -> {
+            Type kept = old.isGuessed(path) ? own : keptType(path, own, merged, allStay);
+            if (!kept.equals(own)) {
+                differences.put(path, new Difference(own, merged, kept));
+                if (!alwaysFits(own, kept)) {
                     doubtful.add(path);
                 }
             }
@@ -70,6 +80,31 @@ public final class TypeChoice {
         if (!widen) {
             given.fields().forEach(this::checkNotHopeless);
         }
+    }
+
+    /** Unless the old files are rewritten, it is a type that one of them has, so that a write never adds to their mix. */
+    private Type keptType(List<String> path, Type own, Type merged, boolean allStay) {
+        Type writable = WiderTypes.writable(merged);
+        if (widen || Widening.isNullType(merged)) {
+            return writable;
+        }
+        List<Type> stored = old.typesOf(path).stream()
+                .filter(type -> !Widening.isNullType(type) && type.equals(WiderTypes.writable(type)))
+                .toList();
+        if (stored.contains(own)) {
+            // Rows in the type of some files may replace the odd ones.
+            return own;
+        } else if (!stored.isEmpty() && !stored.contains(merged) && !old.isPartition(path)) {
+            return stored.stream()
+                    .filter(type -> alwaysFits(own, type))
+                    .findFirst()
+                    .orElse(stored.get(0));
+        } else if (allStay && !writable.equals(merged)) {
+            throw new SchemaException(name + ": column '" + String.join(".", path) + "' is " + merged
+                    + " there, which Inlay does not write, and other engines misread a folder of two types; "
+                    + widening(writable));
+        }
+        return writable;
     }
 
     /** Text beside numbers fits only as nulls, which is no hope for a required column or one that names folders. */
@@ -110,12 +145,12 @@ public final class TypeChoice {
     /** The schema of the new rows as they will be stored. */
     Schema schema() {
         return FieldPairs.retype(
-                given, old.schema(), (path, own, stored) -> changed.getOrDefault(path, unchanged(path, own)));
+                given, oldSchema, (path, own, stored) -> changed.getOrDefault(path, unchanged(path, own)));
     }
 
     private Type unchanged(List<String> path, Type own) {
         Difference difference = differences.get(path);
-        return difference == null ? own : WiderTypes.writable(difference.old);
+        return difference == null ? own : difference.kept;
     }
 
     /** Changes the type of each column whose values do not fit, or throws a {@link SchemaException} if it must stay. */
@@ -127,7 +162,7 @@ public final class TypeChoice {
                         given,
                         FieldPairs.retype(
                                 given,
-                                old.schema(),
+                                oldSchema,
                                 (path, own, stored) -> changed.containsKey(path) ? own : unchanged(path, own)));
             }
             Cast.Refusal refusal = trial.refusal(batch);
@@ -175,20 +210,23 @@ public final class TypeChoice {
 
     /** Whether an old file of this schema has to be rewritten. */
     boolean changes(Schema file) {
-        return !retyped(file).equals(FieldPairs.retype(file, old.schema(), (path, own, merged) -> own));
+        return !retyped(file).equals(FieldPairs.retype(file, oldSchema, (path, own, merged) -> own));
     }
 
-    /** The schema that an old file gets, in the dataset's spelling. Widening also unites types that differed before. */
+    /**
+     * The schema that an old file gets, in the dataset's spelling. Widening also unites types that differed before. A
+     * rewritten file cannot keep INT96, so no other file does.
+     */
     Schema retyped(Schema file) {
-        return FieldPairs.retype(file, old.schema(), (path, own, merged) -> {
-            Type wanted =
-                    changed.getOrDefault(path, widen && !old.isPartition(path) ? WiderTypes.writable(merged) : own);
-            return wanted.equals(WiderTypes.writable(own)) ? own : wanted;
-        });
+        return FieldPairs.retype(
+                file,
+                oldSchema,
+                (path, own, merged) -> changed.getOrDefault(
+                        path, WiderTypes.writable(widen && !old.isPartition(path) ? merged : own)));
     }
 
-    /** Whether a file of this type was among those that the choice was made for, and is to keep it. */
-    boolean tolerates(List<String> path, Type type) {
-        return !widen && !changed.containsKey(path) && old.stores(path, type);
+    /** Whether old files had both types when the choice was made, and are to keep them. */
+    boolean tolerates(List<String> path, Type inFile, Type written) {
+        return !widen && !changed.containsKey(path) && old.typesOf(path).containsAll(List.of(inFile, written));
     }
 }

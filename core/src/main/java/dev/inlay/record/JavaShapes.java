@@ -169,24 +169,13 @@ final class JavaShapes {
             Unit annotatedUnit = time ? find(type, Unit.class) : null;
             TimeUnit unit = annotatedUnit == null ? TimeUnit.MICROS : annotatedUnit.value();
             PrimitiveType written = switch (valueClass) {
-                case BOOLEAN -> Type.bool();
-                case BYTE -> Type.integer(8, true);
-                case SHORT -> Type.integer(16, true);
-                case CHAR -> Type.integer(16, false);
-                case INT -> Type.int32();
-                case LONG -> Type.int64();
-                case FLOAT -> Type.float32();
-                case DOUBLE -> Type.float64();
                 case BIG_INTEGER -> digits == null ? Type.decimal(BIG_INTEGER_DIGITS, 0) : decimal(digits);
                 case BIG_DECIMAL -> digits == null ? null : decimal(digits);
-                case STRING -> Type.string();
-                case BYTES -> Type.binary();
                 case UUID -> find(type, NativeUuid.class) == null ? Type.string() : Type.uuid();
-                case DATE -> Type.date();
                 case TIME -> Type.time(unit);
                 case DATE_TIME -> Type.localTimestamp(unit);
                 case INSTANT -> Type.timestamp(unit);
-                case INTERVAL -> Type.interval();
+                default -> valueClass.columnType();
             };
             return new JavaShape.Leaf(
                     raw, valueClass, written, digits != null, time && find(type, Truncate.class) != null);

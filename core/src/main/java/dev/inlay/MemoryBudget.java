@@ -101,7 +101,6 @@ public final class MemoryBudget {
         private final @Nullable Account whole;
         private final AtomicLong held = new AtomicLong();
         private final Cleaner.@Nullable Cleanable refund;
-        private volatile long cap = Long.MAX_VALUE;
 
         private Account(MemoryBudget budget, @Nullable Account whole) {
             this.budget = budget;
@@ -113,11 +112,6 @@ public final class MemoryBudget {
         /** An account within this one, for memory that is let go of together. */
         public Account part() {
             return new Account(budget, this);
-        }
-
-        /** Makes {@link #reserve} refuse to take this account past {@code bytes}, whatever the budget has left. */
-        public void capAt(long bytes) {
-            cap = bytes;
         }
 
         public MemoryBudget budget() {
@@ -135,9 +129,7 @@ public final class MemoryBudget {
          * @throws LimitExceededException if this account alone would pass the limit, or all together the heap
          */
         public void reserve(long bytes, String purpose) {
-            if (bytes > cap - held.get()) {
-                throw new LimitExceededException(purpose + " needs more than its share of " + cap + " bytes");
-            } else if (whole != null) {
+            if (whole != null) {
                 whole.reserve(bytes, purpose);
             } else if (bytes > budget.limit - held.get()) {
                 throw new LimitExceededException(purpose + " needs " + bytes + " bytes on top of " + held.get()

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class Batch {
     private final Schema schema;
     private final StructVector rows;
-    private final @Nullable BooleanSupplier valid;
+    private final @Nullable BatchLoan loan;
 
-    private Batch(Schema schema, StructVector rows, @Nullable BooleanSupplier valid) {
+    private Batch(Schema schema, StructVector rows, @Nullable BatchLoan loan) {
         this.schema = schema;
         this.rows = rows;
-        this.valid = valid;
+        this.loan = loan;
     }
 
     /** Wraps vectors of equal size, one for each field. */
@@ -57,9 +56,8 @@ public final class Batch {
         }
     }
 
-    /** A handle on the same rows whose accessors throw once {@code valid} is false, for those who lend memory. */
-    public Batch validWhile(BooleanSupplier valid) {
-        return new Batch(schema, rows, valid);
+    Batch lentBy(BatchLoan loan) {
+        return new Batch(schema, checkedRows(), loan);
     }
 
     public Schema schema() {
@@ -205,7 +203,7 @@ public final class Batch {
 
     /** A view of the first {@code count} rows. */
     public Batch head(int count) {
-        return new Batch(schema, checkedRows().head(count), valid);
+        return new Batch(schema, checkedRows().head(count), loan);
     }
 
     /** The same rows in memory of their own, valid for good. */
@@ -269,7 +267,7 @@ public final class Batch {
     }
 
     private StructVector checkedRows() {
-        if (valid != null && !valid.getAsBoolean()) {
+        if (loan != null && !loan.isOpen()) {
             throw new IllegalStateException(
                     "The scan has moved past this batch and reused its memory; copy() keeps one");
         }

@@ -6,6 +6,7 @@ import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
+import dev.inlay.reader.source.SkippedRows;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
@@ -20,14 +21,15 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Some row groups of one of a source's files, as a source of their own. */
-record FilePart(ScanSource whole, SourceFile file, FileMetadata metadata, List<RowGroup> chosen)
+record FilePart(
+        ScanSource whole, SourceFile file, FileMetadata metadata, List<RowGroup> chosen, SkippedRows skippedRows)
         implements ScanSource, SourceFile {
     /** The row groups whose middle lies in a range of bytes. By their starts, two large ones would share a range. */
     static FilePart within(SingleFile file, long start, long end) {
         List<RowGroup> chosen = new ArrayList<>();
         file.rowGroupsByMiddle().subMap(start, end).values().forEach(chosen::addAll);
         chosen.sort(Comparator.comparingInt(RowGroup::index));
-        return new FilePart(file, file, file.metadata(), chosen);
+        return new FilePart(file, file, file.metadata(), chosen, SkippedRows.NONE);
     }
 
     /** The row groups that have rows, by the position of their middle byte. */
@@ -63,6 +65,11 @@ record FilePart(ScanSource whole, SourceFile file, FileMetadata metadata, List<R
     }
 
     @Override
+    public boolean hasStrictFieldIds() {
+        return whole.hasStrictFieldIds();
+    }
+
+    @Override
     public Map<String, Numerals> numerals() {
         return whole.numerals();
     }
@@ -80,6 +87,11 @@ record FilePart(ScanSource whole, SourceFile file, FileMetadata metadata, List<R
     @Override
     public List<RowGroup> rowGroups(FileMetadata footer) {
         return chosen;
+    }
+
+    @Override
+    public String name(FileMetadata footer) {
+        return file.name(footer);
     }
 
     @Override

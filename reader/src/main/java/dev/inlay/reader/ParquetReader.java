@@ -9,11 +9,9 @@ import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** An open Parquet file. Any number of threads may scan it at once. */
 public final class ParquetReader implements Closeable {
@@ -78,11 +76,8 @@ public final class ParquetReader implements Closeable {
 
     /** As {@link #readAll(Path, Class)}, for any kind of object. */
     public static <T> List<T> readAll(Path path, ObjectModel<T> model) throws IOException {
-        try (ParquetReader reader = open(path);
-                Stream<T> records = reader.scan().records(model)) {
-            return records.toList();
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
+        try (ParquetReader reader = open(path)) {
+            return reader.scan().toList(model);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.inlay.reader;
 
 import dev.inlay.filter.Filter;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.reader.engine.ExtraColumn;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.ScanRun;
 import dev.inlay.reader.source.ScanSource;
@@ -13,9 +14,11 @@ import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
 import dev.inlay.vector.BatchSource;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -75,6 +78,21 @@ public final class Scan implements BatchSource {
         return with(query.as(schema));
     }
 
+    /**
+     * Adds a required {@code int64} column of each row's position in its file, from 0 and before any filter. It comes
+     * last, and is selected, filtered and mapped like any other.
+     *
+     * @throws dev.inlay.SchemaException if a column has this name already, in any letter case
+     */
+    public Scan withRowNumber(String column) {
+        return with(query.with(new ExtraColumn(column, ExtraColumn.Content.ROW_NUMBER)));
+    }
+
+    /** As {@link #withRowNumber}, for a text column of the path or URI of each row's file. */
+    public Scan withFileName(String column) {
+        return with(query.with(new ExtraColumn(column, ExtraColumn.Content.FILE_NAME)));
+    }
+
     /** Keeps the rows that match, and match all earlier filters. The filter's columns need not be selected. */
     public Scan where(Filter filter) {
         return with(query.where(filter));
@@ -83,6 +101,11 @@ public final class Scan implements BatchSource {
     /** As {@link #where(Filter)}, in SQL: {@code country = 'IT' AND amount > 1000}. */
     public Scan where(String filter) {
         return where(Filter.parse(filter));
+    }
+
+    /** As {@link #where(String)}, with a value for each {@code ?}. See {@link Filter#parse(String, Object...)}. */
+    public Scan where(String filter, Object... parameters) {
+        return where(Filter.parse(filter, parameters));
     }
 
     /** Leaves out the first matching rows. As in SQL, this applies after the filter and before the limit. Offsets add up. */
@@ -179,6 +202,30 @@ public final class Scan implements BatchSource {
     public <T> Stream<T> records(ObjectModel<T> model) throws IOException {
         ObjectModel.Binding<T> binding = model.bind(schema(), this::footerValues);
         return ScanSpliterator.stream(binding, select(binding.columns()).batches(), query.budget());
+    }
+
+    /** All rows as records, in an unmodifiable list. The scan is released by then. */
+    public <T> List<T> toList(Class<T> type) throws IOException {
+        return toList(RecordType.of(type));
+    }
+
+    /** As {@link #toList(Class)}, for any kind of object. */
+    public <T> List<T> toList(ObjectModel<T> model) throws IOException {
+        try (Stream<T> records = records(model)) {
+            return records.toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** The first row as a record, if there is one. No more is read than that takes, and the scan is released. */
+    public <T> Optional<T> first(Class<T> type) throws IOException {
+        return first(RecordType.of(type));
+    }
+
+    /** As {@link #first(Class)}, for any kind of object. */
+    public <T> Optional<T> first(ObjectModel<T> model) throws IOException {
+        return limit(1).toList(model).stream().findFirst();
     }
 
     private List<String> footerValues(String key) throws IOException {

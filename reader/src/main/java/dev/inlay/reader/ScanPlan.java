@@ -34,9 +34,9 @@ public record ScanPlan(
     public record Stage(String name, long files, long rowGroups, long rows, long pages, long bytes) {}
 
     static ScanPlan of(Query query) throws IOException {
-        PruningStages survey = PruningStages.of(query);
+        PruningStages pruning = PruningStages.of(query);
         List<Stage> stages = new ArrayList<>();
-        for (PruningStages.Tally left : survey.tallies()) {
+        for (PruningStages.Stage left : pruning.stages()) {
             stages.add(new Stage(left.name, left.files, left.rowGroups, left.rows, left.pages, left.bytes));
         }
         Filter filter = query.filter();
@@ -46,7 +46,7 @@ public record ScanPlan(
                 filter,
                 query.offset(),
                 query.limit(),
-                survey.filesPruned(),
+                pruning.filesPruned(),
                 List.copyOf(stages));
     }
 

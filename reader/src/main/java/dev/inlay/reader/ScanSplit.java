@@ -1,8 +1,6 @@
 package dev.inlay.reader;
 
-import dev.inlay.format.footer.FooterExcerpt;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Query;
 import java.io.IOException;
 import java.io.Serializable;
@@ -11,7 +9,7 @@ import java.util.List;
 
 /**
  * A piece of a {@link Scan}: some row groups of one file, with the scan's columns and filter and the file's partition
- * values. It is immutable, holds nothing open, and can be serialized to any process with the same version of Inlay.
+ * values and rows to skip. It is immutable, holds nothing open, and can be serialized to any process with the same version of Inlay.
  */
 public final class ScanSplit implements Serializable {
     private static final long serialVersionUID = 1;
@@ -23,8 +21,7 @@ public final class ScanSplit implements Serializable {
     }
 
     private final SplitFile file;
-    private final List<Integer> rowGroups;
-    private final FooterExcerpt excerpt;
+    private final SplitFile.Rows rows;
     private final long rowCount;
     private final long bytes;
     private final Query.Terms terms;
@@ -36,16 +33,15 @@ public final class ScanSplit implements Serializable {
 
     ScanSplit(
             SplitFile file,
-            List<RowGroup> rowGroups,
-            FooterExcerpt excerpt,
+            SplitFile.Rows rows,
+            long rowCount,
             long bytes,
             Query.Terms terms,
             long offset,
             long limit) {
         this.file = file;
-        this.rowGroups = rowGroups.stream().map(RowGroup::index).toList();
-        this.excerpt = excerpt;
-        this.rowCount = rowGroups.stream().mapToLong(RowGroup::rowCount).sum();
+        this.rows = rows;
+        this.rowCount = rowCount;
         this.bytes = bytes;
         this.terms = terms;
         this.offset = offset;
@@ -59,10 +55,10 @@ public final class ScanSplit implements Serializable {
 
     /** The positions of the row groups in the file, ascending. */
     public List<Integer> rowGroups() {
-        return rowGroups;
+        return rows.rowGroups();
     }
 
-    /** The rows that the row groups hold, before any filter. */
+    /** The rows that the row groups hold, before any filter and with those that the source skips. */
     public long storedRows() {
         return rowCount;
     }
@@ -88,12 +84,12 @@ public final class ScanSplit implements Serializable {
      * it reads and compares all but the entries of other row groups.
      */
     public Scan scan(Opener opener, ReadOptions options) {
-        return new Scan(Query.of(file.source(rowGroups, excerpt, opener), options.settings(), terms)
-                .rows(offset, limit));
+        return new Scan(
+                Query.of(file.source(rows, opener), options.settings(), terms).rows(offset, limit));
     }
 
     @Override
     public String toString() {
-        return fileName() + ", row groups " + rowGroups;
+        return fileName() + ", row groups " + rowGroups();
     }
 }

@@ -9,6 +9,7 @@ import dev.inlay.reader.engine.Candidates;
 import dev.inlay.reader.engine.ExcerptedFile;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
+import dev.inlay.reader.source.SkippedRows;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.ColumnVector;
@@ -24,17 +25,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a split remembers of its file and of the source that listed it.
  *
+ * @param name what the file is opened by
+ * @param nameInSource its {@link dev.inlay.reader.source.SourceFile#name}
  * @param constants the file's constant columns, as plain values
  */
 record SplitFile(
         String name,
+        String nameInSource,
         long footerOffset,
         int footerChecksum,
         Schema schema,
         boolean isSchemaExplicit,
+        boolean hasStrictFieldIds,
         Map<String, Numerals> numerals,
         Map<String, @Nullable Object> constants)
         implements Serializable {
+    /**
+     * A split's own part of the file.
+     *
+     * @param firstRow the row number at which the first of the row groups starts
+     */
+    record Rows(List<Integer> rowGroups, FooterExcerpt excerpt, long firstRow, SkippedRows skipped)
+            implements Serializable {}
+
     static SplitFile of(ScanSource source, Candidates file) {
         Schema schema = source.schema();
         Map<String, @Nullable Object> constants = new HashMap<>();
@@ -45,16 +58,18 @@ record SplitFile(
         FileMetadata footer = file.footer();
         return new SplitFile(
                 footer.fileName(),
+                file.file().name(footer),
                 footer.footerOffset(),
                 footer.footerChecksum(),
                 schema,
                 source.isSchemaExplicit(),
+                source.hasStrictFieldIds(),
                 Map.copyOf(source.numerals()),
                 constants);
     }
 
     /** These row groups of the file, if it is still the same. */
-    ScanSource source(List<Integer> rowGroups, FooterExcerpt excerpt, ScanSplit.Opener opener) {
+    ScanSource source(Rows rows, ScanSplit.Opener opener) {
         Map<String, ColumnVector> vectors = new HashMap<>();
         constants.forEach((column, value) -> {
             BatchBuilder row = new BatchBuilder(Schema.of(schema.field(schema.indexOf(column))));
@@ -62,15 +77,10 @@ record SplitFile(
             row.endRow();
             vectors.put(column, row.build().column(0));
         });
-        return new Reopened(this, rowGroups, excerpt, vectors, opener);
+        return new Reopened(this, rows, vectors, opener);
     }
 
-    private record Reopened(
-            SplitFile file,
-            List<Integer> chosen,
-            FooterExcerpt excerpt,
-            Map<String, ColumnVector> constants,
-            ScanSplit.Opener opener)
+    private record Reopened(SplitFile file, Rows rows, Map<String, ColumnVector> constants, ScanSplit.Opener opener)
             implements ScanSource, ExcerptedFile {
         @Override
         public Schema schema() {
@@ -83,6 +93,11 @@ record SplitFile(
         }
 
         @Override
+        public boolean hasStrictFieldIds() {
+            return file.hasStrictFieldIds;
+        }
+
+        @Override
         public Map<String, Numerals> numerals() {
             return file.numerals;
         }
@@ -90,6 +105,26 @@ record SplitFile(
         @Override
         public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) {
             return new Listing(List.of(this), 0);
+        }
+
+        @Override
+        public String name(FileMetadata footer) {
+            return file.nameInSource;
+        }
+
+        @Override
+        public SkippedRows skippedRows() {
+            return rows.skipped;
+        }
+
+        @Override
+        public FooterExcerpt excerpt() {
+            return rows.excerpt;
+        }
+
+        @Override
+        public long firstRow() {
+            return rows.firstRow;
         }
 
         @Override
@@ -109,7 +144,9 @@ record SplitFile(
         public List<RowGroup> chosenOf(FileMetadata footer) {
             List<RowGroup> listed = footer.rowGroups();
             int first = listed.get(0).index();
-            return chosen.stream().map(index -> listed.get(index - first)).toList();
+            return rows.rowGroups.stream()
+                    .map(index -> listed.get(index - first))
+                    .toList();
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.inlay.format.footer.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Candidates;
 import dev.inlay.reader.engine.Query;
+import dev.inlay.reader.source.SkippedRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,22 +45,18 @@ final class SplitPlanner implements Candidates.Visitor {
             while (next < sizes.length && sizes[next] <= targetBytes - bytes) {
                 bytes += sizes[next++];
             }
-            add(
-                    origin,
-                    new FilePart(query.source(), file.file(), file.footer(), rowGroups.subList(first, next)),
-                    footer.cut(
-                            rowGroups.get(first).index(),
-                            rowGroups.get(next - 1).index() + 1),
-                    bytes);
+            add(origin, file, rowGroups.subList(first, next), footer, bytes);
         }
         return wanted > 0;
     }
 
-    private void add(SplitFile origin, FilePart part, FooterExcerpt excerpt, long bytes) throws IOException {
+    private void add(SplitFile origin, Candidates file, List<RowGroup> chosen, FooterExcerpt.Cutter footer, long bytes)
+            throws IOException {
         long offset = toSkip;
         long limit = wanted;
         if (offset > 0 || limit != Long.MAX_VALUE) {
             long reach = offset + Math.min(limit, Long.MAX_VALUE - offset);
+            FilePart part = new FilePart(query.source(), file.file(), file.footer(), chosen, file.skipped());
             long matches = new Scan(query.over(part).rows(0, reach)).count();
             toSkip = Math.max(0, offset - matches);
             if (matches <= offset) {
@@ -67,6 +64,13 @@ final class SplitPlanner implements Candidates.Visitor {
             }
             wanted = limit == Long.MAX_VALUE ? limit : limit - (matches - offset);
         }
-        splits.add(new ScanSplit(origin, part.chosen(), excerpt, bytes, terms, offset, limit));
+        List<Integer> indexes = chosen.stream().map(RowGroup::index).toList();
+        int first = indexes.get(0);
+        int end = indexes.get(indexes.size() - 1) + 1;
+        long firstRow = file.firstRows()[first];
+        SkippedRows skipped = file.skipped().between(firstRow, file.firstRows()[end]);
+        SplitFile.Rows rows = new SplitFile.Rows(indexes, footer.cut(first, end), firstRow, skipped);
+        long rowCount = chosen.stream().mapToLong(RowGroup::rowCount).sum();
+        splits.add(new ScanSplit(origin, rows, rowCount, bytes, terms, offset, limit));
     }
 }

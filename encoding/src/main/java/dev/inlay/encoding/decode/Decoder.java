@@ -38,6 +38,14 @@ public abstract class Decoder<A> {
     public abstract void skip(int count);
 
     /**
+     * How many of the next {@code count} values, at least one, can be read without expanding to more than {@code bytes}.
+     * It may name fewer than would fit. Most encodings never expand by much, and name them all.
+     */
+    public int valuesWithin(int count, long bytes) {
+        return count;
+    }
+
+    /**
      * Decodes the values at {@code count} ascending positions, at least one, counted from the next value. Afterwards
      * the decoder stands behind the last of them.
      */

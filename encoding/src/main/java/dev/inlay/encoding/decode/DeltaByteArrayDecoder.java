@@ -16,6 +16,9 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
     private byte[] previous = new byte[64];
     private int previousLength;
 
+    /** How many values at the front of {@link #prefixes} and {@link #suffixes} are decoded and not yet used. */
+    private int ahead;
+
     /** Every value must have {@code fixedLength} bytes, unless that is 0. */
     DeltaByteArrayDecoder(int fixedLength, boolean continuesAcrossPages) {
         super(Lane.BINARIES);
@@ -28,6 +31,37 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
         super.open(data, start, end);
         suffixDecoder.open(data, prefixDecoder.openAndMeasure(data, start, end), end);
         previousLength = continuesAcrossPages ? previousLength : 0;
+        ahead = 0;
+    }
+
+    @Override
+    public int valuesWithin(int count, long bytes) {
+        int step = Math.min(count, STEP);
+        int stored = Math.min(step, ahead + prefixDecoder.valuesLeft());
+        lookAhead(stored);
+        long total = 0;
+        for (int i = 0; i < stored; i++) {
+            total += (int) prefixes[i] + (long) suffixes.lengths[i];
+            if (total > bytes) {
+                return Math.max(1, i);
+            }
+        }
+        return step;
+    }
+
+    private void lookAhead(int count) {
+        if (count > ahead) {
+            prefixDecoder.read(prefixes, ahead, count - ahead);
+            suffixDecoder.read(suffixes, ahead, count - ahead);
+            ahead = count;
+        }
+    }
+
+    /** Moves the values that are decoded ahead to the front, over {@code count} that have been used. */
+    private void use(int count) {
+        ahead -= count;
+        System.arraycopy(prefixes, count, prefixes, 0, ahead);
+        lane.copy(suffixes, count, suffixes, 0, ahead);
     }
 
     @Override
@@ -50,6 +84,7 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
                 start += prefix + suffixes.lengths[i];
             }
             remember(0, target, before, start - before);
+            use(step);
         }
     }
 
@@ -61,13 +96,13 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
             for (int i = 0; i < step; i++) {
                 remember((int) prefixes[i], data, suffixes.starts[i], suffixes.lengths[i]);
             }
+            use(step);
         }
     }
 
     /** Decodes and checks the lengths of the next values, and returns their sum. */
     private long decodeLengths(int count) {
-        prefixDecoder.read(prefixes, 0, count);
-        suffixDecoder.read(suffixes, 0, count);
+        lookAhead(count);
         long total = 0;
         long length = previousLength;
         for (int i = 0; i < count; i++) {

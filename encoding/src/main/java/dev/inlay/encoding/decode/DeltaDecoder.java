@@ -45,6 +45,10 @@ final class DeltaDecoder extends Decoder<long[]> {
         }
     }
 
+    int valuesLeft() {
+        return valuesLeft;
+    }
+
     /** Starts as {@link #open} does, and returns where the encoded values end. */
     int openAndMeasure(byte[] data, int start, int end) {
         open(data, start, end);

@@ -9,6 +9,7 @@ import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.schema.Column;
 import java.io.IOException;
+import java.util.Arrays;
 
 /**
  * Reads selected rows of one column chunk, always forwards. Rows that are passed over cost nothing until a later row is
@@ -18,7 +19,7 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
     final ChunkPages chunk;
     final FieldLevels leaf;
     final PageCursor<A> cursor;
-    private final Lane<A> lane;
+    private final Decoders<A> decoders;
     private final long start;
     private final long end;
     private long pageOffset = -1;
@@ -33,12 +34,12 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
         this.chunk = chunk;
         this.leaf = leaf;
         this.cursor = new PageCursor<>(chunk, leaf, decoders);
-        this.lane = decoders.lane();
+        this.decoders = decoders;
         this.start = start;
         this.end = end;
     }
 
-    /** A reader that will be asked only for rows from {@code start} up to {@code end}. */
+    /** A reader that will be asked only for rows from {@code start} up to {@code end}. It closes {@code memory} in the end. */
     public static ColumnReader<?> of(ChunkPages chunk, long start, long end, MemoryBudget.Account memory) {
         ColumnChunk metadata = chunk.metadata();
         Column column = metadata.column();
@@ -52,31 +53,39 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
     }
 
     public final Lane<A> lane() {
-        return lane;
+        return decoders.lane();
     }
 
-    /** Replaces the contents of {@code out} with the selected rows, of which there is at least one. */
-    public final void read(RowSelection selection, LeafBuffer<A> out, Scratch scratch) throws IOException {
+    /** Whether the reader is already past the first selected row, and so cannot read it. */
+    public final boolean hasPassed(RowSelection selection) {
+        int[] rows = selection.rows();
+        return row > selection.first() + (rows == null ? 0 : rows[0]);
+    }
+
+    /**
+     * Replaces the contents of {@code out} with the selected rows, of which there is at least one, and returns how many
+     * it got to. That is fewer than all, but at least one, if the {@link BatchLimit} was reached. The caller must then
+     * {@linkplain LeafBuffer#keep keep} just those, since the start of another row may follow them.
+     */
+    public final int read(RowSelection selection, LeafBuffer<A> out, Scratch scratch) throws IOException {
         PageDirectory pages = chunk.directory();
         out.reset(leaf);
         try {
             int[] rows = selection.rows();
-            if (rows == null) {
-                readRun(pages, selection.first(), selection.count(), out, scratch);
-            } else {
-                readRows(pages, selection.first(), rows, selection.count(), out, scratch);
-            }
+            return rows == null
+                    ? readRun(pages, selection.first(), selection.count(), out, scratch)
+                    : readRows(pages, selection.first(), rows, selection.count(), out, scratch);
         } catch (ParquetException e) {
             throw e.at("column " + chunk.metadata().column() + ", page at offset " + pageOffset);
         }
     }
 
-    /** Adds {@code count} rows from {@code first} on. */
-    abstract void readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch)
+    /** Adds {@code count} rows from {@code first} on, or fewer if {@code out} fills up, and returns how many. */
+    abstract int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch)
             throws IOException;
 
-    /** Adds the rows {@code first + rows[i]}. */
-    abstract void readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
+    /** As {@link #readRun}, for the rows {@code first + rows[i]}. */
+    abstract int readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
             throws IOException;
 
     /** Moves the cursor to the start of a page, and returns how many levels that has. */
@@ -87,7 +96,14 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
         return cursor.open(chunk.page(index, start, end));
     }
 
+    /** Where the first of some ascending rows stands that is {@code row} or later. */
+    static int firstNotBelow(int[] rows, int from, int to, int row) {
+        int found = Arrays.binarySearch(rows, from, to, row);
+        return found >= 0 ? found : -found - 1;
+    }
+
     public final void close() {
         cursor.release();
+        decoders.memory().close();
     }
 }

@@ -4,7 +4,7 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.Scratch;
 import java.io.IOException;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a column whose rows are one value each, or null. Definition levels, if any, are already a bitmap. */
 final class FlatReader<A> extends ColumnReader<A> {
@@ -17,11 +17,13 @@ final class FlatReader<A> extends ColumnReader<A> {
     }
 
     @Override
-    void readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
+    int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
         for (long next = first; next < first + count; next = row) {
-            openPageOf(pages, next);
+            if (!openPageOf(pages, next, next > first ? out : null)) {
+                return (int) (next - first);
+            }
             skip((int) (next - row));
-            int rows = (int) Math.min(first + count - row, pageEnd - row);
+            int rows = cursor.step((int) Math.min(first + count - row, pageEnd - row), out);
             int values = rows;
             if (allPresent(rows)) {
                 out.addPresent(rows);
@@ -31,15 +33,24 @@ final class FlatReader<A> extends ColumnReader<A> {
             cursor.readValues(null, values, out, scratch);
             row += rows;
         }
+        return count;
     }
 
     @Override
-    void readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
+    int readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
             throws IOException {
         for (int from = 0, to; from < count; from = to) {
-            openPageOf(pages, first + rows[from]);
+            if (!openPageOf(pages, first + rows[from], from > 0 ? out : null)) {
+                return from;
+            }
             skip((int) Math.max(0, first - row));
-            to = first + rows[count - 1] < pageEnd ? count : firstNotBelow(rows, from, count, (int) (pageEnd - first));
+            long last = first + rows[count - 1];
+            long stop = row + cursor.step((int) (Math.min(last + 1, pageEnd) - row), out);
+            to = last < stop ? count : firstNotBelow(rows, from, count, (int) (stop - first));
+            if (to == from) {
+                skip((int) (first + rows[from] - row));
+                continue;
+            }
             int selected = to - from;
             int base = (int) (row - first);
             int span = rows[to - 1] - base + 1;
@@ -60,18 +71,18 @@ final class FlatReader<A> extends ColumnReader<A> {
             }
             row += span;
         }
-    }
-
-    private static int firstNotBelow(int[] rows, int from, int to, int row) {
-        int found = Arrays.binarySearch(rows, from, to, row);
-        return found >= 0 ? found : -found - 1;
+        return count;
     }
 
     private boolean allPresent(int rows) {
         return !optional || cursor.definitions.skipIfAll(1, rows);
     }
 
-    private void openPageOf(PageDirectory pages, long target) throws IOException {
+    /** False if the batch must end before the row instead. That takes a buffer which has {@code begun} it with other rows. */
+    private boolean openPageOf(PageDirectory pages, long target, @Nullable LeafBuffer<A> begun) throws IOException {
+        if (begun != null && target >= pageEnd && begun.isFullBefore(null)) {
+            return false;
+        }
         while (target >= pageEnd) {
             boolean jump = chunk.isSeekable();
             if (!jump) {
@@ -84,6 +95,7 @@ final class FlatReader<A> extends ColumnReader<A> {
                 throw new CorruptFileException("The page has " + rows + " rows, but its index says " + (pageEnd - row));
             }
         }
+        return begun == null || !cursor.fills(begun);
     }
 
     private void skip(int rows) throws IOException {

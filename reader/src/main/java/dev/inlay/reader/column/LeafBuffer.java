@@ -2,6 +2,7 @@ package dev.inlay.reader.column;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.decode.Buffer;
+import dev.inlay.encoding.decode.ByteStrings;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.HybridDecoder;
 import dev.inlay.encoding.decode.Lane;
@@ -27,6 +28,7 @@ public final class LeafBuffer<A> {
     private final Buffer<long[]> validity;
     private final Buffer<int[]> spreading;
     private final Levels levels;
+    final BatchLimit limit;
 
     /** The leaf's own levels. With at most one definition level and no repetition, they are kept as a bitmap. */
     private FieldLevels leaf = new FieldLevels(0, 0, 0);
@@ -43,7 +45,8 @@ public final class LeafBuffer<A> {
     private @Nullable Page borrowed;
 
     /** The buffers of one batch may share {@code spreading}, which is used only while a vector is made. */
-    public LeafBuffer(Lane<A> lane, Buffer<int[]> spreading, MemoryBudget.Account memory) {
+    public LeafBuffer(Lane<A> lane, Buffer<int[]> spreading, BatchLimit limit, MemoryBudget.Account memory) {
+        this.limit = limit;
         this.spreading = spreading;
         this.lane = lane;
         this.values = new Buffer<>(lane, memory);
@@ -83,6 +86,24 @@ public final class LeafBuffer<A> {
 
     Levels levels() {
         return levels;
+    }
+
+    /**
+     * Whether the batch should end rather than take more from a page, which is null if it is not loaded yet. Byte strings
+     * are copied once they come from two places, so those of a page or dictionary larger than a batch may be stay alone.
+     */
+    boolean isFullBefore(@Nullable Page page) {
+        if (limit.isReached()) {
+            return true;
+        } else if (valueCount == 0 || lane != Lane.BINARIES) {
+            return false;
+        }
+        int held = ((ByteStrings) (dictionary == null ? values.array() : dictionary.values())).data().length;
+        if (page == null) {
+            return dictionary == null && held > limit.bytes;
+        }
+        boolean joins = page.header.encoding().usesDictionary() ? dictionary == null : !page.equals(borrowed);
+        return joins && Math.max(held, page.data.length) > limit.bytes;
     }
 
     /** Adds flat rows that are not null. */

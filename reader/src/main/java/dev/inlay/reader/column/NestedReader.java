@@ -36,57 +36,84 @@ final class NestedReader<A> extends ColumnReader<A> {
     }
 
     @Override
-    void readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
+    int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
         if (chunk.isSeekable() && first >= pages.firstRow(page + 1)) {
             row = pages.firstRow(pages.pageOf(first));
             openPage(pages, pages.pageOf(first));
         }
         advance(pages, first, null, scratch);
-        advance(pages, first + count, out, scratch);
+        return (int) (advance(pages, first + count, out, scratch) - first);
     }
 
     @Override
-    void readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
+    int readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
             throws IOException {
         int base = rows[0];
         int span = rows[count - 1] - base + 1;
         if (count < span / SPARSE) {
-            for (int i = 0; i < count; i++) {
-                readRun(pages, first + rows[i], 1, out, scratch);
+            int done = 0;
+            while (done < count && readRun(pages, first + rows[done], 1, out, scratch) == 1) {
+                done++;
             }
-        } else {
-            readRun(pages, first + base, span, out, scratch);
-            if (count < span) {
-                int[] positions = scratch.values(Lane.INTS, count);
-                for (int i = 0; i < count; i++) {
-                    positions[i] = rows[i] - base;
-                }
-                out.keep(positions, count, scratch);
-            }
+            return done;
         }
+        int read = readRun(pages, first + base, span, out, scratch);
+        int kept = read == span ? count : firstNotBelow(rows, 0, count, base + read);
+        if (kept < read) {
+            int[] positions = scratch.values(Lane.INTS, kept);
+            for (int i = 0; i < kept; i++) {
+                positions[i] = rows[i] - base;
+            }
+            out.keep(positions, kept, scratch);
+        }
+        return kept;
     }
 
-    /** Moves to the start of row {@code target}, adding what it passes to {@code out} if there is one. */
-    private void advance(PageDirectory pages, long target, @Nullable LeafBuffer<A> out, Scratch scratch)
+    /**
+     * Moves to the start of row {@code target}, adding what it passes to {@code out} if there is one. Returns the row
+     * before which all are complete. That is an earlier one if {@code out} is full and has at least one whole row.
+     */
+    private long advance(PageDirectory pages, long target, @Nullable LeafBuffer<A> out, Scratch scratch)
             throws IOException {
+        long earliestEnd = out == null ? Long.MAX_VALUE : out.levels().size() > 0 ? row : row + 1;
         while (blockStart < blockEnd || refill(pages, target)) {
-            int entries = entriesBefore(target);
+            if (out != null && row >= earliestEnd && blockStart < blockEnd && cursor.fills(out)) {
+                long complete = !repeated || (rowStarts(blockStart >>> 6) >>> blockStart & 1) != 0 ? row : row - 1;
+                if (complete >= earliestEnd && complete < target) {
+                    return complete;
+                }
+            }
+            int stop = out == null ? blockEnd : blockStart + cursor.step(blockEnd - blockStart, out);
+            int entries = entriesBefore(target, stop);
             if (out == null) {
                 skipped.reset(leaf.present());
                 cursor.skipValues(skipped.add(cursor.definitions, entries));
             } else {
                 int values = out.levels().add(block, blockStart, cursor.definitions, entries);
                 cursor.readValues(null, values, out, scratch);
+                out.limit.expectSlots(entries);
             }
             blockStart += entries;
-            if (blockStart < blockEnd) {
+            if (blockStart < stop) {
                 checkRowIsDue(pages);
-                return;
+                return target;
+            } else if (out != null
+                    && row >= earliestEnd
+                    && row < target
+                    && isBetweenPages(pages)
+                    && out.isFullBefore(null)) {
+                return row;
             }
         }
         if (row < target) {
             throw new CorruptFileException("The pages end after " + row + " rows, but the row group has more");
         }
+        return target;
+    }
+
+    /** Whether the page is used up, and the next is known to start a row. */
+    private boolean isBetweenPages(PageDirectory pages) {
+        return blockStart == blockEnd && unread == 0 && pages.knowsRows();
     }
 
     /** A row begins at the cursor. Nothing else would notice one too many, since reading ends or jumps before it. */
@@ -99,17 +126,17 @@ final class NestedReader<A> extends ColumnReader<A> {
         }
     }
 
-    /** Counts the block's entries up to the start of row {@code target}, and moves {@link #row} along. */
-    private int entriesBefore(long target) {
+    /** Counts the block's entries before {@code stop} and the start of row {@code target}, and moves {@link #row} along. */
+    private int entriesBefore(long target, int stop) {
         int wanted = (int) Math.min(target - row, BLOCK);
         if (!repeated) {
-            int entries = Math.min(wanted, blockEnd - blockStart);
+            int entries = Math.min(wanted, stop - blockStart);
             row += entries;
             return entries;
         }
         int left = wanted;
-        for (int at = blockStart; at < blockEnd; at = (at | 63) + 1) {
-            long starts = rowStarts(at >>> 6) & Bitmaps.mask(at, blockEnd);
+        for (int at = blockStart; at < stop; at = (at | 63) + 1) {
+            long starts = rowStarts(at >>> 6) & Bitmaps.mask(at, stop);
             if (Long.bitCount(starts) > left) {
                 for (; left > 0; left--) {
                     starts &= starts - 1;
@@ -120,7 +147,7 @@ final class NestedReader<A> extends ColumnReader<A> {
             left -= Long.bitCount(starts);
         }
         row += wanted - left;
-        return blockEnd - blockStart;
+        return stop - blockStart;
     }
 
     private long rowStarts(int word) {

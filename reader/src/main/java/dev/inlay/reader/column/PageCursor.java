@@ -82,6 +82,21 @@ final class PageCursor<A> {
         }
     }
 
+    /** Whether {@code out} should take nothing more from this page. */
+    boolean fills(LeafBuffer<A> out) {
+        return out.isFullBefore(page);
+    }
+
+    /** How many of the next {@code count} entries to add to {@code out} before asking whether it is full; at least one. */
+    int step(int count, LeafBuffer<A> out) throws IOException {
+        // Only shared prefixes make values take much more than their page does.
+        if (count == 0 || Objects.requireNonNull(page).header.encoding() != Encoding.DELTA_BYTE_ARRAY) {
+            return count;
+        }
+        openValues();
+        return Objects.requireNonNull(values).valuesWithin(count, out.limit.room());
+    }
+
     void skipValues(int count) throws IOException {
         if (count > 0) {
             openValues();

@@ -3,6 +3,7 @@ package dev.inlay.reader.column;
 import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Lane;
+import dev.inlay.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
 /** The rows to read: a run of a row group's rows, or some of that run. */
@@ -33,11 +34,33 @@ public final class RowSelection {
         count = kept;
     }
 
+    /** Keeps the first {@code kept} selected rows, at least one, and ends the run with the last of them. */
+    public void endAfter(int kept) {
+        span = count == span ? kept : rows.array()[kept - 1] + 1;
+        count = kept;
+    }
+
+    /** The row numbers of the selected rows, in a row group that starts at {@code firstRow}. */
+    public LongVector rowNumbers(long firstRow, Buffer<long[]> out) {
+        long[] numbers = out.reserve(count);
+        int[] selected = rows();
+        long base = firstRow + first;
+        for (int i = 0; i < count; i++) {
+            numbers[i] = base + (selected == null ? i : selected[i]);
+        }
+        return LongVector.of(numbers, count, null);
+    }
+
+    /** The length of the run. */
+    public int span() {
+        return span;
+    }
+
     public int count() {
         return count;
     }
 
-    long first() {
+    public long first() {
         return first;
     }
 

@@ -3,6 +3,7 @@ package dev.inlay.reader.engine;
 import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Lane;
+import dev.inlay.reader.column.BatchLimit;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.Widening;
@@ -20,6 +21,7 @@ final class BatchMemory {
     record Conversion(PrimitiveType from, PrimitiveType to) {}
 
     final MemoryBudget.Account account;
+    final BatchLimit limit;
 
     private final Buffer<int[]> spreading;
     private final Map<Object, Shelf> leaves = new HashMap<>(8);
@@ -40,6 +42,7 @@ final class BatchMemory {
 
     BatchMemory(MemoryBudget.Account account) {
         this.account = account;
+        this.limit = new BatchLimit(account);
         this.spreading = new Buffer<>(Lane.INTS, account);
     }
 
@@ -47,7 +50,7 @@ final class BatchMemory {
     <A> LeafBuffer<A> leaf(Lane<A> lane) {
         Shelf shelf = shelf(leaves, lane);
         if (shelf.isSpent()) {
-            shelf.items.add(new LeafBuffer<>(lane, spreading, account));
+            shelf.items.add(new LeafBuffer<>(lane, spreading, limit, account));
         }
         return (LeafBuffer<A>) shelf.take();
     }
@@ -78,8 +81,11 @@ final class BatchMemory {
         return shelf;
     }
 
-    /** Takes everything back, and lets go of the pages that the batch pointed into. */
-    void rewind() {
+    /**
+     * Takes everything back, lets go of the pages that the batch pointed into, and returns whether the buffers are fit
+     * for another batch. Those that grew past their limit are given up.
+     */
+    boolean recycle() {
         for (Shelf shelf : leaves.values()) {
             while (shelf.taken > 0) {
                 ((LeafBuffer<?>) shelf.items.get(--shelf.taken)).release();
@@ -88,11 +94,11 @@ final class BatchMemory {
         for (Shelf shelf : others.values()) {
             shelf.taken = 0;
         }
-    }
-
-    /** Gives up the buffers for good. */
-    void discard() {
-        rewind();
-        account.close();
+        limit.reset();
+        if (limit.isReached()) {
+            account.close();
+            return false;
+        }
+        return true;
     }
 }

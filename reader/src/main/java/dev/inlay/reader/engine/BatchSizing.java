@@ -43,7 +43,8 @@ final class BatchSizing {
     /** Byte strings are copied where a batch spans two pages, so batches end with the pages of this chunk, if any. */
     private final @Nullable ChunkPages uncopied;
 
-    BatchSizing(List<ChunkPages> chunks, long rowCount, Settings settings) {
+    /** Each batch also has {@code madeVectors} that come from no chunk, such as constants. */
+    BatchSizing(List<ChunkPages> chunks, int madeVectors, long rowCount, Settings settings) {
         this.chunks = chunks;
         this.rowCount = rowCount;
         this.threads = settings.workers.threads();
@@ -76,7 +77,7 @@ final class BatchSizing {
         this.bytesPerRow = bytes / rowCount;
         this.workingBytes = (long) Math.min(working, 1L << 50);
         this.uncopied = strings;
-        double fitting = Math.min(batchBytes / Math.max(1, bytesPerRow), COLUMN_BYTES / widest);
+        double fitting = Math.min(batchBytes / Math.max(1, bytesPerRow + 8.0 * madeVectors), COLUMN_BYTES / widest);
         this.batchRows = (int) Math.max(1, Math.min(settings.batchRows, fitting));
     }
 

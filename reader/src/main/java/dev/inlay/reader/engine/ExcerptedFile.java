@@ -10,6 +10,9 @@ import java.util.List;
 public interface ExcerptedFile extends SourceFile {
     FooterExcerpt excerpt();
 
+    /** The row number at which the row groups of the excerpt start. */
+    long firstRow();
+
     /** As {@link #rowGroups}, for a footer that was read from the excerpt. */
     List<RowGroup> chosenOf(FileMetadata footer);
 }

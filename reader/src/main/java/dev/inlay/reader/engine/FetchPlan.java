@@ -44,7 +44,7 @@ final class FetchPlan {
         }
     }
 
-    private final ScanRun run;
+    private final ScanContext context;
     private final Fetcher fetcher;
     private final long window;
     private final List<Slot> slots = new ArrayList<>();
@@ -54,10 +54,10 @@ final class FetchPlan {
     private int evidenced;
     private int pruned;
 
-    FetchPlan(ScanRun run, Fetcher fetcher, List<RowGroupScan> rowGroups) {
-        this.run = run;
+    FetchPlan(ScanContext context, Fetcher fetcher, List<RowGroupScan> rowGroups) {
+        this.context = context;
         this.fetcher = fetcher;
-        this.window = window(run.settings.budget);
+        this.window = window(context.settings.budget);
         for (RowGroupScan scan : rowGroups) {
             Slot slot = new Slot(scan, slots.size());
             slots.add(slot);
@@ -83,7 +83,10 @@ final class FetchPlan {
         while (pruned <= slot.position) {
             claimPages(window / 2);
         }
-        if (pruned < slots.size() && run.readsToTheEnd() && fetcher.claimedBytes() < window / 2 && hasMemory()) {
+        if (pruned < slots.size()
+                && context.rows.readsToTheEnd()
+                && fetcher.claimedBytes() < window / 2
+                && hasMemory()) {
             claimPages(window / 2);
         }
         Workers.rethrow(slot.failure);
@@ -108,13 +111,13 @@ final class FetchPlan {
             PageVerdicts rows = prune(slot);
             claims.add(slot.pages);
             bytes -= slot.pages.bytes();
-            certainRows += rows == null ? 0 : rows.certain().rowCount();
+            certainRows += rows == null ? 0 : slot.scan.keptRows(rows.certain());
             more = rows != null
                     && pruned < evidenced
                     && bytes > 0
                     && hasMemory()
-                    && (run.readsAhead()
-                            ? certainRows < run.wanted()
+                    && (context.rows.readsAhead()
+                            ? certainRows < context.rows.limit()
                             : rows.candidates().isEmpty());
         }
         // Pages that came along with the evidence pass to their new claims before the old ones end.
@@ -126,8 +129,8 @@ final class FetchPlan {
 
     /** A pruned row group holds its decoded dictionaries until its turn. */
     private boolean hasMemory() {
-        MemoryBudget budget = run.settings.budget;
-        return !budget.isTight() && run.memory.held() < MemoryPolicy.WORK_AHEAD.bytes(budget);
+        MemoryBudget budget = context.settings.budget;
+        return !budget.isTight() && context.memory.held() < MemoryPolicy.WORK_AHEAD.bytes(budget);
     }
 
     private void claimEvidence(long bytes) {
@@ -147,7 +150,7 @@ final class FetchPlan {
             more = evidenced < slots.size()
                     && bytes > 0
                     && claims.size() < MAX_ROW_GROUPS_IN_ROUND
-                    && (run.readsAhead() || slot.scan.undecided());
+                    && (context.rows.readsAhead() || slot.scan.undecided());
         }
         fetcher.submit(claims);
     }
@@ -157,8 +160,10 @@ final class FetchPlan {
         try {
             PageVerdicts verdicts = slot.scan.prune(left -> {});
             RowRanges rows = verdicts.candidates();
-            if (slot.scan.predicate() == Predicate.Constant.TRUE && !run.readsAhead()) {
-                rows = rows.intersect(run.rowsStillWanted());
+            if (slot.scan.predicate() == Predicate.Constant.TRUE
+                    && !slot.scan.skipsRows
+                    && !context.rows.readsAhead()) {
+                rows = rows.intersect(context.rows.range());
             }
             if (!rows.isEmpty()) {
                 slot.pages = ExpectedReads.forRows(slot.scan, rows, verdicts.certain());

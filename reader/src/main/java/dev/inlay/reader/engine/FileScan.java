@@ -1,5 +1,6 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
 import dev.inlay.io.InputFile;
@@ -9,10 +10,13 @@ import dev.inlay.reader.column.PageLoader;
 import dev.inlay.reader.fetch.Fetcher;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.Pruning;
+import dev.inlay.reader.predicate.RowNumberTest;
 import dev.inlay.reader.predicate.ValueTest;
+import dev.inlay.reader.source.SkippedRows;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Column;
 import dev.inlay.vector.ColumnVector;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,12 +30,13 @@ import java.util.function.Consumer;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A query fitted to one file. The file stays open until the last of its row groups has released it. */
-final class FileScan {
+/** A query fitted to one file. The file stays open until the last of its row groups has closed it. */
+final class FileScan implements Closeable {
     final FileMetadata metadata;
     final List<RowGroup> rowGroups;
     final Map<String, ColumnVector> constants;
     final Projection projection;
+    final SkippedRows skipped;
 
     /** The scan's leaves: the projection's columns, and then those that only the filter needs. */
     final List<Column> columns;
@@ -46,29 +51,42 @@ final class FileScan {
     private final MemoryBudget.Account footer;
     private final boolean pruning;
     private final Predicate predicate;
+
+    /** The row number at which each of the footer's row groups starts; empty if nothing asks for row numbers. */
+    private final long[] firstRows;
+
     private final Map<Integer, Integer> testedLeaves = new HashMap<>();
     private final Map<Predicate, Conjunct> conjuncts = new ConcurrentHashMap<>(0);
     private final AtomicInteger users = new AtomicInteger(1);
 
     private FileScan(
-            ScanRun run,
+            ScanContext context,
             SourceFile source,
             FileMetadata metadata,
             List<RowGroup> rowGroups,
+            long firstRow,
             MemoryBudget.Account footer,
             @Nullable InputFile opened)
             throws IOException {
         this.metadata = metadata;
         this.footer = footer;
         this.rowGroups = rowGroups;
-        this.pruning = run.settings.pruning;
-        input = new CountedInput(source, opened, metadata.fileName(), run.counters().bytes);
+        this.pruning = context.settings.pruning;
+        input = new CountedInput(source, opened, metadata.fileName(), context.counters.bytes);
         loader = new PageLoader(
-                input, metadata.footerOffset(), run.pages, run.settings.checksums, run.counters().pages, run);
+                input,
+                metadata.footerOffset(),
+                context.buffers.pages,
+                context.settings.checksums,
+                context.counters.pages,
+                context.control);
+        skipped = source.skippedRows();
+        firstRows = skipped.isEmpty() && !context.query.hasRowNumbers() ? new long[0] : firstRows(metadata, firstRow);
         try {
-            constants = run.query.view.constants(source.constants());
-            projection = run.projection(metadata, constants.keySet());
-            predicate = run.query.predicate(metadata.schema(), source.constants());
+            String name = source.name(metadata);
+            constants = context.query.view.constants(source.constants(), name);
+            projection = context.projections.of(metadata, constants.keySet());
+            predicate = context.query.predicate(metadata.schema(), source.constants(), name);
         } catch (ParquetException e) {
             throw e.at(metadata.fileName());
         }
@@ -84,23 +102,23 @@ final class FileScan {
     }
 
     /** Unless the {@code wholeFooter} is wanted, only as much of it is read as the source's row groups need. */
-    static FileScan open(ScanRun run, SourceFile source, boolean wholeFooter) throws IOException {
-        MemoryBudget.Account footer = run.memory.part();
+    static FileScan open(ScanContext context, SourceFile source, boolean wholeFooter) throws IOException {
+        MemoryBudget.Account footer = context.memory.part();
         FileMetadata known = source.metadata();
         if (known != null) {
-            return new FileScan(run, source, known, source.rowGroups(known), footer, null);
+            return new FileScan(context, source, known, source.rowGroups(known), 0, footer, null).checkSkipped();
         }
         InputFile input = source.open();
         try {
-            Settings settings = run.settings;
+            Settings settings = context.settings;
             if (!wholeFooter
                     && source instanceof ExcerptedFile part
                     && part.excerpt().savesTime(input)) {
                 FileMetadata excerpt = part.excerpt().read(input, settings.maxFooterBytes, settings.maxDepth, footer);
-                return new FileScan(run, source, excerpt, part.chosenOf(excerpt), footer, input);
+                return new FileScan(context, source, excerpt, part.chosenOf(excerpt), part.firstRow(), footer, input);
             }
             FileMetadata whole = settings.readFooter(input, footer);
-            return new FileScan(run, source, whole, source.rowGroups(whole), footer, input);
+            return new FileScan(context, source, whole, source.rowGroups(whole), 0, footer, input).checkSkipped();
         } catch (Throwable failure) {
             try (input;
                     footer) {
@@ -109,17 +127,51 @@ final class FileScan {
         }
     }
 
+    /** The row number at which each row group starts, and then the one at which the last ends. */
+    static long[] firstRows(FileMetadata footer, long firstRow) {
+        List<RowGroup> rowGroups = footer.rowGroups();
+        long[] firstRows = new long[rowGroups.size() + 1];
+        firstRows[0] = firstRow;
+        for (int i = 0; i < rowGroups.size(); i++) {
+            firstRows[i + 1] = firstRows[i] + rowGroups.get(i).rowCount();
+        }
+        return firstRows;
+    }
+
+    /** Rows to skip that the file does not have were meant for another file, so its other rows would be wrong too. */
+    private FileScan checkSkipped() {
+        if (!skipped.isEmpty() && skipped.count(firstRows[firstRows.length - 1], Long.MAX_VALUE) > 0) {
+            throw new InvalidValueException("Its source skips rows past its last; the file has "
+                            + firstRows[firstRows.length - 1] + " rows")
+                    .at(metadata.fileName());
+        }
+        return this;
+    }
+
+    /** The row number of a row group's first row. It is 0 if the scan neither has row numbers nor skips rows. */
+    long firstRow(RowGroup rowGroup) {
+        return firstRows.length == 0
+                ? 0
+                : firstRows[rowGroup.index() - metadata.rowGroups().get(0).index()];
+    }
+
+    /** How many of a row group's rows from {@code start} up to {@code end} are not skipped. */
+    long keptRows(RowGroup rowGroup, long start, long end) {
+        long first = firstRow(rowGroup);
+        return end - start - skipped.count(first + start, first + end);
+    }
+
     /** Where requests are slow, has the reads of these row groups merged and made ahead of need. */
-    void planFetching(ScanRun run, List<RowGroupScan> rowGroups) throws IOException {
+    void planFetching(ScanContext context, List<RowGroupScan> rowGroups) throws IOException {
         boolean reads = false;
         for (RowGroupScan rowGroup : rowGroups) {
             reads |= !projection.columns().isEmpty() || rowGroup.predicate() != Predicate.Constant.TRUE;
         }
         if (reads && input.file().requestCostInBytes() > 0) {
-            MemoryBudget budget = run.settings.budget;
+            MemoryBudget budget = context.settings.budget;
             Fetcher fetcher = new Fetcher(input, metadata.footerOffset(), budget, FetchPlan.window(budget));
             loader = loader.withInput(fetcher);
-            fetchPlan = new FetchPlan(run, fetcher, rowGroups);
+            fetchPlan = new FetchPlan(context, fetcher, rowGroups);
         }
     }
 
@@ -128,14 +180,13 @@ final class FileScan {
         return input.isOpen() && input.requestCostInBytes() > 0;
     }
 
-    /** What is left of the filter once a row group's statistics have had their say. */
+    /** What is left of the filter for a row group, given its statistics and its rows to skip. */
     Predicate byStatistics(RowGroup rowGroup) {
-        if (rowGroup.rowCount() == 0) {
+        if (keptRows(rowGroup, 0, rowGroup.rowCount()) == 0) {
             return Predicate.Constant.FALSE;
         }
-        return pruning && !(predicate instanceof Predicate.Constant)
-                ? Pruning.byStatistics(predicate, rowGroup)
-                : predicate;
+        Predicate left = firstRows.length == 0 ? predicate : RowNumberTest.inRowGroupAt(firstRow(rowGroup), predicate);
+        return pruning && !(left instanceof Predicate.Constant) ? Pruning.byStatistics(left, rowGroup) : left;
     }
 
     /** The position among {@link #columns} of one that the filter tests. */
@@ -175,7 +226,8 @@ final class FileScan {
         users.addAndGet(rowGroups);
     }
 
-    void release() throws IOException {
+    @Override
+    public void close() throws IOException {
         if (users.decrementAndGet() == 0) {
             footer.close();
             loader.input().close();

@@ -12,19 +12,19 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a file, and breaks into the row groups that its statistics leave. */
-final class FileTask implements Task<ScanRun.Output> {
+final class FileTask implements Task<DecodedBatch> {
     /** What opening a file and reading its footer compares to. */
     private static final long NOMINAL_COST = 64 << 10;
 
     /** How many files are begun before their turn where requests are slow, so that small ones do not wait in line. */
     private static final int FILES_STARTED_EARLY = 16;
 
-    private final ScanRun run;
+    private final ScanContext context;
     private final SourceFile source;
-    private final int position;
+    private final @Nullable FileTask next;
     private @Nullable FileScan file;
 
-    /** Those that are made and not yet the pipeline's to close. */
+    /** The row groups that this task must close, because it has not yet handed them to the pipeline. */
     private List<RowGroupScan> rowGroups = List.of();
 
     private WorkingSet workingSet = WorkingSet.NONE;
@@ -34,27 +34,35 @@ final class FileTask implements Task<ScanRun.Output> {
     private @Nullable IoTask<FileScan> early;
     private boolean begun;
 
-    /** The {@code position} is among the run's files. */
-    FileTask(ScanRun run, SourceFile source, int position) {
-        this.run = run;
+    private FileTask(ScanContext context, SourceFile source, @Nullable FileTask next) {
+        this.context = context;
         this.source = source;
-        this.position = position;
+        this.next = next;
+    }
+
+    static List<FileTask> of(ScanContext context, List<? extends SourceFile> files) {
+        FileTask[] tasks = new FileTask[files.size()];
+        for (int i = tasks.length - 1; i >= 0; i--) {
+            tasks[i] = new FileTask(context, files.get(i), i + 1 < tasks.length ? tasks[i + 1] : null);
+        }
+        return List.of(tasks);
     }
 
     @Override
-    public Progress<ScanRun.Output> step(boolean alone) throws IOException {
+    public Progress<DecodedBatch> step(boolean alone) throws IOException {
         FileScan opened = awaitsTurn ? Objects.requireNonNull(file) : awaitOpen();
-        if (!run.takeTurn(workingSet)) {
+        if (!context.control.takeTurn(context.rows.readsToTheEnd() ? workingSet.least() : 0, workingSet.likely())) {
             awaitsTurn = true;
             return new Progress<>(null, 0, List.of(), false);
         }
-        if (opened.isRemote() && run.readsToTheEnd()) {
-            for (FileTask next : run.filesAfter(position, FILES_STARTED_EARLY)) {
-                next.startEarly();
+        if (opened.isRemote() && context.rows.readsToTheEnd()) {
+            FileTask later = next;
+            for (int i = 0; later != null && i < FILES_STARTED_EARLY; i++, later = later.next) {
+                later.startEarly();
             }
         }
-        run.counters().rowGroups.addAndGet(opened.rowGroups.size());
-        Progress<ScanRun.Output> progress = Progress.into(rowGroups);
+        context.counters.rowGroups.addAndGet(opened.rowGroups.size());
+        Progress<DecodedBatch> progress = Progress.into(rowGroups);
         rowGroups = List.of();
         return progress;
     }
@@ -70,24 +78,24 @@ final class FileTask implements Task<ScanRun.Output> {
     }
 
     private FileScan open() throws IOException {
-        FileScan opened = FileScan.open(run, source, false);
+        FileScan opened = FileScan.open(context, source, false);
         file = opened;
         List<RowGroupScan> found = new ArrayList<>();
         for (RowGroup rowGroup : opened.rowGroups) {
             Predicate left = opened.byStatistics(rowGroup);
             if (left != Predicate.Constant.FALSE) {
-                found.add(new RowGroupScan(run, opened, rowGroup, left).countedByStatistics());
+                found.add(new RowGroupScan(context, opened, rowGroup, left).countedByStatistics());
             }
         }
         opened.retain(found.size());
         rowGroups = found;
-        workingSet = WorkingSet.of(found, run.settings);
-        opened.planFetching(run, found);
+        workingSet = WorkingSet.of(found, context.settings);
+        opened.planFetching(context, found);
         return opened;
     }
 
     private synchronized void startEarly() {
-        if (!begun && !run.settings.budget.isTight()) {
+        if (!begun && !context.settings.budget.isTight()) {
             begun = true;
             early = new IoTask<>(() -> {
                 FileScan opened = open();
@@ -126,7 +134,7 @@ final class FileTask implements Task<ScanRun.Output> {
         if (file != null) {
             FileScan opened = file;
             file = null;
-            opened.release();
+            opened.close();
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.Widening;
 import java.util.ArrayList;
@@ -18,16 +19,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Which of a file's leaf columns a scan returns, and how they become its vectors. Files of one schema share it. */
 final class Projection {
+    /** Keeps the projection of the last file, which most likely fits the next. Thread-safe. */
+    static final class Cache {
+        private final Query query;
+        private volatile @Nullable Projection last;
+
+        Cache(Query query) {
+            this.query = query;
+        }
+
+        Projection of(FileMetadata file, Set<String> constants) {
+            Projection projection = last;
+            if (projection == null
+                    || !projection.file.equals(file.schema())
+                    || !projection.constants.equals(constants)) {
+                projection = new Projection(query, file, constants);
+                last = projection;
+            }
+            return projection;
+        }
+    }
+
     private final Schema file;
     private final Set<String> constants;
     private final List<Column> columns = new ArrayList<>();
     private final Map<Integer, Integer> leaves = new HashMap<>();
     private final List<VectorPlan> fields = new ArrayList<>();
+    private final int madeVectors;
 
-    Projection(Query query, FileMetadata metadata, Set<String> constants) {
+    private Projection(Query query, FileMetadata metadata, Set<String> constants) {
         this.file = metadata.schema();
         this.constants = constants;
         Schema view = query.view.schema();
@@ -35,15 +59,20 @@ final class Projection {
         boolean everything = query.selected().equals(view);
         for (Field field : query.selected().fields()) {
             int position = everything ? fields.size() : view.indexOf(field.name());
-            fields.add(
-                    constants.contains(field.name())
-                            ? new VectorPlan.Constant(field.name(), VectorPlan.Missing.of(field.type()))
-                            : plan(field, root.child(position), field.name(), metadata));
+            if (constants.contains(field.name())) {
+                fields.add(new VectorPlan.Constant(field.name(), VectorPlan.Missing.of(field.type())));
+            } else if (query.view.rowNumbers().contains(field.name())) {
+                fields.add(widened(new VectorPlan.RowNumbers(), Type.int64(), (PrimitiveType) field.type()));
+            } else {
+                fields.add(plan(field, root.child(position), field.name(), metadata));
+            }
         }
+        madeVectors = Math.max(0, query.selected().columns().size() - columns.size());
     }
 
-    boolean fits(FileMetadata other, Set<String> otherConstants) {
-        return file.equals(other.schema()) && constants.equals(otherConstants);
+    /** How many of the scan's leaves are not read from the file: constants, row numbers, and those that it lacks. */
+    int madeVectors() {
+        return madeVectors;
     }
 
     /** The columns to decode. A leaf's position here is its position in {@link VectorPlan.Parts#leaves()}. */
@@ -72,14 +101,18 @@ final class Projection {
         }
         VectorPlan plan;
         if (source.type() instanceof PrimitiveType from && selected.type() instanceof PrimitiveType to) {
-            // Identity goes first, since linking a record's equals takes a new JVM over 10 ms.
-            boolean same = Objects.equals(from, to) || Widening.isIdentity(from, to);
-            plan = new VectorPlan.Leaf(leaf(stored.get(0)), same ? null : new BatchMemory.Conversion(from, to));
+            plan = widened(new VectorPlan.Leaf(leaf(stored.get(0))), from, to);
         } else {
             plan = group(selected, match, name, stored, metadata);
         }
         plan = source.nullable() && !selected.nullable() ? new VectorPlan.Required(plan) : plan;
         return plan instanceof VectorPlan.Group && match.depth() > 0 ? plan : new VectorPlan.Named(name, plan);
+    }
+
+    private static VectorPlan widened(VectorPlan column, PrimitiveType from, PrimitiveType to) {
+        // Identity goes first, since linking a record's equals takes a new JVM over 10 ms.
+        boolean same = Objects.equals(from, to) || Widening.isIdentity(from, to);
+        return same ? column : new VectorPlan.Widened(column, new BatchMemory.Conversion(from, to));
     }
 
     private VectorPlan group(
@@ -93,14 +126,13 @@ final class Projection {
             int position = inOrder ? children.size() : siblings.indexOf(child.name());
             children.add(plan(child, match.child(position), name + "." + child.name(), metadata));
         }
-        // A leaf that is read anyway costs nothing more; if the file has none of the children, one is read for its
-        // levels.
-        Column witness = stored.stream()
+        // A leaf that is read anyway costs nothing more; if the file has none of the children, one is read for levels.
+        Column shaping = stored.stream()
                 .filter(column -> leafOf(column) >= 0)
                 .min(Comparator.comparingInt(Column::maxRepetitionLevel))
                 .orElse(stored.get(0));
         return new VectorPlan.Group(
-                selected.type().layout(), leaf(witness), FieldLevels.of(witness, match.depth()), children);
+                selected.type().layout(), leaf(shaping), FieldLevels.of(shaping, match.depth()), children);
     }
 
     private int leaf(Column column) {

@@ -6,6 +6,7 @@ import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.PageDirectory;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.RowRanges;
+import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Plans a query exactly as a scan does, and adds up what each kind of pruning leaves. */
 public final class PruningStages {
     /** What is left after one stage. */
-    public static final class Tally {
+    public static final class Stage {
         public final String name;
         public long files;
         public long rowGroups;
@@ -25,18 +26,19 @@ public final class PruningStages {
         public long bytes;
         private @Nullable FileScan lastFile;
 
-        private Tally(String name) {
+        private Stage(String name) {
             this.name = name;
         }
 
-        private void add(RowGroupScan rowGroup, List<ChunkPages> chunks, RowRanges left) throws IOException {
-            if (left.isEmpty()) {
+        private void add(RowGroupScan rowGroup, List<ChunkPages> chunks, RowRanges left, boolean withSkipped)
+                throws IOException {
+            if (left.isEmpty() || (!withSkipped && rowGroup.keptRows(left) == 0)) {
                 return;
             }
             files += rowGroup.file.equals(lastFile) ? 0 : 1;
             lastFile = rowGroup.file;
             rowGroups++;
-            rows += left.rowCount();
+            rows += withSkipped ? left.rowCount() : rowGroup.keptRows(left);
             for (ChunkPages chunk : chunks) {
                 if (left.rowCount() < rowGroup.rowGroup.rowCount() && chunk.isSeekable()) {
                     add(chunk.directory(), left);
@@ -58,49 +60,59 @@ public final class PruningStages {
         }
     }
 
-    private final List<Tally> tallies = Stream.of(
-                    "in all", "after statistics", "after bloom filters", "after dictionaries", "after page indexes")
-            .map(Tally::new)
+    private final List<Stage> stages = Stream.of(
+                    "in all",
+                    "after skipped rows",
+                    "after statistics",
+                    "after bloom filters",
+                    "after dictionaries",
+                    "after page indexes")
+            .map(Stage::new)
             .toList();
-    private final ScanRun run;
+    private final ScanContext context;
+    private final int filesPruned;
+    private boolean skipsRows;
 
-    private PruningStages(ScanRun run) {
-        this.run = run;
+    private PruningStages(ScanContext context, int filesPruned) {
+        this.context = context;
+        this.filesPruned = filesPruned;
     }
 
     public static PruningStages of(Query query) throws IOException {
-        try (ScanRun run = new ScanRun(query)) {
-            PruningStages survey = new PruningStages(run);
-            for (SourceFile source : run.listing.files()) {
-                FileScan file = FileScan.open(run, source, false);
-                try {
+        ScanSource.Listing listing = query.list();
+        try (ScanContext context = new ScanContext(query, false)) {
+            PruningStages found = new PruningStages(context, listing.pruned());
+            for (SourceFile source : listing.files()) {
+                try (FileScan file = FileScan.open(context, source, false)) {
+                    found.skipsRows |= !file.skipped.isEmpty();
                     for (RowGroup rowGroup : file.rowGroups) {
-                        survey.add(file, rowGroup);
+                        found.add(file, rowGroup);
                     }
-                } finally {
-                    file.release();
                 }
             }
-            return survey;
+            return found;
         }
     }
 
-    public List<Tally> tallies() {
-        return run.query.filter() == null ? tallies.subList(0, 1) : tallies;
+    /** The stages that apply to the query. */
+    public List<Stage> stages() {
+        List<Stage> shown = new ArrayList<>(stages.subList(0, skipsRows ? 2 : 1));
+        shown.addAll(context.query.filter() == null ? List.of() : stages.subList(2, stages.size()));
+        return shown;
     }
 
     public int filesPruned() {
-        return run.listing.pruned();
+        return filesPruned;
     }
 
     private void add(FileScan file, RowGroup rowGroup) throws IOException {
         Predicate predicate = file.byStatistics(rowGroup);
-        RowGroupScan scan = new RowGroupScan(run, file, rowGroup, predicate);
+        RowGroupScan scan = new RowGroupScan(context, file, rowGroup, predicate);
         file.retain(1);
         try {
             RowRanges all = RowRanges.all(rowGroup.rowCount());
             List<RowRanges> left =
-                    new ArrayList<>(List.of(all, predicate == Predicate.Constant.FALSE ? RowRanges.NONE : all));
+                    new ArrayList<>(List.of(all, all, predicate == Predicate.Constant.FALSE ? RowRanges.NONE : all));
             scan.prune(left::add);
             List<ChunkPages> chunks = new ArrayList<>();
             for (int leaf = 0; leaf < file.columns.size(); leaf++) {
@@ -108,9 +120,10 @@ public final class PruningStages {
             }
             // A column that only a settled test needed is not read in the end.
             List<ChunkPages> needed = scan.plan();
-            for (int stage = 0; stage < tallies.size(); stage++) {
+            for (int stage = 0; stage < stages.size(); stage++) {
                 try {
-                    tallies.get(stage).add(scan, stage == tallies.size() - 1 ? needed : chunks, left.get(stage));
+                    stages.get(stage)
+                            .add(scan, stage == stages.size() - 1 ? needed : chunks, left.get(stage), stage == 0);
                 } catch (ParquetException e) {
                     throw scan.locate(e);
                 }

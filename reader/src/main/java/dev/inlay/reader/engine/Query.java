@@ -6,7 +6,6 @@ import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.predicate.BoundFilter;
 import dev.inlay.reader.predicate.Predicate;
-import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.ColumnPath;
@@ -20,44 +19,33 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** All that a scan was asked for. Immutable. */
+/** The plan that the engine is handed: all that a scan was asked for, checked against its source. Immutable. */
 public final class Query {
     /** The filters that were given while one view was current. */
     private static final class Where {
         private final View view;
         private final Filter filter;
-        private final Map<String, Numerals> numerals;
         private @Nullable BoundFilter bound;
 
-        Where(View view, Filter filter, Map<String, Numerals> numerals) {
+        Where(View view, Filter filter) {
             this.view = view;
             this.filter = filter;
-            this.numerals = numerals;
-        }
-
-        View view() {
-            return view;
-        }
-
-        Filter filter() {
-            return filter;
         }
 
         /** Bound when first needed, so that each link of a long chain of filters does not bind all before it again. */
         synchronized BoundFilter bound() {
             if (bound == null) {
-                bound = BoundFilter.of(filter, view.schema(), numerals);
+                bound = BoundFilter.of(filter, view.schema(), view.numerals(), view.rowNumbers());
             }
             return bound;
         }
     }
 
-    /** A filter, and the caller's schema whose fields it names; null stands for the source's own. */
-    public record Condition(@Nullable Schema view, Filter filter) implements Serializable {}
+    /** A filter, and the view whose fields it names. */
+    record Condition(View.Definition view, Filter filter) implements Serializable {}
 
     /** Which columns and rows a query asks of its source, in a form that can travel to another process. */
-    public record Terms(
-            List<Condition> conditions, @Nullable Schema view, Schema selected) implements Serializable {}
+    public record Terms(List<Condition> conditions, View.Definition view, Schema selected) implements Serializable {}
 
     final ScanSource source;
     final Settings settings;
@@ -85,29 +73,25 @@ public final class Query {
     }
 
     public static Query of(ScanSource source, Settings settings) {
-        return new Query(source, settings, View.of(source), source.schema(), List.of(), 0, Long.MAX_VALUE);
+        return new Query(
+                source, settings, new View(source, View.Definition.OWN), source.schema(), List.of(), 0, Long.MAX_VALUE);
     }
 
     /** The query that has these {@link #terms()}. Its filters have met the limits of the scan that they came from. */
     public static Query of(ScanSource source, Settings settings, Terms terms) {
-        Query query = of(source, settings);
+        List<Where> wheres = new ArrayList<>();
         for (Condition condition : terms.conditions()) {
-            query = (condition.view() == null ? query : query.as(condition.view())).and(condition.filter());
+            wheres.add(new Where(new View(source, condition.view()), condition.filter()));
         }
-        View view = terms.view() == null ? query.view : View.of(source, terms.view());
-        return new Query(source, settings, view, terms.selected(), query.wheres, 0, Long.MAX_VALUE);
+        return new Query(source, settings, new View(source, terms.view()), terms.selected(), wheres, 0, Long.MAX_VALUE);
     }
 
     public Terms terms() {
         List<Condition> conditions = new ArrayList<>();
         for (Where where : wheres) {
-            conditions.add(new Condition(callersSchema(where.view()), where.filter()));
+            conditions.add(new Condition(where.view.definition(), where.filter));
         }
-        return new Terms(conditions, callersSchema(view), selected);
-    }
-
-    private @Nullable Schema callersSchema(View named) {
-        return named.equals(View.of(source)) ? null : named.schema();
+        return new Terms(conditions, view.definition(), selected);
     }
 
     public ScanSource source() {
@@ -124,22 +108,21 @@ public final class Query {
     }
 
     public Query as(Schema schema) {
-        return new Query(source, settings, View.of(source, schema), schema, wheres, offset, limit);
+        return new Query(source, settings, view.as(schema), schema, wheres, offset, limit);
     }
 
-    public Query where(Filter filter) {
-        settings.checkDepth(filter);
-        return and(filter);
+    public Query with(ExtraColumn extra) {
+        return new Query(source, settings, view.with(extra), extra.addedTo(selected), wheres, offset, limit);
     }
 
     /** Filters on one view are bound together, so that their tests of one column merge. */
-    private Query and(Filter filter) {
+    public Query where(Filter filter) {
+        settings.checkDepth(filter);
         List<Where> all = new ArrayList<>(wheres);
-        boolean continues = !all.isEmpty() && all.get(all.size() - 1).view().equals(view);
-        Where last = continues ? all.remove(all.size() - 1) : null;
-        Where added = new Where(view, filter, last == null ? view.numerals(source) : last.numerals);
+        boolean continues = !all.isEmpty() && all.get(all.size() - 1).view.equals(view);
+        Where added = new Where(view, filter);
         added.bound(); // Checks its names and literals now.
-        all.add(last == null ? added : new Where(view, last.filter().and(filter), last.numerals));
+        all.add(continues ? new Where(view, all.remove(all.size() - 1).filter.and(filter)) : added);
         return new Query(source, settings, view, selected, List.copyOf(all), offset, limit);
     }
 
@@ -158,7 +141,7 @@ public final class Query {
     public @Nullable Filter filter() {
         return wheres.isEmpty()
                 ? null
-                : Filter.allOf(wheres.stream().map(Where::filter).toList());
+                : Filter.allOf(wheres.stream().map(where -> where.filter).toList());
     }
 
     public long offset() {
@@ -189,19 +172,23 @@ public final class Query {
 
     private boolean mayMatch(Map<String, ColumnVector> constants) {
         for (Where where : wheres) {
-            if (settings.pruning && !where.bound().mayMatch(where.view().constants(constants))) {
+            if (settings.pruning && !where.bound().mayMatch(where.view.constants(constants, null))) {
                 return false;
             }
         }
         return true;
     }
 
+    /** Whether a column or a filter may need row numbers. Every view has the extra columns of those before it. */
+    boolean hasRowNumbers() {
+        return !view.definition().extras().isEmpty();
+    }
+
     /** The filter in terms of one file's columns. */
-    Predicate predicate(Schema file, Map<String, ColumnVector> constants) {
+    Predicate predicate(Schema file, Map<String, ColumnVector> constants, String fileName) {
         List<Predicate> parts = new ArrayList<>();
         for (Where where : wheres) {
-            parts.add(
-                    where.bound().forFile(where.view().match(file), where.view().constants(constants)));
+            parts.add(where.bound().forFile(where.view.match(file), where.view.constants(constants, fileName)));
         }
         return Predicate.allOf(parts);
     }

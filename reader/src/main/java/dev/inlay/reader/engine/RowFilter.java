@@ -4,51 +4,71 @@ import dev.inlay.encoding.decode.Lane;
 import dev.inlay.reader.column.FieldLevels;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.predicate.RowNumberTest;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.Bitmaps;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 
 /**
- * Narrows a window to the rows that match. The parts of the top-level AND go one by one, cheapest and strictest first,
+ * Narrows a selection to the rows that match. The parts of the top-level AND go one by one, cheapest and strictest first,
  * and each decodes its columns only for the rows that are left. A column stays decoded, and sheds rows as they fail.
  */
 final class RowFilter {
+    private final RowGroupScan rowGroup;
     private final FileScan file;
-    private final SegmentColumns leaves;
+    private final long firstRow;
+    private final SegmentColumns columns;
     private final Conjunct[] order;
 
-    RowFilter(FileScan file, SegmentColumns leaves, List<Conjunct> conjuncts) {
-        this.file = file;
-        this.leaves = leaves;
-        this.order = conjuncts.toArray(new Conjunct[0]);
+    RowFilter(RowGroupScan rowGroup, SegmentColumns columns) {
+        this.rowGroup = rowGroup;
+        this.file = rowGroup.file;
+        this.firstRow = file.firstRow(rowGroup.rowGroup);
+        this.columns = columns;
+        this.order = rowGroup.conjuncts().toArray(new Conjunct[0]);
     }
 
-    void apply(Workspace window) throws IOException {
+    /** Leaves out the rows that the source skips. This goes first, while the selection is a run and nothing is decoded. */
+    void dropSkipped(Workspace workspace) {
+        if (rowGroup.skipsRows) {
+            int rows = workspace.selection.count();
+            long[] kept = workspace.bitmap(0);
+            file.skipped.toBitmap(firstRow + workspace.selection.first(), rows, kept);
+            for (int i = 0; i < Bitmaps.words(rows); i++) {
+                kept[i] = ~kept[i];
+            }
+            keep(workspace, kept, 0);
+        }
+    }
+
+    void apply(Workspace workspace) throws IOException {
         reorder();
-        for (int i = 0; i < order.length && window.selection.count() > 0; i++) {
+        for (int i = 0; i < order.length && workspace.selection.count() > 0; i++) {
             for (int leaf : order[i].leaves) {
-                leaves.load(leaf, window);
+                columns.load(leaf, workspace);
             }
-            int tested = window.selection.count();
-            long[] matches = evaluate(order[i].predicate, window, 0);
-            int passed = Bitmaps.count(matches, 0, tested);
-            order[i].observe(tested, passed);
-            if (passed < tested) {
-                Bitmaps.positions(matches, tested, window.survivors());
-                narrow(window, passed, i + 1);
-            }
+            int tested = workspace.selection.count();
+            keep(workspace, evaluate(order[i].predicate, workspace, 0), i + 1);
+            order[i].observe(tested, workspace.selection.count());
+        }
+    }
+
+    private void keep(Workspace workspace, long[] matches, int nextConjunct) {
+        int tested = workspace.selection.count();
+        int passed = Bitmaps.count(matches, 0, tested);
+        if (passed < tested) {
+            Bitmaps.positions(matches, tested, workspace.survivors());
+            narrow(workspace, passed, nextConjunct);
         }
     }
 
     /** Keeps {@code count} of the matching rows, after leaving out {@code skip}. */
-    void slice(Workspace window, int skip, int count) {
-        int[] survivors = window.survivors();
-        for (int i = 0; i < count; i++) {
-            survivors[i] = skip + i;
+    void slice(Workspace workspace, int skip, int count) {
+        if (count < workspace.selection.count()) {
+            workspace.listSurvivors(skip, count);
+            narrow(workspace, count, order.length);
         }
-        narrow(window, count, order.length);
     }
 
     /** An insertion sort, since the order seldom changes and the ranks may move meanwhile. */
@@ -63,15 +83,15 @@ final class RowFilter {
         }
     }
 
-    private void narrow(Workspace window, int count, int nextConjunct) {
-        int[] survivors = window.survivors();
-        for (int i = 0; count > 0 && i < leaves.loadedCount(); i++) {
-            int leaf = leaves.loaded(i);
-            if (leaves.isReturned(leaf) || isTested(leaf, nextConjunct)) {
-                leaves.buffer(leaf).keep(survivors, count, window.scratch);
+    private void narrow(Workspace workspace, int count, int nextConjunct) {
+        int[] survivors = workspace.survivors();
+        for (int i = 0; count > 0 && i < columns.loadedCount(); i++) {
+            int leaf = columns.loaded(i);
+            if (columns.isReturned(leaf) || isTested(leaf, nextConjunct)) {
+                columns.buffer(leaf).keep(survivors, count, workspace.scratch);
             }
         }
-        window.selection.narrow(survivors, count);
+        workspace.selection.narrow(survivors, count);
     }
 
     private boolean isTested(int leaf, int fromConjunct) {
@@ -84,16 +104,18 @@ final class RowFilter {
     }
 
     /** Bits past the selection's count mean nothing. */
-    private long[] evaluate(Predicate predicate, Workspace window, int depth) {
-        int count = window.selection.count();
+    private long[] evaluate(Predicate predicate, Workspace workspace, int depth) {
+        int count = workspace.selection.count();
         int words = Bitmaps.words(count);
-        long[] matches = window.bitmap(depth);
+        long[] matches = workspace.bitmap(depth);
         if (predicate instanceof ValueTest test) {
-            leaves.buffer(file.leafOf(test.column())).test(test, count, matches);
+            columns.buffer(file.leafOf(test.column())).test(test, count, matches);
+        } else if (predicate instanceof RowNumberTest test) {
+            test.test(workspace.selection.rowNumbers(firstRow, workspace.filterMemory.buffer(Lane.LONGS)), matches);
         } else if (predicate instanceof Predicate.NullTest test) {
-            LeafBuffer<?> leaf = leaves.buffer(file.leafOf(test.column()));
+            LeafBuffer<?> leaf = columns.buffer(file.leafOf(test.column()));
             FieldLevels field = FieldLevels.of(test.column(), test.depth());
-            long[] validity = leaf.validity(field, count, window.filterMemory.buffer(Lane.LONGS));
+            long[] validity = leaf.validity(field, count, workspace.filterMemory.buffer(Lane.LONGS));
             for (int i = 0; i < words; i++) {
                 matches[i] = (validity == null ? -1L : validity[i]) ^ (test.isNull() ? -1L : 0L);
             }
@@ -101,7 +123,7 @@ final class RowFilter {
             boolean all = predicate instanceof Predicate.And;
             Arrays.fill(matches, 0, words, all ? -1L : 0L);
             for (Predicate part : predicate.parts()) {
-                long[] partial = evaluate(part, window, depth + 1);
+                long[] partial = evaluate(part, workspace, depth + 1);
                 for (int i = 0; i < words; i++) {
                     matches[i] = all ? matches[i] & partial[i] : matches[i] | partial[i];
                 }

@@ -20,14 +20,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Prunes one row group and breaks into segments, which then share its chunks until the last of them is closed. */
-final class RowGroupScan implements Task<ScanRun.Output> {
-    /** Before it is planned, a row is taken to have this many bytes in each column. */
+final class RowGroupScan implements Task<DecodedBatch> {
+    /** Until its chunks are parsed, each value of a row group is taken to have this many bytes. */
     private static final int NOMINAL_VALUE_BYTES = 8;
 
     final FileScan file;
     final RowGroup rowGroup;
+    final boolean skipsRows;
 
-    private final ScanRun run;
+    private final ScanContext context;
     private final MemoryBudget.Account memory;
     private Predicate predicate;
     private long counted = -1;
@@ -39,38 +40,42 @@ final class RowGroupScan implements Task<ScanRun.Output> {
     private final TreeMap<Long, Long> open = new TreeMap<>();
 
     /** The {@code predicate} is what the statistics have left of the filter. */
-    RowGroupScan(ScanRun run, FileScan file, RowGroup rowGroup, Predicate predicate) {
-        this.run = run;
+    RowGroupScan(ScanContext context, FileScan file, RowGroup rowGroup, Predicate predicate) {
+        this.context = context;
         this.file = file;
         this.rowGroup = rowGroup;
         this.predicate = predicate;
-        this.memory = run.memory.part();
+        this.skipsRows = file.keptRows(rowGroup, 0, rowGroup.rowCount()) < rowGroup.rowCount();
+        this.memory = context.memory.part();
     }
 
     /** A scan without columns needs no read at all if the statistics tell how many rows match. */
     RowGroupScan countedByStatistics() {
-        counted = run.schema.fields().isEmpty() && run.settings.pruning ? Pruning.count(predicate, rowGroup) : -1;
+        boolean countable = context.query.selected().fields().isEmpty() && context.settings.pruning && !skipsRows;
+        counted = countable ? Pruning.count(predicate, rowGroup) : -1;
         predicate = counted < 0 ? predicate : Predicate.Constant.TRUE;
         return this;
     }
 
     @Override
-    public Progress<ScanRun.Output> step(boolean alone) throws IOException {
+    public Progress<DecodedBatch> step(boolean alone) throws IOException {
         PageVerdicts rows = file.fetchPlan != null ? file.fetchPlan.verdicts(this) : prune(left -> {});
         if (counted >= 0) {
             // Rows without columns are all alike, so the first ones stand in for those that match.
             rows = new PageVerdicts(RowRanges.of(0, counted), RowRanges.of(0, counted));
         }
         long candidates = rows.candidates().rowCount();
-        if (candidates == 0 || (predicate == Predicate.Constant.TRUE && run.skipAll(candidates))) {
+        long kept = keptRows(rows.candidates());
+        if (kept == 0 || (predicate == Predicate.Constant.TRUE && kept <= context.rows.offset())) {
+            context.rows.skip(kept);
             return Progress.into(List.of());
         }
-        run.counters().rowGroupsRead.incrementAndGet();
+        context.counters.rowGroupsRead.incrementAndGet();
         List<ChunkPages> needed = plan();
-        sizing = new BatchSizing(needed, rowGroup.rowCount(), run.settings);
+        sizing = new BatchSizing(needed, file.projection.madeVectors(), rowGroup.rowCount(), context.settings);
         long[] cuts;
         try {
-            if (file.fetchPlan == null && predicate == Predicate.Constant.TRUE && run.readsToTheEnd()) {
+            if (file.fetchPlan == null && predicate == Predicate.Constant.TRUE && context.rows.readsToTheEnd()) {
                 ChunkPages.readTogether(needed);
             }
             cuts = sizing.cuts(candidates);
@@ -83,7 +88,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
             PageVerdicts part = new PageVerdicts(
                     rows.candidates().intersect(between), rows.certain().intersect(between));
             if (!part.candidates().isEmpty()) {
-                segments.add(new Segment(run, this, cuts[i], cuts[i + 1], part));
+                segments.add(new Segment(context, this, cuts[i], cuts[i + 1], part));
                 open.put(cuts[i], cuts[i + 1]);
             }
         }
@@ -107,13 +112,22 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         }
     }
 
+    /** How many of these rows the source does not skip. */
+    long keptRows(RowRanges rows) {
+        long kept = 0;
+        for (int range = 0; range < rows.size(); range++) {
+            kept += file.keptRows(rowGroup, rows.start(range), rows.end(range));
+        }
+        return kept;
+    }
+
     /** What pruning has left of the filter so far. */
     Predicate predicate() {
         return predicate;
     }
 
     boolean undecided() {
-        return run.settings.pruning && !(predicate instanceof Predicate.Constant);
+        return context.settings.pruning && !(predicate instanceof Predicate.Constant);
     }
 
     private PageVerdicts wholeRows() {
@@ -188,7 +202,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
         return last != null && last.getValue() > firstRow;
     }
 
-    /** The task's own end comes before any segment's, so exactly one call finds none open. */
+    /** The task is closed before any of its segments runs, so exactly one call finds no segment open. */
     @Override
     public synchronized void close() throws IOException {
         if (open.isEmpty()) {
@@ -197,7 +211,7 @@ final class RowGroupScan implements Task<ScanRun.Output> {
             if (file.fetchPlan != null) {
                 file.fetchPlan.release(this);
             }
-            file.release();
+            file.close();
         }
     }
 }

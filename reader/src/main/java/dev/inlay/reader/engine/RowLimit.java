@@ -1,8 +1,9 @@
 package dev.inlay.reader.engine;
 
 /**
- * The most rows for a segment's next batch, learnt from batches that outgrew their memory. Metadata gives only average
- * sizes, and none at all for what shared prefixes and runs of levels expand to.
+ * The most rows for a segment's next batch, learnt from batches that had to end early. Metadata gives only average
+ * sizes, and none at all for what shared prefixes and runs of levels expand to. Columns that were decoded before a batch
+ * ended are decoded again for the next, so that must stay rare.
  */
 final class RowLimit {
     private long rows = Integer.MAX_VALUE;
@@ -16,7 +17,7 @@ final class RowLimit {
         return rows;
     }
 
-    void overflowed(long tried) {
+    void endedEarly(long tried) {
         rows = Math.max(1, tried / 4);
         patience *= 2;
         fitted = 0;

@@ -1,21 +1,23 @@
 package dev.inlay.reader.engine;
 
-import dev.inlay.LimitExceededException;
 import dev.inlay.ParquetException;
+import dev.inlay.reader.column.BatchLimit;
+import dev.inlay.reader.column.RowSelection;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.PageVerdicts;
 import dev.inlay.reader.predicate.RowRanges;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A run of a row group's rows, filtered and decoded one batch at a step. Segments are what threads divide. */
-final class Segment implements Task<ScanRun.Output> {
+final class Segment implements Task<DecodedBatch> {
     /** A step with this much to do gains from sharing its columns out among idle threads. */
     private static final long WORTH_SHARING = 128 << 10;
 
-    private final ScanRun run;
+    private final ScanContext context;
     private final RowGroupScan rowGroup;
     private final long start;
     private final long end;
@@ -25,13 +27,13 @@ final class Segment implements Task<ScanRun.Output> {
     private int candidate;
     private int nextCertain;
     private volatile long row;
-    private @Nullable SegmentColumns leaves;
+    private @Nullable SegmentColumns columns;
     private @Nullable RowFilter filter;
     private final RowLimit rowLimit = new RowLimit();
 
     /** The {@code rows} have at least one candidate, and none outside {@code start} up to {@code end}. */
-    Segment(ScanRun run, RowGroupScan rowGroup, long start, long end, PageVerdicts rows) {
-        this.run = run;
+    Segment(ScanContext context, RowGroupScan rowGroup, long start, long end, PageVerdicts rows) {
+        this.context = context;
         this.rowGroup = rowGroup;
         this.start = start;
         this.end = end;
@@ -41,90 +43,97 @@ final class Segment implements Task<ScanRun.Output> {
     }
 
     @Override
-    public Progress<ScanRun.Output> step(boolean alone) throws IOException {
+    public Progress<DecodedBatch> step(boolean alone) throws IOException {
         long first = row;
         while (nextCertain < certain.size() && certain.end(nextCertain) <= first) {
             nextCertain++;
         }
         long certainFrom = nextCertain < certain.size() ? certain.start(nextCertain) : end;
         boolean allMatch = certainFrom <= first;
+        // Up to there, either all rows are known to match, or all must be tested.
         long alike = Math.min(candidates.end(candidate), allMatch ? certain.end(nextCertain) : certainFrom) - first;
 
-        long span = allMatch ? run.skip(alike) : 0;
-        ScanRun.Output output = null;
-        if (span == 0 && allMatch && run.onlyAddsUp()) {
-            span = alike;
-            run.counters().rows.addAndGet(span);
-        } else if (span == 0) {
-            try {
-                boolean onlyCounts = allMatch && run.schema.fields().isEmpty();
-                span = Math.min(
-                        alike,
-                        onlyCounts ? Integer.MAX_VALUE : rowGroup.sizing().batchRows(first));
-                span = Math.min(allMatch ? Math.min(span, run.wanted()) : span, rowLimit.rows());
-                output = read(first, (int) span, allMatch, alone);
-                rowLimit.fitted();
-            } catch (LimitExceededException e) {
-                if (span <= 1) {
-                    throw rowGroup.locate(e);
-                }
-                rowLimit.overflowed(span);
-                span = 0;
-            } catch (ParquetException e) {
-                throw rowGroup.locate(e);
-            }
+        long passed = allMatch ? passOver(first, alike) : 0;
+        if (passed > 0) {
+            return new Progress<>(null, 0, List.of(), moveTo(first + passed));
         }
-        boolean finished = first + span == candidates.end(candidate) && ++candidate == candidates.size();
-        row = finished ? end : Math.max(first + span, candidates.start(candidate));
-        return new Progress<>(output, output == null ? 0 : bytesOf(output, span), List.of(), finished);
-    }
-
-    private long bytesOf(ScanRun.Output output, long span) {
-        return Math.max(
-                rowGroup.sizing().bytesOf(Math.min(span, run.settings.batchRows)),
-                output.memory().account.held() / ScanRun.BATCH_SLACK);
-    }
-
-    /** If the rows prove too large for one batch, this throws and leaves all as it was, so that fewer can be tried. */
-    private ScanRun.@Nullable Output read(long first, int span, boolean allMatch, boolean alone) throws IOException {
-        boolean shareOut =
-                alone && (leaves == null ? workingBytes() : rowGroup.sizing().bytesOf(span)) >= WORTH_SHARING;
-        if (leaves == null || filter == null) {
-            leaves = new SegmentColumns(run, rowGroup, start, end);
-            filter = new RowFilter(rowGroup.file, leaves, rowGroup.conjuncts());
-        }
-        Workspace window = run.takeWindow(span);
-        BatchMemory memory = run.takeMemory(span);
-        leaves.begin(memory);
-        window.selection.reset(first, span);
-        int skipped = 0;
-        ScanRun.Output output = null;
         try {
-            if (!allMatch) {
-                filter.apply(window);
-                int matches = window.selection.count();
-                skipped = (int) run.skippable(matches);
-                int kept = (int) Math.min(matches - skipped, run.wanted());
-                if (kept < matches) {
-                    filter.slice(window, skipped, kept);
-                }
-            }
-            int count = window.selection.count();
-            if (count > 0) {
-                output = new ScanRun.Output(Batch.of(run.schema, count, leaves.finish(window, shareOut)), memory);
-            } else {
-                run.give(memory);
-            }
-        } catch (LimitExceededException e) {
-            memory.discard();
-            window.filterMemory.discard();
-            leaves.close(); // Readers only move forwards.
-            leaves = null;
-            throw e;
+            return read(first, rowsToTry(first, alike, allMatch), allMatch, alone);
+        } catch (ParquetException e) {
+            throw rowGroup.locate(e);
         }
-        run.skip(skipped);
-        run.give(window);
-        return output;
+    }
+
+    /** Passes over the first of {@code rows} matching rows if an offset or a count needs no batch of them. Returns how many. */
+    private long passOver(long first, long rows) {
+        long offset = context.rows.offset();
+        if (offset == 0 && !context.onlyCounts) {
+            return 0;
+        }
+        long span = offset == 0 ? rows : Math.min(rows, offset);
+        long kept = rowGroup.file.keptRows(rowGroup.rowGroup, first, first + span);
+        if (offset == 0) {
+            context.counters.rows.addAndGet(kept);
+        } else if (kept < span && span < context.settings.batchRows) {
+            return 0; // A small offset would cross a long run of skipped rows in many tiny steps.
+        }
+        context.rows.skip(kept);
+        return span;
+    }
+
+    private int rowsToTry(long first, long rows, boolean allMatch) throws IOException {
+        boolean allReturned = allMatch && !rowGroup.skipsRows;
+        if (!allReturned || !context.query.selected().fields().isEmpty()) {
+            rows = Math.min(rows, rowGroup.sizing().batchRows(first));
+        }
+        return (int) Math.min(allReturned ? Math.min(rows, Math.max(1, context.rows.limit())) : rows, rowLimit.rows());
+    }
+
+    /** Makes a batch of the matches among {@code rows} rows, or among fewer if their values prove too large for one. */
+    private Progress<DecodedBatch> read(long first, int rows, boolean allMatch, boolean alone) throws IOException {
+        boolean shareOut =
+                alone && (columns == null ? workingBytes() : rowGroup.sizing().bytesOf(rows)) >= WORTH_SHARING;
+        if (columns == null || filter == null) {
+            columns = new SegmentColumns(context, rowGroup, start, end);
+            filter = new RowFilter(rowGroup, columns);
+        }
+        Workspace workspace = context.buffers.takeWorkspace();
+        BatchMemory memory = context.buffers.takeBatchMemory();
+        RowSelection selection = workspace.selection;
+        columns.begin(memory);
+        selection.reset(first, rows);
+        filter.dropSkipped(workspace);
+        if (!allMatch) {
+            filter.apply(workspace);
+        }
+        int beforeOffset = (int) context.rows.skip(selection.count());
+        filter.slice(workspace, beforeOffset, (int) Math.min(selection.count() - beforeOffset, context.rows.limit()));
+
+        DecodedBatch decoded = null;
+        long bytes = 0;
+        if (selection.count() > 0) {
+            List<ColumnVector> vectors = columns.finish(workspace, shareOut);
+            decoded = new DecodedBatch(Batch.of(context.query.selected(), selection.count(), vectors), memory);
+            long estimate = rowGroup.sizing().bytesOf(Math.min(rows, context.settings.batchRows));
+            bytes = Math.max(estimate, memory.account.held() / BatchLimit.SLACK);
+        } else {
+            context.buffers.give(memory);
+        }
+        int span = selection.span();
+        context.buffers.give(workspace);
+        if (span < rows) {
+            rowLimit.endedEarly(rows);
+        } else {
+            rowLimit.fitted();
+        }
+        return new Progress<>(decoded, bytes, List.of(), moveTo(first + span));
+    }
+
+    /** Moves to the first candidate from {@code next} on, and returns true if there is none. */
+    private boolean moveTo(long next) {
+        boolean finished = next == candidates.end(candidate) && ++candidate == candidates.size();
+        row = finished ? end : Math.max(next, candidates.start(candidate));
+        return finished;
     }
 
     @Override
@@ -139,8 +148,8 @@ final class Segment implements Task<ScanRun.Output> {
 
     @Override
     public void close() throws IOException {
-        if (leaves != null) {
-            leaves.close();
+        if (columns != null) {
+            columns.close();
         }
         rowGroup.segmentClosed(start);
     }

@@ -1,6 +1,5 @@
 package dev.inlay.reader.engine;
 
-import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.decode.Scratch;
 import dev.inlay.reader.column.ColumnReader;
 import dev.inlay.reader.column.LeafBuffer;
@@ -16,12 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A segment's column readers, and what they have decoded for the batch in the making. Nothing is read until asked for. */
 final class SegmentColumns implements AutoCloseable {
-    private final ScanRun run;
+    private final ScanContext context;
     private final RowGroupScan rowGroup;
     private final long start;
     private final long end;
     private final int returned;
-    private final MemoryBudget.Account memory;
     private final @Nullable ColumnReader<?>[] readers;
     private final LeafBuffer<?>[] buffers;
     private final int[] loaded;
@@ -29,13 +27,12 @@ final class SegmentColumns implements AutoCloseable {
     private @Nullable BatchMemory batch;
 
     /** For the rows from {@code start} up to {@code end}. */
-    SegmentColumns(ScanRun run, RowGroupScan rowGroup, long start, long end) {
-        this.run = run;
+    SegmentColumns(ScanContext context, RowGroupScan rowGroup, long start, long end) {
+        this.context = context;
         this.rowGroup = rowGroup;
         this.start = start;
         this.end = end;
         this.returned = rowGroup.file.projection.columns().size();
-        this.memory = run.memory.part();
         int count = rowGroup.file.columns.size();
         this.readers = new ColumnReader<?>[count];
         this.buffers = new LeafBuffer<?>[count];
@@ -65,65 +62,91 @@ final class SegmentColumns implements AutoCloseable {
         return buffers[leaf];
     }
 
-    /** Decodes the window's selected rows of a filter's leaf, unless that has been done. */
-    void load(int leaf, Workspace window) throws IOException {
-        load(leaf, window, true);
+    /** Decodes the selected rows of a filter's leaf, unless that has been done. This may end the selection early. */
+    void load(int leaf, Workspace workspace) throws IOException {
+        load(leaf, workspace, true);
     }
 
-    private void load(int leaf, Workspace window, boolean tested) throws IOException {
+    private void load(int leaf, Workspace workspace, boolean tested) throws IOException {
         if (buffers[leaf] == null) {
-            prepare(leaf, window, tested);
-            read(leaf, window.selection, window.scratch);
+            prepare(leaf, workspace, tested);
+            endAfter(read(leaf, workspace.selection, workspace.scratch), workspace);
+        }
+    }
+
+    /** Ends the batch after its first {@code count} rows, if a column had no room for more. The rest go to the next. */
+    private void endAfter(int count, Workspace workspace) {
+        if (count < workspace.selection.count()) {
+            int[] rows = workspace.listSurvivors(0, count);
+            for (int i = 0; i < loadedCount; i++) {
+                buffers[loaded[i]].keep(rows, count, workspace.scratch);
+            }
+            workspace.selection.endAfter(count);
         }
     }
 
     /** Decodes the returned columns that no filter has, on several threads if {@code shareOut}, and makes the vectors. */
-    List<ColumnVector> finish(Workspace window, boolean shareOut) throws IOException {
+    List<ColumnVector> finish(Workspace workspace, boolean shareOut) throws IOException {
         if (shareOut) {
-            loadInParallel(window);
+            loadInParallel(workspace);
         }
         for (int leaf = 0; leaf < returned; leaf++) {
-            load(leaf, window, false);
+            load(leaf, workspace, false);
         }
-        VectorPlan.Parts parts = new VectorPlan.Parts(buffers, rowGroup.file.constants, Objects.requireNonNull(batch));
-        return rowGroup.file.projection.build(parts, window.selection.count());
+        VectorPlan.Parts parts = new VectorPlan.Parts(
+                buffers,
+                rowGroup.file.constants,
+                workspace.selection,
+                rowGroup.file.firstRow(rowGroup.rowGroup),
+                Objects.requireNonNull(batch));
+        return rowGroup.file.projection.build(parts, workspace.selection.count());
     }
 
     /** The largest go first, so that the threads finish together. */
-    private void loadInParallel(Workspace window) throws IOException {
+    private void loadInParallel(Workspace workspace) throws IOException {
         List<Integer> unread = new ArrayList<>();
         for (int leaf = 0; leaf < returned; leaf++) {
             if (buffers[leaf] == null) {
-                prepare(leaf, window, false);
+                prepare(leaf, workspace, false);
                 unread.add(leaf);
             }
         }
         unread.sort(Comparator.comparingLong(
                 leaf -> -rowGroup.chunk(leaf).metadata().uncompressedSize()));
-        run.settings.workers.forEach(unread.size(), index -> {
-            Workspace own = run.takeWindow(window.selection.count());
+        int[] counts = new int[unread.size()];
+        context.settings.workers.forEach(unread.size(), index -> {
+            Workspace own = context.buffers.takeWorkspace();
             try {
-                read(unread.get(index), window.selection, own.scratch);
+                counts[index] = read(unread.get(index), workspace.selection, own.scratch);
             } finally {
-                run.give(own);
+                context.buffers.give(own);
             }
         });
+        int fewest = workspace.selection.count();
+        for (int count : counts) {
+            fewest = Math.min(fewest, count);
+        }
+        endAfter(fewest, workspace);
     }
 
-    private void prepare(int leaf, Workspace window, boolean tested) {
+    private void prepare(int leaf, Workspace workspace, boolean tested) {
         ColumnReader<?> reader = readers[leaf];
+        if (reader != null && reader.hasPassed(workspace.selection)) {
+            reader.close(); // The last batch ended early, and readers only move forwards.
+            reader = null;
+        }
         if (reader == null) {
-            reader = ColumnReader.of(rowGroup.chunk(leaf), start, end, memory);
+            reader = ColumnReader.of(rowGroup.chunk(leaf), start, end, context.memory.part());
             readers[leaf] = reader;
         }
-        buffers[leaf] = (isReturned(leaf) ? Objects.requireNonNull(batch) : window.filterMemory).leaf(reader.lane());
+        buffers[leaf] = (isReturned(leaf) ? Objects.requireNonNull(batch) : workspace.filterMemory).leaf(reader.lane());
         buffers[leaf].expectTest(tested);
         loaded[loadedCount++] = leaf;
     }
 
     @SuppressWarnings("unchecked") // The buffer was taken for the reader's lane.
-    private <A> void read(int leaf, RowSelection selection, Scratch scratch) throws IOException {
-        ((ColumnReader<A>) Objects.requireNonNull(readers[leaf]))
+    private <A> int read(int leaf, RowSelection selection, Scratch scratch) throws IOException {
+        return ((ColumnReader<A>) Objects.requireNonNull(readers[leaf]))
                 .read(selection, (LeafBuffer<A>) buffers[leaf], scratch);
     }
 
@@ -134,6 +157,5 @@ final class SegmentColumns implements AutoCloseable {
                 reader.close();
             }
         }
-        memory.close();
     }
 }

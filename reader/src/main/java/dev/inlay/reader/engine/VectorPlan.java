@@ -5,6 +5,7 @@ import dev.inlay.ParquetException;
 import dev.inlay.encoding.decode.Lane;
 import dev.inlay.reader.column.FieldLevels;
 import dev.inlay.reader.column.LeafBuffer;
+import dev.inlay.reader.column.RowSelection;
 import dev.inlay.reader.column.Vectors;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.Type;
@@ -20,9 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** How one field's vector is put together from a file's decoded leaves. */
 sealed interface VectorPlan {
-    /** What a batch is made of. */
+    /** What a batch is made of. The {@code firstRow} is the row number at which its row group starts. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Parts(LeafBuffer<?>[] leaves, Map<String, ColumnVector> constants, BatchMemory memory) {}
+    record Parts(
+            LeafBuffer<?>[] leaves,
+            Map<String, ColumnVector> constants,
+            RowSelection rows,
+            long firstRow,
+            BatchMemory memory) {}
 
     /** The vector of {@code size} slots, of which {@code inheritedNulls} are null because their struct is. */
     ColumnVector build(Parts parts, int size, int inheritedNulls);
@@ -35,28 +41,41 @@ sealed interface VectorPlan {
         return List.of(vectors);
     }
 
-    /** A stored column, widened if the scan's type is not the file's. */
-    record Leaf(int leaf, BatchMemory.@Nullable Conversion conversion) implements VectorPlan {
+    /** A stored column. */
+    record Leaf(int leaf) implements VectorPlan {
         @Override
         public ColumnVector build(Parts parts, int size, int inheritedNulls) {
-            ColumnVector stored = parts.leaves()[leaf].vector(size);
-            return conversion == null
-                    ? stored
-                    : parts.memory().widening(conversion).apply(stored);
+            return parts.leaves()[leaf].vector(size);
         }
     }
 
-    /** A struct, list or map. Any one leaf under it, the witness, has the levels that give its shape. */
-    record Group(Layout layout, int witness, FieldLevels levels, List<VectorPlan> children) implements VectorPlan {
+    /** The position of each row in its file. */
+    record RowNumbers() implements VectorPlan {
         @Override
         public ColumnVector build(Parts parts, int size, int inheritedNulls) {
-            LeafBuffer<?> leaf = parts.leaves()[witness];
-            long[] validity = leaf.validity(levels, size, parts.memory().buffer(Lane.LONGS));
+            return parts.rows().rowNumbers(parts.firstRow(), parts.memory().buffer(Lane.LONGS));
+        }
+    }
+
+    /** A column whose type in the scan is wider than in the file. */
+    record Widened(VectorPlan column, BatchMemory.Conversion conversion) implements VectorPlan {
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            return parts.memory().widening(conversion).apply(column.build(parts, size, inheritedNulls));
+        }
+    }
+
+    /** A struct, list or map. Any one {@code leaf} under it has the levels that give its shape. */
+    record Group(Layout layout, int leaf, FieldLevels levels, List<VectorPlan> children) implements VectorPlan {
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            LeafBuffer<?> buffer = parts.leaves()[leaf];
+            long[] validity = buffer.validity(levels, size, parts.memory().buffer(Lane.LONGS));
             if (layout == Layout.STRUCTS) {
                 int nulls = StructVector.of(List.of(), size, validity).nullCount();
                 return StructVector.of(buildAll(children, parts, size, nulls), size, validity);
             }
-            int[] offsets = leaf.offsets(levels, size, parts.memory().buffer(Lane.INTS));
+            int[] offsets = buffer.offsets(levels, size, parts.memory().buffer(Lane.INTS));
             return repeated(layout, offsets, buildAll(children, parts, offsets[size], 0), size, validity);
         }
     }

@@ -1,5 +1,6 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.SchemaException;
 import dev.inlay.reader.internal.FieldMatch;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
@@ -7,31 +8,83 @@ import dev.inlay.schema.Field;
 import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
+import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.Widening;
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The schema in which a scan names its columns: the source's own, or one that the caller gave.
- *
- * @param table the source's schema
- * @param strictness how the source's fields match those of its files
- * @param topLevel how the top-level fields of a caller's schema match the source's; empty for the source's own
- */
-record View(Schema schema, Schema table, Strictness strictness, List<FieldMatch> topLevel) {
-    static View of(ScanSource source) {
-        return new View(source.schema(), source.schema(), strictness(source), List.of());
+/** The schema in which a scan names its columns: the source's own or one that the caller gave, with any extra columns. */
+final class View {
+    /**
+     * All that makes a view of a source, in a form that can travel to another process.
+     *
+     * @param schema the caller's, or null for the source's own
+     */
+    record Definition(@Nullable Schema schema, List<ExtraColumn> extras) implements Serializable {
+        static final Definition OWN = new Definition(null, List.of());
     }
 
-    static View of(ScanSource source, Schema schema) {
-        FieldMatch root = FieldMatch.of(schema, source.schema(), Strictness.IDS_THEN_NAMES);
-        return new View(schema, source.schema(), strictness(source), children(root));
+    private final ScanSource source;
+    private final Definition definition;
+
+    /** The source's fields, and then the extra columns. */
+    private final Schema table;
+
+    /** How the top-level fields of a caller's schema match the table's; empty for the source's own. */
+    private final List<FieldMatch> topLevel;
+
+    private final Set<String> rowNumbers;
+
+    View(ScanSource source, Definition definition) {
+        Schema all = source.schema();
+        Map<String, ExtraColumn> numbering = new HashMap<>();
+        for (ExtraColumn extra : definition.extras()) {
+            all = extra.addedTo(all);
+            if (extra.content() == ExtraColumn.Content.ROW_NUMBER) {
+                numbering.put(extra.name(), extra);
+            }
+        }
+        Schema callers = definition.schema();
+        this.source = source;
+        this.definition = definition;
+        this.table = all;
+        this.topLevel = callers == null ? List.of() : children(FieldMatch.of(callers, all, Strictness.IDS_THEN_NAMES));
+        this.rowNumbers = renamed(numbering).keySet();
     }
 
-    private static Strictness strictness(ScanSource source) {
-        return source.isSchemaExplicit() ? Strictness.IDS_THEN_NAMES : Strictness.ANY_CASE;
+    Definition definition() {
+        return definition;
+    }
+
+    Schema schema() {
+        return Objects.requireNonNullElse(definition.schema(), table);
+    }
+
+    View as(Schema schema) {
+        return new View(source, new Definition(schema, definition.extras()));
+    }
+
+    View with(ExtraColumn extra) {
+        for (Schema taken : List.of(schema(), table)) {
+            for (Field field : taken.fields()) {
+                if (field.name().equalsIgnoreCase(extra.name())) {
+                    throw new SchemaException("Cannot add a column '" + extra.name() + "': there is a column '"
+                            + field.name() + "' already, whether selected or not; choose another name");
+                }
+            }
+        }
+        List<ExtraColumn> extras = new ArrayList<>(definition.extras());
+        extras.add(extra);
+        Schema callers = definition.schema();
+        return new View(source, new Definition(callers == null ? null : extra.addedTo(callers), List.copyOf(extras)));
     }
 
     /** Matching every descendant now makes a type that does not fit fail before anything is read. */
@@ -45,43 +98,62 @@ record View(Schema schema, Schema table, Strictness strictness, List<FieldMatch>
         return List.of(children);
     }
 
+    /** Extra columns come last, and are never asked of the match. */
     FieldMatch match(Schema file) {
-        return topLevel.isEmpty()
-                ? FieldMatch.of(schema, file, strictness)
-                : FieldMatch.through(schema, table, file, strictness);
+        Strictness strictness = source.hasStrictFieldIds()
+                ? Strictness.IDS_ONLY
+                : source.isSchemaExplicit() ? Strictness.IDS_THEN_NAMES : Strictness.ANY_CASE;
+        Schema callers = definition.schema();
+        return callers == null
+                ? FieldMatch.of(source.schema(), file, strictness)
+                : FieldMatch.through(callers, table, file, strictness);
+    }
+
+    /** The names of the top-level fields that hold row numbers. */
+    Set<String> rowNumbers() {
+        return rowNumbers;
     }
 
     /** The source's {@link ScanSource#numerals()} under this schema's names. */
-    Map<String, Numerals> numerals(ScanSource source) {
-        Map<String, Numerals> ofSource = source.numerals();
-        if (topLevel.isEmpty() || ofSource.isEmpty()) {
-            return ofSource;
-        }
-        Map<String, Numerals> numerals = new HashMap<>();
-        for (FieldMatch match : topLevel) {
-            Field field = match.source();
-            if (field != null && ofSource.containsKey(field.name())) {
-                numerals.put(match.target().name(), ofSource.get(field.name()));
-            }
-        }
-        return numerals;
+    Map<String, Numerals> numerals() {
+        return renamed(source.numerals());
     }
 
-    /** A file's constants under this schema's names, and in its types. */
-    Map<String, ColumnVector> constants(Map<String, ColumnVector> ofSource) {
-        if (topLevel.isEmpty() || ofSource.isEmpty()) {
-            return ofSource;
+    /** A file's constants under this schema's names, and in its types. Its name is one of them once it is known. */
+    Map<String, ColumnVector> constants(Map<String, ColumnVector> ofSource, @Nullable String fileName) {
+        Map<String, ColumnVector> ofTable = ofSource;
+        for (ExtraColumn extra : definition.extras()) {
+            if (fileName != null && extra.content() == ExtraColumn.Content.FILE_NAME) {
+                ofTable = new HashMap<>(ofTable);
+                ofTable.put(extra.name(), BinaryVector.of(new byte[][] {fileName.getBytes(StandardCharsets.UTF_8)}));
+            }
         }
-        Map<String, ColumnVector> constants = new HashMap<>();
+        Map<String, ColumnVector> constants = renamed(ofTable);
         for (FieldMatch match : topLevel) {
-            Field source = match.source();
-            ColumnVector value = source == null ? null : ofSource.get(source.name());
-            if (source != null && value != null) {
-                Widening widening = new Widening((PrimitiveType) source.type(), (PrimitiveType)
+            Field from = match.source();
+            ColumnVector value = constants.get(match.target().name());
+            if (from != null && value != null) {
+                Widening widening = new Widening((PrimitiveType) from.type(), (PrimitiveType)
                         match.target().type());
                 constants.put(match.target().name(), widening.apply(value));
             }
         }
         return constants;
+    }
+
+    /** What is kept by the names of the table's fields, by the names of this schema's instead. */
+    private <T> Map<String, T> renamed(Map<String, T> ofTable) {
+        if (definition.schema() == null || ofTable.isEmpty()) {
+            return ofTable;
+        }
+        Map<String, T> renamed = new HashMap<>();
+        for (FieldMatch match : topLevel) {
+            Field from = match.source();
+            T value = from == null ? null : ofTable.get(from.name());
+            if (value != null) {
+                renamed.put(match.target().name(), value);
+            }
+        }
+        return renamed;
     }
 }

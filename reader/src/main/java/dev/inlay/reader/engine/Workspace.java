@@ -9,19 +9,18 @@ import dev.inlay.vector.Bitmaps;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a thread needs while it makes one batch, and no longer: the rows still in play, and passing buffers. */
+/** What a thread needs while it makes one batch, and no longer: the selected rows, and buffers for interim results. */
 final class Workspace {
     final Scratch scratch;
     final RowSelection selection;
 
-    /** For the columns that are tested but not returned. Its account is the whole window's. */
+    /** For the columns that are tested but not returned. Its account is the whole workspace's. */
     final BatchMemory filterMemory;
 
     private final Buffer<int[]> survivors;
     private final List<Buffer<long[]>> bitmaps = new ArrayList<>();
 
     Workspace(MemoryBudget.Account memory) {
-
         this.scratch = new Scratch(memory);
         this.selection = new RowSelection(memory);
         this.filterMemory = new BatchMemory(memory);
@@ -31,6 +30,15 @@ final class Workspace {
     /** Room for {@link Bitmaps#positions} to list positions in the selection. */
     int[] survivors() {
         return survivors.reserve(selection.count() + 3L);
+    }
+
+    /** The {@link #survivors()}, set to the {@code count} positions from {@code first} on. */
+    int[] listSurvivors(int first, int count) {
+        int[] positions = survivors();
+        for (int i = 0; i < count; i++) {
+            positions[i] = first + i;
+        }
+        return positions;
     }
 
     /** A bitmap over the selection; each depth of a filter's tree has its own. */

@@ -14,12 +14,14 @@ import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,22 +29,30 @@ import org.jspecify.annotations.Nullable;
 public final class BoundFilter {
     private final Schema schema;
     private final Map<String, Numerals> numerals;
+    private final Set<String> rowNumbers;
     private final Node root;
 
-    private BoundFilter(Filter filter, Schema schema, Map<String, Numerals> numerals) {
+    private BoundFilter(Filter filter, Schema schema, Map<String, Numerals> numerals, Set<String> rowNumbers) {
         this.schema = schema;
         this.numerals = numerals;
+        this.rowNumbers = rowNumbers;
         this.root = bind(filter, false);
     }
 
     /** Throws {@link SchemaException} for an unknown column or a literal that does not fit its column. */
     public static BoundFilter of(Filter filter, Schema scanSchema) {
-        return of(filter, scanSchema, Map.of());
+        return of(filter, scanSchema, Map.of(), Set.of());
     }
 
-    /** As {@link #of(Filter, Schema)}, where the top-level text columns of these names also compare with numbers. */
-    public static BoundFilter of(Filter filter, Schema scanSchema, Map<String, Numerals> numerals) {
-        return new BoundFilter(filter, scanSchema, numerals);
+    /**
+     * As {@link #of(Filter, Schema)}, for a scan with special top-level columns.
+     *
+     * @param numerals the text columns that also compare with numbers
+     * @param rowNumbers the columns that hold each row's position in its file
+     */
+    public static BoundFilter of(
+            Filter filter, Schema scanSchema, Map<String, Numerals> numerals, Set<String> rowNumbers) {
+        return new BoundFilter(filter, scanSchema, numerals, rowNumbers);
     }
 
     /**
@@ -133,10 +143,14 @@ public final class BoundFilter {
     /** Without a file, whatever is not constant may be true. */
     private Predicate fit(Node node, @Nullable FieldMatch file, Map<String, ColumnVector> constants) {
         if (node instanceof Leaf leaf) {
-            ColumnVector constant =
-                    constants.get(schema.field(leaf.positions().get(0)).name());
+            String name = schema.field(leaf.positions().get(0)).name();
+            ColumnVector constant = constants.get(name);
             if (constant != null) {
                 return Constant.of(leaf.matches(constant));
+            } else if (rowNumbers.contains(name)) {
+                return leaf instanceof Membership membership
+                        ? new RowNumberTest(membership.setFor(Type.int64()), membership.source, 0)
+                        : Constant.of(!((Nullness) leaf).isNull);
             }
             return file == null ? Constant.TRUE : leaf.on(file.descendant(leaf.positions()));
         }

@@ -27,6 +27,11 @@ final class PagePruning {
         } else if (predicate instanceof Constant) {
             RowRanges rows = predicate == Constant.TRUE ? allRows : RowRanges.NONE;
             return new PageVerdicts(rows, rows);
+        } else if (predicate instanceof RowNumberTest test) {
+            RowRanges.Builder candidates = new RowRanges.Builder();
+            RowRanges.Builder certain = new RowRanges.Builder();
+            test.divide(0, allRows.rowCount(), candidates, certain);
+            return new PageVerdicts(candidates.build(), certain.build());
         }
         return ofTest(predicate, predicate instanceof NullTest test ? test.column() : ((ValueTest) predicate).column());
     }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** A filter on one file's columns. NOT has been pushed into the leaves, so each part is simply true or false of a row. */
 public sealed interface Predicate
-        permits Predicate.Constant, Predicate.And, Predicate.Or, Predicate.NullTest, ValueTest {
+        permits Predicate.Constant, Predicate.And, Predicate.Or, Predicate.NullTest, ValueTest, RowNumberTest {
     /** The AND of any number of parts. */
     static Predicate allOf(List<Predicate> parts) {
         JunctionBuilder all = new JunctionBuilder(true);

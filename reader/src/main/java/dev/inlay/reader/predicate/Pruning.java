@@ -81,6 +81,9 @@ public final class Pruning {
                 Statistics statistics = statistics(test.column());
                 Verdict verdict = statistics == null ? Verdict.SOME : Verdicts.onRows(test, statistics);
                 return verdict == Verdict.SOME ? test : Constant.of(verdict == Verdict.ALL);
+            } else if (predicate instanceof RowNumberTest test) {
+                Verdict verdict = test.onRows(0, rowGroup.rowCount());
+                return verdict == Verdict.SOME ? test : Constant.of(verdict == Verdict.ALL);
             } else if (predicate instanceof ValueTest test) {
                 return switch (onValues(test)) {
                     case NONE -> Constant.FALSE;

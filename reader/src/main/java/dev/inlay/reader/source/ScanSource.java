@@ -24,6 +24,14 @@ public interface ScanSource {
         return false;
     }
 
+    /**
+     * Whether a field of the {@link #schema()} matches a file's by its id or not at all, at every depth. Columns may then
+     * be renamed, and one that was dropped does not come back when its name is used again.
+     */
+    default boolean hasStrictFieldIds() {
+        return false;
+    }
+
     /** The top-level text columns whose constants may compare with numbers, by name. */
     default Map<String, Numerals> numerals() {
         return Map.of();

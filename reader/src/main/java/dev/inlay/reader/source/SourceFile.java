@@ -31,4 +31,17 @@ public interface SourceFile {
     default Map<String, ColumnVector> constants() {
         return Map.of();
     }
+
+    /**
+     * The rows that are not part of the table, such as deleted ones. A run of a scan asks once, when it comes to the file,
+     * and fails if a position lies past the file's last row.
+     */
+    default SkippedRows skippedRows() throws IOException {
+        return SkippedRows.NONE;
+    }
+
+    /** What a scan's column of file names holds for this file. By default it is the {@link InputFile#name()}. */
+    default String name(FileMetadata footer) {
+        return footer.fileName();
+    }
 }

@@ -1,0 +1,28 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.Type;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A column that no file stores, and that a scan adds to those of its source. */
+public record ExtraColumn(String name, Content content) implements Serializable {
+    /** What the column holds. */
+    public enum Content {
+        ROW_NUMBER,
+        FILE_NAME
+    }
+
+    Field field() {
+        return Field.required(name, content == Content.ROW_NUMBER ? Type.int64() : Type.string());
+    }
+
+    /** The schema with this column as its last. */
+    Schema addedTo(Schema schema) {
+        List<Field> fields = new ArrayList<>(schema.fields());
+        fields.add(field());
+        return Schema.of(fields).withName(schema.name());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.MemoryBudget;
+
+/**
+ * What the tasks of one run are handed: the query, which never changes, and the few things that they must share. Each
+ * of those guards its own state.
+ */
+final class ScanContext implements AutoCloseable {
+    final Query query;
+    final Settings settings;
+
+    /** Whether matching rows need no batch, nor any order, and may just be added to the {@link #counters}. */
+    final boolean onlyCounts;
+
+    final MemoryBudget.Account memory;
+    final BufferPool buffers;
+    final OffsetAndLimit rows;
+    final ScanControl control;
+    final Projection.Cache projections;
+    final Counters counters = new Counters();
+
+    ScanContext(Query query, boolean counting) {
+        this.query = query;
+        this.settings = query.settings;
+        this.onlyCounts = counting && query.limit() == Long.MAX_VALUE;
+        this.memory = settings.budget.open();
+        this.buffers = new BufferPool(memory);
+        this.rows = new OffsetAndLimit(query.offset(), query.limit());
+        this.control = new ScanControl(memory);
+        this.projections = new Projection.Cache(query);
+    }
+
+    /** Gives back all memory, once no task is running. */
+    @Override
+    public void close() {
+        try (memory) {
+            control.stop();
+        } finally {
+            buffers.clear();
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.inlay.reader.source;
+
+import dev.inlay.vector.Bitmaps;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.PrimitiveIterator;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+
+/**
+ * The rows of a file that a scan leaves out, such as those of a deletion vector, by their positions in the file from 0.
+ * Immutable. It takes about a bit for each row of the file at most, and nothing for long stretches without any.
+ */
+public final class SkippedRows implements Serializable {
+    private static final long serialVersionUID = 1;
+    private static final int BLOCK_ROWS = 4096;
+
+    /** No row. */
+    public static final SkippedRows NONE = new SkippedRows(new TreeMap<>());
+
+    /** A bitmap for each block of rows that has any, by its first position. */
+    private final SortedMap<Long, long[]> blocks;
+
+    private SkippedRows(SortedMap<Long, long[]> blocks) {
+        this.blocks = blocks;
+    }
+
+    /** These positions, in any order. One that is given twice counts once. */
+    public static SkippedRows of(long... positions) {
+        return of(LongStream.of(positions));
+    }
+
+    /** As {@link #of(long...)}, without the need for an array of them all. */
+    public static SkippedRows of(LongStream positions) {
+        SortedMap<Long, long[]> blocks = new TreeMap<>();
+        long[] block = {};
+        long start = -1;
+        for (PrimitiveIterator.OfLong all = positions.iterator(); all.hasNext(); ) {
+            long position = all.nextLong();
+            if (position < 0) {
+                throw new IllegalArgumentException("A row's position cannot be " + position);
+            } else if (startOfBlock(position) != start) {
+                start = startOfBlock(position);
+                block = blocks.computeIfAbsent(start, unseen -> new long[Bitmaps.words(BLOCK_ROWS)]);
+            }
+            Bitmaps.set(block, (int) (position - start));
+        }
+        return new SkippedRows(blocks);
+    }
+
+    /** Whether there is none. */
+    public boolean isEmpty() {
+        return blocks.isEmpty();
+    }
+
+    /** How many lie from position {@code from} up to {@code to}. */
+    public long count(long from, long to) {
+        long count = 0;
+        for (Map.Entry<Long, long[]> block : blocksOf(from, to).entrySet()) {
+            count += Bitmaps.count(block.getValue(), indexIn(block, from), indexIn(block, to));
+        }
+        return count;
+    }
+
+    /** Those that lie from position {@code from} up to {@code to}, at the same positions. */
+    public SkippedRows between(long from, long to) {
+        SortedMap<Long, long[]> kept = new TreeMap<>();
+        for (Map.Entry<Long, long[]> block : blocksOf(from, to).entrySet()) {
+            long[] bits = block.getValue().clone();
+            Bitmaps.fill(bits, 0, indexIn(block, from), false);
+            Bitmaps.fill(bits, indexIn(block, to), BLOCK_ROWS, false);
+            if (Bitmaps.count(bits, 0, BLOCK_ROWS) > 0) {
+                kept.put(block.getKey(), bits);
+            }
+        }
+        return new SkippedRows(kept);
+    }
+
+    /** Overwrites the first {@code count} bits of {@code bitmap}: bit {@code i} is set if row {@code from + i} is skipped. */
+    public void toBitmap(long from, int count, long[] bitmap) {
+        Bitmaps.fill(bitmap, 0, count, false);
+        for (Map.Entry<Long, long[]> block : blocksOf(from, from + count).entrySet()) {
+            int first = indexIn(block, from);
+            int rows = indexIn(block, from + count) - first;
+            Bitmaps.copy(block.getValue(), first, bitmap, (int) (block.getKey() + first - from), rows);
+        }
+    }
+
+    private Map<Long, long[]> blocksOf(long from, long to) {
+        return from >= to || isEmpty() ? Map.of() : blocks.subMap(startOfBlock(from), to);
+    }
+
+    private static long startOfBlock(long position) {
+        return position & -BLOCK_ROWS;
+    }
+
+    /** Where a position lies in a block, or the block's nearer end if it lies outside. */
+    private static int indexIn(Map.Entry<Long, long[]> block, long position) {
+        return (int) Math.max(0, Math.min(BLOCK_ROWS, position - block.getKey()));
+    }
+}

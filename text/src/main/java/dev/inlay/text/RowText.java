@@ -2,7 +2,6 @@ package dev.inlay.text;
 
 import dev.inlay.schema.Schema;
 import dev.inlay.text.print.Cells;
-import dev.inlay.text.print.RowRuns;
 import dev.inlay.text.print.Syntax;
 import dev.inlay.vector.BatchSource;
 import dev.inlay.vector.StructVector;
@@ -29,7 +28,7 @@ public final class RowText {
         source.forEachBatch(batch -> {
             StructVector rows = StructVector.of(batch.columns(), batch.rowCount(), null);
             for (int from = 0, to; from < rows.size(); from = to) {
-                to = RowRuns.end(rows, from);
+                to = Cells.endOfRun(rows, from);
                 passOn(rows, from, to, columns, sink);
             }
         });

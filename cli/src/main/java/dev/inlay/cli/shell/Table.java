@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
-import dev.inlay.schema.Type;
 import dev.inlay.text.RowText;
 import dev.inlay.vector.BatchSource;
 import java.io.IOException;
@@ -52,15 +51,11 @@ public final class Table {
     public static void print(BatchSource rows, OutputStream out) throws IOException {
         List<Heading> headings = new ArrayList<>();
         for (Field field : rows.schema().fields()) {
-            headings.add(new Heading(field.name(), isNumeric(field.type())));
+            headings.add(new Heading(field.name(), field.type() instanceof PrimitiveType type && type.isNumber()));
         }
         Table table = new Table(headings, out);
         RowText.forEachRow(rows, row -> table.add(row.toArray(new String[0])));
         table.flush();
-    }
-
-    private static boolean isNumeric(Type type) {
-        return type instanceof PrimitiveType primitive && primitive.isNumber();
     }
 
     public void add(String... cells) throws IOException {

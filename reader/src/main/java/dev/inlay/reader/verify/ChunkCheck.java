@@ -10,11 +10,11 @@ import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a chunk's statistics, bloom filter, pages and type against its values, as they come in order. */
+/** Checks a chunk's statistics, bloom filter, pages and type against its values, as they come in order. */
 final class ChunkCheck {
     private final ColumnChunk chunk;
     private final Verification findings;
-    private final PlainValues plain;
+    private final StoredValues plain;
     private final ObservedStatistics whole;
     private final PageCheck pages;
     private @Nullable BloomFilter bloomFilter;
@@ -23,7 +23,7 @@ final class ChunkCheck {
     ChunkCheck(ColumnChunk chunk, InputFile file, Verification findings) throws IOException {
         this.chunk = chunk;
         this.findings = findings;
-        this.plain = new PlainValues(chunk.column().type());
+        this.plain = new StoredValues(chunk.column().type());
         this.whole = new ObservedStatistics(chunk.column());
         this.pages = new PageCheck(chunk, file, findings);
         try {
@@ -43,7 +43,7 @@ final class ChunkCheck {
         for (int start = from, end; start < to; start = end) {
             end = leaf.endOfRows(start, to, pages.levelsLeft());
             ObservedStatistics rows = new ObservedStatistics(chunk.column());
-            rows.add(plain, leaf, start, end);
+            rows.add(leaf, start, end);
             row += end - start;
             pages.add(rows, row);
             whole.add(rows);
@@ -58,7 +58,7 @@ final class ChunkCheck {
     private void probe(ColumnVector values, int from, int to) {
         for (int slot = from; slot < to && bloomFilter != null; slot++) {
             if (!values.isNull(slot)
-                    && !PlainValues.isNaN(values, slot)
+                    && !StoredValues.isNaN(values, slot)
                     && !bloomFilter.mightContain(plain.hash(values, slot))) {
                 report("the bloom filter rules out " + plain.describe(plain.encode(values, slot)) + ", which is there");
                 bloomFilter = null;

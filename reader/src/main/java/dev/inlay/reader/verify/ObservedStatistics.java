@@ -5,6 +5,7 @@ import dev.inlay.schema.Column;
 import dev.inlay.schema.Kind;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ValueOrder;
+import dev.inlay.vector.VectorOrder;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class ObservedStatistics {
     private final Column column;
     private final ValueOrder order;
+    private final StoredValues plain;
     private long values;
     private long nulls;
     private long nans;
@@ -23,6 +25,7 @@ final class ObservedStatistics {
     ObservedStatistics(Column column) {
         this.column = column;
         this.order = ValueOrder.of(column.type());
+        this.plain = new StoredValues(column.type());
     }
 
     long levels() {
@@ -34,30 +37,31 @@ final class ObservedStatistics {
         return nulls;
     }
 
-    void add(PlainValues plain, LeafValues rows, int firstRow, int endRow) {
+    void add(LeafValues rows, int firstRow, int endRow) {
         ColumnVector leaf = rows.values();
         int from = rows.slot(firstRow);
         int to = rows.slot(endRow);
+        VectorOrder slots = order == ValueOrder.UNDEFINED ? null : new VectorOrder(column.type());
         int least = -1;
         int greatest = -1;
         int absent = 0;
         for (int slot = from; slot < to; slot++) {
             if (leaf.isNull(slot)) {
                 absent++;
-            } else if (PlainValues.isNaN(leaf, slot)) {
+            } else if (StoredValues.isNaN(leaf, slot)) {
                 nans++;
             } else if (least < 0) {
                 least = slot;
                 greatest = slot;
-            } else if (plain.isLess(leaf, slot, least)) {
+            } else if (slots != null && slots.compare(leaf, slot, leaf, least) < 0) {
                 least = slot;
-            } else if (plain.isLess(leaf, greatest, slot)) {
+            } else if (slots != null && slots.compare(leaf, slot, leaf, greatest) > 0) {
                 greatest = slot;
             }
         }
         nulls += rows.levels(firstRow, endRow) - (to - from - absent);
         values += to - from - absent;
-        if (least >= 0 && order != ValueOrder.UNDEFINED) {
+        if (least >= 0 && slots != null) {
             widen(plain.encode(leaf, least), plain.encode(leaf, greatest));
         }
     }
@@ -76,7 +80,7 @@ final class ObservedStatistics {
         max = max == null || order.compare(greatest, max) > 0 ? greatest : max;
     }
 
-    /** What the values have against the claimed counts, and against the claimed bounds. */
+    /** The ways in which the claimed counts and bounds are false. */
     List<String> contradictions(Statistics claimed) {
         return Stream.of(againstCounts(claimed), againstBounds(claimed))
                 .filter(Objects::nonNull)
@@ -113,7 +117,6 @@ final class ObservedStatistics {
 
     /** A complaint about the least or the greatest value, if the logical type does not admit it. */
     List<String> valuesOutsideType() {
-        PlainValues plain = new PlainValues(column.type());
         return Stream.of(min, max)
                 .filter(value -> value != null && !plain.fitsType(value))
                 .limit(1)
@@ -126,7 +129,6 @@ final class ObservedStatistics {
     }
 
     private String range(byte @Nullable [] low, byte @Nullable [] high) {
-        PlainValues plain = new PlainValues(column.type());
         return "[" + (low == null ? "none" : plain.describe(low)) + ", "
                 + (high == null ? "none" : plain.describe(high)) + "]";
     }

@@ -5,20 +5,20 @@ import dev.inlay.metadata.SortingColumn;
 import dev.inlay.schema.Column;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ValueOrder;
+import dev.inlay.vector.VectorOrder;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Holds the sort order that a row group claims against its rows. The format gives NaN no place, so it passes anywhere. */
+/** Checks the sort order that a row group claims against its rows. The format gives NaN no place, so it passes anywhere. */
 final class OrderCheck {
-    private record Key(SortingColumn sorting, PlainValues plain, ValueOrder order) {}
+    private record Key(SortingColumn sorting, VectorOrder order) {}
 
     private final RowGroup group;
     private final Verification findings;
     private final List<Key> keys = new ArrayList<>();
 
-    /** The keys of the last row of the batch before, plain-encoded. */
-    private final List<byte @Nullable []> last = new ArrayList<>();
+    /** A copy of the keys of the last row so far, which outlives its batch. */
+    private List<ColumnVector> last = List.of();
 
     private long row;
 
@@ -27,55 +27,41 @@ final class OrderCheck {
         this.findings = findings;
         for (SortingColumn sorting : group.sortingColumns()) {
             Column column = columns.get(sorting.columnIndex());
-            ValueOrder order = ValueOrder.of(column.type());
-            if (column.maxRepetitionLevel() > 0 || order == ValueOrder.UNDEFINED) {
+            if (column.maxRepetitionLevel() > 0 || ValueOrder.of(column.type()) == ValueOrder.UNDEFINED) {
                 break;
             }
-            keys.add(new Key(sorting, new PlainValues(column.type()), order));
+            keys.add(new Key(sorting, new VectorOrder(column.type())));
         }
     }
 
     void add(List<LeafValues> leaves, int from, int to) {
+        List<ColumnVector> values = keys.stream()
+                .map(key -> leaves.get(key.sorting().columnIndex()).values())
+                .toList();
         for (int i = from; i < to && !keys.isEmpty(); i++, row++) {
-            if (!isInOrder(leaves, i, i == from)) {
+            if (row > 0 && !(i == from ? isInOrder(last, 0, values, i) : isInOrder(values, i - 1, values, i))) {
                 findings.problem(group + ": the rows are said to be sorted, but row " + row + " is out of order");
                 keys.clear();
             }
         }
-        last.clear();
-        for (Key key : keys) {
-            ColumnVector values = leaves.get(key.sorting().columnIndex()).values();
-            if (PlainValues.isNaN(values, to - 1)) {
-                break;
-            }
-            last.add(values.isNull(to - 1) ? null : key.plain().encode(values, to - 1));
-        }
+        last = values.stream().map(vector -> vector.slice(to - 1, to)).toList();
     }
 
-    private boolean isInOrder(List<LeafValues> leaves, int slot, boolean first) {
-        for (int k = 0; k < (first ? last.size() : keys.size()); k++) {
+    private boolean isInOrder(List<ColumnVector> earlier, int i, List<ColumnVector> later, int j) {
+        for (int k = 0; k < keys.size(); k++) {
             Key key = keys.get(k);
-            ColumnVector values = leaves.get(key.sorting().columnIndex()).values();
-            byte[] kept = first ? last.get(k) : null;
-            boolean wasNull = first ? kept == null : values.isNull(slot - 1);
-            if (wasNull != values.isNull(slot)) {
-                return wasNull == key.sorting().nullsFirst();
-            } else if (PlainValues.isNaN(values, slot) || (!first && PlainValues.isNaN(values, slot - 1))) {
+            ColumnVector a = earlier.get(k);
+            ColumnVector b = later.get(k);
+            if (a.isNull(i) != b.isNull(j)) {
+                return a.isNull(i) == key.sorting().nullsFirst();
+            } else if (StoredValues.isNaN(a, i) || StoredValues.isNaN(b, j)) {
                 return true;
             }
-            int step = wasNull ? 0 : step(key, kept, values, slot);
-            if (step != 0) {
-                return (step < 0) == key.sorting().descending();
+            int sign = a.isNull(i) ? 0 : key.order().compare(a, i, b, j);
+            if (sign != 0) {
+                return (sign > 0) == key.sorting().descending();
             }
         }
         return true;
-    }
-
-    /** The sign of the change to a slot's value from the one before, which is {@code kept} if the batch lacks it. */
-    private static int step(Key key, byte @Nullable [] kept, ColumnVector values, int slot) {
-        if (kept != null) {
-            return key.order().compare(key.plain().encode(values, slot), kept);
-        }
-        return key.plain().isLess(values, slot - 1, slot) ? 1 : key.plain().isLess(values, slot, slot - 1) ? -1 : 0;
     }
 }

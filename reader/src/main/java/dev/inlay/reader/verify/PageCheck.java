@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a chunk's page indexes and V2 headers against its pages. The pages are found by their headers alone, and their
+ * Checks a chunk's page indexes and V2 headers against its pages. The pages are found by their headers alone, and their
  * rows by counting levels. Of each kind of claim only the first false one is reported.
  */
 final class PageCheck {

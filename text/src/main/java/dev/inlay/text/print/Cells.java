@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * comma and key that go before it, so that joining cells takes one copy for each.
  */
 public abstract class Cells {
+    private static final int MAX_RUN_ROWS = 1024;
+
+    /** As text, values take two or three times their bytes in a vector. */
+    private static final int MAX_RUN_BYTES = 96 << 10;
+
     final Syntax syntax;
     final TextBuffer text = new TextBuffer();
     int[] starts = {};
@@ -41,6 +46,21 @@ public abstract class Cells {
             return new ListCells(new StructType(type.children()), prefix);
         }
         return StructCells.jsonObject(type.children(), prefix, "");
+    }
+
+    /** The end of the rows from {@code from} on, at least one, whose text fits the processor's cache. */
+    public static int endOfRun(ColumnVector rows, int from) {
+        int count = Math.min(MAX_RUN_ROWS, rows.size() - from);
+        // The vectors of a wide batch have a size even without rows.
+        long empty = rows.byteCount(from, from);
+        while (count > 1) {
+            long bytes = rows.byteCount(from, from + count) - empty;
+            if (bytes <= MAX_RUN_BYTES) {
+                break;
+            }
+            count = (int) Math.max(1, count * (MAX_RUN_BYTES * 3L / 4) / bytes);
+        }
+        return from + count;
     }
 
     /** Renders the slots from {@code from} up to {@code to} as the cells from 0 on. */

@@ -22,9 +22,9 @@ public final class LinePrinter implements BatchSink {
     /** Beyond this many threads, reading and writing are the limit. */
     private static final int MAX_THREADS = 8;
 
-    private static final int MAX_BACKLOG_PER_THREAD = 2 << 20;
+    private static final int MAX_BACKLOG_PER_THREAD = 1 << 20;
 
-    /** Less text than this is rendered at once, so that a slow source's rows do not wait for more to come. */
+    /** Fewer bytes than this are rendered at once, so that a slow source's rows do not wait for more to come. */
     private static final int MIN_BACKLOG = 128 << 10;
 
     private final Schema schema;
@@ -97,7 +97,7 @@ public final class LinePrinter implements BatchSink {
         accepting = true;
         StructVector rows = detacher.detach(batch);
         for (int from = 0, to; from < rows.size(); from = to) {
-            to = RowRuns.end(rows, from);
+            to = Cells.endOfRun(rows, from);
             submit(rows, from, to);
             while (tasks.isReady() || tasks.bytes() > maxBacklog) {
                 write(tasks.take());
@@ -111,7 +111,7 @@ public final class LinePrinter implements BatchSink {
     }
 
     private void submit(StructVector rows, int from, int to) {
-        tasks.submit(RowRuns.estimate(rows, from, to), () -> render(rows, from, to));
+        tasks.submit(rows.byteCount(from, to), () -> render(rows, from, to));
     }
 
     private TextBuffer render(StructVector rows, int from, int to) {

@@ -9,6 +9,7 @@ import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.DoubleVector;
+import dev.inlay.vector.Float16;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
@@ -22,42 +23,20 @@ import java.util.Base64;
 import java.util.Locale;
 import java.util.Objects;
 
-/** A column's decoded values in the terms of statistics and bloom filters: ordered, plain-encoded and hashed. */
-final class PlainValues {
+/** A column's decoded values in the terms of statistics and bloom filters: plain-encoded and hashed. */
+final class StoredValues {
     private static final long SECONDS_PER_DAY = 86_400;
     private static final int MAX_SHOWN = 40;
 
     private final PrimitiveType type;
-    private final boolean unsigned;
-    private final ValueOrder binaryOrder;
 
-    PlainValues(PrimitiveType type) {
-        ValueOrder order = ValueOrder.of(type);
+    StoredValues(PrimitiveType type) {
         this.type = type;
-        this.unsigned = order == ValueOrder.UNSIGNED_32 || order == ValueOrder.UNSIGNED_64;
-        this.binaryOrder = type.kind() == Kind.DECIMAL ? ValueOrder.SIGNED_BYTES : order;
     }
 
     static boolean isNaN(ColumnVector values, int slot) {
         return (values instanceof DoubleVector doubles && Double.isNaN(doubles.array()[slot]))
                 || (values instanceof FloatVector floats && Float.isNaN(floats.array()[slot]));
-    }
-
-    /** Whether one slot's value is less than another's. Neither is null or NaN. */
-    boolean isLess(ColumnVector values, int a, int b) {
-        if (values instanceof BinaryVector bytes) {
-            byte[] data = bytes.array();
-            return binaryOrder != ValueOrder.UNDEFINED
-                    && binaryOrder.compare(data, bytes.start(a), bytes.length(a), data, bytes.start(b), bytes.length(b))
-                            < 0;
-        } else if (values instanceof DoubleVector doubles) {
-            return doubles.array()[a] < doubles.array()[b];
-        } else if (values instanceof FloatVector floats) {
-            return floats.array()[a] < floats.array()[b];
-        }
-        return unsigned
-                ? Long.compareUnsigned(bits(values, a), bits(values, b)) < 0
-                : bits(values, a) < bits(values, b);
     }
 
     byte[] encode(ColumnVector values, int slot) {
@@ -108,8 +87,7 @@ final class PlainValues {
     }
 
     private static long time(byte[] plain) {
-        ByteBuffer bytes = ByteBuffer.wrap(plain).order(ByteOrder.LITTLE_ENDIAN);
-        return plain.length == Integer.BYTES ? bytes.getInt() : bytes.getLong();
+        return plain.length == Integer.BYTES ? ValueOrder.int32(plain, 0) : ValueOrder.int64(plain, 0);
     }
 
     /** A decimal of variable length has several encodings, and the vector does not tell which was stored. */
@@ -145,16 +123,10 @@ final class PlainValues {
             return Double.doubleToRawLongBits(doubles.array()[slot]);
         } else if (values instanceof FloatVector floats) {
             float value = floats.array()[slot];
-            return type.kind() == Kind.FLOAT16 ? halfBits(value) : Float.floatToRawIntBits(value);
+            return type.kind() == Kind.FLOAT16 ? Float16.toBits(value) : Float.floatToRawIntBits(value);
         } else if (values instanceof BinaryVector wideDecimals) {
             return new BigInteger(wideDecimals.bytes(slot)).longValue();
         }
         return ((BooleanVector) values).array()[slot] ? 1 : 0;
-    }
-
-    /** The value came from 16 bits, so scaling it to their exponent's bias lines its bits up without rounding. */
-    private static int halfBits(float value) {
-        int bits = Float.floatToRawIntBits(value * 0x1p-112f);
-        return ((bits >>> 16) & 0x8000) | ((bits >>> 13) & 0x7FFF);
     }
 }

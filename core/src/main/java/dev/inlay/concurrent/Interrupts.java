@@ -11,12 +11,19 @@ public final class Interrupts {
 
     /** Takes a step, and takes it again if an interrupt failed it. The interrupt is kept for later. */
     public static void despite(Closeable repeatableStep) throws IOException {
+        resultDespite(() -> {
+            repeatableStep.close();
+            return true;
+        });
+    }
+
+    /** As {@link #despite}, for a step with a result. */
+    public static <T> T resultDespite(OrderedTasks.Work<T> repeatableStep) throws IOException {
         boolean interrupted = Thread.interrupted();
         try {
             for (int attempt = 1; ; attempt++) {
                 try {
-                    repeatableStep.close();
-                    return;
+                    return repeatableStep.run();
                 } catch (IOException e) {
                     if (attempt == ATTEMPTS || !Thread.interrupted()) {
                         throw e;

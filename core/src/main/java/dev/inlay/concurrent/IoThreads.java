@@ -24,7 +24,11 @@ public final class IoThreads {
 
     /** A thread that keeps neither the JVM alive nor its creator's class loader and thread locals. */
     public static Thread daemon(Runnable task) {
-        Thread thread = new Thread(null, task, "inlay-io", 0, false);
+        return namedDaemon("inlay-io", task);
+    }
+
+    static Thread namedDaemon(String name, Runnable task) {
+        Thread thread = new Thread(null, task, name, 0, false);
         thread.setDaemon(true);
         thread.setContextClassLoader(IoThreads.class.getClassLoader());
         return thread;

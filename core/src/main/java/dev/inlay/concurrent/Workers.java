@@ -1,7 +1,11 @@
 package dev.inlay.concurrent;
 
 import java.io.IOException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -16,6 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param executor where the others come from; null for Inlay's shared pool of daemon threads
  */
 public record Workers(int threads, @Nullable Executor executor) {
+    /**
+     * An executor that may block is called by a thread of its own. If a job's threads called it, all threads of a pool
+     * could end up waiting for room in its queue, and none would be left to make any.
+     */
+    private static final Map<Executor, Executor> CALLERS = Collections.synchronizedMap(new WeakHashMap<>());
+
     /** One piece of a loop. */
     public interface Task {
         void run(int index) throws IOException;
@@ -27,14 +37,32 @@ public record Workers(int threads, @Nullable Executor executor) {
         }
     }
 
+    /** One thread for each core, from the shared pool. */
     public static Workers allCores() {
         return new Workers(Runtime.getRuntime().availableProcessors(), null);
     }
 
     /** Asks another thread to run {@code helper}, which may happen late or never. False if it is known not to. */
     public boolean offer(Runnable helper) {
-        Executor pool = executor == null ? SharedPool.EXECUTOR : executor;
-        return Relay.isNeededFor(pool) ? Relay.pass(pool, () -> accepts(pool, helper)) : accepts(pool, helper);
+        if (executor == null || neverBlocks(executor)) {
+            return accepts(executor == null ? SharedPool.EXECUTOR : executor, helper);
+        }
+        Executor caller = CALLERS.computeIfAbsent(
+                executor,
+                any -> new ThreadPoolExecutor(
+                        0, 1, 50, TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>(1024), IoThreads::daemon));
+        return accepts(caller, () -> accepts(executor, helper));
+    }
+
+    /** True for the JDK's own pools, with its own queues and policies. */
+    private static boolean neverBlocks(Executor executor) {
+        return executor instanceof ThreadPoolExecutor pool
+                ? isOfJdk(pool) && isOfJdk(pool.getQueue()) && isOfJdk(pool.getRejectedExecutionHandler())
+                : executor instanceof ForkJoinPool && isOfJdk(executor);
+    }
+
+    private static boolean isOfJdk(Object part) {
+        return part.getClass().getModule().equals(Object.class.getModule());
     }
 
     private static boolean accepts(Executor executor, Runnable task) {
@@ -47,7 +75,7 @@ public record Workers(int threads, @Nullable Executor executor) {
         }
     }
 
-    /** Runs the task for 0 up to {@code count}. After a failure none starts; it is thrown once all have stopped. */
+    /** Runs the task for 0 up to {@code count}, as {@link OrderedTasks} would, and throws the first failure. */
     public void forEach(int count, Task task) throws IOException {
         if (threads == 1 || count <= 1) {
             for (int index = 0; index < count; index++) {
@@ -102,13 +130,13 @@ public record Workers(int threads, @Nullable Executor executor) {
 
         private static Executor create() {
             int size = Runtime.getRuntime().availableProcessors();
-            ThreadPoolExecutor pool =
-                    new ThreadPoolExecutor(size, size, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                        Thread thread = new Thread(null, task, "inlay-worker", 0, false);
-                        thread.setDaemon(true);
-                        thread.setContextClassLoader(Workers.class.getClassLoader());
-                        return thread;
-                    });
+            ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                    size,
+                    size,
+                    10,
+                    TimeUnit.SECONDS,
+                    new LinkedBlockingQueue<>(),
+                    task -> IoThreads.namedDaemon("inlay-worker", task));
             pool.allowCoreThreadTimeOut(true);
             return pool;
         }

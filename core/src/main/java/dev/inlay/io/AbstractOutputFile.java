@@ -1,6 +1,5 @@
 package dev.inlay.io;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.util.Objects;
@@ -78,14 +77,10 @@ public abstract class AbstractOutputFile implements OutputFile {
     }
 
     /**
-     * Has {@code stored} closed if this file is garbage collected, or the JVM exits, before its commit or abort. It must
+     * Has {@code stored} discarded if this file is garbage collected, or the JVM exits, before its commit or abort. It must
      * not refer to this file. Call this at most once.
      */
-    protected final void closeIfAbandoned(Closeable stored) {
-        discardIfAbandoned(stored::close);
-    }
-
-    final void discardIfAbandoned(Cleanup.Leftovers stored) {
+    protected final void discardIfAbandoned(Cleanup.Leftovers stored) {
         cleanup = new Cleanup(this, stored);
     }
 

@@ -123,7 +123,7 @@ final class Folders {
     }
 
     /** Makes an empty file or throws. A zip lists a file only once it is closed, so there two threads could both win. */
-    static void claim(Path file) throws IOException {
+    static void createExclusively(Path file) throws IOException {
         synchronized (file.getFileSystem()) {
             Files.createFile(file);
         }

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /** Files of up to 2 GB each on the heap. A folder exists only while it holds a file. */
-public final class MemoryStorage implements Storage {
+final class MemoryStorage implements Storage {
     private static final AtomicLong SERIAL = new AtomicLong();
 
     private record Stored(ByteBuffer bytes, Instant modified, String version) {
@@ -32,35 +32,12 @@ public final class MemoryStorage implements Storage {
     }
 
     private final String root = "memory://" + SERIAL.incrementAndGet() + "/";
-    private final boolean objectStore;
     private final NavigableMap<String, Stored> files = new TreeMap<>();
     private final Map<String, Lock> locks = new HashMap<>();
-
-    MemoryStorage(boolean objectStore) {
-        this.objectStore = objectStore;
-    }
-
-    /**
-     * A new, empty storage that behaves as S3 does: it cannot rename, requests have a cost, a taken key shows only at
-     * commit, and an open file fails once it is replaced or deleted.
-     */
-    public static MemoryStorage likeObjectStore() {
-        return new MemoryStorage(true);
-    }
-
-    /** Acts as if the holders of all locks had died: their files stay, others can take them, and their checks fail. */
-    public synchronized void expireLocks() {
-        locks.clear();
-    }
 
     @Override
     public String name(String key) {
         return root + key;
-    }
-
-    @Override
-    public int requestCostInBytes() {
-        return objectStore ? 1 << 20 : 0;
     }
 
     @Override
@@ -101,34 +78,7 @@ public final class MemoryStorage implements Storage {
     }
 
     @Override
-    public InputFile open(Entry file) throws IOException {
-        if (!objectStore) {
-            return current(file);
-        }
-        return new InputFile() {
-            @Override
-            public String name() {
-                return MemoryStorage.this.name(file.key());
-            }
-
-            @Override
-            public long length() {
-                return file.size();
-            }
-
-            @Override
-            public void read(long position, byte[] buffer, int offset, int length) throws IOException {
-                current(file).read(position, buffer, offset, length);
-            }
-
-            @Override
-            public int requestCostInBytes() {
-                return MemoryStorage.this.requestCostInBytes();
-            }
-        };
-    }
-
-    private synchronized InputFile current(Entry file) throws FileChangedException {
+    public synchronized InputFile open(Entry file) throws FileChangedException {
         Stored stored = files.get(file.key());
         if (stored == null || !stored.version().equals(file.version())) {
             throw new FileChangedException(name(file.key()));
@@ -138,9 +88,7 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public OutputFile create(String key) throws IOException {
-        if (!objectStore) {
-            checkFree(key);
-        }
+        checkFree(key);
         return new Output(StorageKeys.file(key), false);
     }
 
@@ -162,14 +110,11 @@ public final class MemoryStorage implements Storage {
 
     @Override
     public boolean canMove() {
-        return !objectStore;
+        return true;
     }
 
     @Override
     public synchronized void move(String from, String to) throws IOException {
-        if (objectStore) {
-            Storage.super.move(from, to);
-        }
         StorageKeys.file(to);
         Stored file = files.remove(StorageKeys.file(from));
         if (file == null) {

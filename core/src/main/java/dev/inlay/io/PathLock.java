@@ -22,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lock file. On the default file system the operating system holds it, or else it is a {@link LeaseFile}; elsewhere its
+ * A lock file. On the default file system the operating system holds it, or else it is a {@link PathLease}; elsewhere its
  * existence is the lock.
  */
 final class PathLock implements Storage.Lock {
@@ -32,7 +32,7 @@ final class PathLock implements Storage.Lock {
     private final Deque<Closeable> taken = new ArrayDeque<>();
 
     private String version = "";
-    private @Nullable LeaseFile lease;
+    private @Nullable PathLease lease;
 
     private PathLock(Path file) {
         this.file = file;
@@ -43,7 +43,7 @@ final class PathLock implements Storage.Lock {
         PathLock lock = new PathLock(Folders.parent(path).toRealPath().resolve(path.getFileName()));
         boolean held = false;
         try {
-            if (Folders.isLocal(path) ? lock.claimInJvm() && lock.claimInSystem() : lock.claimByCreating()) {
+            if (Folders.isLocal(path) ? lock.lockInJvm() && lock.lockInSystem() : lock.lockByCreating()) {
                 lock.version = PathInputFile.version(Files.readAttributes(lock.file, BasicFileAttributes.class));
                 held = true;
             }
@@ -61,7 +61,7 @@ final class PathLock implements Storage.Lock {
      * POSIX drops a process's lock when it closes any channel to the file, so only one thread may have it open. The
      * system properties are the one map that copies of this class in other class loaders see too.
      */
-    private boolean claimInJvm() {
+    private boolean lockInJvm() {
         String property = "dev.inlay.lock." + file;
         if (System.getProperties().putIfAbsent(property, "held") != null) {
             return false;
@@ -74,7 +74,7 @@ final class PathLock implements Storage.Lock {
      * The last holder may have deleted the file between our opening and locking it. Opening the path again tells: the
      * JVM refuses a second lock exactly if it is the same file.
      */
-    private boolean claimInSystem() throws IOException {
+    private boolean lockInSystem() throws IOException {
         boolean isNew = true;
         FileChannel first;
         try {
@@ -91,7 +91,7 @@ final class PathLock implements Storage.Lock {
             throw interrupted;
         } catch (IOException | UnsupportedOperationException mountHasNoLocks) {
             first.close();
-            return claimAsLease(isNew);
+            return lockByLease(isNew);
         }
         try {
             while (open(CREATE).tryLock() != null) {
@@ -103,13 +103,13 @@ final class PathLock implements Storage.Lock {
         }
     }
 
-    private boolean claimAsLease(boolean isNew) throws IOException {
-        if (!isNew && LeaseFile.hasRunOut(file)) {
+    private boolean lockByLease(boolean isNew) throws IOException {
+        if (!isNew && PathLease.hasRunOut(file)) {
             Files.deleteIfExists(file);
-            isNew = claimByCreating();
+            isNew = lockByCreating();
         }
         if (isNew) {
-            lease = LeaseFile.hold(file);
+            lease = new PathLease(file);
             taken.push(lease);
         }
         return isNew;
@@ -121,9 +121,9 @@ final class PathLock implements Storage.Lock {
         return channel;
     }
 
-    private boolean claimByCreating() throws IOException {
+    private boolean lockByCreating() throws IOException {
         try {
-            Folders.claim(file);
+            Folders.createExclusively(file);
             return true;
         } catch (FileAlreadyExistsException held) {
             return false;

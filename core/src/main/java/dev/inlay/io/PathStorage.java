@@ -32,7 +32,7 @@ final class PathStorage implements Storage {
     private final Path root;
     private final String separator;
     private final FilePermissions limit;
-    private final Unforced unforced = new Unforced();
+    private final UnsyncedPaths unsynced = new UnsyncedPaths();
 
     /** The root and those of its parents that did not exist until a lock needed them. */
     private final Set<Path> madeForLocks = ConcurrentHashMap.newKeySet();
@@ -180,7 +180,7 @@ final class PathStorage implements Storage {
             @Override
             protected void publish() throws IOException {
                 finish();
-                unforced.written(written, madeFolders);
+                unsynced.written(written, madeFolders);
             }
         };
     }
@@ -199,7 +199,7 @@ final class PathStorage implements Storage {
                 .forEach(folders.size(), i -> {
                     for (Path file : folders.get(i)) {
                         if (Files.deleteIfExists(file)) {
-                            unforced.changed(file);
+                            unsynced.changed(file);
                         }
                     }
                 });
@@ -221,7 +221,7 @@ final class PathStorage implements Storage {
         if (!Files.isRegularFile(source)) {
             throw new NoSuchFileException(name(from), null, "no such file");
         }
-        unforced.move(source, target, () -> {
+        unsynced.move(source, target, () -> {
             List<Path> made = new ArrayList<>();
             Folders.addTo(Folders.parent(target), made, () -> Folders.rename(source, target));
             return made;
@@ -246,7 +246,7 @@ final class PathStorage implements Storage {
 
     @Override
     public void sync() throws IOException {
-        unforced.force();
+        unsynced.sync();
     }
 
     @Override
@@ -254,7 +254,7 @@ final class PathStorage implements Storage {
         Path file = file(key);
         List<Path> made = new ArrayList<>();
         Optional<Lock> lock = Folders.addTo(Folders.parent(file), made, () -> PathLock.tryLock(file));
-        made.forEach(unforced::changed);
+        made.forEach(unsynced::changed);
         made.stream().filter(root::startsWith).forEach(madeForLocks::add);
         return lock;
     }

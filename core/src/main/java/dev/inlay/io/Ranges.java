@@ -7,6 +7,7 @@ import java.util.Objects;
 public final class Ranges {
     private Ranges() {}
 
+    /** Throws unless the range lies within both the buffer and the file, as {@link InputFile#read} promises. */
     public static void checkRead(String file, long fileLength, long position, byte[] buffer, int offset, int length)
             throws EOFException {
         Objects.checkFromIndexSize(offset, length, buffer.length);

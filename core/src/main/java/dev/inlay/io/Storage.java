@@ -28,8 +28,8 @@ public interface Storage {
     }
 
     /** A new, empty storage on the heap. */
-    static MemoryStorage inMemory() {
-        return new MemoryStorage(false);
+    static Storage inMemory() {
+        return new MemoryStorage();
     }
 
     /**
@@ -48,7 +48,7 @@ public interface Storage {
         }
     }
 
-    /** A claim that ends when it is closed or its holder dies. Closing removes its file. Any thread may use it. */
+    /** A lock that ends when it is closed or its holder dies. Closing removes its file. Any thread may use it. */
     interface Lock extends Closeable {
         /**
          * Throws unless the lock is still held. Call it just before each step that only the holder may take: a lease

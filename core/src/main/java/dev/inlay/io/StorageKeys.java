@@ -6,6 +6,7 @@ import java.util.function.Predicate;
 public final class StorageKeys {
     private StorageKeys() {}
 
+    /** Returns the key of a file, or throws {@link IllegalArgumentException} if it breaks the rules. */
     public static String file(String key) {
         for (String name : key.split("/", -1)) {
             if (name.isEmpty() || name.equals(".") || name.equals("..")) {

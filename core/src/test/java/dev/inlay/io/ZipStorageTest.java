@@ -41,7 +41,7 @@ class ZipStorageTest extends StorageContract {
         IoThreads.upTo(4).forEach(4, racer -> {
             for (int name = 0; name < names; name++) {
                 try {
-                    Folders.claim(zip.getPath("file" + name));
+                    Folders.createExclusively(zip.getPath("file" + name));
                     claims.incrementAndGet();
                 } catch (FileAlreadyExistsException lost) {
                     // Another racer has it.

@@ -8,7 +8,6 @@ import static dev.inlay.dataset.Fixtures.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.dataset.Fixtures.Row;
-import dev.inlay.io.MemoryStorage;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
 import java.io.IOException;
@@ -80,8 +79,7 @@ class FaultTest {
             byK(template, SaveMode.APPEND).writeAll(Row.class, rows(0, 4, "a", "b"));
             byK(template, SaveMode.APPEND).writeAll(Row.class, rows(4, 8, "a", "b"));
         }
-        Storage storage =
-                kind == Kind.LOCAL ? Storage.of(temp.resolve("d" + folders++)) : MemoryStorage.likeObjectStore();
+        Storage storage = kind == Kind.LOCAL ? Storage.of(temp.resolve("d" + folders++)) : new MemoryObjectStore();
         for (String key : write.before.isEmpty() ? List.<String>of() : Fixtures.keys(template)) {
             try (OutputFile file = storage.stage(key)) {
                 byte[] bytes = Fixtures.bytes(template, key);
@@ -164,7 +162,7 @@ class FaultTest {
     @EnumSource(names = {"APPEND", "OVERWRITE", "COMPACTION"})
     void aWriterTakenForDeadThatCarriesOnDoesNoHarm(Write write) throws IOException {
         for (int step = 1; ; step++) {
-            MemoryStorage storage = (MemoryStorage) prepare(write, Kind.OBJECT_STORE);
+            MemoryObjectStore storage = (MemoryObjectStore) prepare(write, Kind.OBJECT_STORE);
             AtomicInteger left = new AtomicInteger(step);
             IOException thrown = attempt(write, new HookedStorage(storage, (operation, key, done) -> {
                 if (left.decrementAndGet() == 0) {

@@ -20,7 +20,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.Fixtures.Row;
 import dev.inlay.io.FileChangedException;
-import dev.inlay.io.MemoryStorage;
 import dev.inlay.io.Storage;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
@@ -47,7 +46,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RaceTest {
-    private final Storage storage = MemoryStorage.likeObjectStore();
+    private final Storage storage = new MemoryObjectStore();
 
     @TempDir
     Path folder;

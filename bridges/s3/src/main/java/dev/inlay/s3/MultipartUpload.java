@@ -1,5 +1,6 @@
 package dev.inlay.s3;
 
+import dev.inlay.concurrent.Interrupts;
 import dev.inlay.io.CommitConflictException;
 import java.io.IOException;
 import java.util.List;
@@ -94,7 +95,7 @@ record MultipartUpload(S3Key object, String id, PartSizes partSizes) {
 
     void abort() throws IOException {
         try {
-            Requests.despiteInterrupt(() -> object.send(() -> object.client()
+            Interrupts.despite(() -> object.send(() -> object.client()
                     .abortMultipartUpload(abort ->
                             abort.bucket(object.bucket()).key(object.key()).uploadId(id))));
         } catch (IOException e) {

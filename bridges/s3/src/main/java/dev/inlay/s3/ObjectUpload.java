@@ -2,10 +2,11 @@ package dev.inlay.s3;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
-import dev.inlay.concurrent.IoTask;
 import dev.inlay.concurrent.IoThreads;
+import dev.inlay.concurrent.OrderedTasks;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,13 +22,15 @@ import software.amazon.awssdk.services.s3.model.CompletedPart;
 final class ObjectUpload implements Closeable {
     static final int PARTS_IN_FLIGHT = 4;
 
-    private record Part(IoTask<CompletedPart> task, PartBuffer bytes) {}
-
     private final S3Key object;
     private final @Nullable String ifNoneMatch;
     private final String writeId = UUID.randomUUID().toString();
     private final MemoryBudget.Account memory = MemoryBudget.shared().open();
-    private final Deque<Part> inFlight = new ArrayDeque<>();
+
+    /** The caller is one of the threads, and starts a part before it waits for the oldest. */
+    private final OrderedTasks<CompletedPart> uploads = new OrderedTasks<>(IoThreads.upTo(PARTS_IN_FLIGHT + 2));
+
+    private final Deque<PartBuffer> inFlight = new ArrayDeque<>();
     private final List<CompletedPart> uploaded = new ArrayList<>();
     private final SentParts sent = new SentParts();
     private @Nullable MultipartUpload multipart;
@@ -79,12 +82,9 @@ final class ObjectUpload implements Closeable {
         }
         RequestBody body = buffer.body();
         int size = buffer.size();
-        IoTask<CompletedPart> task = new IoTask<>(() -> upload.upload(number, body));
-        inFlight.add(new Part(task, buffer));
+        inFlight.add(buffer);
         buffer = new PartBuffer(memory);
-        if (!task.start()) {
-            task.run();
-        }
+        uploads.submit(size, () -> upload.upload(number, body));
         if (ifNoneMatch != null) {
             sent.add(body, size);
         }
@@ -95,9 +95,12 @@ final class ObjectUpload implements Closeable {
 
     /** Its buffer becomes the next part's. */
     private void finishOldestPart() throws IOException {
-        uploaded.add(inFlight.element().task().get());
+        uploaded.add(uploads.take());
+        if (Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException(object.name() + ": interrupted");
+        }
         buffer.close();
-        buffer = inFlight.remove().bytes();
+        buffer = inFlight.remove();
         buffer.clear();
     }
 
@@ -162,7 +165,7 @@ final class ObjectUpload implements Closeable {
             return;
         }
         ended = true;
-        inFlight.forEach(part -> part.task().cancel());
+        uploads.close();
         try (Closeable buffers = this::release) {
             if (multipart != null) {
                 multipart.abort();
@@ -175,7 +178,7 @@ final class ObjectUpload implements Closeable {
                 sent) {
             buffer.close();
             while (!inFlight.isEmpty()) {
-                inFlight.remove().bytes().close();
+                inFlight.remove().close();
             }
         }
     }

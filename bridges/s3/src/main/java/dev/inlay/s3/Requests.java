@@ -59,18 +59,6 @@ final class Requests {
         }
     }
 
-    /** The SDK refuses to work for an interrupted thread, which must still be able to clean up after itself. */
-    static <T> T despiteInterrupt(Request<T> request) throws IOException {
-        boolean interrupted = Thread.interrupted();
-        try {
-            return request.send();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-    }
-
     /** The HTTP status behind a failure of {@link #send}, or 0. A missing bucket is not a missing key, so it has 0. */
     static int status(IOException failure) {
         return failure.getCause() instanceof S3Exception e && !(e instanceof NoSuchBucketException)

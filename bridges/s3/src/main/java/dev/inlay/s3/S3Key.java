@@ -1,5 +1,6 @@
 package dev.inlay.s3;
 
+import dev.inlay.concurrent.Interrupts;
 import dev.inlay.io.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -64,7 +65,7 @@ record S3Key(S3Client client, String bucket, String key) {
             return tag(send(request));
         } catch (IOException failure) {
             try {
-                HeadObjectResponse head = Requests.despiteInterrupt(this::head).orElse(null);
+                HeadObjectResponse head = Interrupts.resultDespite(this::head).orElse(null);
                 if (head != null && writeId.equals(head.metadata().get(WRITE_ID))) {
                     return tag(head.eTag());
                 }

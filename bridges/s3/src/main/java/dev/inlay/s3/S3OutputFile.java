@@ -11,7 +11,7 @@ final class S3OutputFile extends AbstractOutputFile {
     S3OutputFile(S3Key object, boolean overwrite) {
         super(object.name());
         this.upload = new ObjectUpload(object, overwrite);
-        closeIfAbandoned(upload);
+        discardIfAbandoned(upload::close);
     }
 
     static FileAlreadyExistsException alreadyExists(S3Key object) {

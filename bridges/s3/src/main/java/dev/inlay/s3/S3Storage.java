@@ -203,7 +203,7 @@ public final class S3Storage implements Storage {
     /** Every change to a dataset begins with a lock, so the first one tests the conditions that its commit relies on. */
     @Override
     public Optional<Lock> tryLock(String key) throws IOException {
-        Optional<Lock> lock = Lease.tryTake(object(key), lease, !honoursConditions);
+        Optional<Lock> lock = S3Lease.tryTake(object(key), lease, !honoursConditions);
         if (lock.isPresent()) {
             honoursConditions = true;
         }

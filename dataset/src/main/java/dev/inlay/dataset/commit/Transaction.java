@@ -1,8 +1,8 @@
 package dev.inlay.dataset.commit;
 
 import dev.inlay.concurrent.Interrupts;
-import dev.inlay.concurrent.IoTask;
 import dev.inlay.concurrent.IoThreads;
+import dev.inlay.concurrent.OrderedTasks;
 import dev.inlay.concurrent.Workers;
 import dev.inlay.io.Cleanup;
 import dev.inlay.io.CommitConflictException;
@@ -52,9 +52,8 @@ public final class Transaction implements Closeable {
     /** From final key to staged key. */
     private final Map<String, String> staged = new TreeMap<>();
 
+    private final OrderedTasks<Boolean> syncs = new OrderedTasks<>(IoThreads.upTo(2));
     private long unsynced;
-    private @Nullable IoTask<Boolean> sync;
-    private volatile boolean syncing;
     private boolean proposed;
     private boolean committed;
 
@@ -97,24 +96,21 @@ public final class Transaction implements Closeable {
     /** Takes note of a finished file. Every so often the disk is set to work, so that the commit waits less. */
     public synchronized void finished(long bytes) throws IOException {
         unsynced += bytes;
-        if (unsynced >= BYTES_WORTH_A_SYNC && storage.requestCostInBytes() == 0 && !syncing) {
+        if (unsynced >= BYTES_WORTH_A_SYNC
+                && storage.requestCostInBytes() == 0
+                && (syncs.size() == 0 || syncs.isReady())) {
             awaitSync();
-            unsynced = 0;
-            syncing = true;
-            sync = new IoTask<>(() -> {
+            syncs.submit(unsynced, () -> {
                 storage.sync();
-                syncing = false;
                 return true;
             });
-            sync.start();
+            unsynced = 0;
         }
     }
 
     /** A disk reports a lost write only once, so no sync's failure may be dropped. */
     private synchronized void awaitSync() throws IOException {
-        if (sync != null) {
-            sync.get();
-        }
+        syncs.takeAll();
     }
 
     /**
@@ -306,9 +302,7 @@ public final class Transaction implements Closeable {
 
     @Override
     public synchronized void close() throws IOException {
-        if (sync != null) {
-            sync.cancel();
-        }
+        syncs.close();
         try {
             afterwards(committed ? stage::release : stage::discard);
         } finally {

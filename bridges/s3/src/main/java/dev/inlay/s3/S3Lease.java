@@ -3,8 +3,7 @@ package dev.inlay.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.concurrent.Interrupts;
-import dev.inlay.concurrent.IoThreads;
-import dev.inlay.io.LockLostException;
+import dev.inlay.io.Lease;
 import dev.inlay.io.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,13 +18,12 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
 /**
- * A lock as an object that its holder keeps rewriting. Each write is conditional on the one before and has new bytes, so
+ * A lease as an object that its holder keeps rewriting. Each write is conditional on the one before and has new bytes, so
  * a renewal and a takeover cannot both succeed. Only the server's clock decides when it has run out.
  */
-final class Lease implements Storage.Lock {
+final class S3Lease extends Lease {
     private static final String MILLIS = "inlay-lease-millis";
     private static final String NO_SUCH_ETAG = '"' + "0".repeat(32) + '"';
-    private static final int RENEWALS_PER_TERM = 6;
 
     /** The server reports both times in whole seconds. */
     private static final Duration CLOCK_STEP = Duration.ofSeconds(1);
@@ -36,14 +34,15 @@ final class Lease implements Storage.Lock {
     /** Of our last write; null while we do not hold the lease. */
     private @Nullable String eTag;
 
-    private Lease(S3Key object, Duration term) {
+    private S3Lease(S3Key object, Duration term) {
+        super(object.name());
         this.object = object;
         this.term = term;
     }
 
     /** @param testsServer whether to make sure first that the server refuses a write whose condition fails */
     static Optional<Storage.Lock> tryTake(S3Key object, Duration term, boolean testsServer) throws IOException {
-        Lease lease = new Lease(object, term);
+        S3Lease lease = new S3Lease(object, term);
         HeadObjectResponse held = object.head().orElse(null);
         try {
             if ((held != null && !hasRunOut(held)) || !lease.write(held == null ? null : object.tag(held.eTag()))) {
@@ -55,7 +54,7 @@ final class Lease implements Storage.Lock {
         } catch (IOException e) {
             throw Requests.status(e) == 501 ? (IOException) unfit(object).initCause(e) : e;
         }
-        IoThreads.daemon(lease::keepRenewing).start();
+        lease.keepRenewing(term);
         return Optional.of(lease);
     }
 
@@ -93,7 +92,7 @@ final class Lease implements Storage.Lock {
     }
 
     /** Writes over {@code expected}, or where nothing is if that is null. False if someone else got there first. */
-    private synchronized boolean write(@Nullable String expected) throws IOException {
+    private boolean write(@Nullable String expected) throws IOException {
         eTag = put(expected);
         return eTag != null;
     }
@@ -126,48 +125,25 @@ final class Lease implements Storage.Lock {
         }
     }
 
-    private synchronized boolean renew() throws IOException {
-        return eTag != null && write(eTag);
-    }
-
-    private synchronized void keepRenewing() {
-        while (eTag != null) {
-            try {
-                wait(Math.max(1, term.toMillis() / RENEWALS_PER_TERM));
-                renew();
-            } catch (IOException e) {
-                // The next turn tries again, and check() tells the holder if it comes too late.
-            } catch (InterruptedException | IllegalStateException stoppedOrClientClosed) {
-                return;
-            }
-        }
-    }
-
-    /** Renews, so that the holder has a whole term for its next step. */
     @Override
-    public void check() throws IOException {
-        if (!renew()) {
-            throw new LockLostException(object.name());
-        }
+    protected boolean renew() throws IOException {
+        return eTag != null && write(eTag);
     }
 
     /** Renews first, for servers that ignore the condition of a delete. */
     @Override
-    public synchronized void close() throws IOException {
+    protected void release() throws IOException {
         try {
-            Requests.despiteInterrupt(() -> renew() && delete());
+            Interrupts.despite(() -> {
+                if (renew()) {
+                    object.send(() -> object.client()
+                            .deleteObject(delete -> delete.bucket(object.bucket())
+                                    .key(object.key())
+                                    .ifMatch(eTag)));
+                }
+            });
         } catch (IOException e) {
             throwUnlessOvertaken(e);
-        } finally {
-            eTag = null;
-            notifyAll();
         }
-    }
-
-    private boolean delete() throws IOException {
-        object.send(() -> object.client()
-                .deleteObject(delete ->
-                        delete.bucket(object.bucket()).key(object.key()).ifMatch(eTag)));
-        return true;
     }
 }

@@ -15,32 +15,32 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * The files and folders that a power cut could still undo. Forcing them together and at once lets the file system
+ * The files and folders that a power cut could still undo. Syncing them together and in parallel lets the file system
  * serve many with one write of its journal.
  */
-final class Unforced {
+final class UnsyncedPaths {
     private static final int THREADS = 16;
 
     private final Set<Path> files = new HashSet<>();
     private final Set<Path> folders = new HashSet<>();
 
-    /** New files queue here, so that their writers need not wait for a force that is running. */
-    private final Queue<Map.Entry<Path, List<Path>>> arrivals = new ConcurrentLinkedQueue<>();
+    /** New files queue here, so that their writers need not wait for a sync that is running. */
+    private final Queue<Map.Entry<Path, List<Path>>> newFiles = new ConcurrentLinkedQueue<>();
 
     void written(Path file, List<Path> madeFolders) {
-        arrivals.add(Map.entry(file, madeFolders));
+        newFiles.add(Map.entry(file, madeFolders));
     }
 
-    private void admitArrivals() {
-        for (Map.Entry<Path, List<Path>> file = arrivals.poll(); file != null; file = arrivals.poll()) {
+    private void addNewFiles() {
+        for (Map.Entry<Path, List<Path>> file = newFiles.poll(); file != null; file = newFiles.poll()) {
             files.add(file.getKey());
             named(file.getKey(), file.getValue());
         }
     }
 
-    /** The file's new name must be on record before a force can miss its old one, so the rename runs in here. */
+    /** The rename runs under this lock, or a sync could look for the file by its old name and skip it. */
     synchronized void move(Path from, Path to, Folders.Addition<List<Path>> rename) throws IOException {
-        admitArrivals();
+        addNewFiles();
         named(to, rename.run());
         changed(from);
         if (files.remove(from)) {
@@ -58,8 +58,8 @@ final class Unforced {
         madeFolders.forEach(this::changed);
     }
 
-    synchronized void force() throws IOException {
-        admitArrivals();
+    synchronized void sync() throws IOException {
+        addNewFiles();
         List<Path> all = new ArrayList<>(files);
         all.addAll(folders);
         int fileCount = files.size();

@@ -1,17 +1,17 @@
 package dev.inlay.dataset;
 
 import dev.inlay.SchemaException;
+import dev.inlay.dataset.layout.FieldPairs;
 import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.SchemaMerge;
-import dev.inlay.dataset.layout.Spellings;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.dataset.write.RewrittenForm;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.FieldMatcher;
+import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.Schema;
-import dev.inlay.schema.StructType;
-import dev.inlay.schema.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,21 +73,24 @@ final class FileFamily {
         if (next.schema().equals(first.schema()) || next.schema().fields().isEmpty()) {
             return;
         }
-        Function<Field, @Nullable Field> known = byName(schema.fields());
-        if (next.schema().fields().stream().map(known).allMatch(Objects::isNull)) {
+        List<Field> own = next.schema().fields();
+        FieldMatcher matcher = new FieldMatcher(own, schema.fields(), Strictness.ANY_CASE);
+        if (IntStream.range(0, own.size()).allMatch(i -> matcher.find(i) < 0)) {
             throw new SchemaException("It has no column in common with " + first.name());
         } else if (next.rowCount() > 0) {
-            checkIds(next.schema().fields(), schema.fields(), first.name());
+            checkIds(own, schema.fields(), first.name());
         }
     }
 
     /** A merge would drop the id of a column that has two, and store a renamed column twice under one id. */
     private static void checkIds(List<Field> own, List<Field> common, String other) {
-        Function<Field, @Nullable Field> known = byName(common);
+        FieldMatcher matcher = new FieldMatcher(own, common, Strictness.ANY_CASE);
         Set<Integer> taken =
                 common.stream().map(Field::id).filter(Objects::nonNull).collect(Collectors.toSet());
-        for (Field field : own) {
-            Field same = known.apply(field);
+        for (int i = 0; i < own.size(); i++) {
+            Field field = own.get(i);
+            int found = matcher.find(i);
+            Field same = found < 0 ? null : common.get(found);
             if (same == null
                     ? field.id() != null && taken.contains(field.id())
                     : !Objects.equals(same.id(), field.id())) {
@@ -96,15 +99,6 @@ final class FileFamily {
                 checkIds(field.type().children(), same.type().children(), other);
             }
         }
-    }
-
-    /** Finds a member's field among those that were merged from it. */
-    private static Function<Field, @Nullable Field> byName(List<Field> common) {
-        Map<String, Field> fields = new HashMap<>();
-        common.forEach(field -> fields.put(field.name(), field));
-        Spellings spellings = new Spellings();
-        spellings.add(fields.keySet());
-        return field -> fields.get(spellings.of(field.name()));
     }
 
     /**
@@ -181,30 +175,6 @@ final class FileFamily {
                 own,
                 any -> own.fields().isEmpty()
                         ? schema
-                        : Schema.of(retyped(own.fields(), schema.fields())).withName(own.name()));
-    }
-
-    private static List<Field> retyped(List<Field> own, List<Field> common) {
-        Function<Field, @Nullable Field> known = byName(common);
-        List<Field> fields = new ArrayList<>();
-        for (Field field : own) {
-            Field same = known.apply(field);
-            fields.add(same == null ? field : field.withName(same.name()).withType(retyped(field.type(), same.type())));
-        }
-        return fields;
-    }
-
-    private static Type retyped(Type own, Type common) {
-        if (own.children().isEmpty() || own.layout() != common.layout()) {
-            return common;
-        } else if (own instanceof StructType) {
-            return own.withChildren(retyped(own.children(), common.children()));
-        }
-        List<Field> children = new ArrayList<>();
-        for (Field child : own.children()) {
-            children.add(child.withType(
-                    retyped(child.type(), common.children().get(children.size()).type())));
-        }
-        return own.withChildren(children);
+                        : FieldPairs.retype(own, schema, (path, mine, common) -> common));
     }
 }

@@ -1,5 +1,6 @@
 package dev.inlay.spark;
 
+import dev.inlay.schema.Names;
 import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
@@ -31,26 +32,23 @@ record ReadSchema(boolean caseSensitive) {
     }
 
     private List<Field> members(StructType wanted, List<Field> stored, String parent) {
-        Map<String, List<Field>> byName = stored.stream().collect(Collectors.groupingBy(field -> key(field.name())));
+        Names names = Names.of(stored);
         List<Field> fields = new ArrayList<>();
         for (StructField field : wanted.fields()) {
             String path = parent + field.name();
-            List<Field> found = byName.getOrDefault(key(field.name()), List.of());
+            // Unlike Inlay, Spark does not prefer the name in exact case.
+            List<Integer> found = caseSensitive ? names.exactly(field.name()) : names.inAnyCase(field.name());
             if (found.size() > 1) {
                 throw new SchemaException("Column '" + path + "' could mean any of "
-                        + found.stream().map(Field::name).toList() + "; set spark.sql.caseSensitive to true");
+                        + found.stream().map(i -> stored.get(i).name()).toList() + "; set spark.sql.caseSensitive to true");
             }
             // Under its own name, a missing column could be taken for one that is spelled alike.
             fields.add(
                     found.isEmpty()
                             ? Field.optional("\0" + fields.size(), StoredTypes.of(field.dataType(), false))
-                            : fit(field.dataType(), found.get(0), path));
+                            : fit(field.dataType(), stored.get(found.get(0)), path));
         }
         return fields;
-    }
-
-    private String key(String name) {
-        return caseSensitive ? name : name.toLowerCase(Locale.ROOT);
     }
 
     private Field fit(DataType declared, Field stored, String path) {

@@ -52,11 +52,12 @@ public record DeclaredFiles(Scope scope, Schema schema, Workers workers) impleme
 
     /** Returns how many folders were ruled out. */
     private int collect(Predicate<Map<String, ColumnVector>> mayMatch, List<StoredFile> files) throws IOException {
+        Names names = Names.of(schema.fields());
         Map<String, Map<String, ColumnVector>> known = new HashMap<>();
         Function<String, Map<String, ColumnVector>> constants = folder -> known.computeIfAbsent(
                 folder,
                 any -> MergedFiles.constants(
-                        folder, this::field, scope.storage().name(folder)));
+                        folder, column -> field(column, names), scope.storage().name(folder)));
         Snapshot snapshot = Snapshot.of(scope, workers, folder -> mayMatch.test(constants.apply(folder)));
         for (Storage.Entry file : snapshot.files()) {
             files.add(new StoredFile(scope.storage(), file, null, constants.apply(FolderNames.folderOf(file.key()))));
@@ -65,15 +66,8 @@ public record DeclaredFiles(Scope scope, Schema schema, Workers workers) impleme
     }
 
     /** A folder's column finds its field as a file's column does: by its name, or else by one spelled alike. */
-    private @Nullable Field field(String column) {
-        Field alike = null;
-        for (Field field : schema.fields()) {
-            if (field.name().equals(column)) {
-                return field;
-            } else if (alike == null && Names.spelling(field.name()).equals(Names.spelling(column))) {
-                alike = field;
-            }
-        }
-        return alike;
+    private @Nullable Field field(String column, Names names) {
+        List<Integer> found = names.exactly(column).isEmpty() ? names.similarTo(column) : names.exactly(column);
+        return found.isEmpty() ? null : schema.field(found.get(0));
     }
 }

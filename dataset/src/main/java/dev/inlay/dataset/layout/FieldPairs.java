@@ -1,14 +1,14 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.schema.Field;
+import dev.inlay.schema.FieldMatcher;
+import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Widening;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Pairs the fields of some rows with those of a dataset, by name as {@link SchemaMerge} does. */
 public final class FieldPairs {
@@ -30,15 +30,11 @@ public final class FieldPairs {
     }
 
     private static List<Field> structs(List<Field> own, List<Field> dataset, List<String> parent, Choice choice) {
-        Spellings spellings = new Spellings();
-        spellings.add(dataset.stream().map(Field::name).toList());
-        spellings.add(own.stream().map(Field::name).toList());
-        Map<String, Field> byName = new HashMap<>();
-        dataset.forEach(field -> byName.put(field.name(), field));
+        FieldMatcher matcher = new FieldMatcher(own, dataset, Strictness.ANY_CASE);
         List<Field> fields = new ArrayList<>();
         for (Field field : own) {
-            Field other = byName.get(spellings.of(field.name()));
-            fields.add(other == null ? field : pair(field, other, parent, choice));
+            int found = matcher.find(fields.size());
+            fields.add(found < 0 ? field : pair(field, dataset.get(found), parent, choice));
         }
         return fields;
     }

@@ -34,11 +34,10 @@ record ArrowMerge(boolean firstUnitWins, boolean mixesFiles, Consumer<String> no
     /** @param complete whether {@code found} speaks for all rows, which a claim about every value needs */
     StoredArrowField merge(Field field, String path, List<Described<StoredArrowField>> found, boolean complete) {
         if (field.type() instanceof PrimitiveType primitive) {
-            StoredArrowType type = primitive(primitive, path, found);
             return new StoredArrowField(
                     field.name(),
                     field.nullable(),
-                    type,
+                    primitive(primitive, path, found),
                     dictionary(primitive, path, found),
                     List.of(),
                     metadata(field, path, found, true));
@@ -73,8 +72,7 @@ record ArrowMerge(boolean firstUnitWins, boolean mixesFiles, Consumer<String> no
     }
 
     private StoredArrowType primitive(PrimitiveType type, String path, List<Described<StoredArrowField>> found) {
-        List<StoredArrowType> types =
-                found.stream().map(each -> each.description().type()).toList();
+        List<StoredArrowType> types = Described.values(found, StoredArrowField::type);
         StoredArrowType plain = StoredArrowType.plain(type);
         if (types.isEmpty()) {
             return plain;

@@ -10,6 +10,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +44,7 @@ final class AvroSchema {
             return distinct.get(0).description();
         }
         // A named type is defined where it first occurs, and that field may be about to leave or to change.
-        List<Described<Object>> expanded = distinct.stream()
-                .map(each ->
-                        new Described<>(each.file(), each.field(), expand(each.description(), "", new HashMap<>())))
-                .toList();
+        List<Described<Object>> expanded = Described.parts(distinct, tree -> expand(tree, "", new HashMap<>()));
         Object merged = type(root.withName("Row"), expanded);
         return merged == null ? null : collapse(merged, new HashMap<>());
     }
@@ -55,11 +54,7 @@ final class AvroSchema {
         if (type instanceof String name) {
             return defined.getOrDefault(namespace + "." + name, defined.getOrDefault(name, name));
         } else if (!(type instanceof Map)) {
-            return type instanceof List
-                    ? JsonTree.array(type).stream()
-                            .map(each -> expand(each, namespace, defined))
-                            .toList()
-                    : type;
+            return mapElements(type, each -> expand(each, namespace, defined));
         }
         Map<String, Object> copy = JsonTree.with(JsonTree.object(type));
         String name = String.valueOf(copy.get("name"));
@@ -80,11 +75,7 @@ final class AvroSchema {
     /** Defines each name once. A type that has come to differ from another of its name gets a new one. */
     private static Object collapse(Object type, Map<String, Object> defined) {
         if (!(type instanceof Map)) {
-            return type instanceof List
-                    ? JsonTree.array(type).stream()
-                            .map(each -> collapse(each, defined))
-                            .toList()
-                    : type;
+            return mapElements(type, each -> collapse(each, defined));
         }
         Map<String, Object> copy = JsonTree.with(JsonTree.object(type));
         for (int suffix = 2; isNamed(copy) && defined.putIfAbsent(fullName(copy), type) != null; suffix++) {
@@ -95,6 +86,13 @@ final class AvroSchema {
         }
         PARTS.forEach(part -> copy.computeIfPresent(part, (key, value) -> collapse(value, defined)));
         return copy;
+    }
+
+    /** Changes each element of a union or of a list of fields, and leaves any other value as it is. */
+    private static Object mapElements(Object value, UnaryOperator<Object> change) {
+        return value instanceof List
+                ? JsonTree.array(value).stream().map(change).toList()
+                : value;
     }
 
     private static boolean isNamed(Map<String, Object> type) {
@@ -112,11 +110,7 @@ final class AvroSchema {
         if (unchanged != null && found.stream().allMatch(each -> each.field().nullable() == field.nullable())) {
             return unchanged;
         }
-        Object type = type(
-                field,
-                found.stream()
-                        .map(each -> new Described<>(each.file(), each.field(), withoutNull(each.description())))
-                        .toList());
+        Object type = type(field, Described.parts(found, AvroSchema::withoutNull));
         if (type == null || !field.nullable() || type.equals("null")) {
             return type;
         }
@@ -145,11 +139,8 @@ final class AvroSchema {
         }
         String member = type instanceof ListType ? "items" : "values";
         int last = type.children().size() - 1;
-        List<List<Described<Object>>> children = Described.children(
-                type,
-                found,
-                parent -> Collections.<@Nullable Object>nCopies(
-                        last + 1, JsonTree.object(parent.description()).get(member)));
+        List<List<Described<Object>>> children =
+                Described.jsonMembers(type, found, Collections.nCopies(last + 1, member));
         Object inner = nullable(type.children().get(last), children.get(last));
         return inner == null ? null : JsonTree.of("type", type instanceof ListType ? "array" : "map", member, inner);
     }
@@ -159,10 +150,7 @@ final class AvroSchema {
         List<Object> fields = new ArrayList<>();
         for (Field field : type.fields()) {
             List<Described<Map<String, Object>>> own = children.get(fields.size());
-            List<Described<Object>> types = own.stream()
-                    .map(each -> new Described<>(
-                            each.file(), each.field(), each.description().getOrDefault("type", "null")))
-                    .toList();
+            List<Described<Object>> types = Described.parts(own, entry -> entry.getOrDefault("type", "null"));
             Object fieldType = nullable(field, types);
             if (fieldType == null || !NAME.matcher(field.name()).matches()) {
                 return null;
@@ -181,7 +169,7 @@ final class AvroSchema {
     }
 
     private static @Nullable Object primitive(PrimitiveType type, String name) {
-        if (Described.isAlwaysNull(type)) {
+        if (Widening.isNullType(type)) {
             return null;
         }
         Map<String, Object> bytes = type.length() > 0

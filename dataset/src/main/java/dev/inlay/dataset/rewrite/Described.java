@@ -4,11 +4,10 @@ import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.FieldMatcher;
 import dev.inlay.schema.FieldMatcher.Strictness;
-import dev.inlay.schema.LogicalType;
-import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A field of one file, and what another program's metadata says of it. A whole schema is a struct without a name. */
@@ -31,6 +31,27 @@ record Described<T>(FooterSummary file, Field field, T description) {
 
     static String path(String parent, Field child) {
         return parent.isEmpty() ? child.name() : parent + "." + child.name();
+    }
+
+    /** The same fields, each with a part of its description. One that lacks the part is left out. */
+    static <T, P> List<Described<P>> parts(List<Described<T>> all, Function<T, @Nullable P> partOf) {
+        List<Described<P>> parts = new ArrayList<>();
+        for (Described<T> each : all) {
+            P part = partOf.apply(each.description);
+            if (part != null) {
+                parts.add(new Described<>(each.file, each.field, part));
+            }
+        }
+        return parts;
+    }
+
+    /** A part of each description, without the fields. */
+    static <T, P> List<P> values(List<Described<T>> all, Function<T, P> partOf) {
+        return all.stream().map(each -> partOf.apply(each.description)).toList();
+    }
+
+    static Set<String> fileNames(List<? extends Described<?>> all) {
+        return all.stream().map(each -> each.file().name()).collect(Collectors.toSet());
     }
 
     /** Keeps the first of those that differ only in their file, so that a thousand like files cost as much as one. */
@@ -57,7 +78,7 @@ record Described<T>(FooterSummary file, Field field, T description) {
     }
 
     /**
-     * For each child of {@code type}, its counterparts in the parents. A column that is always null in a file says
+     * For each child of {@code type}, the matching children of the parents. A column that is always null in a file says
      * nothing of its type, and is left out.
      *
      * @param split the descriptions of a parent's children, in their order, with null for one that has none
@@ -77,7 +98,8 @@ record Described<T>(FooterSummary file, Field field, T description) {
                 List<Integer> positions = type instanceof StructType ? pairs.candidates(i) : List.of(i);
                 int position = positions.size() == 1 ? positions.get(0) : descriptions.size();
                 C description = position < descriptions.size() ? descriptions.get(position) : null;
-                if (description != null && !isAlwaysNull(stored.get(position).type())) {
+                if (description != null
+                        && !Widening.isNullType(stored.get(position).type())) {
                     found.get(i).add(new Described<>(parent.file, stored.get(position), description));
                 }
             }
@@ -95,6 +117,16 @@ record Described<T>(FooterSummary file, Field field, T description) {
                         entry -> entry.get("name")));
     }
 
+    /** As {@link #children}, for lists and maps that JSON describes by one member for each child. */
+    static List<List<Described<Object>>> jsonMembers(Type type, List<Described<Object>> parents, List<String> members) {
+        return children(
+                type,
+                parents,
+                parent -> members.stream()
+                        .map(JsonTree.object(parent.description)::get)
+                        .toList());
+    }
+
     /** The descriptions of this struct's fields, out of a list in any order. */
     <C> List<@Nullable C> byName(List<C> descriptions, Function<C, @Nullable Object> nameOf) {
         Map<@Nullable Object, C> named = new HashMap<>();
@@ -108,9 +140,5 @@ record Described<T>(FooterSummary file, Field field, T description) {
     SchemaException conflict(String path, String mine, Described<?> other, String others, String remedy) {
         return new SchemaException("Column '" + path + "' has " + mine + " in " + file.name() + " but " + others
                 + " in " + other.file.name() + "; " + remedy);
-    }
-
-    static boolean isAlwaysNull(Type type) {
-        return type instanceof PrimitiveType primitive && primitive.logical() == LogicalType.Simple.UNKNOWN;
     }
 }

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The key/value entries of the files of a merge, each parsed when it is first asked for. */
@@ -93,7 +92,7 @@ final class FooterEntries {
 
     /** Says which files have an entry under this key that could not be parsed, and so has no part in the merge. */
     void noteDamage(String key, List<? extends Described<?>> sound) {
-        Set<String> names = sound.stream().map(each -> each.file().name()).collect(Collectors.toSet());
+        Set<String> names = Described.fileNames(sound);
         files.stream()
                 .filter(file -> file.keyValues().containsKey(key) && !names.contains(file.name()))
                 .findFirst()

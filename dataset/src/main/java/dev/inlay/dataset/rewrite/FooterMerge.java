@@ -66,7 +66,7 @@ public final class FooterMerge {
     private final Schema schema;
     private final @Nullable PandasIndex index;
     private final @Nullable Described<StoredArrowField> arrow;
-    private final Map<String, Durations> durations;
+    private final Map<String, Map<Integer, DurationConversion>> durations;
     private final boolean appends;
 
     /** @param appends whether all files but the last stay as they are, and are only to be agreed with */
@@ -90,13 +90,15 @@ public final class FooterMerge {
         }
         Field root = Described.root(schema);
         List<Described<StoredArrowField>> distinct = Described.distinct(entries.arrow);
-        Durations.check(root, "", distinct, true);
-        Set<String> described =
-                entries.arrow.stream().map(each -> each.file().name()).collect(Collectors.toSet());
+        ArrowColumn.of(schema, distinct).forEach(column -> DurationConversion.check(column, true));
+        Set<String> described = Described.fileNames(entries.arrow);
         boolean complete = sources.stream().allMatch(file -> file.rowCount() == 0 || described.contains(file.name()));
         ArrowMerge merge = new ArrowMerge(appends, files.size() > 1, notes::add);
         arrow = new Described<>(entries.files.get(0), root, merge.merge(root, "", distinct, complete));
-        durations = distinct.size() == 1 ? Map.of() : Durations.toUnitsOf(arrow, "", entries.arrow);
+        durations = distinct.size() == 1
+                ? Map.of()
+                : DurationConversion.between(
+                        ArrowColumn.of(schema, entries.arrow), ArrowColumn.of(schema, List.of(arrow)));
     }
 
     private FooterMerge(FooterMerge all, List<FooterSummary> some) {
@@ -157,7 +159,8 @@ public final class FooterMerge {
         }
         if (distinct.size() > 1) {
             FooterEntries entries = new FooterEntries(List.copyOf(distinct.values()), note -> {});
-            Durations.check(Described.root(schema), "", Described.distinct(entries.arrow), false);
+            ArrowColumn.of(schema, Described.distinct(entries.arrow))
+                    .forEach(column -> DurationConversion.check(column, false));
         }
     }
 
@@ -204,21 +207,19 @@ public final class FooterMerge {
             return merged;
         }
         StoredArrowField fields = arrow == null ? null : arrowFields(arrow, stored);
-        PandasIndex labels = index;
         List<StoredArrowField> columns = fields == null ? List.of() : fields.children();
         put(
                 merged,
                 PandasMetadata.KEY,
                 pandas(),
                 stored,
-                found -> PandasMetadata.merge(found, stored, requireNonNull(labels), columns, notes::add));
+                found -> PandasMetadata.merge(found, stored, requireNonNull(index), columns, notes::add));
         put(
                 merged,
                 PandasMetadata.ATTRIBUTES_KEY,
                 entries.json(PandasMetadata.ATTRIBUTES_KEY, null),
                 stored,
-                found -> PandasMetadata.attributes(
-                        found.stream().map(Described::description).toList(), notes::add));
+                found -> PandasMetadata.attributes(Described.values(found, tree -> tree), notes::add));
         put(merged, GeoMetadata.KEY, geo(), stored, found -> GeoMetadata.merge(sources, found, stored, notes::add));
         put(
                 merged,
@@ -347,17 +348,27 @@ public final class FooterMerge {
                 throw new IllegalStateException(
                         file.name() + " has " + file.rowCount() + " rows, but the scan gave more");
             }
-            List<ColumnVector> columns = new ArrayList<>(batch.columns());
-            while (columns.size() < schema.fields().size()) {
-                columns.add(LongVector.of(new long[count], count, new long[Bitmaps.words(count)]));
-            }
-            PandasIndex.Labels labels = labelsOf(file);
-            if (labels != null) {
-                columns.set(labels.column(), labels.of(row, count));
-            }
-            Durations units = durations.get(file.name());
             row += count;
-            return Batch.of(schema, count, units == null ? columns : units.convert(columns));
+            return convert(batch, file, row - count);
         }
+    }
+
+    /** Gives the {@link #schema()} to rows of one file, of which {@code firstRow} come before them. */
+    Batch convert(Batch batch, FooterSummary file, long firstRow) {
+        int count = batch.rowCount();
+        List<ColumnVector> columns = new ArrayList<>(batch.columns());
+        while (columns.size() < schema.fields().size()) {
+            columns.add(LongVector.of(new long[count], count, new long[Bitmaps.words(count)]));
+        }
+        PandasIndex.Labels labels = labelsOf(file);
+        if (labels != null) {
+            columns.set(labels.column(), labels.of(firstRow, count));
+        }
+        Map<Integer, DurationConversion> units = durations.get(file.name());
+        if (units != null) {
+            columns = LeafVectors.map(
+                    columns, (i, leaf) -> units.containsKey(i) ? units.get(i).apply(leaf) : leaf);
+        }
+        return Batch.of(schema, count, columns);
     }
 }

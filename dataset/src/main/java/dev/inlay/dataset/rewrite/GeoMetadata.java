@@ -8,6 +8,7 @@ import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -59,8 +60,7 @@ final class GeoMetadata {
                 continue;
             }
             checkComparable(field.name(), own);
-            Set<String> describing =
-                    own.stream().map(each -> each.file().name()).collect(Collectors.toSet());
+            Set<String> describing = Described.fileNames(own);
             boolean complete = files.stream()
                     .allMatch(file ->
                             file.rowCount() == 0 || describing.contains(file.name()) || !hasValues(file, field.name()));
@@ -74,10 +74,8 @@ final class GeoMetadata {
             return null;
         }
         Map<String, Object> newest = Collections.max(
-                        found,
-                        Comparator.comparing(
-                                each -> String.valueOf(each.description().get("version"))))
-                .description();
+                Described.values(found, tree -> tree),
+                Comparator.comparing(tree -> String.valueOf(tree.get("version"))));
         Object primary = found.get(0).description().get("primary_column");
         return JsonTree.with(
                 newest,
@@ -91,16 +89,14 @@ final class GeoMetadata {
 
     private static List<@Nullable Map<String, Object>> split(Described<Map<String, Object>> file) {
         Map<String, Object> columns = JsonTree.object(file.description().get("columns"));
-        List<@Nullable Map<String, Object>> entries = new ArrayList<>();
-        for (Field field : file.field().type().children()) {
-            entries.add(columns.containsKey(field.name()) ? JsonTree.object(columns.get(field.name())) : null);
-        }
-        return entries;
+        return file.field().type().children().stream()
+                .map(field -> columns.containsKey(field.name()) ? JsonTree.object(columns.get(field.name())) : null)
+                .toList();
     }
 
     private static boolean hasValues(FooterSummary file, String column) {
         return file.schema().fields().stream()
-                .anyMatch(field -> field.name().equalsIgnoreCase(column) && !Described.isAlwaysNull(field.type()));
+                .anyMatch(field -> field.name().equalsIgnoreCase(column) && !Widening.isNullType(field.type()));
     }
 
     private static void checkComparable(String column, List<Described<Map<String, Object>>> own) {

@@ -6,124 +6,163 @@ import dev.inlay.reader.Scan;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
+import dev.inlay.schema.Names;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
-import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.ListVector;
-import dev.inlay.vector.MapVector;
-import dev.inlay.vector.StructVector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the timestamps that INT96 columns, which Parquet has deprecated, become in a rewrite. */
 public final class Int96Columns {
     private static final Instant FIRST_NANO = Instant.EPOCH.plusNanos(Long.MIN_VALUE);
     private static final Instant LAST_NANO = Instant.EPOCH.plusNanos(Long.MAX_VALUE);
 
-    private final Set<String> needNanos = new HashSet<>();
-    private final Map<String, Instant> beyondNanos = new HashMap<>();
-
-    private final Predicate<String> stays;
-
-    private Int96Columns(Predicate<String> stays) {
-        this.stays = stays;
-    }
+    /** The columns, by their dotted paths in lower case, that hold times without a zone. */
+    private final Set<String> local = new HashSet<>();
 
     /**
-     * The scan's schema with each INT96 column as an instant in microseconds, which hold the years 1 and 9999, or in
-     * nanoseconds if a value needs them. It reads the fields that have such a column, and no others.
-     *
-     * @throws InvalidValueException if a column has both nanoseconds and a year that they do not reach
+     * Chooses for files that are read together afterwards. A column becomes a local timestamp if the Arrow schema of
+     * each file with INT96 there gives it no zone, and no other file has instants there. Else it becomes an instant.
      */
+    public Int96Columns(List<FooterSummary> files) {
+        Set<String> instants = new HashSet<>();
+        Set<List<@Nullable Object>> seen = new HashSet<>();
+        for (FooterSummary file : files) {
+            if (!seen.add(Arrays.asList(file.schema(), file.keyValues().get(StoredArrowSchema.KEY)))) {
+                continue;
+            }
+            List<Described<StoredArrowField>> arrow =
+                    occurIn(file.schema()) ? new FooterEntries(List.of(file), note -> {}).arrow : List.of();
+            for (ArrowColumn column : ArrowColumn.of(file.schema(), arrow)) {
+                if (isInt96(column.type()) && column.found().stream().anyMatch(Int96Columns::hasNoZone)) {
+                    local.add(Names.folded(column.path()));
+                } else if (column.type().isInstant()) {
+                    instants.add(Names.folded(column.path()));
+                }
+            }
+        }
+        local.removeAll(instants);
+    }
+
+    private static boolean hasNoZone(Described<StoredArrowField> column) {
+        StoredArrowType type = column.description().type();
+        return type.id() == org.apache.arrow.flatbuf.Type.Timestamp && type.zone() == null;
+    }
+
+    /** Whether any column of the schema is INT96. */
+    public static boolean occurIn(Schema schema) {
+        return schema.columns().stream().anyMatch(column -> isInt96(column.type()));
+    }
+
+    /** The schema that {@link #replace} gives a scan whose files are all rewritten. */
     public static Schema asTimestamps(Scan scan) throws IOException {
         return asTimestamps(scan, path -> false);
     }
 
     /** As {@link #asTimestamps(Scan)}, but for the columns that stay INT96, which are asked for by their dotted paths. */
     public static Schema asTimestamps(Scan scan, Predicate<String> stays) throws IOException {
+        List<FooterSummary> files = new ArrayList<>();
+        if (occurIn(scan.schema())) {
+            scan.forEachFooter(footer -> files.add(FooterSummary.of(footer)));
+        }
+        return new Int96Columns(files).replace(scan, stays);
+    }
+
+    /**
+     * The scan's schema with each INT96 column as a timestamp in microseconds, which hold the years 1 and 9999, or in
+     * nanoseconds if a value needs them. It reads the fields that have such a column, and no others.
+     *
+     * @param stays given a column's dotted path, whether to leave it as it is
+     * @throws InvalidValueException if a column has both nanoseconds and a year that they do not reach
+     */
+    public Schema replace(Scan scan, Predicate<String> stays) throws IOException {
         Schema schema = scan.schema();
-        List<ColumnPath> fields = schema.fields().stream()
-                .filter(field -> hasInt96(field.type()))
-                .map(field -> ColumnPath.of(field.name()))
+        List<ColumnPath> fields = schema.columns().stream()
+                .filter(column -> isInt96(column.type()))
+                .map(column -> ColumnPath.of(column.fields().get(0).name()))
                 .toList();
         if (fields.isEmpty()) {
             return schema;
         }
-        Int96Columns survey = new Int96Columns(stays);
-        try (BatchReader batches = scan.select(fields).batches()) {
+        Scan surveyed = scan.select(fields);
+        List<ArrowColumn> columns = ArrowColumn.of(surveyed.schema(), List.of());
+        Map<String, Extent> extents = new HashMap<>();
+        for (ArrowColumn column : columns) {
+            if (isInt96(column.type()) && !stays.test(column.path())) {
+                extents.put(column.path(), new Extent());
+            }
+        }
+        try (BatchReader batches = surveyed.batches()) {
             for (Batch batch : batches) {
-                survey.add(batch.schema().fields(), batch.columns(), "");
+                LeafVectors.map(batch.columns(), (i, leaf) -> {
+                    Extent extent = extents.get(columns.get(i).path());
+                    if (extent != null && isInt96(columns.get(i).type())) {
+                        extent.add((BinaryVector) leaf);
+                    }
+                    return leaf;
+                });
             }
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-        return Schema.of(survey.replace(schema.fields(), "")).withName(schema.name());
+        return Schema.of(replace(schema.fields(), "", extents)).withName(schema.name());
+    }
+
+    private List<Field> replace(List<Field> fields, String parent, Map<String, Extent> extents) {
+        List<Field> replaced = new ArrayList<>();
+        for (Field field : fields) {
+            String path = Described.path(parent, field);
+            Extent extent = extents.get(path);
+            Type type = field.type().withChildren(replace(field.type().children(), path, extents));
+            if (extent != null && isInt96(type)) {
+                TimeUnit unit = extent.unit(path);
+                type = local.contains(Names.folded(path)) ? Type.localTimestamp(unit) : Type.timestamp(unit);
+            }
+            replaced.add(field.withType(type));
+        }
+        return replaced;
     }
 
     private static boolean isInt96(Type type) {
         return type instanceof PrimitiveType primitive && primitive.kind() == Kind.INT96;
     }
 
-    private static boolean hasInt96(Type type) {
-        return isInt96(type) || type.children().stream().anyMatch(child -> hasInt96(child.type()));
-    }
+    /** How fine a column's values are, and how far from 1970. */
+    private static final class Extent {
+        private boolean needsNanos;
+        private @Nullable Instant beyondNanos;
 
-    private void add(List<Field> fields, List<ColumnVector> vectors, String parent) {
-        for (int i = 0; i < fields.size(); i++) {
-            Type type = fields.get(i).type();
-            String path = Described.path(parent, fields.get(i));
-            ColumnVector vector = vectors.get(i);
-            if (vector instanceof StructVector struct) {
-                add(type.children(), struct.fields(), path);
-            } else if (vector instanceof ListVector lists) {
-                add(type.children(), List.of(lists.elements()), path);
-            } else if (vector instanceof MapVector maps) {
-                add(type.children(), List.of(maps.keys(), maps.values()), path);
-            } else if (isInt96(type) && !stays.test(path)) {
-                add((BinaryVector) vector, path);
+        @SuppressWarnings("JavaInstantGetSecondsGetNano") // Only the fraction matters.
+        void add(BinaryVector times) {
+            for (int i = 0; i < times.size(); i++) {
+                Instant time = times.isNull(i) || times.length(i) == 0 ? Instant.EPOCH : times.instant(i);
+                needsNanos |= time.getNano() % 1000 != 0;
+                if (beyondNanos == null && (time.isBefore(FIRST_NANO) || time.isAfter(LAST_NANO))) {
+                    beyondNanos = time;
+                }
             }
         }
-    }
 
-    @SuppressWarnings("JavaInstantGetSecondsGetNano") // Only the fraction matters.
-    private void add(BinaryVector times, String path) {
-        for (int i = 0; i < times.size(); i++) {
-            Instant time = times.isNull(i) || times.length(i) == 0 ? Instant.EPOCH : times.instant(i);
-            if (time.getNano() % 1000 != 0) {
-                needNanos.add(path);
+        TimeUnit unit(String path) {
+            if (needsNanos && beyondNanos != null) {
+                throw new InvalidValueException("Column '" + path + "' has nanoseconds and also " + beyondNanos
+                        + ", and no timestamp of 64 bits holds both");
             }
-            if (time.isBefore(FIRST_NANO) || time.isAfter(LAST_NANO)) {
-                beyondNanos.putIfAbsent(path, time);
-            }
+            return needsNanos ? TimeUnit.NANOS : TimeUnit.MICROS;
         }
-    }
-
-    private List<Field> replace(List<Field> fields, String parent) {
-        List<Field> replaced = new ArrayList<>();
-        for (Field field : fields) {
-            String path = Described.path(parent, field);
-            boolean nanos = needNanos.contains(path);
-            if (nanos && beyondNanos.containsKey(path)) {
-                throw new InvalidValueException("Column '" + path + "' has nanoseconds and also "
-                        + beyondNanos.get(path) + ", and no timestamp of 64 bits holds both");
-            }
-            replaced.add(field.withType(
-                    isInt96(field.type()) && !stays.test(path)
-                            ? Type.timestamp(nanos ? TimeUnit.NANOS : TimeUnit.MICROS)
-                            : field.type().withChildren(replace(field.type().children(), path))));
-        }
-        return replaced;
     }
 }

@@ -8,6 +8,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.LongVector;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -141,18 +142,27 @@ final class PandasIndex {
     /** Returns null unless the index is a range of this length, since pandas ignores any other. */
     private static @Nullable Range range(List<Object> index, long rows) {
         Map<String, Object> descriptor = JsonTree.object(index.size() == 1 ? index.get(0) : null);
+        return lengthOf(descriptor) == rows
+                ? new Range(
+                        descriptor.getOrDefault("name", JsonTree.NULL),
+                        requireNonNull(JsonTree.integer(descriptor.get("start"))),
+                        requireNonNull(JsonTree.integer(descriptor.get("step"))))
+                : null;
+    }
+
+    /** The number of labels in a range, or -1 if this is no sound range. */
+    static long lengthOf(Map<String, Object> descriptor) {
         Long start = JsonTree.integer(descriptor.get("start"));
         Long stop = JsonTree.integer(descriptor.get("stop"));
         Long step = JsonTree.integer(descriptor.get("step"));
         if (start == null || stop == null || step == null || step == 0) {
-            return null;
+            return -1;
         }
-        BigDecimal length = BigDecimal.valueOf(stop)
+        BigInteger length = BigDecimal.valueOf(stop)
                 .subtract(BigDecimal.valueOf(start))
-                .divide(BigDecimal.valueOf(step), 0, RoundingMode.CEILING);
-        return length.compareTo(BigDecimal.valueOf(rows)) == 0
-                ? new Range(descriptor.getOrDefault("name", JsonTree.NULL), start, step)
-                : null;
+                .divide(BigDecimal.valueOf(step), 0, RoundingMode.CEILING)
+                .toBigInteger();
+        return length.signum() < 0 || length.bitLength() >= Long.SIZE ? -1 : length.longValue();
     }
 
     /** The one range that the files' ranges make, if each begins where the last one ends. */

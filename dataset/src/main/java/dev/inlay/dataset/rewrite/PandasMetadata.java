@@ -6,6 +6,7 @@ import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,12 +33,8 @@ final class PandasMetadata {
             PandasIndex index,
             List<StoredArrowField> arrow,
             Consumer<String> notes) {
-        List<Described<List<Map<String, Object>>>> tables = Described.distinct(found.stream()
-                .map(each -> new Described<>(
-                        each.file(),
-                        each.field(),
-                        JsonTree.objects(each.description().get("columns"))))
-                .toList());
+        List<Described<List<Map<String, Object>>>> tables =
+                Described.distinct(Described.parts(found, tree -> JsonTree.objects(tree.get("columns"))));
         List<List<Described<Map<String, Object>>>> entries = Described.children(
                 Described.root(stored).type(),
                 tables,
@@ -70,7 +67,7 @@ final class PandasMetadata {
             // A level that has left for folder names comes back as categories, which no other dtype can be made from.
             if (level instanceof String && !names.contains(level)) {
                 Object name = level.toString().startsWith("__index_level_") ? JsonTree.NULL : level;
-                columns.add(JsonTree.with(entry("object", "object", JsonTree.NULL), "name", name, "field_name", level));
+                columns.add(JsonTree.with(entry("object", "object"), "name", name, "field_name", level));
             }
         }
         Map<String, Object> merged =
@@ -86,11 +83,8 @@ final class PandasMetadata {
                 (key, folders) -> JsonTree.objects(folders).stream()
                         .filter(entry -> !names.contains(fieldName(entry)))
                         .toList());
-        Map<String, Object> attributes = attributes(
-                found.stream()
-                        .map(each -> JsonTree.object(each.description().get("attributes")))
-                        .toList(),
-                notes);
+        Map<String, Object> attributes =
+                attributes(Described.values(found, tree -> JsonTree.object(tree.get("attributes"))), notes);
         if (merged.containsKey("attributes") || !attributes.isEmpty()) {
             merged.put("attributes", attributes);
         }
@@ -131,11 +125,9 @@ final class PandasMetadata {
         if (unchanged != null) {
             return unchanged;
         } else if (arrow != null && arrow.isDuration()) {
-            return entry("timedelta", "timedelta64[" + UNITS.get(arrow.unit()) + "]", JsonTree.NULL);
+            return entry("timedelta", "timedelta64[" + UNITS.get(arrow.unit()) + "]");
         }
-        return type instanceof PrimitiveType primitive
-                ? derived(primitive, own, arrow)
-                : entry("object", "object", JsonTree.NULL);
+        return type instanceof PrimitiveType primitive ? derived(primitive, own, arrow) : entry("object", "object");
     }
 
     private static Map<String, Object> derived(
@@ -145,8 +137,8 @@ final class PandasMetadata {
                 .anyMatch(each ->
                         String.valueOf(each.description().get("numpy_type")).matches("U?Int\\d+|Float\\d+|boolean"));
         StoredArrowType plain = StoredArrowType.plain(type);
-        return switch (Described.isAlwaysNull(type) ? Kind.INTERVAL : type.kind()) {
-            case BOOLEAN -> entry("bool", masked ? "boolean" : "bool", JsonTree.NULL);
+        return switch (Widening.isNullType(type) ? Kind.INTERVAL : type.kind()) {
+            case BOOLEAN -> entry("bool", masked ? "boolean" : "bool");
             case INT, LONG -> number("Int" + plain.size(), masked);
             case UNSIGNED_INT, UNSIGNED_LONG -> number("UInt" + plain.size(), masked);
             case FLOAT16 -> number("Float16", false);
@@ -157,8 +149,8 @@ final class PandasMetadata {
                         "decimal",
                         "object",
                         JsonTree.of("precision", Numeral.of(type.precision()), "scale", Numeral.of(type.scale())));
-            case DATE -> entry("date", "object", JsonTree.NULL);
-            case TIME -> entry("time", "object", JsonTree.NULL);
+            case DATE -> entry("date", "object");
+            case TIME -> entry("time", "object");
             case TIMESTAMP, INT96 -> {
                 String numpy = "datetime64[" + UNITS.get(plain.unit()) + "]";
                 Object zone = arrow != null
@@ -166,11 +158,11 @@ final class PandasMetadata {
                         : Described.agreed(own, each -> parameters(each).get("timezone"));
                 yield type.isInstant()
                         ? entry("datetimetz", numpy, JsonTree.of("timezone", zone == null ? "UTC" : zone))
-                        : entry("datetime", numpy, JsonTree.NULL);
+                        : entry("datetime", numpy);
             }
-            case STRING -> entry("unicode", "object", JsonTree.NULL);
-            case BINARY, UUID -> entry("bytes", "object", JsonTree.NULL);
-            case INTERVAL -> entry("object", "object", JsonTree.NULL);
+            case STRING -> entry("unicode", "object");
+            case BINARY, UUID -> entry("bytes", "object");
+            case INTERVAL -> entry("object", "object");
         };
     }
 
@@ -180,7 +172,11 @@ final class PandasMetadata {
 
     private static Map<String, Object> number(String maskedName, boolean masked) {
         String name = maskedName.toLowerCase(Locale.ROOT);
-        return entry(name, masked ? maskedName : name, JsonTree.NULL);
+        return entry(name, masked ? maskedName : name);
+    }
+
+    private static Map<String, Object> entry(String pandasType, String numpyType) {
+        return entry(pandasType, numpyType, JsonTree.NULL);
     }
 
     private static Map<String, Object> entry(String pandasType, String numpyType, Object parameters) {

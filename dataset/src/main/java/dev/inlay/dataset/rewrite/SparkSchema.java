@@ -1,7 +1,5 @@
 package dev.inlay.dataset.rewrite;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.inlay.schema.Field;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.LogicalType;
@@ -10,6 +8,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +24,7 @@ final class SparkSchema {
 
     /** Returns null if Spark has no type for a column, and so had best judge the Parquet schema itself. */
     static @Nullable Object merge(List<Described<Map<String, Object>>> found, Schema stored) {
-        Field root = Described.root(stored);
-        return type(
-                root.type(),
-                Described.distinct(found.stream()
-                        .map(each -> new Described<Object>(each.file(), each.field(), each.description()))
-                        .toList()));
+        return type(new StructType(stored.fields()), Described.distinct(Described.parts(found, tree -> tree)));
     }
 
     private static @Nullable Object type(Type type, List<Described<Object>> found) {
@@ -43,12 +37,7 @@ final class SparkSchema {
             return struct.logical() instanceof LogicalType.Variant ? "variant" : struct(struct, found);
         }
         List<String> members = type instanceof ListType ? List.of("elementType") : List.of("keyType", "valueType");
-        List<List<Described<Object>>> children = Described.children(type, found, parent -> {
-            List<@Nullable Object> types = new ArrayList<>();
-            members.forEach(
-                    member -> types.add(JsonTree.object(parent.description()).get(member)));
-            return types;
-        });
+        List<List<Described<Object>>> children = Described.jsonMembers(type, found, members);
         Map<String, Object> merged = JsonTree.of("type", type instanceof ListType ? "array" : "map");
         for (int i = 0; i < members.size(); i++) {
             Field child = type.children().get(i);
@@ -69,23 +58,12 @@ final class SparkSchema {
         List<Object> fields = new ArrayList<>();
         for (Field field : type.fields()) {
             List<Described<Map<String, Object>>> own = children.get(fields.size());
-            Object fieldType = type(
-                    field.type(),
-                    own.stream()
-                            .filter(each -> each.description().containsKey("type"))
-                            .map(each -> new Described<>(
-                                    each.file(),
-                                    each.field(),
-                                    requireNonNull(each.description().get("type"))))
-                            .toList());
+            Object fieldType = type(field.type(), Described.parts(own, entry -> entry.get("type")));
             if (fieldType == null) {
                 return null;
             }
             Map<String, Object> metadata = JsonTree.union(
-                    own.stream()
-                            .map(each -> JsonTree.object(each.description().get("metadata")))
-                            .toList(),
-                    disputed -> {});
+                    Described.values(own, entry -> JsonTree.object(entry.get("metadata"))), disputed -> {});
             if (!own.stream().allMatch(each -> each.field().type().equals(field.type()))) {
                 // Spark's own entries, such as __CHAR_VARCHAR_TYPE_STRING, refine the old type.
                 metadata.keySet().removeIf(key -> key.startsWith("__"));
@@ -97,7 +75,7 @@ final class SparkSchema {
     }
 
     private static @Nullable Object primitive(PrimitiveType type) {
-        if (Described.isAlwaysNull(type)) {
+        if (Widening.isNullType(type)) {
             return null;
         }
         return switch (type.kind()) {

@@ -71,10 +71,10 @@ record StoredArrowSchema(StoredArrowField root, Map<String, String> metadata) {
         private static final int BYTES_PER_TABLE = 16;
         private static final int MOST_SHARING = 16;
 
-        private long allowance;
+        private long bytesLeft;
 
         Decoder(int size) {
-            allowance = (long) MOST_SHARING * size;
+            bytesLeft = (long) MOST_SHARING * size;
         }
 
         StoredArrowSchema schema(Schema schema) {
@@ -123,8 +123,8 @@ record StoredArrowSchema(StoredArrowField root, Map<String, String> metadata) {
         }
 
         private String charge(String text) {
-            allowance -= BYTES_PER_TABLE + text.length();
-            if (allowance < 0) {
+            bytesLeft -= BYTES_PER_TABLE + text.length();
+            if (bytesLeft < 0) {
                 throw new IllegalArgumentException("The schema is larger than its bytes can hold");
             }
             return text;

@@ -2,6 +2,7 @@ package dev.inlay.dataset.rewrite;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.vector.Widening;
 import java.util.List;
 import java.util.Locale;
 import org.apache.arrow.flatbuf.Date;
@@ -59,7 +60,7 @@ record StoredArrowType(
 
     /** The type that Arrow gives a column of which it is told nothing. */
     static StoredArrowType plain(PrimitiveType type) {
-        if (Described.isAlwaysNull(type)) {
+        if (Widening.isNullType(type)) {
             return of(Type.Null);
         }
         return switch (type.kind()) {

@@ -4,9 +4,11 @@ import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType.Simple;
 import dev.inlay.schema.PrimitiveType;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the Java value that stands for the same thing in another type. A builder then checks its range and digits. */
@@ -19,8 +21,12 @@ final class EqualValues {
         return switch (to.kind()) {
             case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG, DECIMAL, FLOAT16, FLOAT, DOUBLE ->
                 number(parses ? ValueClass.BIG_DECIMAL.parse((String) value) : value, to);
-            case DATE, TIMESTAMP, INT96 ->
-                moment(value instanceof String text ? LiteralText.timestamp(text) : value, to);
+            case DATE, TIMESTAMP, INT96 -> {
+                if (from.kind() == Kind.INT96 && to.kind() == Kind.TIMESTAMP && !to.isInstant()) {
+                    yield LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC);
+                }
+                yield moment(value instanceof String text ? LiteralText.timestamp(text) : value, to);
+            }
             case STRING -> {
                 boolean isText = value instanceof String || (value instanceof byte[] && from.logical() == Simple.NONE);
                 boolean fits = throughText || (isText && to.logical() != Simple.JSON);

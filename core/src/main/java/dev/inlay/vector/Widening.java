@@ -64,7 +64,8 @@ public final class Widening {
             case FLOAT -> target == Kind.DOUBLE;
             case TIME, TIMESTAMP ->
                 target == from.kind() && isUtc(from) == isUtc(to) && to.unit().compareTo(from.unit()) >= 0;
-            case INT96 -> to.isInstant();
+            // Nothing in an INT96 says whether it is an instant, as Spark means it, or local, as pandas may.
+            case INT96 -> target == Kind.TIMESTAMP || target == Kind.INT96;
             case STRING -> target == Kind.STRING && holdsLength(from, to);
             case BINARY -> from.logical().equals(to.logical()) && target == Kind.BINARY && holdsLength(from, to);
             default -> false;

@@ -4,9 +4,11 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.Scope;
+import dev.inlay.dataset.rewrite.RowLabels;
 import dev.inlay.dataset.write.NewFiles;
 import dev.inlay.dataset.write.StagedFiles;
 import dev.inlay.dataset.write.WritePlan;
+import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.writer.BatchWriter;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One write to a dataset, from its batches to its commit. */
 final class DatasetBatchWriter extends BatchWriter {
     private final Scope scope;
+    private final @Nullable RowLabels labels;
     private final WritePlan plan;
     private final Save save;
     private final FooterStore footers;
@@ -37,9 +40,11 @@ final class DatasetBatchWriter extends BatchWriter {
 
     private boolean published;
 
-    DatasetBatchWriter(Scope scope, WritePlan plan, Save save) throws IOException {
-        super(scope.storage().name(""), plan.schema, plan.rules.options());
+    DatasetBatchWriter(Scope scope, Schema schema, @Nullable RowLabels labels, WritePlan plan, Save save)
+            throws IOException {
+        super(scope.storage().name(""), schema, plan.rules.options());
         this.scope = scope;
+        this.labels = labels;
         this.plan = plan;
         this.save = save;
         this.footers = new FooterStore(plan.rules.options().memoryBudget(), plan.rules.spillFolder());
@@ -50,7 +55,9 @@ final class DatasetBatchWriter extends BatchWriter {
 
     @Override
     protected @Nullable InvalidValueException append(Batch batch) throws IOException {
-        return files == null || batch.rowCount() == 0 ? null : files.add(batch);
+        return files == null || batch.rowCount() == 0
+                ? null
+                : files.add(labels == null ? batch : labels.addTo(batch, rowCount()));
     }
 
     @Override
@@ -83,6 +90,9 @@ final class DatasetBatchWriter extends BatchWriter {
     @Override
     protected void finish() throws IOException {
         if (files != null) {
+            if (labels != null) {
+                labels.checkCount(rowCount());
+            }
             files.finish();
             staged.finished().keySet().forEach(key -> folders.add(FolderNames.folderOf(key)));
             // A file without rows lets a dataset without any be opened, and holds entries that came without rows.

@@ -3,6 +3,7 @@ package dev.inlay.dataset;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.dataset.layout.Scope;
+import dev.inlay.dataset.rewrite.RowLabels;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.WritePlan;
 import dev.inlay.io.Storage;
@@ -177,9 +178,15 @@ public final class DatasetWriter extends WriteTarget {
             throw new IllegalArgumentException(
                     "OVERWRITE_PARTITIONS needs partition columns; give partitionBy, or use OVERWRITE to replace all");
         }
-        WritePlan plan = new WritePlan(schema, metadata, partitionBy, maxPartitions, rules);
+        RowLabels labels =
+                !metadata.containsKey("pandas") || rules.options().metadata().containsKey("pandas")
+                        ? null
+                        : RowLabels.of(schema, metadata);
+        WritePlan plan = labels == null
+                ? new WritePlan(schema, metadata, partitionBy, maxPartitions, rules)
+                : new WritePlan(labels.schema(), labels.keyValues(), partitionBy, maxPartitions, rules);
         Scope scope = folder.locate();
-        return new DatasetBatchWriter(scope, plan, new Save(scope, intent, plan, rules.workers()));
+        return new DatasetBatchWriter(scope, schema, labels, plan, new Save(scope, intent, plan, rules.workers()));
     }
 
     @Override

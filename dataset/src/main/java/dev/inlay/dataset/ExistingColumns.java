@@ -27,7 +27,7 @@ import java.util.Set;
  */
 public final class ExistingColumns {
     private final Storage storage;
-    private final Schema schema;
+    final Schema schema;
 
     /** The columns that are text only because nothing better is known. */
     private final Set<String> undecided;

@@ -11,7 +11,6 @@ import dev.inlay.dataset.rewrite.Int96Columns;
 import dev.inlay.dataset.write.Bucket;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.reader.Scan;
-import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.Schema;
 import dev.inlay.writer.ParquetWriter;
 import java.io.IOException;
@@ -57,12 +56,14 @@ final class FileFamilies {
                         .add(file);
             }
         }
+        Int96Columns int96 = new Int96Columns(
+                files.stream().map(StoredFile.Summary::forMerge).toList());
         List<Member> members = new ArrayList<>();
         for (List<StoredFile.Summary> alike : bySchema.values()) {
-            members.addAll(read(alike));
+            members.addAll(read(alike, int96));
         }
         if (int96Obstacle != null) {
-            members.removeIf(file -> hasInt96(file.stored().schema()));
+            members.removeIf(file -> Int96Columns.occurIn(file.stored().schema()));
             notes.add("All files with INT96 stay, so that no column gets two types: " + int96Obstacle);
         }
         members.sort(Comparator.comparing((Member file) -> file.footer().rowCount() == 0)
@@ -76,19 +77,19 @@ final class FileFamilies {
 
     private void leave(String note, Schema schema) {
         notes.add(note);
-        if (int96Obstacle == null && hasInt96(schema)) {
+        if (int96Obstacle == null && Int96Columns.occurIn(schema)) {
             int96Obstacle = note;
         }
     }
 
     /** The members for files of one schema; none if Inlay cannot write that. */
-    private List<Member> read(List<StoredFile.Summary> files) throws IOException {
+    private List<Member> read(List<StoredFile.Summary> files, Int96Columns int96) throws IOException {
         Schema schema = files.get(0).schema();
         try {
-            if (hasInt96(schema)) {
+            if (Int96Columns.occurIn(schema)) {
                 List<StoredFile> stored =
                         files.stream().map(StoredFile.Summary::file).toList();
-                schema = Int96Columns.asTimestamps(Scan.of(new MergedFiles(schema, stored), rules.readOptions()));
+                schema = int96.replace(Scan.of(new MergedFiles(schema, stored), rules.readOptions()), path -> false);
             }
             if (!schema.fields().isEmpty() || files.stream().anyMatch(file -> file.rowCount() > 0)) {
                 ParquetWriter.storedSchema(schema);
@@ -141,11 +142,8 @@ final class FileFamilies {
     }
 
     static boolean hasInt96(FileFamily family) {
-        return family.members.stream().anyMatch(file -> hasInt96(file.stored().schema()));
-    }
-
-    private static boolean hasInt96(Schema schema) {
-        return schema.columns().stream().anyMatch(column -> column.type().physical() == PhysicalType.INT96);
+        return family.members.stream()
+                .anyMatch(file -> Int96Columns.occurIn(file.stored().schema()));
     }
 
     /** Why a small file merges with none of its neighbours. */

@@ -54,6 +54,7 @@ public final class ParquetSource implements BatchSource {
     private boolean keepsPositions;
     private boolean dropsUnknownTypes;
     private Predicate<String> keepsInt96 = column -> false;
+    private Schema joined = Schema.of();
     private LongConsumer progress = rows -> {};
 
     private @Nullable FooterMerge merge;
@@ -107,6 +108,13 @@ public final class ParquetSource implements BatchSource {
         return this;
     }
 
+    /** Names the dataset that the rows will join, if any. INT96 then becomes instants wherever that has instants. */
+    public ParquetSource joining(@Nullable ExistingColumns dataset) {
+        checkUnused();
+        joined = dataset == null ? Schema.of() : dataset.schema;
+        return this;
+    }
+
     /** Sets who is told the number of rows of each batch that has been passed on. It may throw to stop the work. */
     public ParquetSource onProgress(LongConsumer listener) {
         progress = requireNonNull(listener, "listener");
@@ -152,8 +160,10 @@ public final class ParquetSource implements BatchSource {
     public Schema schema() throws IOException {
         if (schema == null) {
             Schema merged = merge().schema();
-            List<Field> fields =
-                    new ArrayList<>(Int96Columns.asTimestamps(scan, keepsInt96).fields());
+            List<FooterSummary> together = new ArrayList<>(files);
+            together.add(new FooterSummary("the dataset", joined, Map.of(), 0));
+            List<Field> fields = new ArrayList<>(
+                    new Int96Columns(together).replace(scan, keepsInt96).fields());
             fields.addAll(merged.fields().subList(fields.size(), merged.fields().size()));
             schema = Schema.of(fields).withName(merged.name());
         }

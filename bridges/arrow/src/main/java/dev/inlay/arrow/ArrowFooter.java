@@ -1,9 +1,15 @@
 package dev.inlay.arrow;
 
 import dev.inlay.SchemaException;
+import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.rewrite.FooterSummary;
+import dev.inlay.dataset.rewrite.RowLabels;
 import dev.inlay.reader.Scan;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.MapType;
+import dev.inlay.schema.StructType;
+import dev.inlay.schema.Type;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -24,10 +30,12 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Arrow's own schema in a footer, which has what Parquet's types cannot tell. */
 final class ArrowFooter {
     private static final String KEY = "ARROW:schema";
+    private static final int MAX_DIGITS = 76;
 
     private ArrowFooter() {}
 
@@ -36,34 +44,50 @@ final class ArrowFooter {
         List<FooterSummary> files = new ArrayList<>();
         scan.forEachFooter(footer -> files.add(FooterSummary.of(footer)));
         FooterMerge.checkSameUnits(files, scan.schema());
-        Map<String, String> metadata = new LinkedHashMap<>();
         FooterMerge merge = FooterMerge.of(files, scan.schema(), true);
-        merge.keyValues(scan.schema())
-                .forEach((key, value) -> metadata.put(key, Objects.requireNonNullElse(value, "")));
-        // Only a schema that the merge has understood is parsed here, as Arrow's parser trusts what it is given.
-        String text = metadata.remove(KEY);
-        List<Field> stored = text != null && merge.hasArrowSchema() ? storedFields(text) : List.of();
-        return new Schema(refine(ArrowFields.of(scan.schema()).getFields(), stored), metadata);
+        Map<String, @Nullable String> keyValues = merge.keyValues(scan.schema());
+        RowLabels range = RowLabels.of(scan.schema(), keyValues);
+        if (range != null && range.count() != scan.count()) {
+            // A range labels rows by their positions, which a filter or a limit changes.
+            keyValues = range.withoutRange();
+        }
+        Map<String, String> metadata = new LinkedHashMap<>();
+        keyValues.forEach((key, value) -> metadata.put(key, Objects.requireNonNullElse(value, "")));
+        metadata.remove(KEY);
+        scan.schema().columns().forEach(ArrowFooter::checkDigits);
+        List<Field> plain = fieldsOf(FooterMerge.of(List.of(), scan.schema(), true));
+        List<Field> stored;
+        try {
+            stored = fieldsOf(merge);
+        } catch (RuntimeException unknownToArrow) {
+            stored = plain;
+        }
+        return new Schema(refine(scan.schema().fields(), plain, stored), metadata);
     }
 
-    private static List<Field> storedFields(String text) throws IOException {
-        try (ReadChannel in = new ReadChannel(
-                Channels.newChannel(new ByteArrayInputStream(Base64.getDecoder().decode(text))))) {
-            return MessageSerializer.deserializeSchema(in).getFields();
-        } catch (RuntimeException unknownToArrow) {
-            return List.of();
+    private static void checkDigits(Column column) {
+        if (column.type().precision() > MAX_DIGITS) {
+            throw new UnsupportedFeatureException("Column '" + column.path() + "' is " + column.type()
+                    + ", but Arrow's decimals end at " + MAX_DIGITS + " digits; leave it out with select()");
         }
     }
 
-    private static List<Field> refine(List<Field> plain, List<Field> stored) {
-        return plain.size() != stored.size()
-                ? plain
-                : IntStream.range(0, plain.size())
-                        .mapToObj(i -> refine(plain.get(i), stored.get(i)))
-                        .toList();
+    /** Only a schema that the merge has written is parsed here, as Arrow's parser trusts what it is given. */
+    private static List<Field> fieldsOf(FooterMerge merge) throws IOException {
+        byte[] message = Base64.getDecoder().decode(merge.arrowSchema());
+        try (ReadChannel in = new ReadChannel(Channels.newChannel(new ByteArrayInputStream(message)))) {
+            return MessageSerializer.deserializeSchema(in).getFields();
+        }
     }
 
-    private static Field refine(Field plain, Field stored) {
+    private static List<Field> refine(List<dev.inlay.schema.Field> fields, List<Field> plain, List<Field> stored) {
+        return IntStream.range(0, plain.size())
+                .mapToObj(i -> refine(fields.get(i), plain.get(i), stored.get(i)))
+                .toList();
+    }
+
+    /** The plain field, with as much of the stored one as a scan can give, and with Parquet's field id and UUID type. */
+    private static Field refine(dev.inlay.schema.Field field, Field plain, Field stored) {
         ArrowType wanted = stored.getType() instanceof ArrowType.ExtensionType extension
                 ? extension.storageType()
                 : stored.getType();
@@ -76,11 +100,21 @@ final class ArrowFooter {
             type = wanted;
         }
         Map<String, String> metadata = new HashMap<>(stored.getMetadata());
-        metadata.putAll(plain.getMetadata());
+        if (field.id() != null) {
+            metadata.put(ParquetFields.FIELD_ID, field.id().toString());
+        }
+        if (field.type().equals(Type.uuid())) {
+            metadata.put(ParquetFields.EXTENSION, ParquetFields.UUID_EXTENSION);
+        }
+        // Arrow has a struct between a map and its key and value.
+        List<dev.inlay.schema.Field> children = field.type().children();
+        if (field.type() instanceof MapType) {
+            children = List.of(dev.inlay.schema.Field.required("entries", new StructType(children)));
+        }
         return new Field(
                 plain.getName(),
                 new FieldType(plain.isNullable(), type, null, metadata),
-                refine(plain.getChildren(), stored.getChildren()));
+                refine(children, plain.getChildren(), stored.getChildren()));
     }
 
     /** Whether {@link BatchExport} can give a column of the plain type as the wanted one. A footer may claim anything. */

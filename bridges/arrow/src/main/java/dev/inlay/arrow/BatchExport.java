@@ -162,7 +162,7 @@ final class BatchExport {
         if (vector instanceof BooleanVector booleans) {
             addBits(booleans.array(), size);
         } else if (vector instanceof IntVector ints) {
-            addNarrowed(ints.array(), size, type.isInteger() ? ArrowFields.bits(type) : 32);
+            addNarrowed(ints.array(), size, target instanceof ArrowType.Int integer ? integer.getBitWidth() : 32);
         } else if (vector instanceof LongVector longs && type.kind() == Kind.DECIMAL) {
             addDecimals(longs.array(), size);
         } else if (vector instanceof LongVector longs) {
@@ -180,8 +180,8 @@ final class BatchExport {
         if (type.kind() == Kind.INT96) {
             addValues(NANOS, new Widening(type, NANOS).apply(vector), target);
             return;
-        } else if (type.kind() == Kind.DECIMAL) {
-            packed.decimals(vector, ArrowFields.decimalBytes(type));
+        } else if (target instanceof ArrowType.Decimal decimal) {
+            packed.decimals(vector, decimal.getBitWidth() / 8);
         } else if (type.kind() != Kind.STRING && type.length() > 0) {
             packed.fixed(vector, type.length());
         } else {

@@ -22,6 +22,11 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 
 /** Arrow's fields as Parquet's. A dictionary-encoded field has the type of its dictionary's values. */
 record ParquetFields(DictionaryProvider dictionaries) {
+    // The metadata by which Arrow's other implementations mark a field's id, and a UUID.
+    static final String FIELD_ID = "PARQUET:field_id";
+    static final String EXTENSION = "ARROW:extension:name";
+    static final String UUID_EXTENSION = "arrow.uuid";
+
     Dictionary dictionaryOf(org.apache.arrow.vector.types.pojo.Field field) {
         Dictionary dictionary = dictionaries.lookup(field.getDictionary().getId());
         if (dictionary == null) {
@@ -41,7 +46,7 @@ record ParquetFields(DictionaryProvider dictionaries) {
     List<Field> of(List<org.apache.arrow.vector.types.pojo.Field> fields) {
         List<Field> converted = new ArrayList<>();
         for (var field : fields) {
-            String id = field.getMetadata().get(ArrowFields.FIELD_ID);
+            String id = field.getMetadata().get(FIELD_ID);
             Type type = typeOf(decoded(field));
             converted.add(
                     new Field(field.getName(), type, field.isNullable(), id == null ? null : Integer.valueOf(id)));
@@ -51,7 +56,7 @@ record ParquetFields(DictionaryProvider dictionaries) {
 
     private Type typeOf(org.apache.arrow.vector.types.pojo.Field field) {
         ArrowType type = field.getType();
-        String extension = field.getMetadata().get(ArrowFields.EXTENSION);
+        String extension = field.getMetadata().get(EXTENSION);
         if (type instanceof ArrowType.ExtensionType extended) {
             type = extended.storageType();
             extension = extended.extensionName();
@@ -76,7 +81,7 @@ record ParquetFields(DictionaryProvider dictionaries) {
             case Utf8, LargeUtf8, Utf8View -> Type.string();
             case Binary, LargeBinary, BinaryView -> Type.binary();
             case FixedSizeBinary ->
-                ArrowFields.UUID_EXTENSION.equals(extension)
+                UUID_EXTENSION.equals(extension)
                         ? Type.uuid()
                         : Type.fixed(((ArrowType.FixedSizeBinary) type).getByteWidth());
             case List, LargeList, FixedSizeList -> new ListType(children.get(0));

@@ -189,7 +189,7 @@ class ArrowTest {
                 reader.loadNextBatch();
             }
             try (first;
-                    VectorSchemaRoot root = VectorSchemaRoot.create(ArrowFields.of(scan.schema()), allocator)) {
+                    VectorSchemaRoot root = VectorSchemaRoot.create(ArrowFooter.read(scan), allocator)) {
                 new VectorLoader(root).load(first);
                 assertThat(root.getVector("text").getObject(2)).hasToString("xx2");
             }

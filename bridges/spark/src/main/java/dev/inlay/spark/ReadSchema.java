@@ -1,11 +1,11 @@
 package dev.inlay.spark;
 
-import dev.inlay.schema.Names;
 import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.Names;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
@@ -13,9 +13,6 @@ import dev.inlay.schema.Type;
 import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
@@ -40,7 +37,8 @@ record ReadSchema(boolean caseSensitive) {
             List<Integer> found = caseSensitive ? names.exactly(field.name()) : names.inAnyCase(field.name());
             if (found.size() > 1) {
                 throw new SchemaException("Column '" + path + "' could mean any of "
-                        + found.stream().map(i -> stored.get(i).name()).toList() + "; set spark.sql.caseSensitive to true");
+                        + found.stream().map(i -> stored.get(i).name()).toList()
+                        + "; set spark.sql.caseSensitive to true");
             }
             // Under its own name, a missing column could be taken for one that is spelled alike.
             fields.add(

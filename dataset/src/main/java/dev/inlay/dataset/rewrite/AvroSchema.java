@@ -197,7 +197,7 @@ final class AvroSchema {
                                 "scale",
                                 Numeral.of(type.scale()));
             case BINARY, UUID, INTERVAL, FLOAT16 -> bytes;
-            case UNSIGNED_INT, UNSIGNED_LONG, INT96 -> null;
+            default -> null;
         };
     }
 

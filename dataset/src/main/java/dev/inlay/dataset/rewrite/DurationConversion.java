@@ -56,7 +56,7 @@ record DurationConversion(String path, Described<StoredArrowField> from, Describ
         Map<String, Map<Integer, DurationConversion>> conversions = new HashMap<>();
         for (int i = 0; i < files.size(); i++) {
             ArrowColumn column = files.get(i);
-            if (column.type().layout() != Layout.LONGS) {
+            if (column.type().layout() != Layout.LONGS || merged.get(i).found().isEmpty()) {
                 continue;
             }
             StoredArrowType unit = merged.get(i).found().get(0).description().type();

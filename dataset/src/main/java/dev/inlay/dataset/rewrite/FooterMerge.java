@@ -28,19 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What files pass on to the files that their rows are rewritten into. The entries of Arrow, pandas, GeoParquet, Spark
  * and parquet-avro are merged field by field and follow the new schema; any other survives where all files agree on it.
- * Not thread-safe.
- *
- * <pre>{@code
- * FooterMerge merge = FooterMerge.of(footers, scan.schema(), false);
- * UnaryOperator<Batch> rows = merge.rows();
- * try (BatchReader in = scan.batches();
- *         BatchWriter out = target.batches(merge.schema(), merge.keyValues(merge.schema()))) {
- *     for (Batch batch : in) {
- *         out.write(rows.apply(batch));
- *     }
- *     out.commit();
- * }
- * }</pre>
+ * Write the batches that {@link #rows()} gives, with the {@link #schema()} and the {@link #keyValues}. Not thread-safe.
  */
 public final class FooterMerge {
     private static final String SPARK_VERSION = "org.apache.spark.version";
@@ -206,7 +194,7 @@ public final class FooterMerge {
             // Most writes end here, and spare a new JVM the linking of what follows.
             return merged;
         }
-        StoredArrowField fields = arrow == null ? null : arrowFields(arrow, stored);
+        StoredArrowField fields = arrow == null ? null : arrowFields(stored);
         List<StoredArrowField> columns = fields == null ? List.of() : fields.children();
         put(
                 merged,
@@ -238,9 +226,12 @@ public final class FooterMerge {
         return merged;
     }
 
-    /** Whether any file has a sound {@code ARROW:schema}, so that the one among the {@link #keyValues} is sound too. */
-    public boolean hasArrowSchema() {
-        return arrow != null;
+    /**
+     * A value for {@code ARROW:schema} that describes just the fields of the {@link #schema()}. It is always sound:
+     * where the files say nothing, a field has the type that Arrow gives its Parquet type.
+     */
+    public String arrowSchema() {
+        return new StoredArrowSchema(arrowFields(schema), Map.of()).text();
     }
 
     /** What a user should know of the merge, and of the {@link #keyValues} that have been asked for. */
@@ -293,15 +284,18 @@ public final class FooterMerge {
         return agreed;
     }
 
-    private StoredArrowField arrowFields(Described<StoredArrowField> merged, Schema stored) {
+    private StoredArrowField arrowFields(Schema stored) {
+        List<Described<StoredArrowField>> merged = arrow == null ? List.of() : List.of(arrow);
         Set<String> names = stored.fields().stream().map(Field::name).collect(Collectors.toSet());
-        for (StoredArrowField field : merged.description().children()) {
+        for (StoredArrowField field : arrow == null
+                ? List.<StoredArrowField>of()
+                : arrow.description().children()) {
             if (field.type().isDuration() && !names.contains(field.name())) {
                 notes.add("Column '" + field.name() + "' has " + field.type().words()
                         + ", but outside the files it is a plain number");
             }
         }
-        return new ArrowMerge(false, false, notes::add).merge(Described.root(stored), "", List.of(merged), true);
+        return new ArrowMerge(false, false, notes::add).merge(Described.root(stored), "", merged, true);
     }
 
     /** An entry that cannot be parsed may describe the columns, so it is passed on only if they stay as they are. */

@@ -42,11 +42,12 @@ public final class Int96Columns {
         Set<String> instants = new HashSet<>();
         Set<List<@Nullable Object>> seen = new HashSet<>();
         for (FooterSummary file : files) {
-            if (!seen.add(Arrays.asList(file.schema(), file.keyValues().get(StoredArrowSchema.KEY)))) {
+            String text = occurIn(file.schema()) ? file.keyValues().get(StoredArrowSchema.KEY) : null;
+            if (!seen.add(Arrays.asList(file.schema(), text))) {
                 continue;
             }
             List<Described<StoredArrowField>> arrow =
-                    occurIn(file.schema()) ? new FooterEntries(List.of(file), note -> {}).arrow : List.of();
+                    text == null ? List.of() : new FooterEntries(List.of(file), note -> {}).arrow;
             for (ArrowColumn column : ArrowColumn.of(file.schema(), arrow)) {
                 if (isInt96(column.type()) && column.found().stream().anyMatch(Int96Columns::hasNoZone)) {
                     local.add(Names.folded(column.path()));
@@ -68,18 +69,9 @@ public final class Int96Columns {
         return schema.columns().stream().anyMatch(column -> isInt96(column.type()));
     }
 
-    /** The schema that {@link #replace} gives a scan whose files are all rewritten. */
+    /** As {@link #replace}, but always with instants, which suit rows that are read beside INT96 or other instants. */
     public static Schema asTimestamps(Scan scan) throws IOException {
-        return asTimestamps(scan, path -> false);
-    }
-
-    /** As {@link #asTimestamps(Scan)}, but for the columns that stay INT96, which are asked for by their dotted paths. */
-    public static Schema asTimestamps(Scan scan, Predicate<String> stays) throws IOException {
-        List<FooterSummary> files = new ArrayList<>();
-        if (occurIn(scan.schema())) {
-            scan.forEachFooter(footer -> files.add(FooterSummary.of(footer)));
-        }
-        return new Int96Columns(files).replace(scan, stays);
+        return new Int96Columns(List.of()).replace(scan, path -> false);
     }
 
     /**

@@ -142,7 +142,7 @@ final class PandasIndex {
     /** Returns null unless the index is a range of this length, since pandas ignores any other. */
     private static @Nullable Range range(List<Object> index, long rows) {
         Map<String, Object> descriptor = JsonTree.object(index.size() == 1 ? index.get(0) : null);
-        return lengthOf(descriptor) == rows
+        return rangeLength(index) == rows
                 ? new Range(
                         descriptor.getOrDefault("name", JsonTree.NULL),
                         requireNonNull(JsonTree.integer(descriptor.get("start"))),
@@ -150,8 +150,9 @@ final class PandasIndex {
                 : null;
     }
 
-    /** The number of labels in a range, or -1 if this is no sound range. */
-    static long lengthOf(Map<String, Object> descriptor) {
+    /** The number of labels in an index, or -1 if it is no sound range. */
+    static long rangeLength(List<Object> index) {
+        Map<String, Object> descriptor = JsonTree.object(index.size() == 1 ? index.get(0) : null);
         Long start = JsonTree.integer(descriptor.get("start"));
         Long stop = JsonTree.integer(descriptor.get("stop"));
         Long step = JsonTree.integer(descriptor.get("step"));

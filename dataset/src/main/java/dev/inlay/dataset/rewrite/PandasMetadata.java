@@ -2,7 +2,6 @@ package dev.inlay.dataset.rewrite;
 
 import dev.inlay.dataset.rewrite.JsonTree.Numeral;
 import dev.inlay.schema.Field;
-import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
@@ -127,7 +126,9 @@ final class PandasMetadata {
         } else if (arrow != null && arrow.isDuration()) {
             return entry("timedelta", "timedelta64[" + UNITS.get(arrow.unit()) + "]");
         }
-        return type instanceof PrimitiveType primitive ? derived(primitive, own, arrow) : entry("object", "object");
+        return type instanceof PrimitiveType primitive && !Widening.isNullType(type)
+                ? derived(primitive, own, arrow)
+                : entry("object", "object");
     }
 
     private static Map<String, Object> derived(
@@ -137,7 +138,7 @@ final class PandasMetadata {
                 .anyMatch(each ->
                         String.valueOf(each.description().get("numpy_type")).matches("U?Int\\d+|Float\\d+|boolean"));
         StoredArrowType plain = StoredArrowType.plain(type);
-        return switch (Widening.isNullType(type) ? Kind.INTERVAL : type.kind()) {
+        return switch (type.kind()) {
             case BOOLEAN -> entry("bool", masked ? "boolean" : "bool");
             case INT, LONG -> number("Int" + plain.size(), masked);
             case UNSIGNED_INT, UNSIGNED_LONG -> number("UInt" + plain.size(), masked);
@@ -162,7 +163,7 @@ final class PandasMetadata {
             }
             case STRING -> entry("unicode", "object");
             case BINARY, UUID -> entry("bytes", "object");
-            case INTERVAL -> entry("object", "object");
+            default -> entry("object", "object");
         };
     }
 

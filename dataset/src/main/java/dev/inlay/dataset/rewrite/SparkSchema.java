@@ -95,7 +95,7 @@ final class SparkSchema {
             case TIMESTAMP -> type.unit() == TimeUnit.NANOS ? null : type.isInstant() ? "timestamp" : "timestamp_ntz";
             case STRING -> "string";
             case BINARY -> type.logical() == LogicalType.Simple.NONE ? "binary" : null;
-            case FLOAT16, TIME, UUID, INTERVAL -> null;
+            default -> null;
         };
     }
 }

@@ -75,8 +75,7 @@ record StoredArrowType(
             case TIME -> inUnit(Type.Time, unitOf(type), 8 * type.byteWidth(), null);
             case TIMESTAMP, INT96 -> inUnit(Type.Timestamp, unitOf(type), 0, type.isInstant() ? "UTC" : null);
             case STRING -> of(Type.Utf8);
-            case BINARY, UUID, INTERVAL ->
-                type.length() > 0 ? sized(Type.FixedSizeBinary, type.length(), false) : of(Type.Binary);
+            default -> type.length() > 0 ? sized(Type.FixedSizeBinary, type.length(), false) : of(Type.Binary);
         };
     }
 

@@ -52,20 +52,28 @@ public final class VectorOrder {
     }
 
     /**
-     * For any vector but one of binaries, a signed number as wide as the slot that rises with the value, whatever the
-     * direction. It serves sorts that do not compare pairs, and means nothing for a null.
+     * For any vector but one of binaries, a signed number for each slot that is as wide as the slot and rises with its
+     * value, whatever the direction. It serves loops over many rows, and means nothing for a null.
      */
-    public long key(ColumnVector vector, int index) {
-        if (vector instanceof LongVector longs) {
-            return longs.get(index) ^ (signed ? 0 : Long.MIN_VALUE);
-        } else if (vector instanceof IntVector ints) {
-            return ints.get(index) ^ (signed ? 0 : Integer.MIN_VALUE);
-        } else if (vector instanceof DoubleVector doubles) {
-            return key(doubles.get(index));
-        } else if (vector instanceof FloatVector floats) {
-            return key(floats.get(index));
+    public long[] keys(ColumnVector vector) {
+        long[] keys = new long[vector.size()];
+        for (int i = 0; i < keys.length; i++) {
+            keys[i] = key(vector, i);
         }
-        return ((BooleanVector) vector).get(index) ? 1 : 0;
+        return keys;
+    }
+
+    private long key(ColumnVector vector, int index) {
+        if (vector instanceof LongVector longs) {
+            return longs.array()[index] ^ (signed ? 0 : Long.MIN_VALUE);
+        } else if (vector instanceof IntVector ints) {
+            return ints.array()[index] ^ (signed ? 0 : Integer.MIN_VALUE);
+        } else if (vector instanceof DoubleVector doubles) {
+            return key(doubles.array()[index]);
+        } else if (vector instanceof FloatVector floats) {
+            return key(floats.array()[index]);
+        }
+        return ((BooleanVector) vector).array()[index] ? 1 : 0;
     }
 
     /**

@@ -4,15 +4,9 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordMapper;
 import dev.inlay.vector.Batch;
-import dev.inlay.vector.BinaryVector;
-import dev.inlay.vector.ColumnVector;
-import dev.inlay.vector.ListVector;
-import dev.inlay.vector.MapVector;
-import dev.inlay.vector.StructVector;
 import java.util.List;
 import java.util.Spliterator;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Records from a series of batches, mapped a few at a time so that they are still in the cache when they are used. */
@@ -78,8 +72,7 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
                 return false;
             }
             batch = current;
-            long rowBytes = 1 + bytes(current.columns(), RecordSpliterator::unsharedBytes) / current.rowCount();
-            rowsAtOnce = (int) Math.max(1, Math.min(ROWS_AT_ONCE, BYTES_AT_ONCE / rowBytes));
+            rowsAtOnce = Math.min(ROWS_AT_ONCE, current.rowsIn(BYTES_AT_ONCE));
         }
         if (mapper == null) {
             mapper = binding.mapper(current.schema());
@@ -93,37 +86,6 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
         usedRecords = 0;
         mappedRows = end;
         return true;
-    }
-
-    /** The most that the values take once each has bytes of its own, which a dictionary's do not. */
-    private static long unsharedBytes(BinaryVector binaries) {
-        int longest = 0;
-        if (binaries.array().length > BYTES_AT_ONCE / ROWS_AT_ONCE) {
-            int[] lengths = binaries.lengths();
-            int[] ids = binaries.ids();
-            for (int i = 0, size = binaries.size(); i < size; i++) {
-                longest = Math.max(longest, lengths[ids == null ? i : ids[i]]);
-            }
-        }
-        return (long) longest * binaries.size();
-    }
-
-    /** Roughly what copies of these vectors take. */
-    static long bytes(List<ColumnVector> vectors, ToLongFunction<BinaryVector> ofBinaries) {
-        long bytes = 0;
-        for (ColumnVector vector : vectors) {
-            bytes += (long) Long.BYTES * vector.size();
-            if (vector instanceof BinaryVector binaries) {
-                bytes += ofBinaries.applyAsLong(binaries);
-            } else if (vector instanceof StructVector struct) {
-                bytes += bytes(struct.fields(), ofBinaries);
-            } else if (vector instanceof ListVector lists) {
-                bytes += bytes(List.of(lists.elements()), ofBinaries);
-            } else if (vector instanceof MapVector maps) {
-                bytes += bytes(List.of(maps.keys(), maps.values()), ofBinaries);
-            }
-        }
-        return bytes;
     }
 
     @Override

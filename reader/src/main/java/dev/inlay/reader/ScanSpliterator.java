@@ -4,7 +4,6 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.vector.Batch;
-import dev.inlay.vector.BinaryVector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -95,18 +94,10 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
             if (batch == null) {
                 return;
             }
-            pieces.book(piece.memory, bytes(batch.columns(), ScanSpliterator::copiedBytes));
+            pieces.book(piece.memory, batch.copyByteCount());
             piece.left.add(batch.copy());
             piece.rows += batch.rowCount();
         } while (piece.left.size() < splits && piece.memory.held() < most);
-    }
-
-    private static long copiedBytes(BinaryVector binaries) {
-        long bytes = 0;
-        for (int i = 0; i < binaries.size(); i++) {
-            bytes += binaries.length(i);
-        }
-        return Math.min(bytes, binaries.array().length);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.inlay.dataset.rewrite;
 
 import com.google.flatbuffers.FlatBufferBuilder;
+import dev.inlay.schema.Layout;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.Widening;
 import java.util.List;
@@ -65,8 +66,6 @@ record StoredArrowType(
         }
         return switch (type.kind()) {
             case BOOLEAN -> of(Type.Bool);
-            case INT, UNSIGNED_INT, LONG, UNSIGNED_LONG ->
-                sized(Type.Int, type.magnitudeBits() + (type.isSigned() ? 1 : 0), type.isSigned());
             case FLOAT16 -> inUnit(Type.FloatingPoint, Precision.HALF, 0, null);
             case FLOAT -> inUnit(Type.FloatingPoint, Precision.SINGLE, 0, null);
             case DOUBLE -> inUnit(Type.FloatingPoint, Precision.DOUBLE, 0, null);
@@ -75,7 +74,10 @@ record StoredArrowType(
             case TIME -> inUnit(Type.Time, unitOf(type), 8 * type.byteWidth(), null);
             case TIMESTAMP, INT96 -> inUnit(Type.Timestamp, unitOf(type), 0, type.isInstant() ? "UTC" : null);
             case STRING -> of(Type.Utf8);
-            default -> type.length() > 0 ? sized(Type.FixedSizeBinary, type.length(), false) : of(Type.Binary);
+            default ->
+                type.layout() != Layout.BINARIES
+                        ? sized(Type.Int, type.magnitudeBits() + (type.isSigned() ? 1 : 0), type.isSigned())
+                        : type.length() > 0 ? sized(Type.FixedSizeBinary, type.length(), false) : of(Type.Binary);
         };
     }
 

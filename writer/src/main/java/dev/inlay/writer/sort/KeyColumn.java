@@ -98,7 +98,9 @@ public final class KeyColumn {
         ColumnVector vector = batch.column(path);
         long[] present = vector.validity();
         long flip = descending ? -1 : 0;
-        long[] numbers = vector instanceof BinaryVector ? null : numbers(vector);
+        long[] numbers = vector instanceof BinaryVector ? null : new VectorOrder(type).keys(vector);
+        // Flipping the sign bit makes the keys sort as unsigned bytes.
+        long mask = flip ^ (vector instanceof BooleanVector ? 0 : 1L << (8 * width - 1));
         for (int row = 0; row < cursors.length; row++) {
             boolean isPresent = present == null || Bitmaps.get(present, row);
             int at = cursors[row];
@@ -115,24 +117,13 @@ public final class KeyColumn {
                     out[i] = (byte) ~out[i];
                 }
             } else if (width == Long.BYTES) {
-                RowKeys.LONG.set(out, at, numbers[row] ^ flip);
+                RowKeys.LONG.set(out, at, numbers[row] ^ mask);
             } else if (width == Integer.BYTES) {
-                RowKeys.INT.set(out, at, (int) (numbers[row] ^ flip));
+                RowKeys.INT.set(out, at, (int) (numbers[row] ^ mask));
             } else {
-                out[at] = (byte) (numbers[row] ^ flip);
+                out[at] = (byte) (numbers[row] ^ mask);
             }
         }
-    }
-
-    /** The values as unsigned numbers of {@link #width} bytes. */
-    private long[] numbers(ColumnVector vector) {
-        long[] numbers = new long[vector.size()];
-        VectorOrder order = new VectorOrder(type);
-        long sign = vector instanceof BooleanVector ? 0 : 1L << (8 * width - 1);
-        for (int i = 0; i < numbers.length; i++) {
-            numbers[i] = order.key(vector, i) ^ sign;
-        }
-        return numbers;
     }
 
     /** Returns the end. A value of varying length ends with 0, so its own 0 and 1 are written as 1 1 and 1 2. */

@@ -40,6 +40,8 @@ public enum MemoryPolicy {
 
     /** The rows that a writer gathers into a batch. They are not booked, so hundreds of writers each gather fewer. */
     GATHERED_ROWS(Whole.SHARE, 1 / 16.0, 32 << 10, Long.MAX_VALUE),
+    /** The footers that a write of many files keeps in memory for its caller. The others go to a temporary file. */
+    WRITTEN_FOOTERS(Whole.SHARE, 1 / 16.0, 256 << 10, Long.MAX_VALUE),
     /** The pages that wait to be encoded. */
     ENCODING_BACKLOG(Whole.LIMIT, 1 / 32.0),
     /** What a writer may keep of a tight budget, so that others cannot force tiny row groups on it. */

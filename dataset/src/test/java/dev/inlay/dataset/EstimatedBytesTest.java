@@ -24,21 +24,26 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A writer that is asked after every row, and committed once it says enough, has written about that much. */
+/** A writer that is asked after every row, and then committed, has written about as much as it last said. */
 class EstimatedBytesTest {
     private static final WriteOptions DEFAULTS = WriteOptions.defaults();
 
     enum Data {
-        NOISE("required int64 a; required double b;"),
-        SMALL_NUMBERS("required int64 a; optional int32 b; required double c; required int64 d;"),
-        TEXT("required binary a (STRING); optional binary b (STRING);"),
-        LARGE_DICTIONARY("required binary a (STRING); required int64 b;"),
-        LISTS("required int64 a; optional group b (LIST) { repeated group list { optional int32 element; } }"),
-        TURNING_TO_NOISE("required int64 a; required int64 b; required int64 c;");
+        NOISE(70_000, "required int64 a; required double b;"),
+        SMALL_NUMBERS(140_000, "required int64 a; optional int32 b; required double c; required int64 d;"),
+        TEXT(45_000, "required binary a (STRING); optional binary b (STRING);"),
+        LARGE_DICTIONARY(140_000, "required binary a (STRING); required int64 b;"),
+        LISTS(100_000, "required int64 a; optional group b (LIST) { repeated group list { optional int32 element; } }"),
+        TURNING_TO_NOISE(130_000, "required int64 a; required int64 b; required int64 c;"),
+        TURNING_TO_ZEROS(100_000, "required int64 a; required int64 b; required int64 c;");
 
         final String fields;
 
-        Data(String fields) {
+        /** Enough for 1 MiB. */
+        final int rows;
+
+        Data(int rows, String fields) {
+            this.rows = rows;
             this.fields = "required int32 k;" + fields;
         }
 
@@ -62,6 +67,8 @@ class EstimatedBytesTest {
                     row(k, "customer number " + random.nextInt(30_000) * 7919L, random.nextLong(1L << 40));
                 case LISTS ->
                     row(k, i, random.ints(random.nextInt(12), 0, 5000).boxed().toList());
+                case TURNING_TO_ZEROS ->
+                    i < 60_000 ? row(k, i, random.nextLong(), random.nextLong()) : row(k, i, 0L, 0L);
                 case TURNING_TO_NOISE ->
                     i < 60_000 ? row(k, i, 0L, 0L) : row(k, i, random.nextLong(), random.nextLong());
             };
@@ -108,13 +115,16 @@ class EstimatedBytesTest {
     void itIsWithinATenthOfTheFinalSize(Data data, Output output) throws IOException {
         SplittableRandom random =
                 new SplittableRandom(data.name().hashCode() + output.name().hashCode());
-        long enough = random.nextLong(1_100_000, 1_500_000);
+        int rows = data.rows + random.nextInt(data.rows / 3);
         try (RowWriter out = output.in(Storage.inMemory()).rows(schema(data.fields))) {
-            while (out.estimatedBytes() < enough) {
-                out.write(data.next(out.rowCount(), random));
+            for (int i = 0; i < rows; i++) {
+                out.write(data.next(i, random));
+                out.estimatedBytes();
             }
             long estimate = out.estimatedBytes();
             long size = out.commit().stream().mapToLong(WrittenFile::size).sum();
+
+            assertThat(size).isGreaterThan(1 << 20);
             assertThat(estimate).isCloseTo(size, withinPercentage(10));
             assertThat(out.estimatedBytes()).isEqualTo(size);
         }

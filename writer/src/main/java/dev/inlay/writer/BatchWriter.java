@@ -37,6 +37,7 @@ public abstract class BatchWriter implements Closeable {
     private final Schema schema;
     private final BatchValidator validator;
     private final SizeEstimate size = new SizeEstimate();
+    private @Nullable RowSample sample;
     private long rowCount;
     private @Nullable List<WrittenFile> written;
 
@@ -90,7 +91,18 @@ public abstract class BatchWriter implements Closeable {
             throw refusal[0].at(name);
         }
         rowCount += batch.rowCount();
+        if (size.wantsSample()) {
+            life.orFail(() -> sample(batch));
+        }
         life.checkOpen();
+    }
+
+    private void sample(Batch batch) throws IOException {
+        sample = sample == null ? new RowSample(validator.schema()) : sample;
+        if (sample.add(batch)) {
+            size.sampled(sample.ratio());
+            sample = null;
+        }
     }
 
     @Nullable
@@ -116,14 +128,14 @@ public abstract class BatchWriter implements Closeable {
     /**
      * About how many bytes the files would have if {@link #commit()} came next: within 10% once that is over 1 MiB, and
      * exactly after the commit. It is cheap enough to ask after every row, since only now and then does it encode the
-     * buffered rows on trial. In between, it takes new rows to shrink as the last ones did.
+     * buffered rows on trial. In between, it goes by how far the last rows shrank.
      */
     public final long estimatedBytes() throws IOException {
         if (written != null) {
             return written.stream().mapToLong(WrittenFile::size).sum();
         }
         life.checkOpen();
-        if (size.isStale()) {
+        if (size.wantsMeasurement()) {
             change(() -> size.measured(measureBytes(), unencodedBytes()));
         }
         return size.bytes();

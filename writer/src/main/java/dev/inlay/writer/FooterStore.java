@@ -28,7 +28,7 @@ public final class FooterStore {
     public WrittenFile keep(WrittenFile file) throws IOException {
         byte[] footer = file.footer.get();
         int length = footer.length;
-        if (bytes.addAndGet(length) <= MemoryPolicy.GATHERED_ROWS.bytes(budget)) {
+        if (bytes.addAndGet(length) <= MemoryPolicy.WRITTEN_FOOTERS.bytes(budget)) {
             return file;
         }
         long position = spill.append(ByteBuffer.wrap(footer), length);

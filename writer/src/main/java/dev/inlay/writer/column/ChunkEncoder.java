@@ -61,14 +61,17 @@ final class ChunkEncoder implements Pipeline.Task {
     /** The size that the chunk would have if this page, if any, were its last. It has no effect on what is written. */
     synchronized long estimate(@Nullable RawPage last, EncodingBuffers buffers) {
         ChunkDictionary trial = dictionary.trial();
+        boolean compresses = (last != null && triesNextPage()) || EncodedChunk.compressionPays(pages);
+        Compression compression = compresses ? settings.compression() : Compression.NONE;
         long idPages = 0;
         long otherPages = 0;
         long otherValues = 0;
         for (EncodedPage page : pages) {
+            int size = (compresses ? page.estimatedSize(buffers, compression) : page.rawSize()) + PAGE_OVERHEAD;
             if (page.encoding.usesDictionary()) {
-                idPages += page.size() + PAGE_OVERHEAD;
+                idPages += size;
             } else {
-                otherPages += page.size() + PAGE_OVERHEAD;
+                otherPages += size;
                 otherValues += page.values;
             }
         }
@@ -85,10 +88,10 @@ final class ChunkEncoder implements Pipeline.Task {
             last.encodeDefinitions(body, true);
             if (hasIds) {
                 HybridEncoder.encode(buffers.ids(count), count, trial.idWidth(), body);
-                idPages += buffers.storedSize(settings.compression()) + PAGE_OVERHEAD;
+                idPages += buffers.storedSize(compression) + PAGE_OVERHEAD;
             } else {
                 last.values().encode(plain, count, body);
-                otherPages += buffers.storedSize(settings.compression()) + PAGE_OVERHEAD;
+                otherPages += buffers.storedSize(compression) + PAGE_OVERHEAD;
                 otherValues += count;
             }
         }
@@ -120,7 +123,7 @@ final class ChunkEncoder implements Pipeline.Task {
                     ? new Ids(dictionary.size(), dictionary.idWidth(), dictionary.isSpeculative())
                     : null;
             boolean firstOfItsKind = pages.isEmpty() || pages.get(pages.size() - 1).encoding != encoding;
-            tries = !incompressible || pages.size() % RETRY_INTERVAL == 0;
+            tries = triesNextPage();
             PageType type = settings.pagesV2() ? PageType.DATA_PAGE_V2 : PageType.DATA_PAGE;
             page = new EncodedPage(
                     type, encoding, raw.rows(), raw.levels(), raw.values().count(), account);
@@ -132,6 +135,10 @@ final class ChunkEncoder implements Pipeline.Task {
             }
         }
         encode(raw, page, ids, tries, scratch);
+    }
+
+    private boolean triesNextPage() {
+        return !incompressible || pages.size() % RETRY_INTERVAL == 0;
     }
 
     private Encoding chooseEncoding(RawPage raw, EncodingBuffers scratch) {

@@ -82,7 +82,7 @@ public final class EncodedChunk implements Pipeline.Task {
 
     private void finishPages(EncodingBuffers scratch) {
         dictionary.release();
-        compressed = compressionPays();
+        compressed = compressionPays(pages);
         for (EncodedPage page : pages) {
             page.finish(scratch, settings.compression(), compressed, writer);
         }
@@ -92,7 +92,7 @@ public final class EncodedChunk implements Pipeline.Task {
     }
 
     /** A page that was not tried is taken to compress like the last that was. */
-    private boolean compressionPays() {
+    static boolean compressionPays(List<EncodedPage> pages) {
         long rawSize = 0;
         double compressedSize = 0;
         double ratio = 1;

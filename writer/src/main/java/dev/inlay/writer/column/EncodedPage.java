@@ -51,6 +51,7 @@ final class EncodedPage {
     private int size;
     private int rawSize;
     private int triedSize = -1;
+    private int estimatedSize = -1;
     private boolean compressed;
 
     EncodedPage(PageType type, Encoding encoding, int rows, int levels, int values, MemoryBudget.Account account) {
@@ -162,6 +163,16 @@ final class EncodedPage {
 
     int size() {
         return size;
+    }
+
+    /** The size that the page is likely to have in the end, even if it has not been tried. This changes no choice. */
+    int estimatedSize(EncodingBuffers scratch, Compression compression) {
+        if (estimatedSize < 0) {
+            estimatedSize = wasTried() || !canCompress(compression)
+                    ? size
+                    : Math.min(size, scratch.compress(compression, bytes, levelBytes(), size));
+        }
+        return estimatedSize;
     }
 
     int headerSize() {

@@ -22,7 +22,8 @@ public final class LinePrinter implements BatchSink {
     /** Beyond this many threads, reading and writing are the limit. */
     private static final int MAX_THREADS = 8;
 
-    private static final int MAX_BACKLOG_PER_THREAD = 1 << 20;
+    /** With more, the text has left the processor's cache before its buffer is used again. */
+    private static final int MAX_BACKLOG_PER_THREAD = 256 << 10;
 
     /** Fewer bytes than this are rendered at once, so that a slow source's rows do not wait for more to come. */
     private static final int MIN_BACKLOG = 128 << 10;

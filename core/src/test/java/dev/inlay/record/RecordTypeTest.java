@@ -71,7 +71,7 @@ class RecordTypeTest {
         assertThat(RecordType.of(Outer.class)).isSameAs(RecordType.of(Outer.class));
     }
 
-    @Property(seed = "4", tries = 30)
+    @Property(seed = "4", tries = 50)
     void nullsAndEmptiesSurviveAtEveryDepth(@ForAll long seed) {
         Random random = new Random(seed);
         Supplier<Inner> inner = sometimesNull(
@@ -83,7 +83,7 @@ class RecordTypeTest {
         Supplier<Map<String, List<Middle>>> map =
                 sometimesNull(random, () -> Map.of("a", some(random, middle), "b", some(random, middle)));
         List<Outer> records = Stream.generate(() -> new Outer(random.nextLong(), middle.get(), map.get()))
-                .limit(150)
+                .limit(90)
                 .toList();
 
         assertThat(read(batchOf(Outer.class, records), Outer.class)).isEqualTo(records);

@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.lifecycle.AfterProperty;
+import org.duckdb.DuckDBConnection;
 
 /**
  * DuckDB and Inlay read each other's files, value for value. DuckDB converts many types to its own, so parquet-java is
@@ -39,12 +41,20 @@ class DuckDbTest extends WithFiles {
             .filter(type -> !type.equals(Type.bson()))
             .toList();
 
-    DuckDbTest() throws IOException {}
+    /** Starting a database takes longer than a try, so the tries share one. */
+    private final DuckDBConnection database = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
 
-    @Property(seed = "7", tries = 20)
+    DuckDbTest() throws IOException, SQLException {}
+
+    @AfterProperty
+    void closeDatabase() throws SQLException {
+        database.close();
+    }
+
+    @Property(seed = "7", tries = 50)
     void itReadsWhatWeWriteAndLosesNoRowToAFilter(@ForAll long seed) throws IOException, SQLException {
         Random random = new Random(seed);
-        Table table = Table.random(random, PRIMITIVES, 4, size(random, 5000));
+        Table table = Table.random(random, PRIMITIVES, 4, size(random, 1000));
         WriteOptions options = readable(RandomWrite.options(random, table), table.schema());
         Files.write(ours, RandomWrite.write(random, table, options));
 
@@ -52,7 +62,7 @@ class DuckDbTest extends WithFiles {
                 Statement sql = connection.createStatement()) {
             assertSameRows(sql, "true", table);
             for (Column column : table.schema().columns()) {
-                if (RandomScans.isComparable(column)) {
+                if (RandomScans.isComparable(column) && random.nextInt(5) < 2) {
                     String name = '"' + String.join("\".\"", column.path().names()) + '"';
                     sql.execute("SET VARIABLE v = (SELECT " + name + " FROM expected WHERE \"row\" = "
                             + random.nextInt(table.rows().size()) + ")");
@@ -78,13 +88,13 @@ class DuckDbTest extends WithFiles {
         }
     }
 
-    @Property(seed = "8", tries = 20)
+    @Property(seed = "8", tries = 50)
     void weReadWhatItWrites(@ForAll long seed) throws IOException, SQLException {
         Random random = new Random(seed);
         // DuckDB takes the unsigned parts of an interval for signed, and then refuses to write negative ones.
         List<PrimitiveType> writable =
                 PRIMITIVES.stream().filter(type -> type.kind() != Kind.INTERVAL).toList();
-        Table table = Table.random(random, writable, 4, size(random, 10_000));
+        Table table = Table.random(random, writable, 4, size(random, 2500));
         try (Connection connection = load(table);
                 Statement sql = connection.createStatement()) {
             sql.execute("COPY expected TO " + quoted(theirs) + " (FORMAT parquet, PARQUET_VERSION "
@@ -121,11 +131,11 @@ class DuckDbTest extends WithFiles {
     private Connection load(Table table) throws IOException, SQLException {
         ParquetJava.write(ParquetJava.writer(theirs).withDictionaryEncoding(false), table);
         Files.write(theirs, ParquetJava.withPlainIntervals(Files.readAllBytes(theirs)));
-        Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Connection connection = database.duplicate();
         try (Statement sql = connection.createStatement()) {
             sql.execute(
                     "SET autoinstall_known_extensions = false; SET threads = 1; SET enable_external_file_cache = false");
-            sql.execute("CREATE TABLE expected AS FROM read_parquet(" + quoted(theirs) + ")");
+            sql.execute("CREATE OR REPLACE TABLE expected AS FROM read_parquet(" + quoted(theirs) + ")");
         }
         return connection;
     }

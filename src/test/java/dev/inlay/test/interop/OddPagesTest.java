@@ -44,7 +44,7 @@ import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
 
 /** Pages that the format allows or that old writers left, but that neither Inlay nor today's peers write. */
-@PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE, tries = 20)
+@PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE, tries = 50)
 class OddPagesTest {
     private static final String UNKNOWN_WRITER = "hand version 1.0.0";
     private static final Field ROW = Field.required("row", Type.int64());
@@ -163,7 +163,7 @@ class OddPagesTest {
                     random.nextBoolean(),
                     null);
         }
-        int rows = size(random, 4000);
+        int rows = size(random, 500);
         Table table = Table.random(random, Schema.of(ROW, field), rows);
         List<Entry> entries = new ArrayList<>();
         for (Object row : table.rows()) {

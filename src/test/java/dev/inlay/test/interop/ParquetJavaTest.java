@@ -28,12 +28,14 @@ import org.apache.parquet.io.api.Binary;
 
 /** parquet-java and Inlay read each other's files, value for value. */
 class ParquetJavaTest extends WithFiles {
+    private Table large;
+
     ParquetJavaTest() throws IOException {}
 
-    @Property(seed = "3", tries = 40)
+    @Property(seed = "3", tries = 50)
     void itReadsWhatWeWrite(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
-        Table table = Table.random(random, RandomSchema.PRIMITIVES, 5, size(random, 3000));
+        Table table = Table.random(random, RandomSchema.PRIMITIVES, 5, size(random, 1200));
         Files.write(ours, RandomWrite.write(random, table, RandomWrite.options(random, table)));
 
         table.assertRows(ParquetJava.read(ParquetJava.reader(ours), table.schema()), "parquet-java");
@@ -43,10 +45,10 @@ class ParquetJavaTest extends WithFiles {
         }
     }
 
-    @Property(seed = "4", tries = 25)
+    @Property(seed = "4", tries = 50)
     void itLosesNoRowByOurStatisticsIndexesAndBloomFilters(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
-        Table table = Table.random(random, RandomSchema.PRIMITIVES, 1, random.nextInt(1, 600));
+        Table table = Table.random(random, RandomSchema.PRIMITIVES, 1, random.nextInt(1, 200));
         Files.write(ours, RandomWrite.write(random, table, RandomWrite.options(random, table)));
 
         for (Column column : table.schema().columns()) {
@@ -80,10 +82,10 @@ class ParquetJavaTest extends WithFiles {
         }
     }
 
-    @Property(seed = "5", tries = 30)
+    @Property(seed = "5", tries = 50)
     void weReadWhatItWrites(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
-        checkTheirs(random, Table.random(random, RandomSchema.PRIMITIVES, 5, size(random, 3000)));
+        checkTheirs(random, Table.random(random, RandomSchema.PRIMITIVES, 5, size(random, 1200)));
     }
 
     @Example
@@ -94,10 +96,15 @@ class ParquetJavaTest extends WithFiles {
         checkTheirs(random, Table.random(random, Schema.of(fields), 200));
     }
 
-    @Property(seed = "6", tries = 1)
+    /** The first try writes and checks a file that all tries scan. */
+    @Property(seed = "6", tries = 50)
     void weReadItsLargeFiles(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
-        checkTheirs(random, Table.random(random, RandomSchema.PRIMITIVES, 2, 150_000));
+        if (large == null) {
+            large = RandomScans.largeTable(random);
+            checkTheirs(random, large);
+        }
+        RandomScans.checkScattered(random, Files.readAllBytes(theirs), large);
     }
 
     /** The numbers of the rows that parquet-java's pruning leaves in each row group. */

@@ -14,8 +14,10 @@ import dev.inlay.schema.Column;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
+import dev.inlay.schema.ListType;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Values;
@@ -47,21 +49,61 @@ final class RandomScans {
     /** One scan of everything, then {@code count} of parts. */
     static void check(Random random, byte[] file, Table table, int count) throws IOException {
         RandomScans scans = new RandomScans(random, table);
-        for (int i = 0; i <= count; i++) {
-            int threads = random.nextInt(1, 5);
-            int batchRows = pick(random, List.of(8192, (1 + scans.rowCount / 1000) * size(random, 300)));
-            ReadOptions options = ReadOptions.defaults()
-                    .withThreads(threads)
-                    .withBatchRows(batchRows)
-                    .withPruning(random.nextInt(5) > 0);
-            try (ParquetReader reader = ParquetReader.open(ByteBuffer.wrap(file), options)) {
-                String how = threads + " threads, batches of " + batchRows;
-                if (i == 0) {
-                    table.assertRows(Table.read(reader.scan()).rows(), how);
-                } else {
-                    scans.checkPart(reader.scan(), how);
-                }
-            }
+        scans.check(file, (scan, how) -> table.assertRows(Table.read(scan).rows(), how));
+        for (int i = 0; i < count; i++) {
+            scans.check(file, scans::checkPart);
+        }
+    }
+
+    /** Random values in enough rows and columns for several threads to share a row group. */
+    static Table largeTable(Random random) {
+        Schema schema = Schema.of(
+                Field.required("row", Type.int64()),
+                Field.optional("text", Type.string()),
+                Field.optional("price", Type.decimal(30, 2)),
+                Field.required("ratio", Type.float64()),
+                Field.optional("list", new ListType(Field.optional("element", Type.int64()))),
+                Field.optional("struct", Type.struct(Field.optional("any", pick(random, RandomSchema.PRIMITIVES)))));
+        return Table.random(random, schema, 70_000);
+    }
+
+    /** One scan for a few rows from all over the file, which is quick to check however large the table is. */
+    static void checkScattered(Random random, byte[] file, Table table) throws IOException {
+        try (ParquetReader reader = ParquetReader.open(ByteBuffer.wrap(file))) {
+            assertThat(reader.metadata().rowGroups().get(0).chunks().stream()
+                            .mapToLong(chunk -> chunk.uncompressedSize())
+                            .sum())
+                    .as("the bytes of a row group")
+                    .isGreaterThan(2 << 20);
+        }
+        List<Long> numbers = random.longs(size(random, 3000), 0, table.rows().size())
+                .distinct()
+                .sorted()
+                .boxed()
+                .toList();
+        Table expected = new Table(
+                table.schema(),
+                numbers.stream().map(row -> table.rows().get(row.intValue())).toList());
+        new RandomScans(random, table)
+                .check(
+                        file,
+                        (scan, how) -> expected.assertRows(
+                                Table.read(scan.where(col("row").in(numbers))).rows(), how));
+    }
+
+    private interface Check {
+        void of(Scan scan, String how) throws IOException;
+    }
+
+    private void check(byte[] file, Check check) throws IOException {
+        int threads = random.nextInt(1, 5);
+        int batchRows = pick(random, List.of(8192, (1 + rowCount / 1000) * size(random, 300)));
+        ReadOptions options = ReadOptions.defaults()
+                .withThreads(threads)
+                .withBatchRows(batchRows)
+                .withPruning(random.nextInt(5) > 0);
+        try (ParquetReader reader = ParquetReader.open(ByteBuffer.wrap(file), options)) {
+            check.of(reader.scan(), threads + " threads, batches of " + batchRows);
         }
     }
 

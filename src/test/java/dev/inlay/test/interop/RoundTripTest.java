@@ -3,6 +3,7 @@ package dev.inlay.test.interop;
 import static dev.inlay.test.interop.Choices.size;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.metadata.Encoding;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
@@ -19,6 +20,9 @@ import net.jqwik.api.Tag;
 /** Inlay reads back what it wrote, bit for bit, whatever the schema, the values and the options on either side. */
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class RoundTripTest {
+    private Table large;
+    private byte[] largeFile;
+
     @Tag("kernels")
     @Property(seed = "1", tries = 200)
     void smallTables(@ForAll long seed) throws IOException {
@@ -27,20 +31,27 @@ class RoundTripTest {
         check(random, table, RandomWrite.options(random, table));
     }
 
-    @Property(seed = "2", tries = 2)
+    /** Threads share only row groups of several MiB, so the first try writes and checks a file that all tries scan. */
+    @Property(seed = "2", tries = 50)
     void rowGroupsLargeEnoughToBeSharedBetweenThreads(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
-        Table table = Table.random(random, RandomSchema.PRIMITIVES, 3, 150_000);
-        check(
-                random,
-                table,
-                RandomWrite.options(random, table)
-                        .withPageRows(random.nextInt(1000, 20_000))
-                        .withRowGroupRows(1 << 20)
-                        .withRowGroupBytes(1 << 27));
+        if (large == null) {
+            large = RandomScans.largeTable(random);
+            largeFile = check(
+                    random,
+                    large,
+                    RandomWrite.options(random, large)
+                            .withPageRows(random.nextInt(1000, 20_000))
+                            .withEncoding("row", Encoding.PLAIN)
+                            .withEncoding("ratio", Encoding.PLAIN)
+                            .withEncoding("price", Encoding.PLAIN)
+                            .withRowGroupRows(1 << 20)
+                            .withRowGroupBytes(1 << 27));
+        }
+        RandomScans.checkScattered(random, largeFile, large);
     }
 
-    private static void check(Random random, Table table, WriteOptions options) throws IOException {
+    private static byte[] check(Random random, Table table, WriteOptions options) throws IOException {
         long shapes = random.nextLong();
         byte[] file = RandomWrite.write(new Random(shapes), table, options);
         WriteOptions otherThreads = options.withThreads(options.threads() == 1 ? 3 : 1);
@@ -52,5 +63,6 @@ class RoundTripTest {
             assertThat(reader.metadata().keyValues()).isEqualTo(options.metadata());
         }
         RandomScans.check(random, file, table, 5);
+        return file;
     }
 }

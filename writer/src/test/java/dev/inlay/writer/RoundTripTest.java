@@ -58,7 +58,7 @@ class RoundTripTest {
     }
 
     /** Large batches take the path for few distinct strings and leave it where they multiply; small ones never take it. */
-    @Property(seed = "3", tries = 40, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "3", tries = 50, shrinking = ShrinkingMode.OFF)
     void bytesDoNotDependOnWhenStringsTurnOutToBeMany(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         Batch[] batches = new Batch[5];
@@ -76,7 +76,7 @@ class RoundTripTest {
         String[] words = IntStream.range(0, distinct)
                 .mapToObj(i -> "é".repeat(random.nextInt(14)) + i)
                 .toArray(String[]::new);
-        int[] ids = random.ints(random.nextInt(6000), 0, distinct).toArray();
+        int[] ids = random.ints(random.nextInt(4800), 0, distinct).toArray();
         long[] validity =
                 random.nextBoolean() ? null : random.longs(ids.length / 64 + 1).toArray();
         if (random.nextBoolean()) {

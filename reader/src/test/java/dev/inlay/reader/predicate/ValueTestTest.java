@@ -60,12 +60,12 @@ class ValueTestTest {
         check(random, Type.binary(), () -> bytes(random), Arrays::compareUnsigned);
     }
 
-    @RepeatedTest(10)
+    @RepeatedTest(50)
     void aPrefixOrAnEqualStringIsFoundWhereverItDiffers(RepetitionInfo repetition) {
         Random random = new Random(repetition.getCurrentRepetition());
         List<byte[]> values = Stream.generate(() -> bytes(random)).limit(200).toList();
         OneColumn column = OneColumn.of(Type.binary(), values.toArray());
-        for (byte[] needle : values.subList(180, 200)) {
+        for (byte[] needle : values.subList(196, 200)) {
             List<byte[]> starting = values.stream()
                     .filter(value -> Arrays.equals(Arrays.copyOf(value, Math.min(value.length, needle.length)), needle))
                     .toList();

@@ -44,8 +44,8 @@ class CodecsTest {
         }
     }
 
-    @Property(seed = "1", tries = 40)
-    void pagesRoundTrip(@ForAll long seed, @ForAll @IntRange(max = 300_000) int length) {
+    @Property(seed = "1", tries = 50)
+    void pagesRoundTrip(@ForAll long seed, @ForAll @IntRange(max = 240_000) int length) {
         byte[] page = sample(seed, length);
         for (Compression compression : WRITTEN) {
             assertThat(decompress(compression.codec(), compress(compression, page), length))
@@ -72,8 +72,8 @@ class CodecsTest {
         assertThat(most).isBetween((long) page.length, 4L * page.length);
     }
 
-    @Property(seed = "2", tries = 20)
-    void nativeAndJavaCodecsReadEachOther(@ForAll long seed, @ForAll @IntRange(min = 1, max = 300_000) int length)
+    @Property(seed = "2", tries = 50)
+    void nativeAndJavaCodecsReadEachOther(@ForAll long seed, @ForAll @IntRange(min = 1, max = 140_000) int length)
             throws Exception {
         byte[] page = sample(seed, length);
         for (Compression compression : List.of(Compression.ZSTD, Compression.SNAPPY, Compression.LZ4_RAW)) {

@@ -4,12 +4,9 @@ import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
-import dev.inlay.reader.source.Numerals;
-import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SkippedRows;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Column;
-import dev.inlay.schema.Schema;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,18 +15,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 
-/** Some row groups of one of a source's files, as a source of their own. */
-record FilePart(
-        ScanSource whole, SourceFile file, FileMetadata metadata, List<RowGroup> chosen, SkippedRows skippedRows)
-        implements ScanSource, SourceFile {
+/** Some row groups of one of a source's files. */
+record FilePart(SourceFile file, FileMetadata metadata, List<RowGroup> chosen, SkippedRows skippedRows)
+        implements SourceFile {
     /** The row groups whose middle lies in a range of bytes. By their starts, two large ones would share a range. */
     static FilePart within(SingleFile file, long start, long end) {
         List<RowGroup> chosen = new ArrayList<>();
         file.rowGroupsByMiddle().subMap(start, end).values().forEach(chosen::addAll);
         chosen.sort(Comparator.comparingInt(RowGroup::index));
-        return new FilePart(file, file, file.metadata(), chosen, SkippedRows.NONE);
+        return new FilePart(file, file.metadata(), chosen, SkippedRows.NONE);
     }
 
     /** The row groups that have rows, by the position of their middle byte. */
@@ -52,31 +47,6 @@ record FilePart(
         List<Column> columns = footer.schema().columns();
         ColumnChunk first = columns.isEmpty() ? null : rowGroup.chunk(columns.get(0));
         return first == null ? 0 : first.offset();
-    }
-
-    @Override
-    public Schema schema() {
-        return whole.schema();
-    }
-
-    @Override
-    public boolean isSchemaExplicit() {
-        return whole.isSchemaExplicit();
-    }
-
-    @Override
-    public boolean hasStrictFieldIds() {
-        return whole.hasStrictFieldIds();
-    }
-
-    @Override
-    public Map<String, Numerals> numerals() {
-        return whole.numerals();
-    }
-
-    @Override
-    public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) {
-        return new Listing(List.of(this), 0);
     }
 
     @Override

@@ -112,7 +112,7 @@ public final class ParquetReader implements Closeable {
         if (start < 0 || end < start) {
             throw new IllegalArgumentException("The bytes from " + start + " up to " + end + " are no range");
         }
-        return scans.scan(FilePart.within(file, start, end), options);
+        return scans.scan(new OneFileSource(file, FilePart.within(file, start, end)), options);
     }
 
     /** Closes the file, and the scans of it that are still running. */

@@ -19,7 +19,6 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,36 +76,12 @@ record SplitFile(
             row.endRow();
             vectors.put(column, row.build().column(0));
         });
-        return new Reopened(this, rows, vectors, opener);
+        return new OneFileSource(
+                schema, isSchemaExplicit, hasStrictFieldIds, numerals, new Reopened(this, rows, vectors, opener));
     }
 
     private record Reopened(SplitFile file, Rows rows, Map<String, ColumnVector> constants, ScanSplit.Opener opener)
-            implements ScanSource, ExcerptedFile {
-        @Override
-        public Schema schema() {
-            return file.schema;
-        }
-
-        @Override
-        public boolean isSchemaExplicit() {
-            return file.isSchemaExplicit;
-        }
-
-        @Override
-        public boolean hasStrictFieldIds() {
-            return file.hasStrictFieldIds;
-        }
-
-        @Override
-        public Map<String, Numerals> numerals() {
-            return file.numerals;
-        }
-
-        @Override
-        public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) {
-            return new Listing(List.of(this), 0);
-        }
-
+            implements ExcerptedFile {
         @Override
         public String name(FileMetadata footer) {
             return file.nameInSource;

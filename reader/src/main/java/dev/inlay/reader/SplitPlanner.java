@@ -56,8 +56,9 @@ final class SplitPlanner implements Candidates.Visitor {
         long limit = wanted;
         if (offset > 0 || limit != Long.MAX_VALUE) {
             long reach = offset + Math.min(limit, Long.MAX_VALUE - offset);
-            FilePart part = new FilePart(query.source(), file.file(), file.footer(), chosen, file.skipped());
-            long matches = new Scan(query.over(part).rows(0, reach)).count();
+            FilePart part = new FilePart(file.file(), file.footer(), chosen, file.skipped());
+            long matches =
+                    new Scan(query.over(new OneFileSource(query.source(), part)).rows(0, reach)).count();
             toSkip = Math.max(0, offset - matches);
             if (matches <= offset) {
                 return;

@@ -8,14 +8,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of the pieces that a parallel stream has split off, an account for each. A stream splits as fast as it can,
- * whether or not anyone is free to use the pieces. So only a few may wait at once, and while the budget is tight only
+ * The memory of the splits of a parallel stream, an account for each. A stream splits as fast as it can,
+ * whether or not anyone is free to use the splits. So only a few may wait at once, and while the budget is tight only
  * one may exist. Thread-safe.
  */
 final class StreamSplitMemory {
     private static final int MAX_WAITING = 4;
-    /** If there is no room for this long, the rest of the scan stays in one piece. */
-    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    /** If there is no room for this long, the rest of the scan is not split. */
+    private static final long LONGEST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final MemoryBudget budget;
     private final List<MemoryBudget.Account> open = new ArrayList<>();
@@ -26,7 +26,7 @@ final class StreamSplitMemory {
         this.budget = budget;
     }
 
-    /** Waits for room for one more piece. Null if none comes. */
+    /** Waits for room for one more split. Null if none comes. */
     MemoryBudget.@Nullable Account add() {
         try {
             ForkJoinPool.managedBlock(new ForkJoinPool.ManagedBlocker() {
@@ -48,10 +48,10 @@ final class StreamSplitMemory {
             if (closed || !hasRoom()) {
                 return null;
             }
-            MemoryBudget.Account piece = budget.open();
-            open.add(piece);
-            waiting.add(piece);
-            return piece;
+            MemoryBudget.Account split = budget.open();
+            open.add(split);
+            waiting.add(split);
+            return split;
         }
     }
 
@@ -60,28 +60,28 @@ final class StreamSplitMemory {
     }
 
     private synchronized void awaitRoom() throws InterruptedException {
-        long deadline = System.nanoTime() + PATIENCE_NANOS;
-        for (long left = PATIENCE_NANOS; left > 0 && !hasRoom(); left = deadline - System.nanoTime()) {
+        long deadline = System.nanoTime() + LONGEST_WAIT_NANOS;
+        for (long left = LONGEST_WAIT_NANOS; left > 0 && !hasRoom(); left = deadline - System.nanoTime()) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
     }
 
     /** Books nothing once the stream is closed, which its caller may do while another thread still splits. */
-    synchronized void book(MemoryBudget.Account piece, long bytes) {
+    synchronized void book(MemoryBudget.Account split, long bytes) {
         if (!closed) {
-            piece.reserve(bytes, "A piece of a parallel stream");
+            split.reserve(bytes, "A split of a parallel stream");
         }
     }
 
-    synchronized void start(MemoryBudget.Account piece) {
-        waiting.remove(piece);
+    synchronized void start(MemoryBudget.Account split) {
+        waiting.remove(split);
         notifyAll();
     }
 
-    synchronized void end(MemoryBudget.Account piece) {
-        piece.close();
-        open.remove(piece);
-        start(piece);
+    synchronized void end(MemoryBudget.Account split) {
+        split.close();
+        open.remove(split);
+        start(split);
     }
 
     synchronized void close() {

@@ -24,14 +24,15 @@ final class BatchMemory {
     final BatchLimit limit;
 
     private final Buffer<int[]> spreading;
-    private final Map<Object, Shelf> leaves = new HashMap<>(8);
-    private final Map<Object, Shelf> others = new HashMap<>(8);
+    private final Map<Object, Pool> leaves = new HashMap<>(8);
+    private final Map<Object, Pool> others = new HashMap<>(8);
 
-    private static final class Shelf {
+    /** The buffers of one type, of which the first are in use. */
+    private static final class Pool {
         final List<Object> items = new ArrayList<>();
         int taken;
 
-        boolean isSpent() {
+        boolean isUsedUp() {
             return taken == items.size();
         }
 
@@ -46,39 +47,39 @@ final class BatchMemory {
         this.spreading = new Buffer<>(Lane.INTS, account);
     }
 
-    @SuppressWarnings("unchecked") // Shelved by lane.
+    @SuppressWarnings("unchecked") // Each pool holds one type.
     <A> LeafBuffer<A> leaf(Lane<A> lane) {
-        Shelf shelf = shelf(leaves, lane);
-        if (shelf.isSpent()) {
-            shelf.items.add(new LeafBuffer<>(lane, spreading, limit, account));
+        Pool pool = pool(leaves, lane);
+        if (pool.isUsedUp()) {
+            pool.items.add(new LeafBuffer<>(lane, spreading, limit, account));
         }
-        return (LeafBuffer<A>) shelf.take();
+        return (LeafBuffer<A>) pool.take();
     }
 
-    @SuppressWarnings("unchecked") // Shelved by lane.
+    @SuppressWarnings("unchecked") // Each pool holds one type.
     <A> Buffer<A> buffer(Lane<A> lane) {
-        Shelf shelf = shelf(others, lane);
-        if (shelf.isSpent()) {
-            shelf.items.add(new Buffer<>(lane, account));
+        Pool pool = pool(others, lane);
+        if (pool.isUsedUp()) {
+            pool.items.add(new Buffer<>(lane, account));
         }
-        return (Buffer<A>) shelf.take();
+        return (Buffer<A>) pool.take();
     }
 
     Widening widening(Conversion conversion) {
-        Shelf shelf = shelf(others, conversion);
-        if (shelf.isSpent()) {
-            shelf.items.add(new Widening(conversion.from(), conversion.to()));
+        Pool pool = pool(others, conversion);
+        if (pool.isUsedUp()) {
+            pool.items.add(new Widening(conversion.from(), conversion.to()));
         }
-        return (Widening) shelf.take();
+        return (Widening) pool.take();
     }
 
-    private static Shelf shelf(Map<Object, Shelf> shelves, Object key) {
-        Shelf shelf = shelves.get(key);
-        if (shelf == null) {
-            shelf = new Shelf();
-            shelves.put(key, shelf);
+    private static Pool pool(Map<Object, Pool> pools, Object key) {
+        Pool pool = pools.get(key);
+        if (pool == null) {
+            pool = new Pool();
+            pools.put(key, pool);
         }
-        return shelf;
+        return pool;
     }
 
     /**
@@ -86,13 +87,13 @@ final class BatchMemory {
      * for another batch. Those that grew past their limit are given up.
      */
     boolean recycle() {
-        for (Shelf shelf : leaves.values()) {
-            while (shelf.taken > 0) {
-                ((LeafBuffer<?>) shelf.items.get(--shelf.taken)).release();
+        for (Pool pool : leaves.values()) {
+            while (pool.taken > 0) {
+                ((LeafBuffer<?>) pool.items.get(--pool.taken)).release();
             }
         }
-        for (Shelf shelf : others.values()) {
-            shelf.taken = 0;
+        for (Pool pool : others.values()) {
+            pool.taken = 0;
         }
         limit.reset();
         if (limit.isReached()) {

@@ -22,7 +22,7 @@ final class BatchSizing {
     /** Ending a batch early costs about as much, for each column, as copying this much. */
     private static final long BYTES_WORTH_A_BATCH = 16 << 10;
 
-    /** Long enough to repay setting up readers, and short enough for the consumer to find the results in cache. */
+    /** A segment is long enough to repay setting up its readers, and short enough for the consumer to find the results in cache. */
     private static final long SEGMENT_BYTES = 2 << 20;
 
     /** Each segment that starts inside a page skips to its place, so few may share one. */
@@ -37,11 +37,11 @@ final class BatchSizing {
     private final double bytesPerRow;
     private final long workingBytes;
 
-    /** The chunks whose rows differ in size, and may by enough to matter. */
+    /** The chunks that are larger than a batch, and whose rows differ in size. */
     private final List<ChunkPages> uneven = new ArrayList<>();
 
     /** Byte strings are copied where a batch spans two pages, so batches end with the pages of this chunk, if any. */
-    private final @Nullable ChunkPages uncopied;
+    private final @Nullable ChunkPages widestStrings;
 
     /** Each batch also has {@code madeVectors} that come from no chunk, such as constants. */
     BatchSizing(List<ChunkPages> chunks, int madeVectors, long rowCount, Settings settings) {
@@ -76,7 +76,7 @@ final class BatchSizing {
         }
         this.bytesPerRow = bytes / rowCount;
         this.workingBytes = (long) Math.min(working, 1L << 50);
-        this.uncopied = strings;
+        this.widestStrings = strings;
         double fitting = Math.min(batchBytes / Math.max(1, bytesPerRow + 8.0 * madeVectors), COLUMN_BYTES / widest);
         this.batchRows = (int) Math.max(1, Math.min(settings.batchRows, fitting));
     }
@@ -106,8 +106,8 @@ final class BatchSizing {
         for (ChunkPages chunk : uneven) {
             rows = chunk.directory().knowsRows() ? rowsWithinBatchBytes(chunk, first, rows) : rows;
         }
-        if (uncopied != null && uncopied.directory().knowsRows()) {
-            PageDirectory pages = uncopied.directory();
+        if (widestStrings != null && widestStrings.directory().knowsRows()) {
+            PageDirectory pages = widestStrings.directory();
             rows = Math.min(rows, pages.firstRow(pages.pageOf(first) + 1) - first);
         }
         return rows;

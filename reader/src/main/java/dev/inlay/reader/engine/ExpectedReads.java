@@ -27,22 +27,22 @@ final class ExpectedReads {
      * early, but one round of requests for everything is quicker than a round for each.
      */
     static Prefetch forPruning(RowGroupScan scan, int requestCost) {
-        Prefetch claim = new Prefetch();
+        Prefetch prefetch = new Prefetch();
         for (Column column : scan.undecided() ? scan.file.columns : scan.file.projection.columns()) {
-            add(claim, chunk(scan, column)::offsetIndexRange, 0);
+            add(prefetch, chunk(scan, column)::offsetIndexRange, 0);
         }
         if (scan.undecided()) {
-            FileScan.forEachTest(scan.predicate(), test -> addEvidence(claim, scan, test, requestCost));
+            FileScan.forEachTest(scan.predicate(), test -> addIndexes(prefetch, scan, test, requestCost));
         }
-        return claim;
+        return prefetch;
     }
 
-    private static void addEvidence(Prefetch claim, RowGroupScan scan, Predicate test, int requestCost) {
+    private static void addIndexes(Prefetch prefetch, RowGroupScan scan, Predicate test, int requestCost) {
         ColumnChunk chunk = chunk(scan, FileScan.columnOf(test));
-        add(claim, chunk::columnIndexRange, 0);
+        add(prefetch, chunk::columnIndexRange, 0);
         if (test instanceof ValueTest value) {
             if (Pruning.probes(value)) {
-                add(claim, chunk::bloomFilterRange, requestCost);
+                add(prefetch, chunk::bloomFilterRange, requestCost);
             }
             if (chunk.isFullyDictionaryEncoded()) {
                 // Without an offset index, finding the dictionary's end visits every page header of the chunk.
@@ -50,7 +50,7 @@ final class ExpectedReads {
                                 || !ThriftColumnChunk.of(chunk).hasReliablePageRows()
                         ? Long.MAX_VALUE
                         : chunk.dataPageOffset() - chunk.offset() + ChunkPages.SMALL;
-                claim.add(chunk.offset(), Math.min(front, chunk.compressedSize()));
+                prefetch.add(chunk.offset(), Math.min(front, chunk.compressedSize()));
             }
         }
     }
@@ -58,7 +58,7 @@ final class ExpectedReads {
     /** The pages that hold the candidates, and their dictionaries. Rows that are certain to match need no test. */
     static Prefetch forRows(RowGroupScan scan, RowRanges candidates, RowRanges certain) throws IOException {
         RowRanges tested = candidates.intersect(outside(certain, scan.rowGroup.rowCount()));
-        Prefetch claim = new Prefetch();
+        Prefetch prefetch = new Prefetch();
         for (ChunkPages pages : scan.plan()) {
             ColumnChunk chunk = pages.metadata();
             RowRanges rows = scan.file.projection.leafOf(chunk.column()) >= 0 ? candidates : tested;
@@ -68,17 +68,17 @@ final class ExpectedReads {
                     || pages.statedPageCount() == 1
                     || pages.offsetIndex() == null
                     || !pages.isSeekable()) {
-                add(claim, chunk::offsetIndexRange, 0);
-                claim.add(chunk.offset(), chunk.compressedSize());
+                add(prefetch, chunk::offsetIndexRange, 0);
+                prefetch.add(chunk.offset(), chunk.compressedSize());
                 continue;
             }
             PageDirectory directory = pages.directory();
-            claim.add(directory.dictionaryOffset(), directory.dictionarySize());
+            prefetch.add(directory.dictionaryOffset(), directory.dictionarySize());
             for (int page : pagesOf(directory, rows)) {
-                claim.addPart(directory.offset(page), directory.size(page), chunk.offset(), chunk.compressedSize());
+                prefetch.addPart(directory.offset(page), directory.size(page), chunk.offset(), chunk.compressedSize());
             }
         }
-        return claim;
+        return prefetch;
     }
 
     private static RowRanges outside(RowRanges rows, long rowCount) {
@@ -86,9 +86,7 @@ final class ExpectedReads {
         for (int range = 0; range <= rows.size(); range++) {
             long start = range == 0 ? 0 : rows.end(range - 1);
             long end = range == rows.size() ? rowCount : rows.start(range);
-            if (start < end) {
-                gaps.add(start, end);
-            }
+            gaps.add(start, end);
         }
         return gaps.build();
     }
@@ -110,10 +108,10 @@ final class ExpectedReads {
         return Objects.requireNonNull(scan.rowGroup.chunk(column));
     }
 
-    private static void add(Prefetch claim, Supplier<@Nullable ByteRange> stated, int lengthIfUnstated) {
+    private static void add(Prefetch prefetch, Supplier<@Nullable ByteRange> stated, int lengthIfUnstated) {
         ByteRange range = range(stated);
         if (range != null) {
-            claim.add(range.offset(), range.length() > 0 ? range.length() : lengthIfUnstated);
+            prefetch.add(range.offset(), range.length() > 0 ? range.length() : lengthIfUnstated);
         }
     }
 

@@ -26,10 +26,10 @@ final class FetchPlan {
     /** Bounds the work done before the first rows when row groups are tiny. */
     private static final int MAX_ROW_GROUPS_IN_ROUND = 1024;
 
-    private static final class Slot {
+    private static final class Entry {
         final RowGroupScan scan;
         final int position;
-        Prefetch evidence = new Prefetch();
+        Prefetch indexes = new Prefetch();
         volatile Prefetch pages = new Prefetch();
 
         @Nullable
@@ -38,7 +38,7 @@ final class FetchPlan {
         @Nullable
         Throwable failure;
 
-        Slot(RowGroupScan scan, int position) {
+        Entry(RowGroupScan scan, int position) {
             this.scan = scan;
             this.position = position;
         }
@@ -47,11 +47,11 @@ final class FetchPlan {
     private final ScanContext context;
     private final Fetcher fetcher;
     private final long window;
-    private final List<Slot> slots = new ArrayList<>();
-    private final Map<RowGroupScan, Slot> byScan = new HashMap<>();
+    private final List<Entry> entries = new ArrayList<>();
+    private final Map<RowGroupScan, Entry> byScan = new HashMap<>();
 
-    // How many row groups have had their evidence claimed, and their pages. Guarded by this.
-    private int evidenced;
+    // How many row groups have had their indexes asked for, and their pages. Guarded by this.
+    private int indexed;
     private int pruned;
 
     FetchPlan(ScanContext context, Fetcher fetcher, List<RowGroupScan> rowGroups) {
@@ -59,9 +59,9 @@ final class FetchPlan {
         this.fetcher = fetcher;
         this.window = window(context.settings.budget);
         for (RowGroupScan scan : rowGroups) {
-            Slot slot = new Slot(scan, slots.size());
-            slots.add(slot);
-            byScan.put(scan, slot);
+            Entry entry = new Entry(scan, entries.size());
+            entries.add(entry);
+            byScan.put(scan, entry);
         }
     }
 
@@ -73,24 +73,24 @@ final class FetchPlan {
     /** Begins before the file's turn, with a share of the window. */
     synchronized void startEarly(int filesSharing) {
         fetcher.resizeWindow(window / filesSharing);
-        claimPages(window / filesSharing);
+        prefetchPages(window / filesSharing);
     }
 
     /** What pruning leaves of a row group whose turn has come. Its pages are then on their way. */
     synchronized PageVerdicts verdicts(RowGroupScan scan) throws IOException {
         fetcher.resizeWindow(window);
-        Slot slot = Objects.requireNonNull(byScan.get(scan));
-        while (pruned <= slot.position) {
-            claimPages(window / 2);
+        Entry entry = Objects.requireNonNull(byScan.get(scan));
+        while (pruned <= entry.position) {
+            prefetchPages(window / 2);
         }
-        if (pruned < slots.size()
+        if (pruned < entries.size()
                 && context.rows.readsToTheEnd()
-                && fetcher.claimedBytes() < window / 2
+                && fetcher.plannedBytes() < window / 2
                 && hasMemory()) {
-            claimPages(window / 2);
+            prefetchPages(window / 2);
         }
-        Workers.rethrow(slot.failure);
-        return Objects.requireNonNull(slot.rows);
+        Workers.rethrow(entry.failure);
+        return Objects.requireNonNull(entry.rows);
     }
 
     void release(RowGroupScan scan) {
@@ -98,32 +98,33 @@ final class FetchPlan {
     }
 
     /** Prunes the next row group, and more until their pages come to {@code bytes}. */
-    private void claimPages(long bytes) {
-        if (pruned == evidenced) {
-            claimEvidence(bytes / 2);
+    private void prefetchPages(long bytes) {
+        if (pruned == indexed) {
+            prefetchIndexes(bytes / 2);
         }
         int first = pruned;
-        List<Prefetch> claims = new ArrayList<>();
+        List<Prefetch> prefetches = new ArrayList<>();
         long certainRows = 0;
         boolean more = true;
         while (more) {
-            Slot slot = slots.get(pruned++);
-            PageVerdicts rows = prune(slot);
-            claims.add(slot.pages);
-            bytes -= slot.pages.bytes();
-            certainRows += rows == null ? 0 : slot.scan.keptRows(rows.certain());
+            Entry entry = entries.get(pruned++);
+            PageVerdicts rows = prune(entry);
+            prefetches.add(entry.pages);
+            bytes -= entry.pages.bytes();
+            certainRows += rows == null ? 0 : entry.scan.keptRows(rows.certain());
             more = rows != null
-                    && pruned < evidenced
+                    && pruned < indexed
                     && bytes > 0
                     && hasMemory()
                     && (context.rows.readsAhead()
                             ? certainRows < context.rows.limit()
                             : rows.candidates().isEmpty());
         }
-        // Pages that came along with the evidence pass to their new claims before the old ones end.
-        fetcher.submit(claims);
-        for (Slot slot : slots.subList(first, pruned)) {
-            fetcher.release(slot.evidence);
+        // Pages that came along with the indexes are kept, since their prefetches begin before those of the indexes
+        // end.
+        fetcher.submit(prefetches);
+        for (Entry entry : entries.subList(first, pruned)) {
+            fetcher.release(entry.indexes);
         }
     }
 
@@ -133,45 +134,45 @@ final class FetchPlan {
         return !budget.isTight() && context.memory.held() < MemoryPolicy.WORK_AHEAD.bytes(budget);
     }
 
-    private void claimEvidence(long bytes) {
-        List<Prefetch> claims = new ArrayList<>();
+    private void prefetchIndexes(long bytes) {
+        List<Prefetch> prefetches = new ArrayList<>();
         Prefetch previous = new Prefetch();
         boolean more = true;
         while (more) {
-            Slot slot = slots.get(evidenced++);
+            Entry entry = entries.get(indexed++);
             try {
-                slot.evidence = ExpectedReads.forPruning(slot.scan, fetcher.requestCostInBytes());
+                entry.indexes = ExpectedReads.forPruning(entry.scan, fetcher.requestCostInBytes());
             } catch (ParquetException damaged) {
                 // Its turn will report what it needs of this.
             }
-            claims.add(slot.evidence);
-            bytes -= slot.evidence.bytes() + slot.evidence.gapTo(previous, fetcher.requestCostInBytes());
-            previous = slot.evidence;
-            more = evidenced < slots.size()
+            prefetches.add(entry.indexes);
+            bytes -= entry.indexes.bytes() + entry.indexes.gapTo(previous, fetcher.requestCostInBytes());
+            previous = entry.indexes;
+            more = indexed < entries.size()
                     && bytes > 0
-                    && claims.size() < MAX_ROW_GROUPS_IN_ROUND
-                    && (context.rows.readsAhead() || slot.scan.undecided());
+                    && prefetches.size() < MAX_ROW_GROUPS_IN_ROUND
+                    && (context.rows.readsAhead() || entry.scan.undecided());
         }
-        fetcher.submit(claims);
+        fetcher.submit(prefetches);
     }
 
     /** A failure waits for its row group's turn, so that the rows before it are delivered. */
-    private @Nullable PageVerdicts prune(Slot slot) {
+    private @Nullable PageVerdicts prune(Entry entry) {
         try {
-            PageVerdicts verdicts = slot.scan.prune(left -> {});
+            PageVerdicts verdicts = entry.scan.prune(left -> {});
             RowRanges rows = verdicts.candidates();
-            if (slot.scan.predicate() == Predicate.Constant.TRUE
-                    && !slot.scan.skipsRows
+            if (entry.scan.predicate() == Predicate.Constant.TRUE
+                    && !entry.scan.skipsRows
                     && !context.rows.readsAhead()) {
                 rows = rows.intersect(context.rows.range());
             }
             if (!rows.isEmpty()) {
-                slot.pages = ExpectedReads.forRows(slot.scan, rows, verdicts.certain());
+                entry.pages = ExpectedReads.forRows(entry.scan, rows, verdicts.certain());
             }
-            slot.rows = verdicts;
+            entry.rows = verdicts;
         } catch (Throwable e) {
-            slot.failure = e;
+            entry.failure = e;
         }
-        return slot.rows;
+        return entry.rows;
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens a file, and breaks into the row groups that its statistics leave. */
 final class FileTask implements Task<DecodedBatch> {
-    /** What opening a file and reading its footer compares to. */
+    /** Opening a file and reading its footer takes about as long as decoding this many bytes. */
     private static final long NOMINAL_COST = 64 << 10;
 
     /** How many files are begun before their turn where requests are slow, so that small ones do not wait in line. */

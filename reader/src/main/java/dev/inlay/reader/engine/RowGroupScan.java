@@ -98,13 +98,13 @@ final class RowGroupScan implements Task<DecodedBatch> {
     /** Asks bloom filters, dictionaries and page indexes in turn, and tells {@code afterEach} which rows may be left. */
     PageVerdicts prune(Consumer<RowRanges> afterEach) throws IOException {
         chunks = new ChunkPages[file.columns.size()];
-        RowGroupIndexReader evidence = new RowGroupIndexReader(this);
+        RowGroupIndexReader indexes = new RowGroupIndexReader(this);
         try {
-            predicate = undecided() ? Pruning.byBloomFilters(predicate, evidence) : predicate;
+            predicate = undecided() ? Pruning.byBloomFilters(predicate, indexes) : predicate;
             afterEach.accept(wholeRows().candidates());
-            predicate = undecided() ? Pruning.byDictionaries(predicate, evidence) : predicate;
+            predicate = undecided() ? Pruning.byDictionaries(predicate, indexes) : predicate;
             afterEach.accept(wholeRows().candidates());
-            PageVerdicts rows = undecided() ? Pruning.byPageIndexes(predicate, evidence) : wholeRows();
+            PageVerdicts rows = undecided() ? Pruning.byPageIndexes(predicate, indexes) : wholeRows();
             afterEach.accept(rows.candidates());
             return rows;
         } catch (UncheckedIOException e) {

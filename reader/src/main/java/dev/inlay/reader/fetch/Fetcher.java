@@ -14,24 +14,24 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file whose claimed ranges are fetched ahead of need, several at a time, as far as a window of memory allows. A read
+ * A file whose {@link Prefetch} ranges are fetched ahead of need, several at a time, as far as a window of memory allows. A read
  * never waits for room: what is not in the window comes straight from the file. A failed request fails those who read
  * its bytes, and no one else. Thread-safe.
  */
 public final class Fetcher implements InputFile {
-    /** Below the 50 connections that an S3 client has by default. */
+    /** This is below the 50 connections that an S3 client has by default. */
     private static final int MAX_REQUESTS = 32;
 
     /** A request of this many times the request cost spends most of its time on the transfer. */
-    private static final int COSTS_PER_BLOCK = 4;
+    private static final int COSTS_PER_REQUEST = 4;
 
-    private static final int LEAST_BLOCKS_IN_WINDOW = 8;
+    private static final int LEAST_REQUESTS_IN_WINDOW = 8;
 
     private final InputFile file;
     private final int requestCost;
     private final MemoryBudget budget;
 
-    /** Apart from the scan's own account, so that memory held for speed never makes a page too large to read. */
+    /** This is not the scan's own account, so that memory held for speed never makes a page too large to read. */
     private final MemoryBudget.Account memory;
 
     // All guarded by this.
@@ -42,7 +42,7 @@ public final class Fetcher implements InputFile {
     private long window;
 
     /**
-     * @param limit where the bytes that can be claimed end
+     * @param limit where the bytes that can be prefetched end
      * @param window the most memory to hold, at most the budget's limit
      */
     public Fetcher(InputFile file, long limit, MemoryBudget budget, long window) {
@@ -51,8 +51,8 @@ public final class Fetcher implements InputFile {
         this.budget = budget;
         this.memory = budget.open();
         this.window = window;
-        long blockLength = Math.min((long) COSTS_PER_BLOCK * requestCost, window / LEAST_BLOCKS_IN_WINDOW);
-        this.layout = new RequestLayout(limit, requestCost, (int) Math.max(1, blockLength));
+        long longest = Math.min((long) COSTS_PER_REQUEST * requestCost, window / LEAST_REQUESTS_IN_WINDOW);
+        this.layout = new RequestLayout(limit, requestCost, (int) Math.max(1, longest));
     }
 
     public synchronized void resizeWindow(long bytes) {
@@ -60,31 +60,31 @@ public final class Fetcher implements InputFile {
         requestAhead();
     }
 
-    /** Starts on claims that will be read in this order, after all that were submitted before. */
-    public synchronized void submit(List<Prefetch> claims) {
-        for (RangeRequest block : layout.cover(claims)) {
-            if (block.unread > 0) {
-                spent.remove(block);
+    /** Starts on prefetches that will be read in this order, after all that were submitted before. */
+    public synchronized void submit(List<Prefetch> prefetches) {
+        for (RangeRequest request : layout.cover(prefetches)) {
+            if (request.unread > 0) {
+                spent.remove(request);
             }
-            queue.add(block);
+            queue.add(request);
         }
         requestAhead();
     }
 
-    /** Frees what no other claim holds. */
-    public synchronized void release(Prefetch claim) {
-        for (RangeRequest block : claim.blocks) {
-            if (--block.claims == 0) {
-                layout.remove(block);
-                drop(block);
+    /** Frees the requests that no other prefetch needs. */
+    public synchronized void release(Prefetch prefetch) {
+        for (RangeRequest request : prefetch.requests) {
+            if (--request.users == 0) {
+                layout.remove(request);
+                drop(request);
             }
         }
-        claim.blocks.clear();
+        prefetch.requests.clear();
         requestAhead();
     }
 
-    /** The bytes that the claims now held take to fetch, whether or not that has begun. */
-    public synchronized long claimedBytes() {
+    /** The bytes of all planned requests, whether or not they have begun. */
+    public synchronized long plannedBytes() {
         return layout.bytes();
     }
 
@@ -92,97 +92,98 @@ public final class Fetcher implements InputFile {
     public void read(long position, byte[] buffer, int offset, int length) throws IOException {
         for (int done = 0; done < length; ) {
             long from = position + done;
-            RangeRequest block;
+            RangeRequest request;
             IoTask<byte[]> content;
             int count;
             synchronized (this) {
-                block = layout.at(from);
-                content = block == null ? null : demand(block);
-                count = (int) Math.min(length - done, (block == null ? layout.nextStartAfter(from) : block.end) - from);
+                request = layout.at(from);
+                content = request == null ? null : demand(request);
+                count = (int)
+                        Math.min(length - done, (request == null ? layout.nextStartAfter(from) : request.end) - from);
             }
-            if (block != null && content != null) {
-                System.arraycopy(content.get(), (int) (from - block.start), buffer, offset + done, count);
+            if (request != null && content != null) {
+                System.arraycopy(content.get(), (int) (from - request.start), buffer, offset + done, count);
             } else {
                 file.read(from, buffer, offset + done, count);
             }
-            if (block != null) {
-                served(block, count);
+            if (request != null) {
+                served(request, count);
             }
             done += count;
         }
     }
 
-    /** A block that is needed now jumps the queue, and the reader's own thread fetches it. */
-    private @Nullable IoTask<byte[]> demand(RangeRequest block) {
-        if (block.isAwaited() && !budget.isTight() && makeRoom(block)) {
-            prepareRequest(block);
+    /** A request that is needed now jumps the queue, and the reader's own thread fetches it. */
+    private @Nullable IoTask<byte[]> demand(RangeRequest request) {
+        if (request.isAwaited() && !budget.isTight() && makeRoom(request)) {
+            prepareRequest(request);
         }
-        return block.content;
+        return request.content;
     }
 
-    private synchronized void served(RangeRequest block, int count) {
-        block.unread -= count;
-        if (block.unread <= 0 && block.content != null && spent.add(block)) {
+    private synchronized void served(RangeRequest request, int count) {
+        request.unread -= count;
+        if (request.unread <= 0 && request.content != null && spent.add(request)) {
             requestAhead();
         }
     }
 
     private void requestAhead() {
         for (; !queue.isEmpty() && underWay.size() < MAX_REQUESTS; queue.remove()) {
-            RangeRequest block = queue.element();
-            if (block.isAwaited()) {
-                if (!makeRoom(block) || budget.used() + block.length() > MemoryPolicy.BELOW_TIGHT.bytes(budget)) {
+            RangeRequest request = queue.element();
+            if (request.isAwaited()) {
+                if (!makeRoom(request) || budget.used() + request.length() > MemoryPolicy.BELOW_TIGHT.bytes(budget)) {
                     return;
-                } else if (!prepareRequest(block).start()) {
-                    underWay.remove(block);
-                    drop(block);
+                } else if (!prepareRequest(request).start()) {
+                    underWay.remove(request);
+                    drop(request);
                     return;
                 }
             }
         }
     }
 
-    /** Spent blocks stay until their room is needed, since counting bytes only guesses that nobody will come back. */
-    private boolean makeRoom(RangeRequest block) {
+    /** Bytes that have been read stay until their room is needed, since a reader may still come back to them. */
+    private boolean makeRoom(RangeRequest request) {
         for (Iterator<RangeRequest> oldest = spent.iterator();
-                oldest.hasNext() && memory.held() + block.length() > window; ) {
+                oldest.hasNext() && memory.held() + request.length() > window; ) {
             RangeRequest victim = oldest.next();
             oldest.remove();
             drop(victim);
         }
-        return memory.held() + block.length() <= window;
+        return memory.held() + request.length() <= window;
     }
 
-    private IoTask<byte[]> prepareRequest(RangeRequest block) {
-        memory.reserve(block.length(), "Reading ahead");
-        underWay.add(block);
-        IoTask<byte[]> request = new IoTask<>(() -> {
+    private IoTask<byte[]> prepareRequest(RangeRequest request) {
+        memory.reserve(request.length(), "Reading ahead");
+        underWay.add(request);
+        IoTask<byte[]> task = new IoTask<>(() -> {
             try {
-                byte[] bytes = new byte[block.length()];
-                file.read(block.start, bytes, 0, bytes.length);
+                byte[] bytes = new byte[request.length()];
+                file.read(request.start, bytes, 0, bytes.length);
                 return bytes;
             } finally {
-                arrived(block);
+                arrived(request);
             }
         });
-        block.content = request;
-        return request;
+        request.content = task;
+        return task;
     }
 
-    private synchronized void arrived(RangeRequest block) {
-        underWay.remove(block);
-        if (block.claims == 0) {
-            drop(block);
+    private synchronized void arrived(RangeRequest request) {
+        underWay.remove(request);
+        if (request.users == 0) {
+            drop(request);
         }
         requestAhead();
     }
 
-    /** A block that is under way keeps its memory until it has arrived. */
-    private void drop(RangeRequest block) {
-        if (block.content != null && !underWay.contains(block)) {
-            block.content = null;
-            spent.remove(block);
-            memory.release(block.length());
+    /** A request that is under way keeps its memory until it has arrived. */
+    private void drop(RangeRequest request) {
+        if (request.content != null && !underWay.contains(request)) {
+            request.content = null;
+            spent.remove(request);
+            memory.release(request.length());
         }
     }
 
@@ -204,13 +205,13 @@ public final class Fetcher implements InputFile {
     /** Waits for the requests under way, so that none outlives the file. */
     @Override
     public void close() throws IOException {
-        List<IoTask<byte[]>> requests;
+        List<IoTask<byte[]>> tasks;
         synchronized (this) {
             queue.clear();
             window = 0;
-            requests = underWay.stream().map(block -> block.content).toList();
+            tasks = underWay.stream().map(request -> request.content).toList();
         }
-        requests.forEach(IoTask::cancel);
+        tasks.forEach(IoTask::cancel);
         memory.close();
         file.close();
     }

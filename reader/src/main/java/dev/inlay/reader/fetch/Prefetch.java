@@ -3,7 +3,7 @@ package dev.inlay.reader.fetch;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Ranges that will be read at about the same time. A claim is only a hint: any byte can be read without one. */
+/** Ranges that will be read at about the same time. A prefetch is only a hint: any byte can be read without one. */
 public final class Prefetch {
     /** A range within a larger whole, such as a column chunk, that is read from front to back. */
     record Range(long start, long end, long wholeStart, long wholeLength) {
@@ -16,7 +16,7 @@ public final class Prefetch {
     final List<Range> ranges = new ArrayList<>();
 
     /** What holds the ranges once they are submitted. Guarded by the fetcher. */
-    final List<RangeRequest> blocks = new ArrayList<>();
+    final List<RangeRequest> requests = new ArrayList<>();
 
     private long bytes;
     private long lowest = Long.MAX_VALUE;
@@ -38,7 +38,7 @@ public final class Prefetch {
         return bytes;
     }
 
-    /** The bytes that merging this claim with its neighbour may add, if gaps up to {@code maxGap} are read through. */
+    /** The bytes that merging this prefetch with its neighbour may add, if gaps up to {@code maxGap} are read through. */
     public long gapTo(Prefetch other, long maxGap) {
         return bytes == 0 || other.bytes == 0 ? 0 : Math.min(maxGap, Math.abs(lowest - other.lowest));
     }

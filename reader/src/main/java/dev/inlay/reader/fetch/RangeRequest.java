@@ -3,20 +3,21 @@ package dev.inlay.reader.fetch;
 import dev.inlay.concurrent.IoTask;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of one request: claimed ranges and the gaps between them. Guarded by its fetcher. */
+/** One request to storage: some prefetched ranges and the gaps between them. Guarded by its fetcher. */
 final class RangeRequest {
     final long start;
     long end;
 
-    /** Lower is needed sooner. */
+    /** The lower this is, the sooner the bytes are needed. */
     double urgency = Double.MAX_VALUE;
 
-    int claims;
+    /** How many ranges of prefetches lie in it. */
+    int users;
 
-    /** Claimed bytes less bytes read. At 0 or below, the block has probably served its purpose. */
+    /** The bytes of those ranges less the bytes read. At 0 or below, nobody is likely to need it again. */
     long unread;
 
-    /** Set while the block takes memory: from its request until it is dropped. */
+    /** It is set, and takes memory, from when the request is made until it is dropped. */
     @Nullable
     IoTask<byte[]> content;
 
@@ -30,6 +31,6 @@ final class RangeRequest {
     }
 
     boolean isAwaited() {
-        return content == null && claims > 0 && unread > 0;
+        return content == null && users > 0 && unread > 0;
     }
 }

@@ -9,11 +9,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Decides the requests: near ranges merge into one block, and long ones split into several. Blocks never overlap. */
+/** Decides the requests: near ranges merge into one, and long ones split into several. Requests never overlap. */
 final class RequestLayout {
-    private record Wanted(Prefetch.Range range, Prefetch claim, int turn) {}
+    private record Wanted(Prefetch.Range range, Prefetch prefetch, int turn) {}
 
-    private final TreeMap<Long, RangeRequest> blocks = new TreeMap<>();
+    private final TreeMap<Long, RangeRequest> requests = new TreeMap<>();
     private final long limit;
     private final int maxGap;
     private final int maxLength;
@@ -26,28 +26,28 @@ final class RequestLayout {
         this.maxLength = maxLength;
     }
 
-    /** The length of all blocks together. */
+    /** The length of all requests together. */
     long bytes() {
         return bytes;
     }
 
     @Nullable
     RangeRequest at(long position) {
-        Map.Entry<Long, RangeRequest> before = blocks.floorEntry(position);
+        Map.Entry<Long, RangeRequest> before = requests.floorEntry(position);
         return before != null && before.getValue().end > position ? before.getValue() : null;
     }
 
     long nextStartAfter(long position) {
-        Long next = blocks.higherKey(position);
+        Long next = requests.higherKey(position);
         return next == null ? Long.MAX_VALUE : next;
     }
 
-    /** Covers claims that will be read in this order, and returns their blocks, the soonest needed first. */
-    List<RangeRequest> cover(List<Prefetch> claims) {
+    /** Covers prefetches that will be read in this order, and returns their requests, the soonest needed first. */
+    List<RangeRequest> cover(List<Prefetch> prefetches) {
         List<Wanted> all = new ArrayList<>();
-        for (int turn = 0; turn < claims.size(); turn++) {
-            for (Prefetch.Range range : claims.get(turn).ranges) {
-                all.add(new Wanted(range, claims.get(turn), turn));
+        for (int turn = 0; turn < prefetches.size(); turn++) {
+            for (Prefetch.Range range : prefetches.get(turn).ranges) {
+                all.add(new Wanted(range, prefetches.get(turn), turn));
             }
         }
         all.sort(Comparator.comparingLong(wanted -> wanted.range().start()));
@@ -56,41 +56,41 @@ final class RequestLayout {
         for (Wanted wanted : all) {
             long end = Math.min(limit, wanted.range().end());
             for (long position = Math.max(0, wanted.range().start()); position < end; ) {
-                RangeRequest block = at(position);
-                if (block == null) {
+                RangeRequest request = at(position);
+                if (request == null) {
                     growing = extend(growing, position, end);
-                    block = growing;
+                    request = growing;
                 }
-                block.urgency =
-                        Math.min(block.urgency, wanted.turn() + wanted.range().progressAt(position));
-                block.unread += Math.min(end, block.end) - position;
-                block.claims++;
-                wanted.claim().blocks.add(block);
-                used.add(block);
-                position = block.end;
+                request.urgency =
+                        Math.min(request.urgency, wanted.turn() + wanted.range().progressAt(position));
+                request.unread += Math.min(end, request.end) - position;
+                request.users++;
+                wanted.prefetch().requests.add(request);
+                used.add(request);
+                position = request.end;
             }
         }
         List<RangeRequest> ordered = new ArrayList<>(used);
-        ordered.sort(Comparator.comparingDouble(block -> block.urgency));
+        ordered.sort(Comparator.comparingDouble(request -> request.urgency));
         return ordered;
     }
 
-    /** Covers the front of a range with {@code last}, which is not yet requested, or else with a new block. */
+    /** Covers the front of a range with {@code last}, which has not been made yet, or else with a new request. */
     private RangeRequest extend(@Nullable RangeRequest last, long start, long end) {
         boolean merges = last != null
                 && start - last.end <= maxGap
                 && start - last.start < maxLength
                 && nextStartAfter(last.start) > start;
-        RangeRequest block = last != null && merges ? last : new RangeRequest(start);
-        blocks.put(block.start, block);
-        long newEnd = Math.min(Math.min(end, block.start + maxLength), nextStartAfter(start));
-        bytes += newEnd - block.end;
-        block.end = newEnd;
-        return block;
+        RangeRequest request = last != null && merges ? last : new RangeRequest(start);
+        requests.put(request.start, request);
+        long newEnd = Math.min(Math.min(end, request.start + maxLength), nextStartAfter(start));
+        bytes += newEnd - request.end;
+        request.end = newEnd;
+        return request;
     }
 
-    void remove(RangeRequest block) {
-        blocks.remove(block.start);
-        bytes -= block.length();
+    void remove(RangeRequest request) {
+        requests.remove(request.start);
+        bytes -= request.length();
     }
 }

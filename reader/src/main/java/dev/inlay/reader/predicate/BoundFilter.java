@@ -116,7 +116,7 @@ public final class BoundFilter {
                 positions, type, negated ? values.complement() : values, negated ? condition.not() : condition);
     }
 
-    /** Sound because all memberships of one column are false for the same rows: those where it is null. */
+    /** Merging is sound because all memberships of one column are false for the same rows: those where it is null. */
     private static List<Node> mergeByColumn(boolean all, List<Node> parts) {
         List<Node> merged = new ArrayList<>();
         Map<List<Integer>, List<Membership>> byColumn = new HashMap<>();
@@ -155,13 +155,13 @@ public final class BoundFilter {
             return file == null ? Constant.TRUE : leaf.on(file.descendant(leaf.positions()));
         }
         Branch branch = (Branch) node;
-        JunctionBuilder fold = new JunctionBuilder(branch.all);
+        JunctionBuilder junction = new JunctionBuilder(branch.all);
         for (Node part : branch.parts) {
-            if (!fold.add(fit(part, file, constants))) {
+            if (!junction.add(fit(part, file, constants))) {
                 break;
             }
         }
-        return fold.result();
+        return junction.result();
     }
 
     private static boolean isAlwaysNull(PrimitiveType type) {
@@ -200,7 +200,8 @@ public final class BoundFilter {
             return best == null ? Constant.of(isNull) : NullTest.of(best, field.depth(), isNull);
         }
 
-        /** Any leaf's levels tell. Flat ones read fastest, and a leaf with no nulls of its own has a telling null count. */
+        /** The levels of any leaf show whether the field is null. Flat leaves read fastest, and if a leaf has no nulls
+         * of its own, its null count is the field's. */
         private static long rank(Column column) {
             return ((long) column.maxRepetitionLevel() << 32) + column.maxDefinitionLevel();
         }

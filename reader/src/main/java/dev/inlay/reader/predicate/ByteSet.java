@@ -23,7 +23,7 @@ final class ByteSet extends ValueSet {
     /** The plain values that differ from those below the first boundary, if all are single ones with one encoding. */
     private final @Nullable List<byte[]> points;
 
-    private final @Nullable ByteStringMatcher needle;
+    private final @Nullable ByteStringMatcher single;
     private final @Nullable ByteTable table;
 
     private ByteSet(
@@ -39,8 +39,8 @@ final class ByteSet extends ValueSet {
         this.points = points;
         boolean oneRange = order == ValueOrder.BYTES && boundaries.length == 2;
         boolean isPrefix = oneRange && Arrays.equals(boundaries[1], Intervals.successor(boundaries[0]));
-        this.needle = isPrefix || (oneRange && points != null) ? new ByteStringMatcher(boundaries[0], isPrefix) : null;
-        this.table = needle == null && points != null && order == ValueOrder.BYTES ? new ByteTable(points) : null;
+        this.single = isPrefix || (oneRange && points != null) ? new ByteStringMatcher(boundaries[0], isPrefix) : null;
+        this.table = single == null && points != null && order == ValueOrder.BYTES ? new ByteTable(points) : null;
         this.heads = new long[boundaries.length];
         for (int i = 0; i < heads.length; i++) {
             heads[i] = head(boundaries[i], 0, boundaries[i].length);
@@ -48,16 +48,17 @@ final class ByteSet extends ValueSet {
     }
 
     static ByteSet ofBytes(Intervals values, PrimitiveType type) {
-        List<Boundary> cuts = new ArrayList<>();
-        for (Boundary cut : values.cuts()) {
+        List<Boundary> lowerEnds = new ArrayList<>();
+        for (Boundary boundary : values.boundaries()) {
             // The least string above another is that one with a zero appended.
-            byte[] value = (byte[]) cut.value();
-            Intervals.flipAt(cut.above() ? Boundary.below(Arrays.copyOf(value, value.length + 1)) : cut, cuts);
+            byte[] value = (byte[]) boundary.value();
+            Intervals.flipAt(
+                    boundary.above() ? Boundary.below(Arrays.copyOf(value, value.length + 1)) : boundary, lowerEnds);
         }
-        byte[][] boundaries = new byte[cuts.size()][];
+        byte[][] boundaries = new byte[lowerEnds.size()][];
         List<byte[]> points = new ArrayList<>();
         for (int i = 0; i < boundaries.length; i++) {
-            boundaries[i] = (byte[]) cuts.get(i).value();
+            boundaries[i] = (byte[]) lowerEnds.get(i).value();
             if (i % 2 == 1
                     && Arrays.equals(boundaries[i], Arrays.copyOf(boundaries[i - 1], boundaries[i - 1].length + 1))) {
                 points.add(boundaries[i - 1]);
@@ -89,8 +90,8 @@ final class ByteSet extends ValueSet {
         byte[] data = vector.array();
         int[] starts = vector.starts();
         int[] lengths = vector.lengths();
-        if (needle != null) {
-            needle.mark(data, starts, lengths, vector.size(), matches);
+        if (single != null) {
+            single.mark(data, starts, lengths, vector.size(), matches);
             return !startsInside;
         } else if (table != null) {
             table.mark(data, starts, lengths, vector.size(), matches);
@@ -165,6 +166,6 @@ final class ByteSet extends ValueSet {
 
     @Override
     int cost() {
-        return needle != null ? 4 : table != null ? 10 : 6 + 4 * searchSteps(boundaries.length);
+        return single != null ? 4 : table != null ? 10 : 6 + 4 * searchSteps(boundaries.length);
     }
 }

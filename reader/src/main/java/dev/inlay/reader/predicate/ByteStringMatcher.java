@@ -3,7 +3,7 @@ package dev.inlay.reader.predicate;
 import java.util.Arrays;
 
 /**
- * Finds the values that equal one byte string, or that start with it. Lengths are sifted first, and then the last 8
+ * Finds the values that equal one byte string, or that start with it. Lengths are compared first, and then the last 8
  * bytes, since keys tend to share their beginnings; neither step branches on a value.
  */
 final class ByteStringMatcher {

@@ -7,12 +7,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of exact values, whatever their stored form. Going upwards, membership flips at each cut.
+ * A set of exact values, whatever their stored form. Going upwards, membership flips at each boundary.
  *
- * @param startsInside whether the values below the first cut are members
- * @param cuts strictly ascending
+ * @param startsInside whether the values below the first boundary are members
+ * @param boundaries strictly ascending
  */
-record Intervals(boolean startsInside, List<Boundary> cuts) {
+record Intervals(boolean startsInside, List<Boundary> boundaries) {
     static final Intervals EMPTY = new Intervals(false, List.of());
 
     static Intervals from(Boundary low) {
@@ -47,15 +47,15 @@ record Intervals(boolean startsInside, List<Boundary> cuts) {
         return null;
     }
 
-    /** Whether the value, of the cuts' class, is a member. */
+    /** Whether the value, of the boundaries' class, is a member. */
     boolean contains(Object value) {
-        int found = Collections.binarySearch(cuts, Boundary.below(value));
+        int found = Collections.binarySearch(boundaries, Boundary.below(value));
         int passed = found < 0 ? -found - 1 : found + 1;
         return startsInside != (passed % 2 == 1);
     }
 
     Intervals complement() {
-        return new Intervals(!startsInside, cuts);
+        return new Intervals(!startsInside, boundaries);
     }
 
     static Intervals union(List<Intervals> sets) {
@@ -66,44 +66,44 @@ record Intervals(boolean startsInside, List<Boundary> cuts) {
         return inAtLeast(sets.size(), sets);
     }
 
-    /** One sweep over all cuts, counting the sets that it is inside. */
+    /** One sweep over all boundaries, counting the sets that it is inside. */
     private static Intervals inAtLeast(int needed, List<Intervals> sets) {
         List<Crossing> crossings = new ArrayList<>();
         int inside = 0;
         for (Intervals set : sets) {
             inside += set.startsInside ? 1 : 0;
             int change = set.startsInside ? -1 : 1;
-            for (Boundary cut : set.cuts) {
-                crossings.add(new Crossing(cut, change));
+            for (Boundary boundary : set.boundaries) {
+                crossings.add(new Crossing(boundary, change));
                 change = -change;
             }
         }
         Collections.sort(crossings);
         boolean startsInside = inside >= needed;
-        List<Boundary> cuts = new ArrayList<>();
+        List<Boundary> boundaries = new ArrayList<>();
         for (Crossing crossing : crossings) {
             boolean before = inside >= needed;
             inside += crossing.change;
             if (before != (inside >= needed)) {
-                flipAt(crossing.cut, cuts);
+                flipAt(crossing.boundary, boundaries);
             }
         }
-        return new Intervals(startsInside, cuts);
+        return new Intervals(startsInside, boundaries);
     }
 
-    /** Appends a cut that is not below the last. Two at the same place cancel. */
-    static <T extends Comparable<T>> void flipAt(T cut, List<T> cuts) {
-        if (!cuts.isEmpty() && cuts.get(cuts.size() - 1).compareTo(cut) == 0) {
-            cuts.remove(cuts.size() - 1);
+    /** Appends a boundary that is not below the last. Two at the same place cancel. */
+    static <T extends Comparable<T>> void flipAt(T boundary, List<T> boundaries) {
+        if (!boundaries.isEmpty() && boundaries.get(boundaries.size() - 1).compareTo(boundary) == 0) {
+            boundaries.remove(boundaries.size() - 1);
         } else {
-            cuts.add(cut);
+            boundaries.add(boundary);
         }
     }
 
-    private record Crossing(Boundary cut, int change) implements Comparable<Crossing> {
+    private record Crossing(Boundary boundary, int change) implements Comparable<Crossing> {
         @Override
         public int compareTo(Crossing other) {
-            return cut.compareTo(other.cut);
+            return boundary.compareTo(other.boundary);
         }
     }
 }

@@ -54,24 +54,29 @@ final class KeySet extends ValueSet {
             boundaries.add(space.flipUnsigned(boundary.longValue()));
         }
         return new KeySet(
-                type, space, integers.startsInside(), boundaries, values.cuts().size() / 2);
+                type,
+                space,
+                integers.startsInside(),
+                boundaries,
+                values.boundaries().size() / 2);
     }
 
     private static KeySet ofFloats(Intervals values, PrimitiveType type, KeySpace space) {
         boolean startsInside = values.startsInside();
         List<Long> boundaries = new ArrayList<>();
-        for (Boundary cut : values.cuts()) {
-            double value = (Double) cut.value();
+        for (Boundary end : values.boundaries()) {
+            double value = (Double) end.value();
             long nearest = space == KeySpace.FLOAT ? VectorOrder.key((float) value) : VectorOrder.key(value);
             int order = Double.compare(space.number(nearest), value);
-            long boundary = order > 0 || (order == 0 && !cut.above()) ? nearest : nearest + 1;
+            long boundary = order > 0 || (order == 0 && !end.above()) ? nearest : nearest + 1;
             if (boundary == space.min) {
                 startsInside = !startsInside;
             } else if (boundary <= space.max) {
                 Intervals.flipAt(boundary, boundaries);
             }
         }
-        return new KeySet(type, space, startsInside, boundaries, values.cuts().size() / 2);
+        return new KeySet(
+                type, space, startsInside, boundaries, values.boundaries().size() / 2);
     }
 
     @Override

@@ -11,12 +11,12 @@ import dev.inlay.schema.Column;
 
 /** Turns verdicts on pages into ranges of rows, since the pages of different columns need not line up. */
 final class PagePruning {
-    private final RowGroupIndexes evidence;
+    private final RowGroupIndexes indexes;
     private final RowRanges allRows;
 
-    PagePruning(RowGroupIndexes evidence) {
-        this.evidence = evidence;
-        this.allRows = RowRanges.all(evidence.rowGroup().rowCount());
+    PagePruning(RowGroupIndexes indexes) {
+        this.indexes = indexes;
+        this.allRows = RowRanges.all(indexes.rowGroup().rowCount());
     }
 
     PageVerdicts verdicts(Predicate predicate) {
@@ -59,8 +59,8 @@ final class PagePruning {
     }
 
     private PageVerdicts ofTest(Predicate test, Column column) {
-        ColumnIndex index = evidence.columnIndex(column);
-        OffsetIndex pages = index == null ? null : evidence.offsetIndex(column);
+        ColumnIndex index = indexes.columnIndex(column);
+        OffsetIndex pages = index == null ? null : indexes.offsetIndex(column);
         if (index == null || pages == null) {
             return new PageVerdicts(allRows, RowRanges.NONE);
         }

@@ -27,8 +27,8 @@ public final class Pruning {
         return rowGroup.rowCount() == 0 ? Constant.FALSE : new ByStatistics(rowGroup).simplify(predicate);
     }
 
-    public static Predicate byBloomFilters(Predicate predicate, RowGroupIndexes evidence) {
-        return new ByBloomFilters(evidence).simplify(predicate);
+    public static Predicate byBloomFilters(Predicate predicate, RowGroupIndexes indexes) {
+        return new ByBloomFilters(indexes).simplify(predicate);
     }
 
     /** Whether {@link #byBloomFilters} would consult a bloom filter about this test. */
@@ -41,12 +41,12 @@ public final class Pruning {
         return hashes != null && hashes.length <= MOST_PROBES ? hashes : null;
     }
 
-    public static Predicate byDictionaries(Predicate predicate, RowGroupIndexes evidence) {
-        return new ByDictionaries(evidence).simplify(predicate);
+    public static Predicate byDictionaries(Predicate predicate, RowGroupIndexes indexes) {
+        return new ByDictionaries(indexes).simplify(predicate);
     }
 
-    public static PageVerdicts byPageIndexes(Predicate predicate, RowGroupIndexes evidence) {
-        return new PagePruning(evidence).verdicts(predicate);
+    public static PageVerdicts byPageIndexes(Predicate predicate, RowGroupIndexes indexes) {
+        return new PagePruning(indexes).verdicts(predicate);
     }
 
     /** How many rows match, if the predicate tests a leaf for null and the statistics count its nulls; else -1. */
@@ -62,6 +62,7 @@ public final class Pruning {
         return -1;
     }
 
+    /** Asks one kind of metadata about each test, and folds the answers into the predicate. */
     private abstract static class Simplifier {
         final RowGroup rowGroup;
 
@@ -79,11 +80,9 @@ public final class Pruning {
                 return simplify(or.parts(), new JunctionBuilder(false));
             } else if (predicate instanceof NullTest test) {
                 Statistics statistics = statistics(test.column());
-                Verdict verdict = statistics == null ? Verdict.SOME : Verdicts.onRows(test, statistics);
-                return verdict == Verdict.SOME ? test : Constant.of(verdict == Verdict.ALL);
+                return orConstant(test, statistics == null ? Verdict.SOME : Verdicts.onRows(test, statistics));
             } else if (predicate instanceof RowNumberTest test) {
-                Verdict verdict = test.onRows(0, rowGroup.rowCount());
-                return verdict == Verdict.SOME ? test : Constant.of(verdict == Verdict.ALL);
+                return orConstant(test, test.onRows(0, rowGroup.rowCount()));
             } else if (predicate instanceof ValueTest test) {
                 return switch (onValues(test)) {
                     case NONE -> Constant.FALSE;
@@ -94,13 +93,17 @@ public final class Pruning {
             return predicate;
         }
 
-        private Predicate simplify(List<Predicate> parts, JunctionBuilder fold) {
+        private static Predicate orConstant(Predicate test, Verdict verdict) {
+            return verdict == Verdict.SOME ? test : Constant.of(verdict == Verdict.ALL);
+        }
+
+        private Predicate simplify(List<Predicate> parts, JunctionBuilder junction) {
             for (Predicate part : parts) {
-                if (!fold.add(simplify(part))) {
+                if (!junction.add(simplify(part))) {
                     break;
                 }
             }
-            return fold.result();
+            return junction.result();
         }
 
         final @Nullable Statistics statistics(Column column) {
@@ -122,32 +125,32 @@ public final class Pruning {
     }
 
     private static final class ByBloomFilters extends Simplifier {
-        private final RowGroupIndexes evidence;
+        private final RowGroupIndexes indexes;
 
-        ByBloomFilters(RowGroupIndexes evidence) {
-            super(evidence.rowGroup());
-            this.evidence = evidence;
+        ByBloomFilters(RowGroupIndexes indexes) {
+            super(indexes.rowGroup());
+            this.indexes = indexes;
         }
 
         @Override
         Verdict onValues(ValueTest test) {
             long[] hashes = probesOf(test);
-            boolean absent = hashes != null && !evidence.mightContainAny(test.column(), hashes);
+            boolean absent = hashes != null && !indexes.mightContainAny(test.column(), hashes);
             return absent ? Verdict.NONE : Verdict.SOME;
         }
     }
 
     private static final class ByDictionaries extends Simplifier {
-        private final RowGroupIndexes evidence;
+        private final RowGroupIndexes indexes;
 
-        ByDictionaries(RowGroupIndexes evidence) {
-            super(evidence.rowGroup());
-            this.evidence = evidence;
+        ByDictionaries(RowGroupIndexes indexes) {
+            super(indexes.rowGroup());
+            this.indexes = indexes;
         }
 
         @Override
         Verdict onValues(ValueTest test) {
-            ColumnVector dictionary = evidence.dictionary(test.column());
+            ColumnVector dictionary = indexes.dictionary(test.column());
             if (dictionary == null) {
                 return Verdict.SOME;
             }

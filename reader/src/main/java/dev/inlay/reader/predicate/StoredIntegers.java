@@ -29,8 +29,8 @@ record StoredIntegers(boolean startsInside, List<BigInteger> boundaries) {
         long storableDigits = Math.max(type.precision(), 3L * type.length()) + SPARE_DIGITS;
         boolean startsInside = values.startsInside();
         List<BigInteger> boundaries = new ArrayList<>();
-        for (Boundary cut : values.cuts()) {
-            BigDecimal value = cut.value() instanceof Double number ? Literals.exact(number) : (BigDecimal) cut.value();
+        for (Boundary end : values.boundaries()) {
+            BigDecimal value = end.value() instanceof Double number ? Literals.exact(number) : (BigDecimal) end.value();
             // Judged from the exponent, since writing out 1e999999999 or 1e-999999999 would never end.
             long digits = value.signum() == 0 ? 0 : (long) value.precision() - value.scale() + scale;
             if (digits > storableDigits) {
@@ -41,7 +41,7 @@ record StoredIntegers(boolean startsInside, List<BigInteger> boundaries) {
             }
             BigDecimal units = digits > 0 ? value.scaleByPowerOfTen(scale) : BigDecimal.valueOf(value.signum(), 1);
             long divisor = type.kind() == Kind.DATE ? Literals.SECONDS_PER_DAY : 1;
-            Intervals.flipAt(firstAfter(units, cut.above(), divisor), boundaries);
+            Intervals.flipAt(firstAfter(units, end.above(), divisor), boundaries);
         }
         return new StoredIntegers(startsInside, boundaries);
     }

@@ -55,12 +55,12 @@ class FetcherTest {
         return new Fetcher(file, content.length, budget, window);
     }
 
-    private static Prefetch claim(int... startsAndEnds) {
-        Prefetch claim = new Prefetch();
+    private static Prefetch prefetch(int... startsAndEnds) {
+        Prefetch prefetch = new Prefetch();
         for (int i = 0; i < startsAndEnds.length; i += 2) {
-            claim.add(startsAndEnds[i], startsAndEnds[i + 1] - startsAndEnds[i]);
+            prefetch.add(startsAndEnds[i], startsAndEnds[i + 1] - startsAndEnds[i]);
         }
-        return claim;
+        return prefetch;
     }
 
     private void assertReads(Fetcher fetcher, int start, int end) throws IOException {
@@ -72,7 +72,7 @@ class FetcherTest {
     @Test
     void mergesNearRangesAndSplitsLongOnes() throws IOException {
         try (Fetcher fetcher = fetcher(10_000)) {
-            fetcher.submit(List.of(claim(0, 10, 1000, 1500), claim(110, 120, 221, 230)));
+            fetcher.submit(List.of(prefetch(0, 10, 1000, 1500), prefetch(110, 120, 221, 230)));
             assertReads(fetcher, 0, 120);
             assertReads(fetcher, 221, 230);
             assertReads(fetcher, 1000, 1500);
@@ -81,11 +81,11 @@ class FetcherTest {
     }
 
     @Test
-    void fetchesNothingTwiceThatAnotherClaimHolds() throws IOException {
+    void fetchesNothingTwiceThatAnotherPrefetchHolds() throws IOException {
         try (Fetcher fetcher = fetcher(10_000)) {
-            Prefetch first = claim(100, 200);
+            Prefetch first = prefetch(100, 200);
             fetcher.submit(List.of(first));
-            fetcher.submit(List.of(claim(50, 250)));
+            fetcher.submit(List.of(prefetch(50, 250)));
             fetcher.release(first);
             assertReads(fetcher, 50, 250);
         }
@@ -93,9 +93,9 @@ class FetcherTest {
     }
 
     @Test
-    void slidesItsWindowOverAClaimLargerThanIt() throws IOException {
+    void slidesItsWindowOverAPrefetchLargerThanIt() throws IOException {
         try (Fetcher fetcher = fetcher(3200)) {
-            fetcher.submit(List.of(claim(0, 10_000, 10_000, 20_000)));
+            fetcher.submit(List.of(prefetch(0, 10_000, 10_000, 20_000)));
             for (int start = 0; start < 10_000; start += 50) {
                 assertReads(fetcher, start, start + 50);
                 assertReads(fetcher, 10_000 + start, 10_050 + start);
@@ -111,7 +111,7 @@ class FetcherTest {
         try (MemoryBudget.Account others = budget.open();
                 Fetcher fetcher = fetcher(10_000)) {
             others.reserve(budget.limit(), "others");
-            fetcher.submit(List.of(claim(0, 300)));
+            fetcher.submit(List.of(prefetch(0, 300)));
             assertReads(fetcher, 10, 20);
         }
         assertThat(requests).containsExactly("10-20");
@@ -121,14 +121,14 @@ class FetcherTest {
     void failsOnlyThoseWhoReadAFailedRange() throws IOException {
         failAt = 1000;
         try (Fetcher fetcher = fetcher(10_000)) {
-            fetcher.submit(List.of(claim(1000, 1100, 2000, 2100)));
+            fetcher.submit(List.of(prefetch(1000, 1100, 2000, 2100)));
             assertReads(fetcher, 2000, 2100);
             assertThatThrownBy(() -> assertReads(fetcher, 1050, 1060)).hasMessage("broken");
         }
     }
 
     @Property(seed = "5", tries = 100)
-    void returnsTheFilesBytesWhateverIsClaimedReleasedAndRead(@ForAll long seed) throws IOException {
+    void returnsTheFilesBytesWhateverIsPrefetchedReleasedAndRead(@ForAll long seed) throws IOException {
         long window = 1L + new Random(seed).nextInt(8000);
         try (Fetcher fetcher = fetcher(window)) {
             IoThreads.upTo(3).forEach(3, thread -> {
@@ -138,7 +138,7 @@ class FetcherTest {
                     int start = random.nextInt(3000);
                     int end = start + random.nextInt(700);
                     if (random.nextInt(3) == 0) {
-                        held.add(claim(start, end, start / 2, end / 2, 19_990, 30_000));
+                        held.add(prefetch(start, end, start / 2, end / 2, 19_990, 30_000));
                         fetcher.submit(held.subList(held.size() - 1, held.size()));
                     } else if (!held.isEmpty() && random.nextInt(4) == 0) {
                         fetcher.release(held.remove(random.nextInt(held.size())));
@@ -148,7 +148,7 @@ class FetcherTest {
                 }
                 held.forEach(fetcher::release);
             });
-            assertThat(fetcher.claimedBytes()).isZero();
+            assertThat(fetcher.plannedBytes()).isZero();
         }
         assertThat(budget.used()).isZero();
     }

@@ -8,6 +8,4 @@ module dev.inlay.reader {
     exports dev.inlay.reader;
     exports dev.inlay.reader.source;
     exports dev.inlay.reader.verify;
-    exports dev.inlay.reader.internal to
-            dev.inlay.dataset;
 }

@@ -3,7 +3,7 @@ package dev.inlay.reader.engine;
 import dev.inlay.SchemaException;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.column.FieldLevels;
-import dev.inlay.reader.internal.FieldMatch;
+import dev.inlay.reader.match.FieldMatch;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;

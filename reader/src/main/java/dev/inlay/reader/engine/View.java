@@ -1,7 +1,7 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.SchemaException;
-import dev.inlay.reader.internal.FieldMatch;
+import dev.inlay.reader.match.FieldMatch;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Field;

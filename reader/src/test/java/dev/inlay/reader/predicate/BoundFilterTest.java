@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.SchemaException;
 import dev.inlay.filter.Filter;
-import dev.inlay.reader.internal.FieldMatch;
+import dev.inlay.reader.match.FieldMatch;
 import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
 import dev.inlay.schema.FieldMatcher.Strictness;

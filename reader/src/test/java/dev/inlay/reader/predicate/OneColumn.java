@@ -1,7 +1,7 @@
 package dev.inlay.reader.predicate;
 
 import dev.inlay.filter.Filter;
-import dev.inlay.reader.internal.FieldMatch;
+import dev.inlay.reader.match.FieldMatch;
 import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
 import dev.inlay.schema.Field;

@@ -1,4 +1,4 @@
-package dev.inlay.reader.internal;
+package dev.inlay.reader.match;
 
 import dev.inlay.SchemaException;
 import dev.inlay.schema.Column;

@@ -69,7 +69,8 @@ public final class Inputs {
     }
 
     private Dataset dataset(Shell shell) throws IOException {
-        Dataset dataset = open(all(shell));
+        FileSet files = all(shell);
+        Dataset dataset = UsageException.ifRefused(() -> Dataset.open(files, ReadOptions.defaults()));
         shell.cancellation().atEnd(dataset);
         noteEmpty(dataset.emptyFiles(), shell);
         return dataset;
@@ -161,11 +162,8 @@ public final class Inputs {
         if (root < 0) {
             return FileSet.of(s3.folder(path, shell));
         }
-        try {
-            return FileSet.glob(s3.folder(path.substring(0, root), shell), path.substring(root));
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
+        return UsageException.ifRefused(
+                () -> FileSet.glob(s3.folder(path.substring(0, root), shell), path.substring(root)));
     }
 
     /** The length of the folders before the first wildcard, or -1 if there is none. */
@@ -206,33 +204,18 @@ public final class Inputs {
                 root = root.substring(0, root.length() - 1);
             }
         }
+        String folder = root;
         int length = root.length();
         if (length <= S3Options.SCHEME.length()) {
             throw new UsageException("Paths that are read as one table must all be on disk, or all below one bucket");
         }
-        try {
-            return FileSet.of(
-                    s3.folder(root, shell),
-                    names.stream().map(name -> name.substring(length)).toList());
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
-    }
-
-    private static Dataset open(FileSet files) throws IOException {
-        try {
-            return Dataset.open(files, ReadOptions.defaults());
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
+        return UsageException.ifRefused(() -> FileSet.of(
+                s3.folder(folder, shell),
+                names.stream().map(name -> name.substring(length)).toList()));
     }
 
     private static Dataset list(FileSet files) throws IOException {
-        try {
-            return Dataset.list(files);
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
+        return UsageException.ifRefused(() -> Dataset.list(files));
     }
 
     /** Says that these files of zero bytes were met. They may be what is left of a failed copy. */

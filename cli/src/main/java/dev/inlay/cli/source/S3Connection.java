@@ -50,28 +50,16 @@ final class S3Connection implements Closeable {
         }
     }
 
-    Storage folder(String uri) {
-        try {
-            return S3Storage.of(client, uri);
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
+    Storage folder(String uri) throws IOException {
+        return UsageException.ifRefused(() -> S3Storage.of(client, uri));
     }
 
     InputFile inputFile(String uri) throws IOException {
-        try {
-            return S3Storage.inputFile(client, uri);
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
+        return UsageException.ifRefused(() -> S3Storage.inputFile(client, uri));
     }
 
     OutputFile outputFile(String uri, boolean overwrite) throws IOException {
-        try {
-            return S3Storage.outputFile(client, uri, overwrite);
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
+        return UsageException.ifRefused(() -> S3Storage.outputFile(client, uri, overwrite));
     }
 
     @Override

@@ -2,6 +2,7 @@
 module dev.inlay.format {
     requires transitive dev.inlay.core;
     requires dev.inlay.codec;
+    requires static dev.inlay.codec.jni;
 
     exports dev.inlay.format;
     exports dev.inlay.format.footer to

@@ -18,6 +18,7 @@ public final class MemoryBudget {
     private final long limit;
     private final long ceiling;
     private final AtomicLong used = new AtomicLong();
+    private final AtomicLong rounding = new AtomicLong();
     private int accounts;
     private volatile long share;
     private volatile long tightAbove;
@@ -52,6 +53,11 @@ public final class MemoryBudget {
         return used.get();
     }
 
+    /** The most that the booked bytes take of the heap, where large arrays are {@linkplain MemoryPolicy#footprint rounded up}. */
+    public long footprint() {
+        return used.get() + rounding.get();
+    }
+
     /** Whether so much is booked that memory held only for speed should be given up. */
     public boolean isTight() {
         return headroom() < 0;
@@ -82,8 +88,9 @@ public final class MemoryBudget {
                 cause);
     }
 
-    private void refund(AtomicLong balance) {
+    private void refund(AtomicLong balance, AtomicLong itsRounding) {
         used.addAndGet(-balance.getAndSet(0));
+        rounding.addAndGet(-itsRounding.getAndSet(0));
         countAccounts(-1);
     }
 
@@ -100,13 +107,15 @@ public final class MemoryBudget {
         private final MemoryBudget budget;
         private final @Nullable Account whole;
         private final AtomicLong held = new AtomicLong();
+        private final AtomicLong rounding = new AtomicLong();
         private final Cleaner.@Nullable Cleanable refund;
 
         private Account(MemoryBudget budget, @Nullable Account whole) {
             this.budget = budget;
             this.whole = whole;
             AtomicLong balance = held;
-            this.refund = whole != null ? null : CLEANER.register(this, () -> budget.refund(balance));
+            AtomicLong itsRounding = rounding;
+            this.refund = whole != null ? null : CLEANER.register(this, () -> budget.refund(balance, itsRounding));
         }
 
         /** An account within this one, for memory that is let go of together. */
@@ -121,6 +130,11 @@ public final class MemoryBudget {
         /** The bytes that are booked on this account and its parts. */
         public long held() {
             return held.get();
+        }
+
+        /** This job's part of the budget's {@link MemoryBudget#footprint()}. */
+        public long footprint() {
+            return held.get() + rounding.get();
         }
 
         /**
@@ -141,6 +155,15 @@ public final class MemoryBudget {
                                 + ", and their memory budget is " + budget.limit + WAY_OUT + ", or run fewer at once");
             }
             held.addAndGet(bytes);
+            if (whole == null && MemoryPolicy.footprint(bytes) > bytes) {
+                addRounding(MemoryPolicy.footprint(bytes) - bytes);
+            }
+        }
+
+        /** A release does not say which arrays go, so the rounding falls only as far as it must: to the bytes held. */
+        private synchronized void addRounding(long bytes) {
+            long next = Math.min(rounding.get() + bytes, held.get());
+            budget.rounding.addAndGet(next - rounding.getAndSet(next));
         }
 
         /** Returns bytes that were reserved. */
@@ -155,6 +178,9 @@ public final class MemoryBudget {
                 whole.release(released);
             } else {
                 budget.used.addAndGet(-released);
+                if (rounding.get() > held.get()) {
+                    addRounding(0);
+                }
             }
         }
 

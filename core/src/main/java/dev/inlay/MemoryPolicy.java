@@ -12,8 +12,10 @@ public enum MemoryPolicy {
     DEFAULT_BUDGET(Whole.HEAP, 3 / 4.0),
     /** Above this the collector struggles. The jobs of a budget may together pass its limit, but never this. */
     FULL_HEAP(Whole.HEAP, 7 / 8.0),
-    /** Jobs run side by side while they fit in this. A large array can take twice its size of the heap. */
+    /** Jobs run side by side, and scans read ahead, while their {@linkplain #footprint footprints} fit in this. */
     TURNS(Whole.HEAP, 1 / 2.0),
+    /** When the running jobs stand still, they may be waiting for the next in line, which may then fill this. */
+    TURNS_AT_STANDSTILL(Whole.HEAP, 3 / 4.0),
     /** A job below this is not what fills a heap, and a lookup should not queue behind large scans. */
     JOB_WITHOUT_TURN(Whole.HEAP, 1 / 1024.0),
     /** Above this, scans stop reading ahead and writers end row groups, which can double what they hold. */
@@ -114,6 +116,18 @@ public enum MemoryPolicy {
         long tightAbove = budget.used() + budget.headroom();
         MemoryPolicy floor = budget.used() > tightAbove / 2 * 3 ? WRITER_LAST_FLOOR : WRITER_FLOOR;
         return Math.min(WIDE_WRITER_FLOOR.bytes(budget), Math.max(floor.bytes(budget), 1024L * columns));
+    }
+
+    /** How many bytes of rows such a writer copies between two looks at the budget. A copy takes up to eight times that. */
+    public static long writerStep(MemoryBudget budget, int columns) {
+        long withinFloor = writerFloor(budget, columns) / 8;
+        return budget.isTight() ? withinFloor : Math.max(withinFloor, (budget.limit() - budget.used()) / 32);
+    }
+
+    /** What an array takes of the heap, which is at most twice its size. G1 gives whole regions to large arrays. */
+    public static long footprint(long bytes) {
+        long region = Math.max(1 << 20, Math.min(Long.highestOneBit(HEAP_BYTES / 1024 - 1), 32 << 20));
+        return bytes < region / 2 ? bytes : (bytes / region + 1) * region;
     }
 
     /** Jobs are a crowd when there are dozens, and each has room for only a few large pages. */

@@ -2,6 +2,7 @@ package dev.inlay.concurrent;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import java.io.InterruptedIOException;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -17,7 +18,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /**
  * Makes scans and writers take turns when the heap cannot hold them all at once.
  *
- * <p>A job says what it is about to need, and goes on if that fits in half the heap beside what others hold or were
+ * <p>A job says what it is about to need, and goes on if that fits in {@link MemoryPolicy#TURNS} beside what others hold or were
  * promised. Otherwise it waits, in order of arrival. A scan keeps its turn until it ends, since it cannot give back its
  * pages. A writer can shrink, so its turn lasts for one call.
  *
@@ -26,7 +27,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * <ul>
  *   <li>Scans wait only for scans and writers only for writers, since the one often feeds the other.
  *   <li>Nobody waits for a job whose thread is itself in the line, such as another scan of the same thread.
- *   <li>Jobs that stand still may be waiting for the next in line, which then may fill three quarters of the heap.
+ *   <li>Jobs that stand still may be waiting for the next in line, which then may fill more of the heap.
  *   <li>A job that even so gets no turn is refused in the end.
  * </ul>
  */
@@ -103,15 +104,9 @@ public final class JobQueue {
         return openCount > 1;
     }
 
-    /** Whether a scan waits for memory, which those that run should then not spend on reading ahead. */
-    public boolean hasWaitingScans() {
-        return !scans.isEmpty;
-    }
-
-    /** What an array takes of the heap. G1 gives whole regions to one that fills half a region. */
-    public long footprint(long bytes) {
-        long region = Math.max(1 << 20, Math.min(Long.highestOneBit(heap / 1024 - 1), 32 << 20));
-        return bytes < region / 2 ? bytes : (bytes / region + 1) * region;
+    /** False while a scan waits for memory, or the budget's jobs fill the part of the heap that turns are given for. */
+    public boolean allowsReadingAhead(MemoryBudget budget) {
+        return scans.isEmpty && budget.footprint() < MemoryPolicy.TURNS.of(heap);
     }
 
     /** A scan or a writer. One that is lost to the collector, and its account with it, is closed. */
@@ -122,6 +117,7 @@ public final class JobQueue {
         private volatile long promised;
         private volatile Thread thread = Thread.currentThread();
         private volatile long lastStep;
+        private volatile boolean resting;
 
         private Job(MemoryBudget.Account memory, Line line) {
             super(memory, dropped);
@@ -133,6 +129,12 @@ public final class JobQueue {
         public void step() {
             thread = Thread.currentThread();
             lastStep = System.nanoTime();
+            resting = false;
+        }
+
+        /** Notes that the job has handed over a result, and will take no more memory before its next step. */
+        public void rest() {
+            resting = true;
         }
 
         /** Whether the job's turn, if it has one, is good for about so many bytes. */
@@ -152,7 +154,7 @@ public final class JobQueue {
             try {
                 step();
                 // Jobs this small are not what fills a heap, and a lookup should not queue behind large scans.
-                if (bytes > heap / 1024) {
+                if (bytes > MemoryPolicy.JOB_WITHOUT_TURN.of(heap)) {
                     waitInLine(least, bytes);
                 }
                 step();
@@ -204,8 +206,9 @@ public final class JobQueue {
             closeDropped();
             long standstill = standstill();
             return standstill < 0
-                    || heapTaken(bytes, false) <= heap / 2
-                    || (standstill >= pauseNanos && heapTaken(bytes, true) <= heap / 4 * 3);
+                    || heapTaken(bytes, false) <= MemoryPolicy.TURNS.of(heap)
+                    || (standstill >= pauseNanos
+                            && heapTaken(bytes, true) <= MemoryPolicy.TURNS_AT_STANDSTILL.of(heap));
         }
 
         /** For how long none of the jobs that are worth waiting for has taken a step; -1 if there are none. */
@@ -221,24 +224,24 @@ public final class JobQueue {
         }
 
         /**
-         * What the heap must hold if this job gets its {@code bytes}. Once the others are {@code atRest}, what they hold
-         * says more than their estimates: a {@link #footprint} is at most twice as much.
+         * What the heap must hold if this job gets its {@code bytes}. At a standstill, a job that rests counts for what it
+         * holds. Any other may only be short of a core, so it always keeps what it was promised.
          */
-        private long heapTaken(long bytes, boolean atRest) {
-            long taken = budget.used() + Math.max(0, bytes - held());
+        private long heapTaken(long bytes, boolean atStandstill) {
+            long taken = budget.footprint() + Math.max(0, bytes - footprint());
             for (Job other : running) {
                 if (!other.equals(this)) {
-                    long held = other.held();
-                    long expected = Math.min(other.promised, atRest ? 2 * held : heap);
+                    long held = other.footprint();
+                    long expected = atStandstill && other.resting ? held : Math.min(other.promised, heap);
                     taken += Math.max(held, expected) - (other.budget.equals(budget) ? held : 0);
                 }
             }
             return taken;
         }
 
-        private long held() {
+        private long footprint() {
             MemoryBudget.Account memory = get();
-            return memory == null ? 0 : memory.held();
+            return memory == null ? 0 : memory.footprint();
         }
 
         private void refuseIfHopeless(long least, long bytes, long since) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import dev.inlay.concurrent.JobQueue.Job;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -118,7 +119,7 @@ class JobQueueTest {
     @Test
     void scansThatStandStillLetTheNextInWhileTheHeapAllows() throws Exception {
         queue = new JobQueue(HEAP, TimeUnit.MILLISECONDS.toNanos(2));
-        scan(35_000);
+        scan(35_000).rest();
         account().reserve(30_000, "A page");
 
         assertThat(start(() -> scan(40_000)).get().hasTurnFor(40_000)).isTrue();
@@ -126,6 +127,35 @@ class JobQueueTest {
                 .cause()
                 .isInstanceOf(LimitExceededException.class)
                 .hasMessageContaining("which other scans and writers hold");
+    }
+
+    @Test
+    void aJobThatIsOnlySlowKeepsWhatItWasPromised() throws Exception {
+        queue = new JobQueue(HEAP, TimeUnit.MILLISECONDS.toNanos(2));
+        scan(45_000);
+
+        assertThatThrownBy(() -> start(() -> scan(45_000)).get()).hasCauseInstanceOf(LimitExceededException.class);
+    }
+
+    @Test
+    void arraysCountForWhatTheyTakeOfTheHeapWhateverWasPromised() throws Exception {
+        int array = 32 << 20;
+        long footprint = MemoryPolicy.footprint(array);
+        assertThat(footprint).isGreaterThan(array);
+        queue = new JobQueue(2 * footprint, TimeUnit.HOURS.toNanos(1));
+        MemoryBudget large = MemoryBudget.ofBytes(2 * footprint);
+        try (MemoryBudget.Account memory = large.open()) {
+            Job first = turn(queue.openScan(memory), 1 << 20);
+            memory.part().reserve(array, "A page");
+            assertThat(queue.allowsReadingAhead(large)).isFalse();
+            FutureTask<Job> second = startWaiting(() -> turn(queue.openScan(large.open()), footprint - array));
+
+            memory.release(array);
+            first.close();
+
+            assertThat(second.get().hasTurnFor(footprint - array)).isTrue();
+            assertThat(large.footprint()).isZero();
+        }
     }
 
     @Test
@@ -142,7 +172,7 @@ class JobQueueTest {
                         })
                         .get())
                 .hasCauseInstanceOf(InterruptedIOException.class);
-        assertThat(queue.hasWaitingScans()).isFalse();
+        assertThat(queue.allowsReadingAhead(budget)).isTrue();
     }
 
     @Test
@@ -182,7 +212,7 @@ class JobQueueTest {
 
     private FutureTask<Job> startWaiting(Callable<Job> work) throws InterruptedException {
         FutureTask<Job> task = start(work);
-        while (!queue.hasWaitingScans() && !task.isDone()) {
+        while (queue.allowsReadingAhead(budget) && !task.isDone()) {
             Thread.sleep(1);
         }
         assertThat(task).isNotDone();

@@ -32,6 +32,7 @@ class ExamplesTest {
     private static final String IMPORTS = Stream.of(
                             "dev.inlay",
                             "dev.inlay.codec",
+                            "dev.inlay.concurrent",
                             "dev.inlay.dataset",
                             "dev.inlay.filter",
                             "dev.inlay.io",

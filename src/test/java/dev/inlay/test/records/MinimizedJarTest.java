@@ -21,10 +21,11 @@ import org.vafer.jdependency.ClazzpathUnit;
 
 /** A program that keeps only the classes that its code refers to, as maven-shade's {@code minimizeJar} leaves it. */
 class MinimizedJarTest {
-    private static final String LIBRARY = ".*/(core|encoding|codec|reader|writer|dataset)/target/.*"
-            + "|.*/(inlay-(core|encoding|codec|reader|writer|dataset)|aircompressor|zstd-jni|snappy-java|lz4-java|dec)-\\d[^/]*\\.jar";
+    private static final String LIBRARY = ".*/(core|encoding|codec|codec/native|format|reader|writer|dataset)/target/.*"
+            + "|.*/(inlay-(core|encoding|codec|codec-native|format|reader|writer|dataset)|aircompressor|zstd-jni|snappy-java|lz4-java|dec)-\\d[^/]*\\.jar";
 
     private static final String MAIN = """
+            import dev.inlay.codec.Codecs;
             import dev.inlay.codec.Compression;
             import dev.inlay.dataset.Dataset;
             import dev.inlay.dataset.DatasetWriter;
@@ -44,6 +45,7 @@ class MinimizedJarTest {
                         try (Dataset orders = Dataset.open(lake)) {
                             System.out.println(orders.scan().where("id > 4998").records(Order.class).toList());
                         }
+                        System.out.println(Codecs.active(codec.codec()).name());
                     }
                 }
             }
@@ -76,10 +78,16 @@ class MinimizedJarTest {
         }
 
         assertThat(classes.resolve("dev/inlay/dataset/Compaction.class")).doesNotExist();
+        // lz4-java finds its own classes by reflection, so it does not survive.
         assertThat(Jdk.java(folder.resolve("run"), List.of("-cp", classes.toString(), "Main"))
                         .lines())
-                .hasSize(4)
-                .containsOnly("[Order[id=4999, tags=[tag4999]]]");
+                .hasSize(8)
+                .containsOnly(
+                        "[Order[id=4999, tags=[tag4999]]]",
+                        "zstd-jni",
+                        "snappy-java",
+                        "aircompressor",
+                        "java.util.zip");
     }
 
     private static void copy(Path root, Set<String> usedClasses, Path target) throws IOException {

@@ -15,13 +15,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** A named module that uses Inlay's modules, in a JVM of its own. */
 class ModulePathTest {
     private static final String LIBRARY_JARS =
-            "(inlay(-(core|encoding|codec|reader|writer|dataset))?|jspecify|aircompressor|zstd-jni|snappy-java|lz4-java|dec"
+            "(inlay(-(core|encoding|codec|codec-native|format|reader|writer|dataset))?|jspecify|aircompressor|zstd-jni|snappy-java|lz4-java|dec"
                     + "|arrow-format|flatbuffers-java)-\\d.*\\.jar|jackson-core-3.*\\.jar";
 
     private static final String MAIN = """
             package shop.orders;
 
             import dev.inlay.SchemaException;
+            import dev.inlay.codec.Codecs;
+            import dev.inlay.metadata.CompressionCodec;
             import dev.inlay.reader.ParquetReader;
             import dev.inlay.record.RecordType;
             import dev.inlay.writer.ParquetWriter;
@@ -39,6 +41,9 @@ class ModulePathTest {
                     Path path = Path.of("orders.parquet");
                     RecordType<Order> type = RecordType.of(Order.class, MethodHandles.lookup());
                     ParquetWriter.to(path).writeAll(type, List.of(new Order(1, List.of(new Item(Size.SMALL)))));
+                    if (!Codecs.active(CompressionCodec.ZSTD).name().equals("zstd-jni")) {
+                        throw new AssertionError(Codecs.active(CompressionCodec.ZSTD));
+                    }
                     System.out.println(ParquetReader.readAll(path, type));
                     System.out.println(ParquetReader.readAll(path, Id.class));
                     try {

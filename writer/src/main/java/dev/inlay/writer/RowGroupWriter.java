@@ -105,9 +105,8 @@ public final class RowGroupWriter extends BatchWriter {
         return MemoryPolicy.writerFloor(budget, plan.columns.size());
     }
 
-    /** How much is copied between two looks at the budget. A copy takes up to eight times its weight. */
     private long stepWeight() {
-        return budget.isTight() ? fairShare() / 8 : Math.max(fairShare() / 8, (budget.limit() - budget.used()) / 32);
+        return MemoryPolicy.writerStep(budget, plan.columns.size());
     }
 
     private void shrink(RowGroupBuffer group) throws IOException {
@@ -143,7 +142,7 @@ public final class RowGroupWriter extends BatchWriter {
         long weight = ColumnRows.weight(leaves, 0, rows);
         long held = account.held();
         long copied = 8 * Math.min(weight, stepWeight()) + 3 * weight / Math.max(1, rows);
-        return 2 * held + copied + 4 * JobQueue.SHARED.footprint(Math.min(held + weight, plan.options.pageBytes()));
+        return 2 * held + copied + 4 * MemoryPolicy.footprint(Math.min(held + weight, plan.options.pageBytes()));
     }
 
     private void flush(RowGroupBuffer group, boolean inBackground) throws IOException {

@@ -3,6 +3,9 @@ package dev.inlay.format.page;
 import dev.inlay.CorruptFileException;
 import dev.inlay.ParquetException;
 import dev.inlay.codec.Codecs;
+import dev.inlay.codec.jni.NativeLz4;
+import dev.inlay.codec.jni.NativeSnappy;
+import dev.inlay.codec.jni.NativeZstd;
 import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.ColumnChunk;
@@ -22,6 +25,10 @@ public record PageReader(ColumnChunk chunk, InputFile file, long limit, Buffers 
 
     /** Enough for any header without statistics. */
     private static final int HEADER_GUESS = 128;
+
+    /** Never loaded. Tools that shrink a jar keep only the classes that code refers to, which services are not. */
+    @SuppressWarnings("unused")
+    private record NativeCodecs(NativeZstd zstd, NativeSnappy snappy, NativeLz4 lz4) {}
 
     /** Where the arrays for headers and bodies come from. */
     public interface Buffers {

@@ -26,6 +26,11 @@ final class ScanControl implements PageLoader.Stop {
         job.step();
     }
 
+    /** The consumer calls this when it has its batch. */
+    void rest() {
+        job.rest();
+    }
+
     /** Ends a step early, on any thread, once the run is over or its consumer has been interrupted. */
     @Override
     public void check() throws InterruptedIOException {

@@ -65,6 +65,7 @@ public final class ScanRun implements Closeable {
                 }
                 DecodedBatch decoded = pipeline.poll();
                 if (decoded != null) {
+                    context.control.rest();
                     return lend(decoded);
                 }
             }

@@ -1,7 +1,7 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.MemoryPolicy;
 import dev.inlay.ParquetException;
-import dev.inlay.concurrent.JobQueue;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.schema.Column;
@@ -49,8 +49,10 @@ record WorkingSet(long least, long likely) {
                         (double) chunk.uncompressedSize(), expansion * (chunk.dataPageOffset() - chunk.offset()));
                 // Writers that do not count their pages, such as DuckDB, tend to make one of a chunk.
                 int count = chunk.statedPageCount();
-                double page = (chunk.uncompressedSize() - dictionary) / Math.max(1, count);
-                least += count > 0 && unfiltered ? page : 0;
+                double data = chunk.uncompressedSize() - dictionary;
+                least += count > 0 && unfiltered ? data / count : 0;
+                // The last page may be nearly empty, so the others may be larger than the average.
+                double page = data / Math.max(1, count - 1);
                 // A dictionary is held twice: as its page, and decoded.
                 pages += footprint(page) + 2 * footprint(dictionary);
                 storedPage = Math.max(storedPage, Math.max(page, dictionary) / Math.max(1, expansion));
@@ -64,6 +66,6 @@ record WorkingSet(long least, long likely) {
 
     /** Pages differ in size, and their arrays are made with room to spare. */
     private static double footprint(double pageBytes) {
-        return (double) JobQueue.SHARED.footprint((long) Math.min(1.25 * pageBytes, 1L << 40));
+        return (double) MemoryPolicy.footprint((long) Math.min(1.25 * pageBytes, 1L << 40));
     }
 }

@@ -209,7 +209,7 @@ public final class Pipeline<T> implements Closeable {
                 && node.idle()
                 && buffered < maxBuffered
                 && !budget.isTight()
-                && !JobQueue.SHARED.hasWaitingScans()
+                && JobQueue.SHARED.allowsReadingAhead(budget)
                 && node.task.mayRunAhead()
                 && (node.started || working + node.task.workingBytes() <= MemoryPolicy.WORK_AHEAD.bytes(budget));
     }

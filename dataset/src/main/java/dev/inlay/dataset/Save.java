@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A save mode at work: it judges the folder when a write begins, and again once no one else can commit. */
+/** Applies a save mode: it checks the folder when a write begins, and again once no one else can commit. */
 final class Save {
     /**
      * What the caller asked for.
@@ -195,7 +195,7 @@ final class Save {
         }
     }
 
-    /** An append that landed meanwhile stays, as if it had come after this write. Any other newcomer is a rival. */
+    /** An append that landed meanwhile stays, as if it had come after this write. Any other new file fails it. */
     private List<String> check(OldFiles old, Predicate<Storage.Entry> replaced, List<Storage.Entry> removed)
             throws IOException {
         Snapshot now = Snapshot.of(scope, workers);

@@ -120,7 +120,7 @@ final class LifeCycle {
         return overlap;
     }
 
-    /** Of a commit and a call that overlaps it, only one gets past this. */
+    /** Ends the writer, or throws if it has ended, so that a commit and a call that overlaps it cannot both win. */
     private synchronized void end(@Nullable Throwable cause) {
         checkOpen();
         failure = cause;

@@ -3,7 +3,6 @@ package dev.inlay.writer;
 import dev.inlay.writer.column.ColumnWriter;
 import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.Pipeline;
-import dev.inlay.writer.column.RowRuns;
 import dev.inlay.writer.input.ColumnRows;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -67,7 +66,7 @@ final class RowGroupBuffer {
         long weight = weigh(leaves, from, end);
         if (weight > Math.min(room, maxWeight)) {
             int limit = end;
-            end = Math.max(from + 1, RowRuns.endWithin(Math.min(room, maxWeight), from, limit, leaves));
+            end = Math.max(from + 1, ColumnRows.endWithin(Math.min(room, maxWeight), from, limit, leaves));
             weight = weigh(leaves, from, end);
         }
         if (weight > room && rows > 0) {

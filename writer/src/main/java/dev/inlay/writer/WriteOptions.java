@@ -177,7 +177,7 @@ public final class WriteOptions {
         return new WriteOptions(next);
     }
 
-    /** Records that rows arrive in this order. The writer neither sorts them nor checks the claim. */
+    /** Records that rows arrive in this order, and refuses those that do not. To sort, see {@link ParquetWriter#sortBy}. */
     public WriteOptions withSortOrder(SortKey... keys) {
         return withSortOrder(List.of(keys));
     }

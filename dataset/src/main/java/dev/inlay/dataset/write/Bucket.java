@@ -58,7 +58,6 @@ public record Bucket(int number) {
 
     /** What a file's name has before its extension. */
     String suffix() {
-        String digits = Integer.toString(number);
-        return "_" + "0".repeat(Math.max(0, 5 - digits.length())) + digits + ".c000";
+        return "_" + FileSeries.padded(number, 5) + ".c000";
     }
 }

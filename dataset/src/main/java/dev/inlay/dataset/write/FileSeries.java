@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The staged files of one folder: the next begins when one is full. Closing it discards only the unfinished one. */
 final class FileSeries implements BatchSink, Closeable {
-    private static final String ZEROS = "000000";
 
     private final StagedFiles staged;
     private final String folder;
@@ -52,15 +51,15 @@ final class FileSeries implements BatchSink, Closeable {
         this.rowGroupRows = Math.min(rules.options().rowGroupRows(), rules.maxRows());
     }
 
-    /** What the names of all files with this file's schema and metadata begin with, in whichever folder. */
+    /** What the names of all files that began with this file's schema and metadata start with, in whichever folder. */
     static String kindOf(String key) {
         return WriteId.ofFile(key) == null ? key : key.substring(key.lastIndexOf('/') + 1, key.lastIndexOf('-'));
     }
 
     /** A number in a name, with the zeros that make names sort as numbers do. */
-    static String padded(int number) {
+    static String padded(int number, int width) {
         String digits = Integer.toString(number);
-        return ZEROS.substring(Math.min(ZEROS.length(), digits.length())) + digits;
+        return "0".repeat(Math.max(0, width - digits.length())) + digits;
     }
 
     /** Sets the threads of the files that begin from now on, and the most rows that are still to come. */
@@ -85,7 +84,7 @@ final class FileSeries implements BatchSink, Closeable {
     }
 
     private String suffix() {
-        return label + padded(files - 1) + ending;
+        return label + padded(files - 1, 6) + ending;
     }
 
     @Override

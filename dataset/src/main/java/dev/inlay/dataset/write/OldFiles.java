@@ -8,7 +8,6 @@ import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.dataset.layout.FieldPairs;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionTypes;
-import dev.inlay.dataset.layout.PartitionValues;
 import dev.inlay.dataset.layout.SchemaMerge;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
@@ -20,7 +19,6 @@ import dev.inlay.io.Storage;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Names;
-import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -31,8 +29,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a write must know about the files that a folder holds already, before it keeps or removes them. */
@@ -129,12 +127,12 @@ public final class OldFiles {
             checkNames(Schema.of(old.schema().fields().stream()
                     .filter(field -> !old.isPartition(List.of(field.name())))
                     .toList()));
-            checkFolders(footers, plan.withSchema(choice.schema()).partitionFields(), Schema.of());
+            checkFolders(footers, plan.beside(List.of(), choice.schema()).partitionFields(), Schema.of());
         }
         return choice;
     }
 
-    /** Folders that record no type take that of the new rows, so it must hold their values. */
+    /** Where old files record no partition types, they will be read in those of the new rows, which must hold their values. */
     private void checkFolders(List<StoredFile.Summary> footers, List<Field> partitionFields, Schema stored) {
         Spellings spellings = new Spellings();
         spellings.add(partitionFields.stream().map(Field::name).toList());
@@ -149,7 +147,7 @@ public final class OldFiles {
         types.fields(stored);
     }
 
-    /** Any two sets of names merge, but these two cases are mistakes. */
+    /** Refuses two likely mistakes: rows that share no column with the dataset, and two spellings of one of its columns. */
     private void checkNames(Schema old) {
         Set<String> names = new HashSet<>();
         Set<String> folded = new HashSet<>();
@@ -176,29 +174,11 @@ public final class OldFiles {
 
     /** Tells the files that lie in these partitions, however their folders spell the values. */
     public Predicate<Storage.Entry> inPartitions(Collection<String> folders) {
-        Set<@Nullable List<@Nullable String>> written = new HashSet<>();
-        folders.forEach(folder -> written.add(valuesOf(folder)));
+        Set<Map<String, @Nullable Object>> written =
+                folders.stream().map(plan::partitionOf).collect(Collectors.toSet());
         Map<String, Boolean> verdicts = new HashMap<>();
-        return file -> verdicts.computeIfAbsent(FolderNames.folderOf(file.key()), folder -> {
-            List<@Nullable String> values = valuesOf(folder);
-            return values != null && written.contains(values);
-        });
-    }
-
-    /** Null if the folder has a value that the new rows could not, which {@link #checkCompatible} then judges. */
-    private @Nullable List<@Nullable String> valuesOf(String folder) {
-        Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        texts.putAll(FolderNames.parse(folder));
-        List<@Nullable String> values = new ArrayList<>();
-        for (Field field : plan.partitionFields()) {
-            String text = texts.get(field.name());
-            if (!texts.containsKey(field.name())
-                    || (text != null && !PartitionValues.fits((PrimitiveType) field.type(), List.of(text)))) {
-                return null;
-            }
-            values.add(text == null ? null : PartitionValues.respell(field, text));
-        }
-        return values;
+        return file -> verdicts.computeIfAbsent(
+                FolderNames.folderOf(file.key()), folder -> written.contains(plan.partitionOf(folder)));
     }
 
     /** Throws unless every file is Parquet, and lies only in partition folders that are the dataset's own. */

@@ -45,7 +45,7 @@ final class Partitions implements Closeable {
     private final @Nullable Sorter sorter;
 
     /** Whether rows still go on to open files at short intervals. Encoded, they take far less memory to hold. */
-    private boolean passing;
+    private boolean writesEarly;
 
     Partitions(WritePlan plan, StagedFiles staged, Router router) {
         this.plan = plan;
@@ -55,7 +55,7 @@ final class Partitions implements Closeable {
         this.workspace = plan.rules.workspace();
         boolean waits = !plan.keys.isEmpty() || order.interleaved();
         this.buffer = waits ? new PartitionBuffer(plan.fileSchema, workspace) : null;
-        this.passing = order.isArrival() && workspace.bytes() >= ROOM_FOR_OPEN_FILES;
+        this.writesEarly = order.isArrival() && workspace.bytes() >= ROOM_FOR_OPEN_FILES;
         this.sorter = waits || order.isArrival() ? null : order.sorter(plan.fileSchema, workspace);
     }
 
@@ -67,18 +67,18 @@ final class Partitions implements Closeable {
         }
         if (buffer != null) {
             buffer.add(plan.stored(batch), partitionOf, folders.size(), () -> writeLargest(buffer));
-            if (passing) {
-                passOn(buffer);
+            if (writesEarly) {
+                writeEarly(buffer);
             }
         } else {
             (sorter == null ? series.get(0) : sorter).accept(plan.stored(batch));
         }
     }
 
-    private void passOn(PartitionBuffer rows) throws IOException {
+    private void writeEarly(PartitionBuffer rows) throws IOException {
         if (series.size() > MAX_OPEN_FILES || workspace.budget().isTight()) {
             // A file that gets no more rows would keep its memory.
-            passing = false;
+            writesEarly = false;
             pauseAll();
         } else if (rows.heldBytes() >= WORTH_WRITING) {
             writeSealed(rows);
@@ -100,7 +100,7 @@ final class Partitions implements Closeable {
         }
     }
 
-    /** Saves the largest partitions the way through the spill file. */
+    /** Writes the largest partitions when the buffer is full, so that their rows need not be spilled. */
     private void writeLargest(PartitionBuffer rows) throws IOException {
         if (!order.isArrival()) {
             return;
@@ -162,7 +162,7 @@ final class Partitions implements Closeable {
     /** The size of all files if they ended now. The rows that wait are written on trial, and go on waiting. */
     long measureBytes() throws IOException {
         StagedFiles trial = staged.trial();
-        if (buffer != null && passing && !where(this::isOpen).isEmpty()) {
+        if (buffer != null && writesEarly && !where(this::isOpen).isEmpty()) {
             // In files of their own, the rows would count dictionaries twice that they are about to share.
             buffer.seal();
             writeSealed(buffer);

@@ -45,8 +45,8 @@ public final class Rewrite {
 
     private long copiedBytes;
 
-    /** Whether the new file must be listed in its old one's turn, and ahead of the rows that the same write adds. */
-    private boolean keepsTurn;
+    /** Whether the new file's name must sort as its old one did, and ahead of the files of the rows that the write adds. */
+    private boolean keepsPlace;
 
     /** @param alone whether no other file is in their folder and bucket */
     public Rewrite(List<StoredFile.Summary> inputs, boolean alone, RewrittenForm form, FileRules given)
@@ -108,7 +108,7 @@ public final class Rewrite {
         }
         RewrittenForm form = new RewrittenForm(input.schema(), schema, () -> cast, keyValues, true);
         Rewrite rewrite = new Rewrite(List.of(input), false, form, rules.resourcesOnly());
-        rewrite.keepsTurn = true;
+        rewrite.keepsPlace = true;
         return rewrite;
     }
 
@@ -149,7 +149,8 @@ public final class Rewrite {
                 rules.readOptions().withThreads(workspace.workers().threads());
         Progress done = new Progress(progress);
         String label =
-                (keepsTurn ? "0-" + FileSeries.padded(number) : (isWholeBucket ? Bucket.IN_ORDER : "c") + number) + "-";
+                (keepsPlace ? "0-" + FileSeries.padded(number, 6) : (isWholeBucket ? Bucket.IN_ORDER : "c") + number)
+                        + "-";
         try (FileSeries output = new FileSeries(staged, folder(), label, bucket, form.written(), rules)) {
             output.expect(rowCount, workspace.workers());
             List<Scan> scans = new ArrayList<>();

@@ -78,7 +78,7 @@ public final class TypeChoice {
         doubtful.removeIf(path -> !(requireNonNull(differences.get(path)).old instanceof PrimitiveType));
         this.withoutValues = old.withoutValues(doubtful);
         if (!widen) {
-            given.fields().forEach(this::checkNotHopeless);
+            given.fields().forEach(this::checkCanFit);
         }
     }
 
@@ -107,8 +107,8 @@ public final class TypeChoice {
         return writable;
     }
 
-    /** Text beside numbers fits only as nulls, which is no hope for a required column or one that names folders. */
-    private void checkNotHopeless(Field field) {
+    /** Between text and numbers only nulls fit, so a required or a partition column is refused before any row comes. */
+    private void checkCanFit(Field field) {
         List<String> path = List.of(field.name());
         Difference difference = differences.get(path);
         if (difference != null

@@ -119,12 +119,7 @@ public final class WritePlan {
         this.rules = given.withOptions(options).withOrder(order);
     }
 
-    /** The same settings for the same columns in other types. */
-    WritePlan withSchema(Schema other) throws IOException {
-        return beside(List.of(), other);
-    }
-
-    /** The same for files that are to be described as the {@code old} ones are. */
+    /** The same settings for the same columns in other types, with footer metadata that agrees with the {@code old} files. */
     WritePlan beside(List<FooterSummary> old, Schema other) throws IOException {
         return new WritePlan(other, added, old, partitionBy, maxPartitions, given);
     }
@@ -160,7 +155,9 @@ public final class WritePlan {
         for (Field field : partitionFields()) {
             String text = texts.get(field.name());
             boolean fits = text != null && PartitionValues.fits((PrimitiveType) field.type(), List.of(text));
-            values.put(field.name(), fits ? Values.get(field.type(), PartitionValues.parse(field, text), 0) : text);
+            if (texts.containsKey(field.name())) {
+                values.put(field.name(), fits ? Values.get(field.type(), PartitionValues.parse(field, text), 0) : text);
+            }
         }
         return values;
     }

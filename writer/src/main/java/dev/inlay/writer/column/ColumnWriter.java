@@ -36,7 +36,7 @@ public final class ColumnWriter {
                 append(open, leaf, from, to, weight);
                 return;
             }
-            int end = Math.max(RowRuns.endWithin(room, from, to, leaf), open.rows() == 0 ? from + 1 : from);
+            int end = Math.max(ColumnRows.endWithin(room, from, to, leaf), open.rows() == 0 ? from + 1 : from);
             if (end > from) {
                 long taken = leaf.weight(from, end);
                 append(open, leaf, from, end, taken);

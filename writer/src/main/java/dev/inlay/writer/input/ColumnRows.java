@@ -66,6 +66,25 @@ public final class ColumnRows {
         return total;
     }
 
+    /** The end of the longest run from {@code from} that weighs at most {@code room} in these columns. */
+    public static int endWithin(long room, int from, int to, ColumnRows... columns) {
+        // Steps double and then halve, so the cost follows the rows taken and not the rows offered.
+        int end = from;
+        boolean growing = true;
+        for (long step = 1; step > 0 && end < to; ) {
+            int next = (int) Math.min(to, end + step);
+            long weight = weight(columns, end, next);
+            if (weight <= room) {
+                room -= weight;
+                end = next;
+            } else {
+                growing = false;
+            }
+            step = growing ? step * 2 : step / 2;
+        }
+        return end;
+    }
+
     private long totalLength(int from, int to, boolean dense) {
         BinaryVector binaries = (BinaryVector) vector;
         int[] lengths = binaries.lengths();

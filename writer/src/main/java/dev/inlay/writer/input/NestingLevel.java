@@ -60,7 +60,7 @@ final class NestingLevel {
     NestingLevel optional(long @Nullable [] validity) {
         long[] both = present;
         if (validity != null && Bitmaps.count(validity, from, to) < to - from) {
-            both = present == null ? validity : intersection(present, validity);
+            both = Bitmaps.and(present, validity, to);
         }
         if (both == null) {
             return new NestingLevel(parent, offsets, from, to, live, null, baseLevel + 1, optional);
@@ -68,14 +68,6 @@ final class NestingLevel {
         long[][] more = Arrays.copyOf(optional, optional.length + 1);
         more[optional.length] = both;
         return new NestingLevel(parent, offsets, from, to, live, both, baseLevel, more);
-    }
-
-    private long[] intersection(long[] a, long[] b) {
-        long[] both = new long[Bitmaps.words(to)];
-        for (int i = from >>> 6; i < both.length; i++) {
-            both[i] = a[i] & b[i];
-        }
-        return both;
     }
 
     /** The nesting level of the elements, given offsets that never decrease. */

@@ -177,28 +177,31 @@ public sealed interface LogicalType extends Serializable {
         }
     }
 
+    /** Shapes as well-known binary, which have a bounding box instead of an order. */
+    sealed interface Geospatial extends LogicalType {
+        @Override
+        default Kind kind() {
+            return Kind.BINARY;
+        }
+
+        @Override
+        default boolean canAnnotate(PhysicalType physical, int length) {
+            return physical == BYTE_ARRAY;
+        }
+
+        @Override
+        default boolean isOrdered() {
+            return false;
+        }
+    }
+
     /** Well-known binary on a plane. A {@code crs} of null stands for {@link #DEFAULT_CRS}. */
-    record Geometry(@Nullable String crs) implements LogicalType {
+    record Geometry(@Nullable String crs) implements Geospatial {
         /** Longitude and latitude on WGS 84. */
         public static final String DEFAULT_CRS = "OGC:CRS84";
 
         public Geometry {
             crs = DEFAULT_CRS.equals(crs) ? null : crs;
-        }
-
-        @Override
-        public Kind kind() {
-            return Kind.BINARY;
-        }
-
-        @Override
-        public boolean canAnnotate(PhysicalType physical, int length) {
-            return physical == BYTE_ARRAY;
-        }
-
-        @Override
-        public boolean isOrdered() {
-            return false;
         }
 
         @Override
@@ -208,24 +211,9 @@ public sealed interface LogicalType extends Serializable {
     }
 
     /** Well-known binary on the globe; {@code algorithm} is the format's name for how edges are interpolated. */
-    record Geography(@Nullable String crs, @Nullable String algorithm) implements LogicalType {
+    record Geography(@Nullable String crs, @Nullable String algorithm) implements Geospatial {
         public Geography {
             crs = Geometry.DEFAULT_CRS.equals(crs) ? null : crs;
-        }
-
-        @Override
-        public Kind kind() {
-            return Kind.BINARY;
-        }
-
-        @Override
-        public boolean canAnnotate(PhysicalType physical, int length) {
-            return physical == BYTE_ARRAY;
-        }
-
-        @Override
-        public boolean isOrdered() {
-            return false;
         }
 
         @Override

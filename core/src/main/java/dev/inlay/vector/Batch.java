@@ -203,7 +203,7 @@ public final class Batch {
 
     /** A view of the first {@code count} rows. */
     public Batch head(int count) {
-        return new Batch(schema, checkedRows().head(count), loan);
+        return new Batch(schema, (StructVector) checkedRows().head(count), loan);
     }
 
     /** The same rows in memory of their own, valid for good. */

@@ -204,19 +204,10 @@ public final class BinaryVector extends ColumnVector {
     }
 
     @Override
-    public BinaryVector head(int count) {
-        return view(checkHead(count), validity());
-    }
-
     BinaryVector view(int size, long @Nullable [] validity) {
         return dictionary != null && ids != null
                 ? new BinaryVector(dictionary, ids, size, validity)
                 : of(data, starts, lengths, size, validity);
-    }
-
-    @Override
-    public BinaryVector copy() {
-        return (BinaryVector) super.copy();
     }
 
     private int entry(int index) {

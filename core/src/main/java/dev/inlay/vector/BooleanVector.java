@@ -44,12 +44,7 @@ public final class BooleanVector extends ColumnVector {
     }
 
     @Override
-    public BooleanVector head(int count) {
-        return of(values, checkHead(count), validity());
-    }
-
-    @Override
-    public BooleanVector copy() {
-        return (BooleanVector) super.copy();
+    BooleanVector view(int count, long @Nullable [] validity) {
+        return of(values, count, validity);
     }
 }

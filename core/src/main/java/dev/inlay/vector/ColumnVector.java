@@ -63,10 +63,12 @@ public abstract sealed class ColumnVector
     }
 
     /** A view of the first {@code count} slots. */
-    public abstract ColumnVector head(int count);
+    public final ColumnVector head(int count) {
+        return view(Objects.checkIndex(count, size + 1), validity);
+    }
 
     /** The same values in memory of their own. Binaries keep a dictionary if that takes less room than their values. */
-    public ColumnVector copy() {
+    public final ColumnVector copy() {
         return slice(0, size);
     }
 
@@ -82,17 +84,7 @@ public abstract sealed class ColumnVector
 
     /** A view of the same values with another {@link #validity()}, which may add nulls but must keep those there are. */
     public final ColumnVector withValidity(long @Nullable [] bitmap) {
-        return switch (layout()) {
-            case BOOLEANS -> BooleanVector.of(((BooleanVector) this).array(), size, bitmap);
-            case INTS -> IntVector.of(((IntVector) this).array(), size, bitmap);
-            case LONGS -> LongVector.of(((LongVector) this).array(), size, bitmap);
-            case FLOATS -> FloatVector.of(((FloatVector) this).array(), size, bitmap);
-            case DOUBLES -> DoubleVector.of(((DoubleVector) this).array(), size, bitmap);
-            case BINARIES -> ((BinaryVector) this).view(size, bitmap);
-            case LISTS -> ListVector.of(((ListVector) this).offsets(), ((ListVector) this).elements(), size, bitmap);
-            case MAPS -> MapVector.of((ListVector) ((MapVector) this).entries().withValidity(bitmap));
-            case STRUCTS -> StructVector.of(((StructVector) this).fields(), size, bitmap);
-        };
+        return view(size, bitmap);
     }
 
     /** As {@link Batch#byteCount(int, int)}, for this vector alone. */
@@ -101,7 +93,5 @@ public abstract sealed class ColumnVector
         return Footprint.of(this, from, to, false);
     }
 
-    final int checkHead(int count) {
-        return Objects.checkIndex(count, size + 1);
-    }
+    abstract ColumnVector view(int count, long @Nullable [] validity);
 }

@@ -45,12 +45,7 @@ public final class DoubleVector extends ColumnVector {
     }
 
     @Override
-    public DoubleVector head(int count) {
-        return of(values, checkHead(count), validity());
-    }
-
-    @Override
-    public DoubleVector copy() {
-        return (DoubleVector) super.copy();
+    DoubleVector view(int count, long @Nullable [] validity) {
+        return of(values, count, validity);
     }
 }

@@ -45,12 +45,7 @@ public final class FloatVector extends ColumnVector {
     }
 
     @Override
-    public FloatVector head(int count) {
-        return of(values, checkHead(count), validity());
-    }
-
-    @Override
-    public FloatVector copy() {
-        return (FloatVector) super.copy();
+    FloatVector view(int count, long @Nullable [] validity) {
+        return of(values, count, validity);
     }
 }

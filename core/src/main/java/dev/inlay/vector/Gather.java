@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -19,22 +18,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Gather {
     private static final int VALUES_WORTH_THREADS = 1 << 15;
-    private static final int LONG_STRETCH = 16;
+    private static final int LONG_RANGE = 16;
 
     private final int count;
 
     /** Whether the result must not share a dictionary with its sources. */
     private final boolean detached;
 
-    /** For each row, its batch and its position there. Beside stretches, they are made only if a column needs them. */
+    /** For each row, its batch and its position there. For long ranges they are listed only if a column needs them. */
     private int[] sources;
 
     private int[] rows;
 
-    /** Where each stretch of consecutive rows begins, and the end; none unless they are long enough to copy whole. */
-    private int[] stretches = {};
+    /** Where each batch's range begins in the result, and then the end. It is empty unless ranges are copied whole. */
+    private int[] ranges = {};
 
-    /** The first row of each stretch in its batch. */
+    /** The first row of each range in its batch. */
     private int[] firstRows = {};
 
     private Gather(int[] sources, int[] rows, int count, boolean detached) {
@@ -60,11 +59,11 @@ public final class Gather {
             starts[i + 1] = Math.addExact(starts[i], tos[i] - froms[i]);
         }
         Gather gather = new Gather(new int[0], new int[0], starts[froms.length], detached);
-        gather.stretches = starts;
+        gather.ranges = starts;
         gather.firstRows = froms;
-        if (gather.count < LONG_STRETCH * froms.length) {
+        if (gather.count < LONG_RANGE * froms.length) {
             gather.listRows();
-            gather.stretches = new int[0];
+            gather.ranges = new int[0];
         }
         return gather;
     }
@@ -74,7 +73,7 @@ public final class Gather {
             sources = new int[count];
             rows = new int[count];
             for (int source = 0; source < firstRows.length; source++) {
-                for (int i = stretches[source], shift = firstRows[source] - i; i < stretches[source + 1]; i++) {
+                for (int i = ranges[source], shift = firstRows[source] - i; i < ranges[source + 1]; i++) {
                     sources[i] = source;
                     rows[i] = i + shift;
                 }
@@ -122,32 +121,34 @@ public final class Gather {
     private ColumnVector from(List<ColumnVector> vectors, long @Nullable [] enclosing) {
         long[] validity = validity(vectors);
         long[] present = Bitmaps.and(validity, enclosing, count);
+        int size = vectors.size();
         return switch (vectors.get(0).layout()) {
-            case BOOLEANS ->
-                BooleanVector.of(
-                        booleans(parts(vectors, boolean[][]::new, v -> ((BooleanVector) v).array())), count, validity);
-            case INTS ->
-                IntVector.of(ints(parts(vectors, int[][]::new, v -> ((IntVector) v).array())), count, validity);
-            case LONGS ->
-                LongVector.of(longs(parts(vectors, long[][]::new, v -> ((LongVector) v).array())), count, validity);
-            case FLOATS ->
-                FloatVector.of(floats(parts(vectors, float[][]::new, v -> ((FloatVector) v).array())), count, validity);
-            case DOUBLES ->
-                DoubleVector.of(
-                        doubles(parts(vectors, double[][]::new, v -> ((DoubleVector) v).array())), count, validity);
-            case BINARIES -> binaries(parts(vectors, BinaryVector[]::new, v -> (BinaryVector) v), validity, present);
-            case LISTS -> lists(parts(vectors, ListVector[]::new, v -> (ListVector) v), validity, present);
-            case MAPS ->
-                MapVector.of(
-                        lists(parts(vectors, ListVector[]::new, v -> ((MapVector) v).entries()), validity, present));
+            case BOOLEANS -> BooleanVector.of(booleans(parts(vectors, new boolean[size][])), count, validity);
+            case INTS -> IntVector.of(ints(parts(vectors, new int[size][])), count, validity);
+            case LONGS -> LongVector.of(longs(parts(vectors, new long[size][])), count, validity);
+            case FLOATS -> FloatVector.of(floats(parts(vectors, new float[size][])), count, validity);
+            case DOUBLES -> DoubleVector.of(doubles(parts(vectors, new double[size][])), count, validity);
+            case BINARIES -> binaries(parts(vectors, new BinaryVector[size]), validity, present);
+            case LISTS -> lists(parts(vectors, new ListVector[size]), validity, present);
+            case MAPS -> MapVector.of(lists(parts(vectors, new ListVector[size]), validity, present));
             case STRUCTS -> structs(vectors, validity, present);
         };
     }
 
-    private static <T> T[] parts(List<ColumnVector> vectors, IntFunction<T[]> make, Function<ColumnVector, T> part) {
-        T[] parts = make.apply(vectors.size());
+    /** Fills {@code parts} with what the loop for their layout reads of each vector. */
+    private static <T> T[] parts(List<ColumnVector> vectors, T[] parts) {
+        Object[] untyped = parts;
         for (int i = 0; i < parts.length; i++) {
-            parts[i] = part.apply(vectors.get(i));
+            ColumnVector vector = vectors.get(i);
+            untyped[i] = switch (vector.layout()) {
+                case BOOLEANS -> ((BooleanVector) vector).array();
+                case INTS -> ((IntVector) vector).array();
+                case LONGS -> ((LongVector) vector).array();
+                case FLOATS -> ((FloatVector) vector).array();
+                case DOUBLES -> ((DoubleVector) vector).array();
+                case MAPS -> ((MapVector) vector).entries();
+                default -> vector;
+            };
         }
         return parts;
     }
@@ -163,15 +164,15 @@ public final class Gather {
             return null;
         }
         long[] validity = new long[Bitmaps.words(count)];
-        for (int source = 0; source < stretches.length - 1; source++) {
-            int start = stretches[source];
+        for (int source = 0; source < ranges.length - 1; source++) {
+            int start = ranges[source];
             if (bitmaps[source] == null) {
-                Bitmaps.fill(validity, start, stretches[source + 1], true);
+                Bitmaps.fill(validity, start, ranges[source + 1], true);
             } else {
-                Bitmaps.copy(bitmaps[source], firstRows[source], validity, start, stretches[source + 1] - start);
+                Bitmaps.copy(bitmaps[source], firstRows[source], validity, start, ranges[source + 1] - start);
             }
         }
-        for (int start = 0; stretches.length == 0 && start < count; start += 64) {
+        for (int start = 0; ranges.length == 0 && start < count; start += 64) {
             long word = 0;
             for (int i = start, end = Math.min(count, start + 64); i < end; i++) {
                 long[] bitmap = bitmaps[sources[i]];
@@ -183,17 +184,17 @@ public final class Gather {
     }
 
     /** Returns how many values it has copied: all or none. */
-    private int copyStretches(Object[] arrays, Object values) {
-        for (int source = 0; source < stretches.length - 1; source++) {
-            int start = stretches[source];
-            System.arraycopy(arrays[source], firstRows[source], values, start, stretches[source + 1] - start);
+    private int copyRanges(Object[] arrays, Object values) {
+        for (int source = 0; source < ranges.length - 1; source++) {
+            int start = ranges[source];
+            System.arraycopy(arrays[source], firstRows[source], values, start, ranges[source + 1] - start);
         }
-        return stretches.length == 0 ? 0 : count;
+        return ranges.length == 0 ? 0 : count;
     }
 
     private boolean[] booleans(boolean[][] arrays) {
         boolean[] values = new boolean[count];
-        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+        for (int i = copyRanges(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -201,7 +202,7 @@ public final class Gather {
 
     private int[] ints(int[][] arrays) {
         int[] values = new int[count];
-        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+        for (int i = copyRanges(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -209,7 +210,7 @@ public final class Gather {
 
     private long[] longs(long[][] arrays) {
         long[] values = new long[count];
-        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+        for (int i = copyRanges(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -217,7 +218,7 @@ public final class Gather {
 
     private float[] floats(float[][] arrays) {
         float[] values = new float[count];
-        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+        for (int i = copyRanges(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -225,7 +226,7 @@ public final class Gather {
 
     private double[] doubles(double[][] arrays) {
         double[] values = new double[count];
-        for (int i = copyStretches(arrays, values); i < values.length; i++) {
+        for (int i = copyRanges(arrays, values); i < values.length; i++) {
             values[i] = arrays[sources[i]][rows[i]];
         }
         return values;
@@ -251,7 +252,7 @@ public final class Gather {
         // Values that share bytes go on sharing them where that takes less room.
         if (detached && total > vectors[0].array().length) {
             if (dictionary != null) {
-                return ids(vectors, dictionary.copy(), validity);
+                return ids(vectors, (BinaryVector) dictionary.copy(), validity);
             } else if (vectors.length == 1) {
                 return BinaryVector.of(vectors[0].array().clone(), starts, lengths, count, validity);
             }
@@ -305,15 +306,15 @@ public final class Gather {
     private Gather ofElements(ListVector[] vectors, int[] offsets) {
         int[] froms = new int[firstRows.length];
         int[] tos = new int[froms.length];
-        // A stretch of lists is a stretch of elements, unless some lie under nulls.
-        boolean whole = stretches.length > 0;
+        // A range of lists is a range of elements, unless some lie under nulls.
+        boolean whole = ranges.length > 0;
         for (int source = 0; whole && source < froms.length; source++) {
             int[] own = vectors[source].offsets();
-            int start = stretches[source];
-            int length = offsets[stretches[source + 1]] - offsets[start];
+            int start = ranges[source];
+            int length = offsets[ranges[source + 1]] - offsets[start];
             froms[source] = length == 0 ? 0 : own[firstRows[source]];
             tos[source] = froms[source] + length;
-            for (int i = start; length > 0 && i < stretches[source + 1]; i++) {
+            for (int i = start; length > 0 && i < ranges[source + 1]; i++) {
                 whole &= own[firstRows[source] + i - start] - froms[source] == offsets[i] - offsets[start];
             }
         }

@@ -45,12 +45,7 @@ public final class IntVector extends ColumnVector {
     }
 
     @Override
-    public IntVector head(int count) {
-        return of(values, checkHead(count), validity());
-    }
-
-    @Override
-    public IntVector copy() {
-        return (IntVector) super.copy();
+    IntVector view(int count, long @Nullable [] validity) {
+        return of(values, count, validity);
     }
 }

@@ -55,12 +55,7 @@ public final class ListVector extends ColumnVector {
     }
 
     @Override
-    public ListVector head(int count) {
-        return of(offsets, elements.head(offsets[checkHead(count)]), count, validity());
-    }
-
-    @Override
-    public ListVector copy() {
-        return (ListVector) super.copy();
+    ListVector view(int count, long @Nullable [] validity) {
+        return of(offsets, count < size() ? elements.head(offsets[count]) : elements, count, validity);
     }
 }

@@ -45,12 +45,7 @@ public final class LongVector extends ColumnVector {
     }
 
     @Override
-    public LongVector head(int count) {
-        return of(values, checkHead(count), validity());
-    }
-
-    @Override
-    public LongVector copy() {
-        return (LongVector) super.copy();
+    LongVector view(int count, long @Nullable [] validity) {
+        return of(values, count, validity);
     }
 }

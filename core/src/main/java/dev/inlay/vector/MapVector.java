@@ -71,12 +71,7 @@ public final class MapVector extends ColumnVector {
     }
 
     @Override
-    public MapVector head(int count) {
-        return new MapVector(entries.head(count));
-    }
-
-    @Override
-    public MapVector copy() {
-        return (MapVector) super.copy();
+    MapVector view(int count, long @Nullable [] validity) {
+        return new MapVector(entries.view(count, validity));
     }
 }

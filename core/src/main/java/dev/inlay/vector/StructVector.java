@@ -42,12 +42,7 @@ public final class StructVector extends ColumnVector {
     }
 
     @Override
-    public StructVector head(int count) {
-        return of(fields.stream().map(field -> field.head(count)).toList(), checkHead(count), validity());
-    }
-
-    @Override
-    public StructVector copy() {
-        return (StructVector) super.copy();
+    StructVector view(int count, long @Nullable [] validity) {
+        return of(fields.stream().map(field -> field.head(count)).toList(), count, validity);
     }
 }

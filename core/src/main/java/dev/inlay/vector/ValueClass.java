@@ -14,9 +14,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,14 +77,7 @@ public enum ValueClass {
         }
     };
 
-    private static final Map<Kind, ValueClass> BY_KIND = new EnumMap<>(Kind.class);
-
-    static {
-        // Of the classes for one kind, the widest comes last.
-        for (ValueClass each : values()) {
-            BY_KIND.put(each.columnType.kind(), each);
-        }
-    }
+    private static final ValueClass[] ALL = values();
 
     private final Class<?> boxed;
     private final PrimitiveType columnType;
@@ -105,14 +95,23 @@ public enum ValueClass {
             case UNSIGNED_INT -> LONG;
             case FLOAT16 -> FLOAT;
             case TIMESTAMP, INT96 -> type.isInstant() ? INSTANT : DATE_TIME;
-            default -> Objects.requireNonNull(BY_KIND.get(type.kind()));
+            default -> widestOf(type.kind());
         };
+    }
+
+    /** Of the entries for one kind, the widest comes last. */
+    private static ValueClass widestOf(Kind kind) {
+        int position = ALL.length - 1;
+        while (ALL[position].columnType.kind() != kind) {
+            position--;
+        }
+        return ALL[position];
     }
 
     /** The constant for a class or its box, or null. */
     public static @Nullable ValueClass of(Class<?> javaClass) {
         Class<?> wanted = MethodType.methodType(javaClass).wrap().returnType();
-        for (ValueClass candidate : values()) {
+        for (ValueClass candidate : ALL) {
             if (candidate.boxed == wanted) {
                 return candidate;
             }

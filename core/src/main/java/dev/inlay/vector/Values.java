@@ -63,7 +63,7 @@ public final class Values {
             case INT -> ((IntVector) vector).get(index);
             case UNSIGNED_INT -> Integer.toUnsignedLong(((IntVector) vector).get(index));
             case LONG -> integer(vector, index);
-            case UNSIGNED_LONG -> new BigInteger(Long.toUnsignedString(integer(vector, index)));
+            case UNSIGNED_LONG -> unsigned(integer(vector, index));
             case FLOAT16, FLOAT -> ((FloatVector) vector).get(index);
             case DOUBLE -> ((DoubleVector) vector).get(index);
             case DECIMAL ->
@@ -81,6 +81,10 @@ public final class Values {
             case BINARY -> ((BinaryVector) vector).bytes(index);
             default -> ValueClass.of(type).read(vector, index);
         };
+    }
+
+    private static BigInteger unsigned(long bits) {
+        return bits < 0 ? BigInteger.valueOf(bits & Long.MAX_VALUE).setBit(63) : BigInteger.valueOf(bits);
     }
 
     private static long integer(ColumnVector vector, int index) {

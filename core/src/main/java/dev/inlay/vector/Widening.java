@@ -11,14 +11,14 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
-import java.math.BigInteger;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Converts vectors of one primitive type to another that holds the same values. An instance belongs to one thread, and
- * each result is valid until the next.
+ * each result is valid until the next. {@link Cast} also narrows, and works on whole batches, but a value at a time.
  */
 public final class Widening {
     private static final int DOUBLE_BITS = 53;
@@ -27,6 +27,7 @@ public final class Widening {
     private final PrimitiveType from;
     private final PrimitiveType to;
     private final boolean identity;
+    private final SlotReader slots;
 
     private long[] longs = {};
     private float[] floats = {};
@@ -42,6 +43,7 @@ public final class Widening {
         }
         this.from = from;
         this.to = to;
+        this.slots = new SlotReader(from);
         this.identity = isIdentity(from, to);
     }
 
@@ -283,12 +285,11 @@ public final class Widening {
     }
 
     private double largeToDouble(ColumnVector vector, int index) {
-        BigInteger value = bigInteger(((LongVector) vector).array()[index]);
-        BigInteger magnitude = value.abs();
-        if (magnitude.bitLength() - magnitude.getLowestSetBit() > DOUBLE_BITS && !vector.isNull(index)) {
+        try {
+            return vector.isNull(index) ? 0 : slots.toDouble(vector, index, ValueClass.DOUBLE);
+        } catch (InvalidValueException e) {
             throw doesNotFit(vector, index);
         }
-        return value.doubleValue();
     }
 
     private BinaryVector toWideDecimals(ColumnVector vector) {
@@ -297,16 +298,12 @@ public final class Widening {
             starts = new int[size];
             lengths = new int[size];
         }
-        long[] narrow = vector instanceof BinaryVector ? longs : integers(vector);
-        BigInteger factor = BigInteger.TEN.pow(to.scale() - from.scale());
         for (int i = 0, end = 0; i < size; end += lengths[i++]) {
             starts[i] = end;
             lengths[i] = 0;
             if (!vector.isNull(i)) {
-                BigInteger unscaled = vector instanceof BinaryVector wide
-                        ? wide.decimal(i, 0).unscaledValue()
-                        : bigInteger(narrow[i]);
-                byte[] value = unscaled.multiply(factor).toByteArray();
+                BigDecimal number = (BigDecimal) slots.toObject(vector, i, ValueClass.BIG_DECIMAL);
+                byte[] value = number.setScale(to.scale()).unscaledValue().toByteArray();
                 if (bytes.length - end < value.length) {
                     bytes = Arrays.copyOf(bytes, Math.multiplyExact(2, end + value.length));
                 }
@@ -315,12 +312,6 @@ public final class Widening {
             }
         }
         return BinaryVector.of(bytes, starts, lengths, size, vector.validity());
-    }
-
-    private BigInteger bigInteger(long value) {
-        return value < 0 && from.kind() == Kind.UNSIGNED_LONG
-                ? BigInteger.valueOf(value & Long.MAX_VALUE).setBit(63)
-                : BigInteger.valueOf(value);
     }
 
     private InvalidValueException doesNotFit(ColumnVector vector, int index) {

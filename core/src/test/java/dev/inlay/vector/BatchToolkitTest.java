@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.SchemaException;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -81,6 +83,22 @@ class BatchToolkitTest {
         assertThat(batch.rowsIn(50_100)).isEqualTo(10);
         assertThat(batch.slice(0, 10).binaries(0).array()).hasSize(10_001);
         assertThat(batch.take(1, 3).binaries(0).array()).hasSize(2);
+    }
+
+    @Test
+    void aGatherMixesBatchesAndKeepsTheirCommonDictionary() throws IOException {
+        BinaryVector dictionary = BinaryVector.ofStrings("a", "b", "c");
+        List<Batch> batches = List.of(
+                Batch.of(TEXT, BinaryVector.ofIds(dictionary, new int[] {0, 1}, 2, null)),
+                Batch.of(TEXT, BinaryVector.ofIds(dictionary, new int[] {2, 0}, 2, null)));
+        Workers one = new Workers(1, null);
+
+        Batch mixed = Gather.of(new int[] {1, 0, 1}, new int[] {0, 1, 1}, 3).from(batches, one);
+        Batch ranges = Gather.ofRanges(new int[] {1, 0}, new int[] {2, 1}).from(batches, one);
+
+        assertThat(mixed.binaries(0).dictionary()).isSameAs(dictionary);
+        assertThat(mixed.binaries(0).ids()).containsExactly(2, 1, 0);
+        assertThat(ranges.binaries(0).ids()).containsExactly(1, 2);
     }
 
     @Test

@@ -30,7 +30,7 @@ final class OrderCheck {
             if (column.maxRepetitionLevel() > 0 || ValueOrder.of(column.type()) == ValueOrder.UNDEFINED) {
                 break;
             }
-            keys.add(new Key(sorting, new VectorOrder(column.type())));
+            keys.add(new Key(sorting, new VectorOrder(column.type(), sorting.descending(), sorting.nullsFirst())));
         }
     }
 
@@ -49,17 +49,14 @@ final class OrderCheck {
 
     private boolean isInOrder(List<ColumnVector> earlier, int i, List<ColumnVector> later, int j) {
         for (int k = 0; k < keys.size(); k++) {
-            Key key = keys.get(k);
             ColumnVector a = earlier.get(k);
             ColumnVector b = later.get(k);
-            if (a.isNull(i) != b.isNull(j)) {
-                return a.isNull(i) == key.sorting().nullsFirst();
-            } else if (StoredValues.isNaN(a, i) || StoredValues.isNaN(b, j)) {
+            if (a.isNull(i) == b.isNull(j) && (StoredValues.isNaN(a, i) || StoredValues.isNaN(b, j))) {
                 return true;
             }
-            int sign = a.isNull(i) ? 0 : key.order().compare(a, i, b, j);
+            int sign = keys.get(k).order().compare(a, i, b, j);
             if (sign != 0) {
-                return (sign > 0) == key.sorting().descending();
+                return sign < 0;
             }
         }
         return true;

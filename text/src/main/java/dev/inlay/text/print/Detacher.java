@@ -26,7 +26,7 @@ final class Detacher {
         return StructVector.of(columns, batch.rowCount(), null);
     }
 
-    private BinaryVector detach(BinaryVector values, IdentityHashMap<BinaryVector, BinaryVector> inUse) {
+    private ColumnVector detach(BinaryVector values, IdentityHashMap<BinaryVector, BinaryVector> inUse) {
         BinaryVector dictionary = values.dictionary();
         int[] ids = values.ids();
         if (dictionary == null || ids == null) {
@@ -34,7 +34,7 @@ final class Detacher {
         }
         BinaryVector copy = dictionaries.get(dictionary);
         if (copy == null) {
-            copy = dictionary.copy();
+            copy = (BinaryVector) dictionary.copy();
         }
         inUse.put(dictionary, copy);
         long[] validity = values.validity();

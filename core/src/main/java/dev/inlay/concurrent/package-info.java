@@ -1,4 +1,4 @@
-/** The threads that scans and writers work on, and the turns that they take. It touches only the memory budget. */
+/** The threads that jobs work on, and the one way to run tasks on them in order. It knows nothing of Parquet. */
 @NullMarked
 package dev.inlay.concurrent;
 

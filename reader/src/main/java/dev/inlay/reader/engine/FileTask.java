@@ -1,7 +1,7 @@
 package dev.inlay.reader.engine;
 
-import dev.inlay.concurrent.IoTask;
 import dev.inlay.metadata.RowGroup;
+import dev.inlay.reader.fetch.IoTask;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.source.SourceFile;

@@ -2,7 +2,6 @@ package dev.inlay.reader.fetch;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
-import dev.inlay.concurrent.IoTask;
 import dev.inlay.io.InputFile;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -1,6 +1,5 @@
 package dev.inlay.reader.fetch;
 
-import dev.inlay.concurrent.IoTask;
 import org.jspecify.annotations.Nullable;
 
 /** One request to storage: some prefetched ranges and the gaps between them. Guarded by its fetcher. */

@@ -1,5 +1,7 @@
-package dev.inlay.concurrent;
+package dev.inlay.reader.fetch;
 
+import dev.inlay.concurrent.IoThreads;
+import dev.inlay.concurrent.Workers;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.Callable;

@@ -5,6 +5,12 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Map.entry;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toCollection;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -13,21 +19,57 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The rules of docs/architecture.md, held against the compiled classes. A rule that finds no class fails too. */
 class ArchitectureTest {
-    private static final List<String> MODULES = List.of(
-            "core", "encoding", "codec", "format", "reader", "writer", "dataset", "s3", "arrow", "spark", "cli");
+    private static final Path ROOT = Path.of(System.getProperty("inlay.root"));
+
+    /** Each module's folder, and the folders of the others that it may use. So the writer never uses the reader. */
+    private static final Map<String, String> MAY_USE = Map.ofEntries(
+            entry("core", ""),
+            entry("encoding", "core"),
+            entry("codec", "core"),
+            entry("codec/native", "core codec"),
+            entry("format", "core encoding codec codec/native"),
+            entry("reader", "core encoding codec format"),
+            entry("writer", "core encoding codec format"),
+            entry("dataset", "core codec format reader writer"),
+            entry("text", "core codec format reader writer dataset"),
+            entry("bridges/s3", "core"),
+            entry("bridges/arrow", "core codec format reader writer dataset"),
+            entry("bridges/avro", "core codec format reader writer dataset"),
+            entry("bridges/spark", "core codec format reader writer"),
+            entry("cli", "core codec format reader writer dataset text bridges/s3 bridges/avro"));
+
+    /** The libraries that each module may use beside the JDK and JSpecify, as the beginnings of their packages. */
+    private static final Map<String, String> LIBRARIES = Map.of(
+            "codec", "io.airlift.compress org.brotli",
+            "codec/native", "com.github.luben.zstd org.xerial.snappy net.jpountz",
+            "dataset", "org.apache.arrow.flatbuf com.google.flatbuffers tools.jackson.core",
+            "text", "de.siegmar.fastcsv tools.jackson",
+            "bridges/s3", "software.amazon.awssdk",
+            "bridges/arrow", "org.apache.arrow",
+            "bridges/avro", "org.apache.avro org.apache.commons.compress tools.jackson",
+            "bridges/spark", "org.apache.spark org.apache.hadoop org.apache.parquet scala",
+            "cli", "picocli me.tongfei org.jline software.amazon.awssdk de.siegmar org.apache tools.jackson");
 
     /** Methods whose result depends on the JVM's default locale, time zone or charset. */
     private static final Pattern USES_A_DEFAULT = Pattern.compile(String.join(
@@ -42,55 +84,126 @@ class ArchitectureTest {
             "java.\\S+.(systemDefault|systemDefaultZone|defaultCharset)\\(\\)",
             "java.util.(Locale|TimeZone).getDefault.*"));
 
+    private static final Pattern EXPORT = Pattern.compile("exports\\s+([\\w.]+)(?:\\s+to\\s+([^;]+))?;");
+
+    /** A main source file. */
+    private record Source(String module, String packageName, String name) {}
+
+    private static final List<Source> SOURCES = new ArrayList<>();
+    private static final Map<String, Set<String>> MODULES_OF_PACKAGE = new TreeMap<>();
     private static JavaClasses classes;
 
     @BeforeAll
-    static void importClasses() {
+    static void importClasses() throws IOException {
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
         classes = new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests())
                 .importPackages("dev.inlay");
-    }
-
-    private static String moduleOf(JavaClass type) {
-        String[] names = type.getPackageName().split("\\.", 0);
-        if (names.length < 2 || !names[1].equals("inlay")) {
-            return "outside";
+        for (String module : MAY_USE.keySet()) {
+            Path sources = ROOT.resolve(module).resolve("src/main/java");
+            try (Stream<Path> files = Files.walk(sources.resolve("dev"))) {
+                files.filter(file -> file.toString().endsWith(".java"))
+                        .forEach(file -> SOURCES.add(new Source(
+                                module,
+                                sources.relativize(file.getParent()).toString().replace(File.separatorChar, '.'),
+                                file.getFileName().toString())));
+            }
         }
-        return names.length > 2 && MODULES.contains(names[2]) ? names[2] : "core";
+        SOURCES.forEach(source -> MODULES_OF_PACKAGE
+                .computeIfAbsent(source.packageName, any -> new TreeSet<>())
+                .add(source.module));
     }
 
-    private static DescribedPredicate<JavaClass> in(List<String> modules) {
-        return describe("lie in " + modules, type -> modules.contains(moduleOf(type)));
+    private static DescribedPredicate<JavaClass> in(Collection<String> modules) {
+        return describe(
+                "lie in " + modules,
+                type -> !Collections.disjoint(
+                        modules, MODULES_OF_PACKAGE.getOrDefault(type.getPackageName(), Set.of())));
     }
 
-    private static DescribedPredicate<JavaClass> inAllBut(String... modules) {
-        List<String> others = new ArrayList<>(MODULES);
-        others.removeAll(List.of(modules));
+    private static DescribedPredicate<JavaClass> inAllBut(String modules) {
+        Set<String> others = new TreeSet<>(MAY_USE.keySet());
+        words(modules).forEach(others::remove);
         return in(others);
     }
 
-    /** So the writer never uses the reader, nor the reader the writer. */
+    private static List<String> words(String text) {
+        return text.isBlank() ? List.of() : List.of(text.strip().split("[\\s,]+", 0));
+    }
+
+    /** The package of each export of each module, and the modules that it is limited to. */
+    private static Map<String, List<String>> exports() throws IOException {
+        Map<String, List<String>> exports = new TreeMap<>();
+        for (String module : MAY_USE.keySet()) {
+            Path descriptor = ROOT.resolve(module).resolve("src/main/java/module-info.java");
+            EXPORT.matcher(Files.exists(descriptor) ? Files.readString(descriptor) : "")
+                    .results()
+                    .forEach(export -> exports.put(export.group(1), words(requireNonNullElse(export.group(2), ""))));
+        }
+        return exports;
+    }
+
+    static Stream<String> modules() {
+        return MAY_USE.keySet().stream().sorted();
+    }
+
+    static Stream<String> modulesOnTheApi() {
+        return modules().filter(module -> module.matches("dataset|text|bridges/.*|cli"));
+    }
+
+    @Test
+    void everyModuleWithClassesHasItsRules() throws IOException {
+        assertThat(Pattern.compile("<module>(.*)</module>")
+                        .matcher(Files.readString(ROOT.resolve("pom.xml")))
+                        .results()
+                        .map(module -> module.group(1))
+                        .filter(module -> !module.startsWith("benchmarks"))
+                        .filter(module -> Files.exists(ROOT.resolve(module).resolve("src/main/java/dev"))))
+                .isSubsetOf(Stream.concat(modules(), Stream.of("inlay")).toList());
+    }
+
     @ParameterizedTest
-    @CsvSource({
-        "core, core",
-        "encoding, core encoding",
-        "codec, core codec",
-        "format, core codec format",
-        "reader, core encoding codec format reader",
-        "writer, core encoding codec format writer",
-        "dataset, core encoding codec format reader writer dataset",
-        "s3, core s3",
-        "arrow, core codec format reader writer dataset arrow",
-        "spark, core codec format reader writer spark",
-        "cli, core codec format reader writer dataset s3 cli"
-    })
-    void aModuleUsesOnlyThoseItStandsOn(String module, String allowed) {
+    @MethodSource("modules")
+    void aModuleUsesOnlyThoseItStandsOn(String module) {
         noClasses()
                 .that(in(List.of(module)))
                 .should()
-                .dependOnClassesThat(inAllBut(allowed.split(" ", 0)))
+                .dependOnClassesThat(inAllBut(module + " " + MAY_USE.get(module)))
                 .check(classes);
+    }
+
+    @ParameterizedTest
+    @MethodSource("modules")
+    void aModuleUsesOnlyItsOwnLibraries(String module) {
+        List<String> known = words("java jdk org.jspecify dev.inlay " + LIBRARIES.getOrDefault(module, ""));
+        noClasses()
+                .that(in(List.of(module)))
+                .should()
+                .dependOnClassesThat(describe(
+                        "lie outside " + known,
+                        type -> !type.getBaseComponentType().isPrimitive()
+                                && known.stream().noneMatch(type.getPackageName()::startsWith)))
+                .check(classes);
+    }
+
+    @ParameterizedTest
+    @MethodSource("modulesOnTheApi")
+    void datasetsTextTheBridgesAndTheCommandUseOnlyTheApi(String module) throws IOException {
+        Map<String, List<String>> exports = exports();
+        noClasses()
+                .that(in(List.of(module)))
+                .should()
+                .dependOnClassesThat(inAllBut(module)
+                        .and(describe("are no API", type -> !List.of().equals(exports.get(type.getPackageName())))))
+                .check(classes);
+    }
+
+    @Test
+    void onlyTheFormatTheReaderAndTheWriterAreGivenPackagesThatAreNoApi() throws IOException {
+        assertThat(exports())
+                .allSatisfy((name, users) -> assertThat(users)
+                        .as(name)
+                        .isSubsetOf("dev.inlay.format", "dev.inlay.reader", "dev.inlay.writer"));
     }
 
     @Test
@@ -98,29 +211,25 @@ class ArchitectureTest {
         slices().matching("dev.(**)").should().beFreeOfCycles().check(classes);
     }
 
-    /** The bridges also share core's small routines, such as bitmaps and widening, and nothing of the engine. */
-    @ParameterizedTest
-    @CsvSource({
-        "cli, ''",
-        "s3, dev.inlay.internal",
-        "arrow, dev.inlay.internal dev.inlay.vector.internal",
-        "spark, dev.inlay.internal dev.inlay.vector.internal"
-    })
-    void theCommandAndTheBridgesKeepToTheApi(String module, String shared) throws IOException {
-        List<String> open = new ArrayList<>(List.of(shared.split(" ", 0)));
-        for (String library : List.of("core", "codec", "format", "reader", "writer", "dataset", "bridges/s3")) {
-            Path descriptor = Path.of(System.getProperty("inlay.root"), library, "src/main/java/module-info.java");
-            Pattern.compile("exports ([\\w.]+);")
-                    .matcher(Files.readString(descriptor))
-                    .results()
-                    .forEach(export -> open.add(export.group(1)));
-        }
-        noClasses()
-                .that(in(List.of(module)))
-                .should()
-                .dependOnClassesThat(
-                        inAllBut(module).and(describe("are no API", type -> !open.contains(type.getPackageName()))))
-                .check(classes);
+    @Test
+    void eachPackageLiesInOneModuleAndSaysWhatItIsFor() {
+        assertThat(MODULES_OF_PACKAGE).allSatisfy((name, modules) -> {
+            assertThat(modules).as(name).hasSize(1);
+            assertThat(SOURCES.contains(new Source(modules.iterator().next(), name, "package-info.java")))
+                    .as("%s has a package-info.java", name)
+                    .isTrue();
+        });
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        Map<String, List<String>> packages = SOURCES.stream()
+                .filter(source -> !source.name.equals("package-info.java"))
+                .collect(groupingBy(Source::name, mapping(Source::packageName, toCollection(ArrayList::new))));
+        packages.values().removeIf(found -> found.size() == 1);
+
+        assertThat(packages.keySet())
+                .isSubsetOf("ByteStrings.java", "Pipeline.java", "SourceFile.java", "Workspace.java");
     }
 
     @Test
@@ -130,15 +239,6 @@ class ArchitectureTest {
                 .dependOnClassesThat(resideInAnyPackage("sun..", "jdk.internal..", "java.lang.foreign.."))
                 .check(classes);
         noMethods().should().haveModifier(JavaModifier.NATIVE).check(classes);
-    }
-
-    @Test
-    void onlyTheSparkSourceKnowsHadoopOrParquetJava() {
-        noClasses()
-                .that(inAllBut("spark"))
-                .should()
-                .dependOnClassesThat(resideInAnyPackage("org.apache.hadoop..", "org.apache.parquet.."))
-                .check(classes);
     }
 
     @Test
@@ -157,7 +257,7 @@ class ArchitectureTest {
     @Test
     void noClassOfTheJdkIsUsedThatWouldChangeAValueOrHoldOnToAFile() {
         noClasses()
-                .that(inAllBut("spark"))
+                .that(inAllBut("bridges/spark"))
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(sql\\..*|util\\.(Gregorian)?Calendar|net\\.URLDecoder|nio\\..*MapMode)")

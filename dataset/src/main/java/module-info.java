@@ -6,5 +6,6 @@ module dev.inlay.dataset {
     requires tools.jackson.core;
 
     exports dev.inlay.dataset;
+    exports dev.inlay.dataset.input;
     exports dev.inlay.dataset.rewrite;
 }

@@ -2,7 +2,7 @@ package dev.inlay;
 
 import org.jspecify.annotations.Nullable;
 
-/** The bytes are not valid Parquet: damaged, cut short, or another format. */
+/** The bytes are not valid Parquet, or CSV, JSON or Avro where that is read: damaged, cut short, or another format. */
 public final class CorruptFileException extends ParquetException {
     public CorruptFileException(String message) {
         super(message, null);

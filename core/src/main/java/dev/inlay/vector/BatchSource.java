@@ -23,6 +23,11 @@ public interface BatchSource {
         return Map.of();
     }
 
+    /** As {@link #metadata()}, for a file in which some of the columns are missing or have other types. */
+    default Map<String, @Nullable String> metadata(Schema stored) throws IOException {
+        return metadata();
+    }
+
     /** What the user should know about how the rows were read, in sentences. Complete once all rows are passed on. */
     default List<String> notes() {
         return List.of();

@@ -8,11 +8,13 @@ import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.WritePlan;
 import dev.inlay.io.Storage;
 import dev.inlay.schema.Schema;
+import dev.inlay.vector.BatchSource;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.SortKey;
 import dev.inlay.writer.WriteOptions;
 import dev.inlay.writer.WriteTarget;
+import dev.inlay.writer.WrittenFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -187,6 +189,19 @@ public final class DatasetWriter extends WriteTarget {
                 : new WritePlan(labels.schema(), labels.keyValues(), partitionBy, maxPartitions, rules);
         Scope scope = folder.locate();
         return new DatasetBatchWriter(scope, schema, labels, plan, new Save(scope, intent, plan, rules.workers()));
+    }
+
+    /** Where the rows join existing ones, a source that infers its types is first told the dataset's. */
+    @Override
+    public List<WrittenFile> writeAll(BatchSource source) throws IOException {
+        if (source.infersTypes()) {
+            Scope scope = folder.locate();
+            SaveMode mode = intent.modeIn(scope);
+            if (mode == SaveMode.APPEND || mode == SaveMode.OVERWRITE_PARTITIONS) {
+                ExistingColumns.of(scope.storage()).ifPresent(existing -> source.preferTypes(existing.decidedTypes()));
+            }
+        }
+        return super.writeAll(source);
     }
 
     @Override

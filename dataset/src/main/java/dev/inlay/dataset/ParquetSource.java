@@ -191,7 +191,7 @@ public final class ParquetSource implements BatchSource {
         return metadata(schema());
     }
 
-    /** The footer entries for files in which columns of {@link #schema()} are missing or have other types. */
+    @Override
     public Map<String, @Nullable String> metadata(Schema stored) throws IOException {
         return merge().keyValues(stored);
     }

@@ -1,5 +1,6 @@
 package dev.inlay.text;
 
+import dev.inlay.dataset.input.Input;
 import dev.inlay.io.OutputFile;
 import dev.inlay.text.print.LinePrinter;
 import dev.inlay.text.print.Syntax;
@@ -18,6 +19,29 @@ public final class Csv {
         EXACT,
         /** For spreadsheets: with a byte order mark and CRLF, and an apostrophe before text that would be a formula. */
         EXCEL
+    }
+
+    /**
+     * The rows of a file, or of all files below a folder. Gzip is undone. A column gets a type only if that gives every one
+     * of its values back; {@link BatchSource#notes} tells what was decided. The source belongs to one thread.
+     */
+    public static BatchSource source(Path path) throws IOException {
+        return source(Input.of(path));
+    }
+
+    /** As {@link #source(Path)}, with these options. */
+    public static BatchSource source(Path path, TextOptions options) throws IOException {
+        return source(Input.of(path), options);
+    }
+
+    /** The rows of several files, a glob, a storage or a stream. */
+    public static BatchSource source(Input input) {
+        return source(input, TextOptions.defaults());
+    }
+
+    /** As {@link #source(Input)}, with these options. */
+    public static BatchSource source(Input input, TextOptions options) {
+        return new TextSource(input, false, options.settings);
     }
 
     /**

@@ -1,26 +1,30 @@
 package dev.inlay.cli.convert;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.avro.Avro;
 import dev.inlay.cli.shell.Action;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
-import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.ExistingColumns;
 import dev.inlay.dataset.ParquetSource;
-import dev.inlay.schema.Field;
+import dev.inlay.dataset.input.ImportOptions;
+import dev.inlay.dataset.input.Input;
+import dev.inlay.dataset.input.InputPart;
 import dev.inlay.schema.Schema;
+import dev.inlay.text.Csv;
+import dev.inlay.text.InputFormat;
+import dev.inlay.text.Json;
+import dev.inlay.text.TextOptions;
 import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code inlay convert}. */
@@ -50,19 +54,8 @@ public final class ConvertCommand implements Action {
     @Mixin
     DestinationOptions writing = new DestinationOptions();
 
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            converter = InputFormat.Converter.class,
-            description = "csv, tsv, json, jsonl, avro or parquet. Default: what the name or the first bytes show.")
-    @Nullable
-    InputFormat format;
-
     @Mixin
-    Declarations declarations = new Declarations();
-
-    @Mixin
-    TextOptions text = new TextOptions();
+    InputOptions reading = new InputOptions();
 
     @Mixin
     S3Options s3 = new S3Options();
@@ -71,26 +64,33 @@ public final class ConvertCommand implements Action {
     public void run(Shell shell) throws IOException {
         String out = paths.get(paths.size() - 1);
         Destination destination = new Destination(out, writing, s3, shell);
-        declarations.load();
+        ImportBars bars = new ImportBars(shell);
+        ImportOptions general = reading.general(bars);
+        TextOptions text = reading.text(general);
         if (destination.isIgnored()) {
             shell.note(out + " exists already, so nothing was written");
             return;
         }
         ExistingColumns joined = destination.joined();
-        declarations.prefer(joined == null ? Map.of() : joined.decidedTypes());
         List<String> in = paths.subList(0, paths.size() - 1);
-        List<Input> inputs = InputPaths.find(in, s3, shell);
-        Input first = inputs.get(0);
+        Input input = InputPaths.find(in, s3, shell);
         destination.checkAgainst(
-                first.isStream() ? List.of() : inputs.stream().map(Input::name).toList());
-        ParquetSource parquet = first.withFormat(format, text.encoding).format() == InputFormat.PARQUET
-                ? openParquet(in, first, destination, shell)
+                input.isStream()
+                        ? List.of()
+                        : input.parts().stream().map(InputPart::name).toList());
+        ParquetSource parquet = formatOf(input.parts().get(0)) == InputFormat.PARQUET
+                ? openParquet(in, input, general, destination, joined, shell)
                 : null;
-        BatchSource source = parquet == null ? open(in, inputs, shell) : new Recast(parquet, declarations);
-        declarations.checkAllUsed(source.schema());
+        BatchSource source = parquet == null
+                ? open(InputPaths.withPartitions(input, in, s3, shell), general, text)
+                : general.cast(parquet);
+        if (joined != null) {
+            source.preferTypes(joined.decidedTypes());
+        }
         List<String> outcome;
-        try (Progress progress =
-                shell.progress("Converting", parquet == null ? 0 : parquet.rowCount(), Progress.Unit.ROWS)) {
+        try (bars;
+                Progress progress =
+                        shell.progress("Converting", parquet == null ? 0 : parquet.rowCount(), Progress.Unit.ROWS)) {
             outcome = destination.write(
                     source, parquet == null ? null : parquet.onProgress(progress::advance), new Inputs(in, s3));
         }
@@ -104,17 +104,24 @@ public final class ConvertCommand implements Action {
         outcome.forEach(shell::note);
     }
 
-    private ParquetSource openParquet(List<String> in, Input first, Destination destination, Shell shell)
+    private ParquetSource openParquet(
+            List<String> in,
+            Input input,
+            ImportOptions general,
+            Destination destination,
+            @Nullable ExistingColumns joined,
+            Shell shell)
             throws IOException {
-        if (first.isStream()) {
+        if (input.isStream()) {
             throw new CommandException("Parquet is read from its end, so it cannot come from a pipe; name the file");
         }
-        boolean hasSchema = declarations.schema() != null;
+        boolean hasSchema = general.schema() != null;
         ParquetSource source = new Inputs(in, s3)
                 .source(shell)
+                .joining(joined)
                 .keepPositions(destination.keepsPositions())
                 .dropUnknownTypes(hasSchema)
-                .keepInt96(column -> hasSchema || declarations.typeOf(column) != null);
+                .keepInt96(column -> hasSchema || general.types().containsKey(column));
         try {
             source.schema();
             return source;
@@ -123,30 +130,24 @@ public final class ConvertCommand implements Action {
         }
     }
 
-    private Source open(List<String> in, List<Input> inputs, Shell shell) throws IOException {
-        Input first = inputs.get(0);
-        if (first.isStream() || !InputPaths.mayHavePartitions(in, inputs)) {
-            return openRows(inputs, List.of(), shell);
-        }
-        Dataset layout = new Inputs(in, s3).layout(shell);
-        return openRows(
-                layout.files().stream().map(Input::new).toList(),
-                FolderColumns.typed(layout.schema(), declarations),
-                shell);
-    }
-
-    private Source openRows(List<Input> inputs, List<Field> folderColumns, Shell shell) throws IOException {
-        Input first = inputs.get(0);
-        for (Input input : inputs) {
-            InputFormat other = input.withFormat(format, text.encoding).format();
-            if (other != first.format()) {
-                throw new CommandException(first.name() + " is " + first.format() + " but " + input.name() + " is "
-                        + other + "; choose one kind with a glob, or name it with --format");
+    private BatchSource open(Input input, ImportOptions general, TextOptions text) throws IOException {
+        InputPart first = input.parts().get(0);
+        InputFormat format = formatOf(first);
+        for (InputPart file : input.parts().subList(1, input.parts().size())) {
+            InputFormat other = formatOf(file);
+            if (other != format) {
+                throw new CommandException(first.name() + " is " + format + " but " + file.name() + " is " + other
+                        + "; choose one kind with a glob, or name it with --format");
             }
         }
-        boolean avro = first.format() == InputFormat.AVRO;
-        Source rows = avro ? new AvroSource(inputs, shell) : new TextSource(inputs, text, declarations, shell);
-        rows = folderColumns.isEmpty() ? rows : new FolderColumns(rows, folderColumns);
-        return avro ? new Recast(rows, declarations) : rows;
+        return switch (format) {
+            case AVRO -> Avro.source(input, general);
+            case JSON -> Json.source(input, text);
+            default -> Csv.source(input, text);
+        };
+    }
+
+    private InputFormat formatOf(InputPart file) throws IOException {
+        return reading.format != null ? reading.format : InputFormat.of(file, reading.encoding);
     }
 }

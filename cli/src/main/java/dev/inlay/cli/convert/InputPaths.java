@@ -5,6 +5,8 @@ import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
+import dev.inlay.dataset.input.Input;
+import dev.inlay.dataset.input.InputPart;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,21 +20,21 @@ final class InputPaths {
 
     private InputPaths() {}
 
-    static List<Input> find(List<String> paths, S3Options s3, Shell shell) throws IOException {
+    static Input find(List<String> paths, S3Options s3, Shell shell) throws IOException {
         if (paths.stream().noneMatch(InputPaths::isStream)) {
             Inputs inputs = new Inputs(paths, s3);
             noteHidden(inputs.hidden(shell), shell);
-            return inputs.files(shell).stream()
-                    .map(file -> new Input(file.name(), file.size(), file))
-                    .toList();
+            return Input.ofParts(inputs.files(shell).stream()
+                    .map(file -> new InputPart(file.name(), file.size(), file::open))
+                    .toList());
         } else if (paths.size() > 1) {
             throw new UsageException("Standard input or a pipe must be the only input");
         } else if (paths.get(0).equals("-")) {
-            return List.of(new Input("standard input", shell.in()));
+            return Input.of("standard input", shell.in());
         }
         InputStream pipe = new FileInputStream(paths.get(0));
         shell.cancellation().atEnd(pipe);
-        return List.of(new Input(paths.get(0), pipe));
+        return Input.of(paths.get(0), pipe);
     }
 
     private static void noteHidden(List<String> names, Shell shell) {
@@ -44,10 +46,17 @@ final class InputPaths {
         }
     }
 
+    /** The same files with the columns of their folders. Only these need all paths to lie in one storage. */
+    static Input withPartitions(Input found, List<String> paths, S3Options s3, Shell shell) throws IOException {
+        return found.isStream() || !mayHavePartitions(paths, found)
+                ? found
+                : Input.of(new Inputs(paths, s3).layout(shell));
+    }
+
     /** Whether a file lies in a {@code column=value} folder, and is not simply the one that was named. */
-    static boolean mayHavePartitions(List<String> paths, List<Input> found) {
-        return found.stream()
-                .map(Input::name)
+    private static boolean mayHavePartitions(List<String> paths, Input found) {
+        return found.parts().stream()
+                .map(InputPart::name)
                 .anyMatch(name -> !paths.equals(List.of(name))
                         && name.indexOf('=') >= 0
                         && name.indexOf('=') < name.lastIndexOf('/'));

@@ -1,7 +1,4 @@
-/**
- * {@code inlay convert}. A source yields batches and a destination writes them. Text is cut into blocks of whole
- * records, which several threads either survey (to a shape, from which types are inferred) or convert (to a batch).
- */
+/** {@code inlay convert}: turns flags into one of the library's sources and a writer, and prints what they report. */
 @NullMarked
 package dev.inlay.cli.convert;
 

@@ -33,6 +33,7 @@ public final class CommandAdvice {
             Map.entry(
                     "the input does not include, or leave the output out of the input",
                     "IN does not include, or leave OUT out of IN"),
+            Map.entry("as with -Xmx", "as with JAVA_OPTS=-Xmx"),
             Map.entry("raise maxPartitions", "raise --max-partitions"),
             Map.entry("DatasetWriter.widen()", "--widen"),
             Map.entry("columns to partitionBy", "columns to --partition-by"),

@@ -244,7 +244,7 @@ class CsvTest {
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
             List<Map<String, Object>> rows = new ArrayList<>();
             StringBuilder text = new StringBuilder("a,b" + lineEnd);
-            while (text.length() < 3 * Blocks.BYTES / 2) {
+            while (text.length() < 768 << 10) {
                 Map<String, Object> row = new HashMap<>();
                 for (String name : List.of("a", "b")) {
                     String value = random.ints(random.nextInt(8), 0, parts.size())

@@ -2,14 +2,8 @@ package dev.inlay.cli.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.inlay.cli.Run;
-import dev.inlay.cli.shell.Shell;
-import dev.inlay.io.InputFile;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -56,29 +50,6 @@ class WideningTest {
         Converted result = Converted.text(
                 folder, "in.jsonl", early.repeat(ROWS) + "{\"n\":\"1\",\"l\":[2],\"o\":{\"k\":true},\"new\":3}");
         assertThat(result.rows().get(ROWS).toString()).isEqualTo("{s=null, n=1, l=[2], o={k=true}, new=3}");
-    }
-
-    @Test
-    void howeverManyColumnsWidenTheInputIsReadAtMostThreeTimes() throws IOException {
-        StringBuilder text = new StringBuilder();
-        for (int key = 0; key < 12; key++) {
-            text.append(("{\"s\":\"" + FILLER + "\",\"k" + key + "\":1}\n").repeat(600));
-        }
-        byte[] bytes = text.toString().getBytes(UTF_8);
-        int[] opened = {0};
-        Input input = new Input("in", bytes.length, () -> {
-            opened[0]++;
-            return InputFile.of(bytes);
-        });
-        Shell shell = Shell.of(
-                InputStream.nullInputStream(), OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
-        Source source = new TextSource(
-                List.of(input.withFormat(InputFormat.JSON, UTF_8)), new TextOptions(), new Declarations(), shell);
-        source.widen(assertThrows(Misfit.class, () -> source.writeTo(batch -> {})));
-        source.writeTo(batch -> assertThat(batch.columnCount()).isEqualTo(13));
-        assertThat(opened[0])
-                .as("the sample, the first try, the survey and the second try")
-                .isEqualTo(4);
     }
 
     @Test

@@ -1,0 +1,224 @@
+package dev.inlay.avro;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.InvalidValueException;
+import dev.inlay.ParquetException;
+import dev.inlay.SchemaException;
+import dev.inlay.dataset.SaveMode;
+import dev.inlay.dataset.input.ImportOptions;
+import dev.inlay.dataset.input.ImportProgress.Stage;
+import dev.inlay.dataset.input.Input;
+import dev.inlay.dataset.input.InputPart;
+import dev.inlay.dataset.input.PartitionColumns;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.BatchSink;
+import dev.inlay.vector.BatchSource;
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.Decoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Avro container files of one schema. */
+final class AvroSource implements BatchSource {
+    private final Input input;
+    private ImportOptions options;
+
+    /** The first file's columns, once they are read. */
+    private @Nullable Schema stored;
+
+    AvroSource(Input input, ImportOptions options) {
+        this.input = input;
+        this.options = options;
+    }
+
+    private Schema stored() throws IOException {
+        if (stored == null) {
+            InputPart first = input.parts().get(0);
+            try (InputStream in = first.peek()) {
+                stored = new Container(first.name(), in).column.rowSchema();
+            }
+        }
+        return stored;
+    }
+
+    @Override
+    public Schema schema() throws IOException {
+        return new PartitionColumns(input, stored(), options).schema();
+    }
+
+    @Override
+    public void forEachBatch(BatchSink sink) throws IOException {
+        Schema schema = stored();
+        PartitionColumns partitions = new PartitionColumns(input, schema, options);
+        BatchBuilder rows = new BatchBuilder(schema);
+        input.read(Stage.CONVERTING, options, (part, bytes) -> {
+            Container file = new Container(part.name(), bytes);
+            if (!file.column.rowSchema().equals(schema)) {
+                throw new SchemaException(part.name() + " has another schema than "
+                        + input.parts().get(0).name() + "; convert them one by one into a folder, with "
+                        + options.hint("mode", null, SaveMode.APPEND));
+            }
+            BatchSink out = partitions.addTo(part, sink);
+            while (file.fill(rows)) {
+                out.accept(rows.build());
+                rows.clear();
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public List<String> notes() {
+        return input.notes();
+    }
+
+    /** The types of partition columns are inferred from the folders' names. */
+    @Override
+    public boolean infersTypes() {
+        return true;
+    }
+
+    @Override
+    public void preferTypes(Map<String, Type> types) {
+        options = options.withPreferredTypes(types);
+    }
+
+    private static ParquetException unreadable(String place, Exception e) throws InterruptedIOException {
+        if (e instanceof InterruptedIOException interrupted) {
+            throw interrupted;
+        }
+        boolean damaged = e.getMessage() == null || e instanceof IndexOutOfBoundsException;
+        String message = place + " cannot be read as Avro: " + (damaged ? "it is damaged" : e.getMessage());
+        return e instanceof SchemaException ? new SchemaException(message, e) : new CorruptFileException(message, e);
+    }
+
+    /** One open file. Avro's library takes one that is cut short for one that has ended, so the end is checked here. */
+    private static final class Container {
+        private final String name;
+        private final Tail tail;
+        private final byte[] marker;
+        private final DataFileStream<?> file;
+        private final AvroColumn column;
+        private @Nullable BinaryDecoder block;
+        private long leftInBlock;
+        private long row;
+
+        Container(String name, InputStream in) throws IOException {
+            this.name = name;
+            try {
+                tail = new Tail(unzipped(new BufferedInputStream(in)));
+                BufferedInputStream buffered = new BufferedInputStream(tail);
+                marker = peekMarker(buffered);
+                file = new DataFileStream<>(buffered, new GenericDatumReader<>());
+                column = new AvroColumn(file.getSchema());
+            } catch (IOException | AvroRuntimeException | SchemaException e) {
+                throw unreadable(name, e);
+            }
+        }
+
+        private static InputStream unzipped(BufferedInputStream in) throws IOException {
+            in.mark(2);
+            byte[] magic = in.readNBytes(2);
+            in.reset();
+            return GzipCompressorInputStream.matches(magic, magic.length)
+                    ? GzipCompressorInputStream.builder()
+                            .setInputStream(in)
+                            .setDecompressConcatenated(true)
+                            .get()
+                    : in;
+        }
+
+        /** The marker that ends the header and every block. */
+        private static byte[] peekMarker(BufferedInputStream in) throws IOException {
+            in.mark(Integer.MAX_VALUE);
+            Decoder header = DecoderFactory.get().directBinaryDecoder(in, null);
+            header.skipFixed(DataFileConstants.MAGIC.length);
+            for (long left = header.readMapStart(); left > 0; left = left > 1 ? left - 1 : header.mapNext()) {
+                header.skipString();
+                header.skipBytes();
+            }
+            byte[] marker = new byte[DataFileConstants.SYNC_SIZE];
+            header.readFixed(marker);
+            in.reset();
+            in.mark(0);
+            return marker;
+        }
+
+        /** Adds rows until the batch is full, and returns false if there were none left. */
+        @SuppressWarnings("ByteBufferBackingArray") // Avro's codecs return buffers on the heap.
+        boolean fill(BatchBuilder rows) throws IOException {
+            try {
+                while (!rows.isFull()) {
+                    if (leftInBlock > 0) {
+                        column.readRow(requireNonNull(block), rows);
+                        leftInBlock--;
+                        row++;
+                    } else if (block != null && !block.isEnd()) {
+                        throw new IOException("a block has more bytes than its rows take");
+                    } else if (file.hasNext()) {
+                        leftInBlock = file.getBlockCount();
+                        ByteBuffer bytes = file.nextBlock();
+                        block = DecoderFactory.get()
+                                .binaryDecoder(
+                                        bytes.array(),
+                                        bytes.arrayOffset() + bytes.position(),
+                                        bytes.remaining(),
+                                        block);
+                    } else if (tail.ended && Arrays.equals(tail.last, marker)) {
+                        break;
+                    } else {
+                        throw new IOException("it is cut short");
+                    }
+                }
+                return rows.rowCount() > 0;
+            } catch (IOException
+                    | AvroRuntimeException
+                    | InvalidValueException
+                    | IndexOutOfBoundsException
+                    | ArithmeticException
+                    | UnsupportedOperationException e) {
+                throw unreadable(name + ", row " + (row + 1) + ",", e);
+            }
+        }
+    }
+
+    /** Remembers the last bytes that were read. */
+    private static final class Tail extends FilterInputStream {
+        final byte[] last = new byte[DataFileConstants.SYNC_SIZE];
+        boolean ended;
+
+        Tail(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            int count = in.read(into, offset, length);
+            ended = count < 0;
+            int fresh = Math.min(Math.max(count, 0), last.length);
+            if (fresh > 0) {
+                System.arraycopy(last, fresh, last, 0, last.length - fresh);
+                System.arraycopy(into, offset + count - fresh, last, last.length - fresh, fresh);
+            }
+            return count;
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.inlay.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.inlay.CorruptFileException;
+import dev.inlay.text.ValueChanges.Change;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.ColumnVector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Profiles or converts blocks of CSV, a column at a time. */
+final class CsvParser implements TextFile.Parser {
+    private final CsvFile file;
+    private final CsvRecords records;
+    private final ValueParser values;
+    private final List<CsvColumn> columns = new ArrayList<>();
+
+    /** The records that are rows. */
+    private int[] rows = {};
+
+    /** One column's field in each row. */
+    private long[] fields = {};
+
+    private int rowCount;
+
+    /** How many columns the block has values for, or the header names. */
+    private int width;
+
+    CsvParser(CsvFile file) {
+        this.file = file;
+        records = new CsvRecords(file.delimiter, file.options.quote);
+        values = new ValueParser(file.name());
+    }
+
+    /** Finds the rows, and returns how many were left out that might be rows of nulls. */
+    private int parse(InputBlock block) {
+        records.parse(block);
+        if (rows.length < records.count()) {
+            rows = new int[records.count() + records.count() / 8];
+            fields = new long[rows.length];
+        }
+        int named = file.names.size();
+        int leftOut = 0;
+        rowCount = 0;
+        width = named;
+        for (int record = 0; record < records.count(); record++) {
+            int count = records.width(record);
+            int filled = records.filledWidth(block, record);
+            if (filled == 0 && !isRow(record)) {
+                leftOut += count >= named || named == 1 ? 1 : 0;
+                continue;
+            }
+            if (!file.options.ragged && filled > 0 && (count < named || filled > file.width)) {
+                throw new CorruptFileException(
+                        block.place(records.line(record)) + " has " + CsvFile.count(count, "field")
+                                + ", but the header has " + file.width
+                                + ". Mend the line, or see " + file.options.hint(TextOption.DELIMITER) + ", "
+                                + file.options.hint(TextOption.SKIP) + " and " + file.options.hint(TextOption.QUOTE)
+                                + "; " + file.options.hint(TextOption.RAGGED_ROWS, true) + " accepts such rows");
+            }
+            width = Math.max(width, filled);
+            rows[rowCount++] = record;
+        }
+        return leftOut;
+    }
+
+    /** Whether a record without values counts: empty text in quotes is a value. */
+    private boolean isRow(int record) {
+        int count = records.width(record);
+        for (int i = 0; i < count; i++) {
+            if (CsvRecords.isQuoted(records.field(record, i))) {
+                return true;
+            }
+        }
+        return file.options.keepEmptyRows && (count >= file.names.size() || file.names.size() == 1);
+    }
+
+    /** Fills {@link #fields} with a column's, and puts nulls in the place of the words that mean null. */
+    private void gather(InputBlock block, int column, ColumnOptions options, @Nullable ValueChanges changes) {
+        records.gather(rows, rowCount, column, CsvColumn.NULL, fields);
+        // A word that is given for this very column goes first, as it needs no report.
+        for (ColumnSetting<String> word : options.nulls()) {
+            if (!word.isGeneral()) {
+                putNulls(block, word.value().getBytes(UTF_8), null);
+            }
+        }
+        for (ColumnSetting<String> word : options.nulls()) {
+            if (word.isGeneral()) {
+                putNulls(block, word.value().getBytes(UTF_8), changes);
+            }
+        }
+    }
+
+    private void putNulls(InputBlock block, byte[] word, @Nullable ValueChanges changes) {
+        for (int row = 0; row < rowCount; row++) {
+            long field = fields[row];
+            int from = Ascii.trimStart(block.bytes, CsvRecords.start(field), CsvRecords.end(field));
+            int to = Ascii.trimEnd(block.bytes, from, CsvRecords.end(field));
+            if (Arrays.equals(block.bytes, from, to, word, 0, word.length)) {
+                fields[row] = CsvColumn.NULL;
+                boolean wasNull = field == CsvColumn.NULL || field == CsvRecords.EMPTY;
+                if (changes != null && !wasNull && changes.wants(Change.NULL.bit(), block)) {
+                    changes.add(Change.NULL.bit(), block, block.example(from, to, records.line(rows[row])));
+                }
+            }
+        }
+    }
+
+    private String place(InputBlock block, int row) {
+        return block.place(records.line(rows[row]));
+    }
+
+    @Override
+    public FieldProfile profile(InputBlock block) {
+        parse(block);
+        FieldProfile profile = FieldProfile.ofRecords();
+        for (int column = 0; column < width; column++) {
+            FieldProfile field = profile.field(file.nameOf(column));
+            profile(block, column, field.values, file.options.of(field.path));
+        }
+        return profile;
+    }
+
+    private void profile(InputBlock block, int column, ValueProfile seen, ColumnOptions options) {
+        boolean trims = file.spaced || options.trim() != null;
+        byte[] bytes = block.bytes;
+        gather(block, column, options, null);
+        for (int row = 0; row < rowCount && !seen.isSettled(); row++) {
+            long field = fields[row];
+            if (field == CsvColumn.NULL) {
+                continue;
+            }
+            int start = CsvRecords.start(field);
+            int end = CsvRecords.end(field);
+            int from = Ascii.trimStart(bytes, start, end);
+            int to = Ascii.trimEnd(bytes, from, end);
+            long line = block.firstLine + records.line(rows[row]) - 1;
+            if (from == to) {
+                seen.blanks |= CsvRecords.isQuoted(field) ? ParseRules.QUOTED : ParseRules.BARE;
+            } else {
+                seen.addField(values, options.datePattern(), bytes, from, to, line);
+            }
+            if (to - from < end - start && seen.spaced == null && !trims && !CsvRecords.isQuoted(field)) {
+                seen.spaced = new ExampleValue(bytes, start, end, block.file, line);
+            }
+        }
+    }
+
+    @Override
+    public Batch convert(InputBlock block, OutputField output) {
+        file.emptyRows.add(parse(block));
+        int[] sources = new int[output.children.size()];
+        // No row reaches the column beyond the widest.
+        Arrays.fill(sources, block.length + 1);
+        for (int column = 0; column < width; column++) {
+            int position = output.position(file.nameOf(column));
+            if (position < 0) {
+                int row = 0;
+                while (row < rowCount - 1 && records.filledWidth(block, rows[row]) <= column) {
+                    row++;
+                }
+                String place = column < file.names.size() ? block.file : place(block, row);
+                throw TypeMismatch.ofName(place, file.nameOf(column));
+            }
+            sources[position] = column;
+        }
+        List<ColumnVector> vectors = new ArrayList<>();
+        for (int i = 0; i < sources.length; i++) {
+            if (columns.size() == i) {
+                columns.add(new CsvColumn(output.children.get(i), values, file));
+            }
+            ParseRules rules = output.children.get(i).rules;
+            gather(block, sources[i], rules.options(), rules.changes());
+            vectors.add(columns.get(i).read(block, fields, rowCount, row -> records.line(rows[row])));
+        }
+        return Batch.of(output.schema(), rowCount, vectors);
+    }
+}

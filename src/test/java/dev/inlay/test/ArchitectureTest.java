@@ -64,12 +64,12 @@ class ArchitectureTest {
             "codec", "io.airlift.compress org.brotli",
             "codec/native", "com.github.luben.zstd org.xerial.snappy net.jpountz",
             "dataset", "org.apache.arrow.flatbuf com.google.flatbuffers tools.jackson.core",
-            "text", "de.siegmar.fastcsv tools.jackson",
+            "text", "de.siegmar.fastcsv org.apache.commons tools.jackson",
             "bridges/s3", "software.amazon.awssdk",
             "bridges/arrow", "org.apache.arrow",
             "bridges/avro", "org.apache.avro org.apache.commons.compress tools.jackson",
             "bridges/spark", "org.apache.spark org.apache.hadoop org.apache.parquet scala",
-            "cli", "picocli me.tongfei org.jline software.amazon.awssdk de.siegmar org.apache tools.jackson");
+            "cli", "picocli me.tongfei org.jline software.amazon.awssdk tools.jackson");
 
     /** Methods whose result depends on the JVM's default locale, time zone or charset. */
     private static final Pattern USES_A_DEFAULT = Pattern.compile(String.join(

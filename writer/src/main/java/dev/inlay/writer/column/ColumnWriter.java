@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts one column's rows into pages, and hands each to the pipeline. Only the writer's caller uses it. */
 public final class ColumnWriter {
+    /** About what the numbers take that describe a page in the indexes, and a chunk in the footer. */
+    private static final int PAGE_ENTRY_BYTES = 13;
+
+    private static final int CHUNK_ENTRY_BYTES = 85;
+
     private final ColumnSettings settings;
     private final Pipeline pipeline;
 
@@ -21,6 +26,8 @@ public final class ColumnWriter {
 
     /** About what the footer and the indexes will say of the pages and chunks so far. */
     private long footerBytes;
+
+    private long endedChunks;
 
     public ColumnWriter(ColumnSettings settings, Pipeline pipeline) {
         this.settings = settings;
@@ -120,7 +127,8 @@ public final class ColumnWriter {
      */
     public void estimate(AtomicLong total) throws IOException {
         RawPage open = page;
-        total.addAndGet(footerBytes + (open == null ? 0 : footerBytes(open)));
+        long paths = (endedChunks + 1) * settings.column().path().toString().length();
+        total.addAndGet(footerBytes + paths + (open == null ? 0 : footerBytes(open)));
         ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, pipeline.account(), this) : chunk;
         pipeline.submit(unencodedBytes(), buffers -> total.addAndGet(encoder.estimate(open, buffers)));
     }
@@ -136,10 +144,8 @@ public final class ColumnWriter {
                 ? 0
                 : next.values().plainBytes(next.values().count())
                         / next.values().count();
-        long ofPage = 13 + 2 * Math.min(value, 64);
-        return chunk != null
-                ? ofPage
-                : ofPage + 85 + settings.column().path().toString().length() + 2 * Math.min(value, 256);
+        long ofPage = PAGE_ENTRY_BYTES + 2 * Math.min(value, 64);
+        return chunk != null ? ofPage : ofPage + CHUNK_ENTRY_BYTES + 2 * Math.min(value, 256);
     }
 
     /** Starts to finish the chunk, whose pages are all encoded. See {@link EncodedChunk#await}. */
@@ -150,6 +156,7 @@ public final class ColumnWriter {
         }
         chunk = null;
         chunkRows = 0;
+        endedChunks++;
         EncodedChunk encoded = full.finish(rowGroup);
         pipeline.submit(full.encodedBytes(), encoded);
         return encoded;

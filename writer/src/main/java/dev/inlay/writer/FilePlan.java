@@ -1,20 +1,15 @@
 package dev.inlay.writer;
 
-import static dev.inlay.metadata.Encoding.BYTE_STREAM_SPLIT;
-import static dev.inlay.metadata.Encoding.DELTA_BINARY_PACKED;
-import static dev.inlay.metadata.Encoding.DELTA_BYTE_ARRAY;
-import static dev.inlay.metadata.Encoding.DELTA_LENGTH_BYTE_ARRAY;
 import static dev.inlay.metadata.Encoding.PLAIN;
-import static dev.inlay.metadata.Encoding.RLE;
 
 import dev.inlay.SchemaException;
 import dev.inlay.codec.Compression;
 import dev.inlay.concurrent.Workers;
+import dev.inlay.encoding.encode.Encoders;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.SortingColumn;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.ColumnPath;
-import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
@@ -79,12 +74,13 @@ final class FilePlan {
         if (isBoolean && falsePositives > 0) {
             throw new SchemaException("Column '" + column + "' is boolean, for which there are no bloom filters");
         }
-        List<Encoding> encodings = options.encodingPolicy() == EncodingPolicy.MODERN ? fitting(type) : List.of(PLAIN);
+        List<Encoding> fitting = Encoders.fitting(type);
+        List<Encoding> encodings = options.encodingPolicy() == EncodingPolicy.MODERN ? fitting : List.of(PLAIN);
         boolean dictionary = !isBoolean && (byHand == null || byHand == Encoding.RLE_DICTIONARY);
         if (byHand != null && !dictionary) {
-            if (!fitting(type).contains(byHand)) {
+            if (!fitting.contains(byHand)) {
                 throw new SchemaException("Column '" + column + "' is " + type + ", which cannot be written as "
-                        + byHand + "; use one of " + fitting(type) + (isBoolean ? "" : " or RLE_DICTIONARY"));
+                        + byHand + "; use one of " + fitting + (isBoolean ? "" : " or RLE_DICTIONARY"));
             }
             encodings = List.of(byHand);
         }
@@ -97,19 +93,6 @@ final class FilePlan {
                 falsePositives,
                 options.pageVersion() == PageVersion.V2,
                 options.pageBytes());
-    }
-
-    private static List<Encoding> fitting(PrimitiveType type) {
-        return switch (type.physical()) {
-            case BOOLEAN -> List.of(PLAIN, RLE);
-            case INT32, INT64 -> List.of(PLAIN, DELTA_BINARY_PACKED, BYTE_STREAM_SPLIT);
-            case BYTE_ARRAY -> List.of(PLAIN, DELTA_LENGTH_BYTE_ARRAY, DELTA_BYTE_ARRAY);
-            case FLOAT, DOUBLE, INT96 -> List.of(PLAIN, BYTE_STREAM_SPLIT);
-            case FIXED_LEN_BYTE_ARRAY ->
-                type.kind() == Kind.FLOAT16
-                        ? List.of(PLAIN, BYTE_STREAM_SPLIT)
-                        : List.of(PLAIN, DELTA_BYTE_ARRAY, BYTE_STREAM_SPLIT);
-        };
     }
 
     private SortingColumn sortingColumn(SortKey key) {

@@ -11,7 +11,6 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.vector.ValueOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -91,11 +90,7 @@ final class ColumnSummary {
 
     /** The nulls of all chunks, or {@link Statistics#UNKNOWN} if one does not say. */
     long nulls() {
-        return chunks.stream().anyMatch(chunk -> chunk.statistics().nullCount() == Statistics.UNKNOWN)
-                ? Statistics.UNKNOWN
-                : chunks.stream()
-                        .mapToLong(chunk -> chunk.statistics().nullCount())
-                        .sum();
+        return merged(chunks).nullCount();
     }
 
     List<Chunk> bounded() {
@@ -105,27 +100,18 @@ final class ColumnSummary {
     /** Bounds of the whole column, or null unless every chunk with values has some. */
     @Nullable
     Statistics bounds() {
-        return chunks.stream().anyMatch(Chunk::lacksBounds) ? null : span(bounded());
+        return span(chunks);
     }
 
-    /** The bounds around those of these chunks, which all have some; null if there are no chunks. */
+    /** The bounds around those of these chunks; null if they have no values, or if one with values has no bounds. */
     @Nullable
-    Statistics span(List<Chunk> bounded) {
-        if (bounded.isEmpty()) {
-            return null;
-        }
-        Chunk least = bounded.stream()
-                .min(Comparator.comparing(Chunk::min, order::compare))
-                .orElseThrow();
-        Chunk greatest = bounded.stream()
-                .max(Comparator.comparing(Chunk::max, order::compare))
-                .orElseThrow();
-        return least.statistics()
-                .withBounds(
-                        least.min(),
-                        least.statistics().isMinExact(),
-                        greatest.max(),
-                        greatest.statistics().isMaxExact());
+    Statistics span(List<Chunk> some) {
+        Statistics whole = merged(some);
+        return whole.hasBounds() ? whole : null;
+    }
+
+    private Statistics merged(List<Chunk> some) {
+        return some.stream().map(Chunk::statistics).reduce(Statistics.empty(type), Statistics::merge);
     }
 
     /**

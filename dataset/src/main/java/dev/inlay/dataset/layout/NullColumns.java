@@ -1,8 +1,6 @@
 package dev.inlay.dataset.layout;
 
-import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
@@ -55,15 +53,6 @@ public final class NullColumns {
     }
 
     private static boolean mayHaveValues(FileMetadata footer, Column column) {
-        if (Widening.isNullType(column.type())) {
-            return false;
-        }
-        for (RowGroup group : footer.rowGroups()) {
-            ColumnChunk chunk = group.chunk(column);
-            if (group.rowCount() > 0 && chunk != null && !chunk.statistics().isAllNull()) {
-                return true;
-            }
-        }
-        return false;
+        return !Widening.isNullType(column.type()) && !footer.statistics(column).isAllNull();
     }
 }

@@ -3,9 +3,8 @@ package dev.inlay.writer.column;
 import dev.inlay.encoding.encode.BinaryDictionary;
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.ByteStrings;
-import dev.inlay.encoding.encode.DeltaEncoder;
+import dev.inlay.encoding.encode.Encoders;
 import dev.inlay.encoding.encode.Slices;
-import dev.inlay.encoding.encode.StreamSplitEncoder;
 import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;
@@ -234,13 +233,7 @@ final class BinaryValues implements PageValues {
 
     @Override
     public void encode(Encoding encoding, int first, ByteSink sink) {
-        ByteStrings values = flat();
-        switch (encoding) {
-            case DELTA_LENGTH_BYTE_ARRAY -> DeltaEncoder.encodeLengths(values, first, sink);
-            case DELTA_BYTE_ARRAY -> DeltaEncoder.encodePrefixes(values, first, sink);
-            case BYTE_STREAM_SPLIT -> StreamSplitEncoder.encode(values, first, type.length(), sink);
-            default -> sink.put(values.array(), 0, values.plainBytes(first));
-        }
+        Encoders.bytes(encoding, flat(), first, type.length(), sink);
     }
 
     @Override

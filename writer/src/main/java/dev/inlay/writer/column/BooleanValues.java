@@ -1,8 +1,7 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.encoding.encode.ByteSink;
-import dev.inlay.encoding.encode.HybridEncoder;
-import dev.inlay.encoding.encode.PlainEncoder;
+import dev.inlay.encoding.encode.Encoders;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
@@ -71,13 +70,7 @@ final class BooleanValues implements PageValues {
 
     @Override
     public void encode(Encoding encoding, int first, ByteSink sink) {
-        if (encoding == Encoding.RLE) {
-            int begin = sink.beginLength();
-            HybridEncoder.encodeBits(bits, first, sink);
-            sink.endLength(begin);
-        } else {
-            PlainEncoder.encodeBits(bits, 0, first, sink);
-        }
+        Encoders.booleans(encoding, bits, first, sink);
     }
 
     @Override

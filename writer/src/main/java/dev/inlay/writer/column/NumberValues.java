@@ -1,10 +1,8 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.encoding.encode.ByteSink;
-import dev.inlay.encoding.encode.DeltaEncoder;
+import dev.inlay.encoding.encode.Encoders;
 import dev.inlay.encoding.encode.NumberDictionary;
-import dev.inlay.encoding.encode.PlainEncoder;
-import dev.inlay.encoding.encode.StreamSplitEncoder;
 import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.LogicalType;
@@ -138,13 +136,7 @@ final class NumberValues implements PageValues {
 
     @Override
     public void encode(Encoding encoding, int first, ByteSink sink) {
-        if (encoding == Encoding.DELTA_BINARY_PACKED) {
-            DeltaEncoder.encode(values, first, width, sink);
-        } else if (encoding == Encoding.BYTE_STREAM_SPLIT) {
-            StreamSplitEncoder.encode(values, first, width, sink);
-        } else {
-            PlainEncoder.encode(values, first, width, sink);
-        }
+        Encoders.numbers(encoding, values, first, width, sink);
     }
 
     @Override

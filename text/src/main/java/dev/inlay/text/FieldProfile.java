@@ -39,7 +39,7 @@ final class FieldProfile {
         return new FieldProfile("", Integer.MAX_VALUE);
     }
 
-    /** A new shape for the place of this name below this one. */
+    /** A new profile for the place of this name below this one. */
     FieldProfile below(String name) {
         return new FieldProfile(ImportOptions.columnName(path, name), MAX_STRUCT_FIELDS);
     }

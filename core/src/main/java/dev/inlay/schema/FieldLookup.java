@@ -2,71 +2,68 @@ package dev.inlay.schema;
 
 import dev.inlay.SchemaException;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Follows paths through a tree of fields. It indexes each struct once, however many paths lead into it. Thread-safe. */
 final class FieldLookup {
     private final List<Field> fields;
-    private final Names topLevel;
+    private final Names names;
 
-    // Both are by the parent's type, or for the top level by its list of fields, and guarded by this.
-    private final IdentityHashMap<Type, Names> indexed = new IdentityHashMap<>(2);
-    private final IdentityHashMap<Object, int[]> leafStarts = new IdentityHashMap<>(2);
+    /** How many leaves come before each field, and then how many there are in all. */
+    private final int[] leavesBefore;
+
+    /** Each is made when a path first leads into its field. Threads that race make equal ones. */
+    private final @Nullable FieldLookup[] inner;
 
     FieldLookup(List<Field> fields) {
         this.fields = fields;
-        this.topLevel = names(fields);
+        this.names = Names.of(fields);
+        this.inner = new FieldLookup[fields.size()];
+        this.leavesBefore = new int[fields.size() + 1];
+        for (int i = 0; i < fields.size(); i++) {
+            leavesBefore[i + 1] = leavesBefore[i] + fields.get(i).leafCount();
+        }
     }
 
-    private static Names names(List<Field> fields) {
-        return new Names(fields.stream().map(Field::name).toList());
+    private FieldLookup inside(int position) {
+        FieldLookup lookup = inner[position];
+        if (lookup == null) {
+            lookup = new FieldLookup(fields.get(position).type().children());
+            inner[position] = lookup;
+        }
+        return lookup;
     }
 
     int indexOf(String name) {
-        return topLevel.indexOf(name, false);
+        return names.indexOf(name, false);
     }
 
     /** Those of all the schema's {@code columns} that lie at or under {@code path}. */
     List<Column> columns(ColumnPath path, List<Column> columns) {
+        FieldLookup level = this;
         int first = 0;
         int count = 0;
-        Object parent = fields;
-        List<Field> siblings = fields;
         for (int position : positions(path)) {
-            int[] starts = leafStarts(parent, siblings);
-            first += starts[position];
-            count = starts[position + 1] - starts[position];
-            Type type = siblings.get(position).type();
-            parent = type;
-            siblings = type.children();
+            first += level.leavesBefore[position];
+            count = level.leavesBefore[position + 1] - level.leavesBefore[position];
+            level = level.inside(position);
         }
         return columns.subList(first, first + count);
-    }
-
-    /** How many leaves come before each of the siblings, and how many they have in all. */
-    private synchronized int[] leafStarts(Object parent, List<Field> siblings) {
-        int[] starts = leafStarts.get(parent);
-        if (starts == null) {
-            starts = new int[siblings.size() + 1];
-            for (int i = 0; i < siblings.size(); i++) {
-                starts[i + 1] = starts[i] + siblings.get(i).leafCount();
-            }
-            leafStarts.put(parent, starts);
-        }
-        return starts;
     }
 
     List<Integer> positions(ColumnPath path) {
         List<ColumnPath.Part> parts = path.parts();
         List<Integer> positions = new ArrayList<>();
-        positions.add(topLevel.indexOf(parts.get(0).name(), parts.get(0).quoted()));
+        positions.add(names.indexOf(parts.get(0).name(), parts.get(0).quoted()));
         Field field = fields.get(positions.get(0));
+        FieldLookup level = this;
         int next = 1;
         while (next < parts.size()) {
             Type type = field.type();
+            level = level.inside(positions.get(positions.size() - 1));
             int position = 0;
             if (type instanceof PrimitiveType) {
                 throw new SchemaException(
@@ -75,7 +72,7 @@ final class FieldLookup {
                 next += spells(parts, next, "list") && spells(parts, next + 1, "element") ? 2 : 0;
             } else {
                 next += type instanceof MapType && next + 1 < parts.size() && spells(parts, next, "key_value") ? 1 : 0;
-                position = child(type, parts.get(next++), path);
+                position = level.child(parts.get(next++), path);
             }
             positions.add(position);
             field = type.children().get(position);
@@ -87,10 +84,9 @@ final class FieldLookup {
         return index < parts.size() && parts.get(index).name().equals(name);
     }
 
-    private synchronized int child(Type parent, ColumnPath.Part part, ColumnPath path) {
+    private int child(ColumnPath.Part part, ColumnPath path) {
         try {
-            return indexed.computeIfAbsent(parent, type -> names(type.children()))
-                    .indexOf(part.name(), part.quoted());
+            return names.indexOf(part.name(), part.quoted());
         } catch (SchemaException e) {
             throw e.at(path.toString());
         }

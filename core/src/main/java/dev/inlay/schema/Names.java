@@ -100,7 +100,7 @@ public final class Names {
     }
 
     /** What names that differ only in case and underscores have in common. */
-    public static String spelling(String name) {
+    private static String spelling(String name) {
         return folded(name.replace("_", ""));
     }
 

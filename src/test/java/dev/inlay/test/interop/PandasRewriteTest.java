@@ -27,6 +27,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -120,6 +121,20 @@ class PandasRewriteTest {
 
         assertThat(duck("SELECT typeof(t) || ' ' || t FROM '" + other + "/*.parquet'"))
                 .containsExactly("TIMESTAMP 1970-01-01 00:00:00.000001");
+    }
+
+    @Test
+    void aWideningAppendOfLocalTimesKeepsInt96WithoutAZoneLocal() throws Exception {
+        record Row(LocalDateTime t) {}
+        putInt96("a.parquet", arrowTimes(null), 0);
+
+        DatasetWriter.to(folder)
+                .mode(SaveMode.APPEND)
+                .widen()
+                .writeAll(Row.class, List.of(new Row(LocalDateTime.of(2020, 1, 2, 3, 4))));
+
+        assertThat(duck("SELECT typeof(t) || ' ' || t FROM @ ORDER BY t"))
+                .containsExactly("TIMESTAMP 1970-01-01 00:00:00.000001", "TIMESTAMP 2020-01-02 03:04:00");
     }
 
     @Test

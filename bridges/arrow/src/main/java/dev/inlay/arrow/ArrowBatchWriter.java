@@ -5,6 +5,7 @@ import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.WriteTarget;
+import dev.inlay.writer.WrittenFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -82,9 +83,9 @@ public final class ArrowBatchWriter implements Closeable {
         return fields;
     }
 
-    /** Finishes the output and publishes it atomically. */
-    public void commit() throws IOException {
-        batches.commit();
+    /** Finishes the output, publishes it atomically, and returns the new files. */
+    public List<WrittenFile> commit() throws IOException {
+        return batches.commit();
     }
 
     /** Discards the output. Does nothing after a commit or an abort. */

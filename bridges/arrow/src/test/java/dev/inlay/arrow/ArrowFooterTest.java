@@ -144,6 +144,34 @@ class ArrowFooterTest {
     }
 
     @Test
+    void aPandasRangeLabelsACopyOfAllRowsButNotOfSome() throws IOException {
+        record Row(long n) {}
+        String pandas = "{\"index_columns\": [{\"kind\": \"range\", \"name\": \"day\", \"start\": 5, \"stop\": 7,"
+                + " \"step\": 1}], \"columns\": []}";
+        Path path = folder.resolve("a.parquet");
+        ParquetWriter.to(path, WriteOptions.defaults().withMetadata("pandas", pandas))
+                .writeAll(Row.class, List.of(new Row(1), new Row(2)));
+        for (int least : new int[] {1, 2}) {
+            Path lake = folder.resolve("lake" + least);
+            try (ParquetReader file = ParquetReader.open(path);
+                    ArrowReader in = ArrowScanReader.open(file.scan().where("n >= " + least), allocator);
+                    ArrowBatchWriter out = ArrowBatchWriter.to(
+                            DatasetWriter.to(lake), in.getVectorSchemaRoot().getSchema())) {
+                while (in.loadNextBatch()) {
+                    out.write(in.getVectorSchemaRoot());
+                }
+                assertThat(out.commit()).hasSize(1);
+            }
+            try (Dataset copy = Dataset.open(lake);
+                    ArrowReader in = ArrowScanReader.open(copy.scan(), allocator)) {
+                in.loadNextBatch();
+                assertThat(in.getVectorSchemaRoot().contentToTSVString())
+                        .isEqualTo(least == 1 ? "n\tday\n1\t5\n2\t6\n" : "n\n2\n");
+            }
+        }
+    }
+
+    @Test
     void aSchemaThatIsDamagedOrOfOtherColumnsIsIgnored() throws IOException {
         record Row(String at) {}
         String other = Base64.getEncoder().encodeToString(RICH.serializeAsMessage());

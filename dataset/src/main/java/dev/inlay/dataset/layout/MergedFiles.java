@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -78,17 +79,12 @@ public record MergedFiles(Schema schema, List<StoredFile> files, Map<String, Num
         return spellings;
     }
 
-    /** Finds the field that a folder's column stands for, if any. */
-    interface Fields {
-        @Nullable
-        Field named(String column);
-    }
-
-    static Map<String, ColumnVector> constants(String folder, Fields fields, String place) {
+    /** @param fields finds the field that a folder's column stands for, if any */
+    static Map<String, ColumnVector> constants(String folder, Function<String, @Nullable Field> fields, String place) {
         Map<String, ColumnVector> constants = new LinkedHashMap<>();
         try {
             FolderNames.parse(folder).forEach((column, text) -> {
-                Field field = fields.named(column);
+                Field field = fields.apply(column);
                 if (field != null) {
                     constants.put(field.name(), PartitionValues.parse(field, text));
                 }

@@ -12,6 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The key/value entries of the files of a merge, each parsed when it is first asked for. */
 final class FooterEntries {
+    /** The keys of the entries in JSON that a merge understands. */
+    static final List<String> JSON_KEYS = List.of(
+            PandasMetadata.KEY,
+            PandasMetadata.ATTRIBUTES_KEY,
+            GeoMetadata.KEY,
+            SparkSchema.KEY,
+            AvroSchema.KEY,
+            AvroSchema.OLD_KEY);
+
     /** The files, also with the entries that only their Arrow schema has, as those of Arrow's Rust library do. */
     final List<FooterSummary> files = new ArrayList<>();
 
@@ -65,15 +74,15 @@ final class FooterEntries {
         return shared.computeIfAbsent(part, first -> first);
     }
 
-    /** The files that have a sound JSON object under this key. One without {@code member} is not sound. */
-    List<Described<Map<String, Object>>> json(String key, @Nullable String member) {
+    /** The files that have a sound JSON object under this key. */
+    List<Described<Map<String, Object>>> json(String key) {
         return trees.computeIfAbsent(key, any -> {
             Map<String, Optional<Map<String, Object>>> parsed = new HashMap<>();
             List<Described<Map<String, Object>>> found = new ArrayList<>();
             for (FooterSummary file : files) {
                 String text = file.keyValues().get(key);
                 if (text != null) {
-                    parsed.computeIfAbsent(text, unread -> parseJson(text, member))
+                    parsed.computeIfAbsent(text, unread -> parseJson(key, text))
                             .ifPresent(tree -> found.add(Described.whole(file, tree)));
                 }
             }
@@ -81,9 +90,13 @@ final class FooterEntries {
         });
     }
 
-    private Optional<Map<String, Object>> parseJson(String text, @Nullable String member) {
+    private Optional<Map<String, Object>> parseJson(String key, String text) {
+        // All but pandas' attributes describe the columns under one member, and are not sound without it.
+        String member = key.equals(PandasMetadata.KEY) || key.equals(GeoMetadata.KEY) ? "columns" : "fields";
         Map<String, Object> tree = JsonTree.parse(text);
-        if (tree == null || (member != null && tree.computeIfPresent(member, (key, part) -> share(part)) == null)) {
+        if (tree == null
+                || (tree.computeIfPresent(member, (name, part) -> share(part)) == null
+                        && !key.equals(PandasMetadata.ATTRIBUTES_KEY))) {
             return Optional.empty();
         }
         texts.putIfAbsent(tree, text);

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FooterMerge {
     private static final String SPARK_VERSION = "org.apache.spark.version";
-
-    private static final Set<String> MERGED_KEYS = Set.of(
-            StoredArrowSchema.KEY,
-            PandasMetadata.KEY,
-            PandasMetadata.ATTRIBUTES_KEY,
-            GeoMetadata.KEY,
-            SparkSchema.KEY,
-            AvroSchema.KEY,
-            AvroSchema.OLD_KEY);
 
     /** These tell how the old files were laid out. */
     private static final Set<String> LAYOUT_KEYS = Set.of("inlay.partition.schema", "inlay.zorder");
@@ -63,13 +54,14 @@ public final class FooterMerge {
         notes = new LinkedHashSet<>();
         entries = new FooterEntries(files, notes::add);
         sources = entries.files.subList(appends ? files.size() - 1 : 0, files.size());
-        index = pandas().isEmpty() ? null : new PandasIndex(entries.files, pandas(), read, keepsPositions, notes::add);
+        List<Described<Map<String, Object>>> pandas = entries.json(PandasMetadata.KEY);
+        index = pandas.isEmpty() ? null : new PandasIndex(entries.files, pandas, read, keepsPositions, notes::add);
         schema = index == null || index.addedNames.isEmpty()
                 ? read
                 : Schema.of(index.fields).withName(read.name());
-        if (!geo().isEmpty()) {
+        if (!entries.json(GeoMetadata.KEY).isEmpty()) {
             // Different CRSs are refused before anything is written.
-            GeoMetadata.merge(sources, geo(), schema, notes::add);
+            mergeJson(GeoMetadata.KEY, schema);
         }
         if (entries.arrow.isEmpty()) {
             arrow = null;
@@ -123,7 +115,7 @@ public final class FooterMerge {
     public static FooterMerge appending(List<FooterSummary> existing, FooterSummary added, Schema written) {
         List<FooterSummary> files = new ArrayList<>();
         for (FooterSummary file : existing) {
-            if (hasKnownKey(file)) {
+            if (hasMergedKey(file)) {
                 files.add(file.withRowCount(0));
             }
         }
@@ -155,8 +147,9 @@ public final class FooterMerge {
     /** The entries for which there is no rule, and which a merge keeps only if all its files have them alike. */
     public static Map<String, @Nullable String> unknownKeys(Map<String, @Nullable String> keyValues) {
         Map<String, @Nullable String> unknown = new LinkedHashMap<>(HybridCalendar.unmarked(keyValues));
-        unknown.keySet()
-                .removeIf(key -> MERGED_KEYS.contains(key) || LAYOUT_KEYS.contains(key) || key.equals(SPARK_VERSION));
+        unknown.keySet().removeAll(FooterEntries.JSON_KEYS);
+        unknown.keySet().removeAll(Set.of(StoredArrowSchema.KEY, SPARK_VERSION));
+        unknown.keySet().removeAll(LAYOUT_KEYS);
         return unknown;
     }
 
@@ -190,40 +183,39 @@ public final class FooterMerge {
      */
     public Map<String, @Nullable String> keyValues(Schema stored) {
         Map<String, @Nullable String> merged = agreedEntries();
-        if (!hasKnownKey()) {
+        if (entries.files.stream().noneMatch(FooterMerge::hasMergedKey)) {
             // Most writes end here, and spare a new JVM the linking of what follows.
             return merged;
         }
-        StoredArrowField fields = arrow == null ? null : arrowFields(stored);
-        List<StoredArrowField> columns = fields == null ? List.of() : fields.children();
-        put(
-                merged,
-                PandasMetadata.KEY,
-                pandas(),
-                stored,
-                found -> PandasMetadata.merge(found, stored, requireNonNull(index), columns, notes::add));
-        put(
-                merged,
-                PandasMetadata.ATTRIBUTES_KEY,
-                entries.json(PandasMetadata.ATTRIBUTES_KEY, null),
-                stored,
-                found -> PandasMetadata.attributes(Described.values(found, tree -> tree), notes::add));
-        put(merged, GeoMetadata.KEY, geo(), stored, found -> GeoMetadata.merge(sources, found, stored, notes::add));
-        put(
-                merged,
-                SparkSchema.KEY,
-                entries.json(SparkSchema.KEY, "fields"),
-                stored,
-                found -> SparkSchema.merge(found, stored));
-        for (String key : List.of(AvroSchema.KEY, AvroSchema.OLD_KEY)) {
-            put(merged, key, entries.json(key, "fields"), stored, found -> AvroSchema.merge(found, stored));
+        for (String key : FooterEntries.JSON_KEYS) {
+            put(merged, key, entries.json(key), stored, () -> mergeJson(key, stored));
         }
-        put(merged, StoredArrowSchema.KEY, entries.arrow, stored, found -> {
-            Map<String, String> copy = new LinkedHashMap<>();
-            merged.forEach((key, value) -> copy.put(key, Objects.requireNonNullElse(value, "")));
-            return new StoredArrowSchema(requireNonNull(fields), copy);
-        });
+        Map<String, String> copy = new LinkedHashMap<>();
+        merged.forEach((key, value) -> copy.put(key, Objects.requireNonNullElse(value, "")));
+        put(
+                merged,
+                StoredArrowSchema.KEY,
+                entries.arrow,
+                stored,
+                () -> new StoredArrowSchema(arrowFields(stored), copy));
         return merged;
+    }
+
+    /** Returns null if the entry cannot describe the columns. */
+    private @Nullable Object mergeJson(String key, Schema stored) {
+        List<Described<Map<String, Object>>> found = entries.json(key);
+        return switch (key) {
+            case PandasMetadata.KEY -> {
+                List<StoredArrowField> columns =
+                        arrow == null ? List.of() : arrowFields(stored).children();
+                yield PandasMetadata.merge(found, stored, requireNonNull(index), columns, notes::add);
+            }
+            case PandasMetadata.ATTRIBUTES_KEY ->
+                PandasMetadata.attributes(Described.values(found, tree -> tree), notes::add);
+            case GeoMetadata.KEY -> GeoMetadata.merge(sources, found, stored, notes::add);
+            case SparkSchema.KEY -> SparkSchema.merge(found, stored);
+            default -> AvroSchema.merge(found, stored);
+        };
     }
 
     /**
@@ -239,25 +231,10 @@ public final class FooterMerge {
         return List.copyOf(notes);
     }
 
-    private boolean hasKnownKey() {
-        for (FooterSummary file : entries.files) {
-            if (hasKnownKey(file)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean hasKnownKey(FooterSummary file) {
-        return !Collections.disjoint(MERGED_KEYS, file.keyValues().keySet());
-    }
-
-    private List<Described<Map<String, Object>>> pandas() {
-        return entries.json(PandasMetadata.KEY, "columns");
-    }
-
-    private List<Described<Map<String, Object>>> geo() {
-        return entries.json(GeoMetadata.KEY, "columns");
+    private static boolean hasMergedKey(FooterSummary file) {
+        return file.keyValues().containsKey(StoredArrowSchema.KEY)
+                || !Collections.disjoint(
+                        FooterEntries.JSON_KEYS, file.keyValues().keySet());
     }
 
     private PandasIndex.@Nullable Labels labelsOf(FooterSummary file) {
@@ -299,12 +276,12 @@ public final class FooterMerge {
     }
 
     /** An entry that cannot be parsed may describe the columns, so it is passed on only if they stay as they are. */
-    private <T> void put(
+    private void put(
             Map<String, @Nullable String> merged,
             String key,
-            List<Described<T>> found,
+            List<? extends Described<?>> found,
             Schema stored,
-            Function<List<Described<T>>, @Nullable Object> merge) {
+            Supplier<@Nullable Object> merge) {
         if (found.isEmpty()) {
             String same = Described.agreed(sources, file -> file.keyValues().get(key));
             // New rows come with entries that are meant for their files, whichever columns folders take.
@@ -315,7 +292,7 @@ public final class FooterMerge {
                 return;
             }
         } else {
-            Object value = merge.apply(found);
+            Object value = merge.get();
             if (value == null) {
                 notes.add("The metadata '" + key + "' is left out, because it cannot describe the new columns");
             } else {

@@ -69,11 +69,6 @@ public final class Int96Columns {
         return schema.columns().stream().anyMatch(column -> isInt96(column.type()));
     }
 
-    /** As {@link #replace}, but always with instants, which suit rows that are read beside INT96 or other instants. */
-    public static Schema asTimestamps(Scan scan) throws IOException {
-        return new Int96Columns(List.of()).replace(scan, path -> false);
-    }
-
     /**
      * The scan's schema with each INT96 column as a timestamp in microseconds, which hold the years 1 and 9999, or in
      * nanoseconds if a value needs them. It reads the fields that have such a column, and no others.

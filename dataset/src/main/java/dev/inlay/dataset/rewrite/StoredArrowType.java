@@ -15,6 +15,7 @@ import org.apache.arrow.flatbuf.FixedSizeList;
 import org.apache.arrow.flatbuf.FloatingPoint;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Interval;
+import org.apache.arrow.flatbuf.Map;
 import org.apache.arrow.flatbuf.Precision;
 import org.apache.arrow.flatbuf.Time;
 import org.apache.arrow.flatbuf.TimeUnit;
@@ -114,11 +115,7 @@ record StoredArrowType(
             case Type.FixedSizeBinary ->
                 sized(id, ((FixedSizeBinary) field.type(new FixedSizeBinary())).byteWidth(), false);
             case Type.FixedSizeList -> sized(id, ((FixedSizeList) field.type(new FixedSizeList())).listSize(), false);
-            case Type.Map ->
-                sized(
-                        id,
-                        0,
-                        ((org.apache.arrow.flatbuf.Map) field.type(new org.apache.arrow.flatbuf.Map())).keysSorted());
+            case Type.Map -> sized(id, 0, ((Map) field.type(new Map())).keysSorted());
             default -> of(id > 0 && id < Type.names.length && id != Type.Union ? id : Type.NONE);
         };
     }
@@ -139,7 +136,7 @@ record StoredArrowType(
             case Type.Duration -> Duration.createDuration(out, unit);
             case Type.FixedSizeBinary -> FixedSizeBinary.createFixedSizeBinary(out, size);
             case Type.FixedSizeList -> FixedSizeList.createFixedSizeList(out, size);
-            case Type.Map -> org.apache.arrow.flatbuf.Map.createMap(out, flag);
+            case Type.Map -> Map.createMap(out, flag);
             default -> {
                 out.startTable(0);
                 yield out.endTable();

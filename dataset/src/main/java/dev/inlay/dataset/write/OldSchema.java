@@ -90,9 +90,11 @@ public final class OldSchema {
         return files.schema();
     }
 
-    /** The same with INT96 as the timestamps that hold its values, which this reads. */
-    Schema withoutInt96() throws IOException {
-        return Int96Columns.asTimestamps(Scan.of(files, options));
+    /** The same with INT96 as the timestamps that hold its values and suit the new rows. This reads those values. */
+    Schema withoutInt96(Schema rows) throws IOException {
+        List<FooterSummary> together = new ArrayList<>(List.of(new FooterSummary("the new rows", rows, Map.of(), 0)));
+        footers.forEach(footer -> together.add(footer.forMerge()));
+        return new Int96Columns(together).replace(Scan.of(files, options), path -> false);
     }
 
     /** One file for each set of key/value metadata. */

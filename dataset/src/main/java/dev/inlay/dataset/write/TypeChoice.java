@@ -59,7 +59,7 @@ public final class TypeChoice {
         this.name = name;
         this.old = old;
         this.widen = widen;
-        this.oldSchema = widen ? old.withoutInt96() : old.schema();
+        this.oldSchema = widen ? old.withoutInt96(rows) : old.schema();
         // Whether 7 means the code 007 is a guess, which may add rows to a folder but never replace them.
         this.padded = new PaddedColumns(rows, old, allStay);
         this.given = padded.schema();

@@ -88,10 +88,14 @@ public final class MemoryBudget {
                 cause);
     }
 
-    private void refund(AtomicLong balance, AtomicLong itsRounding) {
-        used.addAndGet(-balance.getAndSet(0));
-        rounding.addAndGet(-itsRounding.getAndSet(0));
-        countAccounts(-1);
+    /** Returns what an account holds. It must not refer to the account, or that would never be collected. */
+    private record Refund(MemoryBudget budget, AtomicLong held, AtomicLong rounding) implements Runnable {
+        @Override
+        public void run() {
+            budget.used.addAndGet(-held.getAndSet(0));
+            budget.rounding.addAndGet(-rounding.getAndSet(0));
+            budget.countAccounts(-1);
+        }
     }
 
     private synchronized void countAccounts(int change) {
@@ -113,9 +117,7 @@ public final class MemoryBudget {
         private Account(MemoryBudget budget, @Nullable Account whole) {
             this.budget = budget;
             this.whole = whole;
-            AtomicLong balance = held;
-            AtomicLong itsRounding = rounding;
-            this.refund = whole != null ? null : CLEANER.register(this, () -> budget.refund(balance, itsRounding));
+            this.refund = whole != null ? null : CLEANER.register(this, new Refund(budget, held, rounding));
         }
 
         /** An account within this one, for memory that is let go of together. */

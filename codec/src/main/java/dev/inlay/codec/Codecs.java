@@ -5,6 +5,7 @@ import dev.inlay.LimitExceededException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.metadata.CompressionCodec;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,28 +102,33 @@ public final class Codecs {
     private static synchronized PooledCodec load(CompressionCodec codec) {
         PooledCodec loaded = LOADED.get(codec);
         if (loaded == null) {
-            loaded = PooledCodec.firstThatLoads(codec, providers());
+            loaded = PooledCodec.firstThatLoads(codec, providers(codec));
             LOADED.put(codec, loaded);
         }
         return loaded;
     }
 
-    /** The providers of all codecs, in the order in which they are tried. */
-    static List<CodecProvider> providers() {
+    /** The providers of a codec, in the order in which they are tried. */
+    static List<CodecProvider> providers(CompressionCodec codec) {
         List<CodecProvider> providers = new ArrayList<>();
-        // Not the thread's loader: the choice would depend on who came first, and would pin that loader.
-        for (CodecProvider found : ServiceLoader.load(CodecProvider.class, Codecs.class.getClassLoader())) {
-            int place = providers.size();
-            while (place > 0 && providers.get(place - 1).priority() < found.priority()) {
-                place--;
+        if (codec != CompressionCodec.UNCOMPRESSED) {
+            // Not the thread's loader: the choice would depend on who came first, and would pin that loader.
+            for (CodecProvider found : ServiceLoader.load(CodecProvider.class, Codecs.class.getClassLoader())) {
+                if (found.codec() == codec) {
+                    providers.add(found);
+                }
             }
-            providers.add(place, found);
         }
-        providers.addAll(List.of(BuiltIn.values()));
-        for (CodecProvider provider : List.copyOf(providers)) {
-            if (provider.codec() == CompressionCodec.LZ4_RAW) {
-                providers.add(new LegacyLz4Decompressor.Provider(provider));
+        if (providers.size() > 1) {
+            providers.sort(Comparator.comparingInt(CodecProvider::priority).reversed());
+        }
+        for (BuiltIn java : BuiltIn.values()) {
+            if (java.codec() == codec) {
+                providers.add(java);
             }
+        }
+        if (codec == CompressionCodec.LZ4) {
+            providers(CompressionCodec.LZ4_RAW).forEach(raw -> providers.add(new LegacyLz4Decompressor.Provider(raw)));
         }
         return providers;
     }

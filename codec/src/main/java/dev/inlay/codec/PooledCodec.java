@@ -36,9 +36,6 @@ final class PooledCodec {
     static PooledCodec firstThatLoads(CompressionCodec codec, List<? extends CodecProvider> providers) {
         List<String> passedOver = new ArrayList<>();
         for (CodecProvider provider : providers) {
-            if (provider.codec() != codec) {
-                continue;
-            }
             try {
                 return new PooledCodec(provider, provider.newDecompressor(), passedOver);
             } catch (VirtualMachineError e) {

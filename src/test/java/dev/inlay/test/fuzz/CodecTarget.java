@@ -133,9 +133,13 @@ final class CodecTarget implements Target {
     @SuppressWarnings("unchecked")
     private static List<CodecProvider> builtIn() {
         try {
-            Method providers = Codecs.class.getDeclaredMethod("providers");
+            Method providers = Codecs.class.getDeclaredMethod("providers", CompressionCodec.class);
             providers.setAccessible(true);
-            return (List<CodecProvider>) providers.invoke(null);
+            List<CodecProvider> all = new ArrayList<>();
+            for (CompressionCodec codec : CompressionCodec.values()) {
+                all.addAll((List<CodecProvider>) providers.invoke(null, codec));
+            }
+            return all;
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }

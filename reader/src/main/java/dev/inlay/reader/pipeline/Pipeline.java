@@ -280,7 +280,9 @@ public final class Pipeline<T> implements Closeable {
         Node<T> left;
         synchronized (this) {
             lookAhead = false;
-            Workers.awaitThroughInterrupts(this, () -> running == 0);
+            if (running > 0) {
+                Workers.awaitThroughInterrupts(this, () -> running == 0);
+            }
             left = head;
             head = null;
         }

@@ -39,6 +39,10 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
         int step = Math.min(count, STEP);
         int stored = Math.min(step, ahead + prefixDecoder.valuesLeft());
         lookAhead(stored);
+        // No value is longer than the one before them all, and all their suffixes. That usually settles it.
+        if (step * ((long) previousLength + suffixDecoder.position - suffixes.starts[0]) <= bytes) {
+            return step;
+        }
         long total = 0;
         for (int i = 0; i < stored; i++) {
             total += (int) prefixes[i] + (long) suffixes.lengths[i];

@@ -104,6 +104,8 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
 
     public final void close() {
         cursor.release();
-        decoders.memory().close();
+        if (decoders.memory().held() > 0) { // Most hold nothing, and closing updates counters that all threads share.
+            decoders.memory().close();
+        }
     }
 }

@@ -57,7 +57,9 @@ final class Projection {
         Schema view = query.view.schema();
         FieldMatch root = query.view.match(file);
         boolean everything = query.selected().equals(view);
+        int leafCount = 0;
         for (Field field : query.selected().fields()) {
+            leafCount += field.leafCount();
             int position = everything ? fields.size() : view.indexOf(field.name());
             if (constants.contains(field.name())) {
                 fields.add(new VectorPlan.Constant(field.name(), VectorPlan.Missing.of(field.type())));
@@ -67,7 +69,7 @@ final class Projection {
                 fields.add(plan(field, root.child(position), field.name(), metadata));
             }
         }
-        madeVectors = Math.max(0, query.selected().columns().size() - columns.size());
+        madeVectors = Math.max(0, leafCount - columns.size());
     }
 
     /** How many of the scan's leaves are not read from the file: constants, row numbers, and those that it lacks. */

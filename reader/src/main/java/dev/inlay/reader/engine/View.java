@@ -57,7 +57,7 @@ final class View {
         this.definition = definition;
         this.table = all;
         this.topLevel = callers == null ? List.of() : children(FieldMatch.of(callers, all, Strictness.IDS_THEN_NAMES));
-        this.rowNumbers = renamed(numbering).keySet();
+        this.rowNumbers = numbering.isEmpty() ? Set.of() : renamed(numbering).keySet();
     }
 
     Definition definition() {

@@ -1,7 +1,8 @@
 /** Avro files in and out. */
+@SuppressWarnings("requires-transitive-automatic")
 module dev.inlay.avro {
     requires transitive dev.inlay;
-    requires org.apache.avro;
+    requires transitive org.apache.avro;
     requires org.apache.commons.compress;
 
     exports dev.inlay.avro;

@@ -228,8 +228,7 @@ class ArchitectureTest {
                 .collect(groupingBy(Source::name, mapping(Source::packageName, toCollection(ArrayList::new))));
         packages.values().removeIf(found -> found.size() == 1);
 
-        assertThat(packages.keySet())
-                .isSubsetOf("ByteStrings.java", "Pipeline.java", "SourceFile.java", "Workspace.java");
+        assertThat(packages.keySet()).isSubsetOf("ByteStrings.java", "Pipeline.java", "Workspace.java");
     }
 
     @Test

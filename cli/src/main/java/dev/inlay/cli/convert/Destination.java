@@ -114,7 +114,7 @@ final class Destination {
         List<String> keys = isDataset ? partitionKeys(schema) : List.of();
         WriteOptions writing = options.applyTo(origin == null ? WriteOptions.defaults() : origin.writeOptions());
         FilePermissions limit = origin == null ? FilePermissions.DEFAULT : origin.permissions();
-        Map<String, @Nullable String> metadata = origin == null ? Map.of() : origin.metadata(without(keys, schema));
+        Map<String, @Nullable String> metadata = source.metadata(without(keys, schema));
         WriteTarget target =
                 isDataset ? dataset(s3.folder(path, limit, shell), writing).partitionBy(keys) : file(writing, limit);
         try (BatchWriter out = target.batches(schema, metadata)) {

@@ -6,7 +6,6 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.FileFamily.Member;
 import dev.inlay.dataset.commit.WriteId;
-import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
@@ -17,6 +16,7 @@ import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.Rewrite;
 import dev.inlay.dataset.write.RewrittenForm;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
 import dev.inlay.writer.RowOrder;
@@ -43,7 +43,7 @@ final class CompactionPlanner {
     /** Rows never leave their folder or their bucket. */
     private record Place(String folder, @Nullable Bucket bucket) {
         static Place of(String key) {
-            return new Place(FolderNames.folderOf(key), Bucket.of(key));
+            return new Place(StorageKeys.folderOf(key), Bucket.of(key));
         }
     }
 

@@ -36,7 +36,7 @@ public final class Dataset implements Closeable {
     private final List<Storage.Entry> emptyFiles;
 
     /** Empty if no footer has been read. */
-    private final List<FooterSummary> summaries;
+    final List<FooterSummary> summaries;
 
     private final ReadOptions options;
     private final ScanScope scans = new ScanScope();

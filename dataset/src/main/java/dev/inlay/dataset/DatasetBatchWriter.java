@@ -2,12 +2,12 @@ package dev.inlay.dataset;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.dataset.commit.Transaction;
-import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.rewrite.RowLabels;
 import dev.inlay.dataset.write.NewFiles;
 import dev.inlay.dataset.write.StagedFiles;
 import dev.inlay.dataset.write.WritePlan;
+import dev.inlay.io.StorageKeys;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
@@ -94,7 +94,7 @@ final class DatasetBatchWriter extends BatchWriter {
                 labels.checkCount(rowCount());
             }
             files.finish();
-            staged.finished().keySet().forEach(key -> folders.add(FolderNames.folderOf(key)));
+            staged.finished().keySet().forEach(key -> folders.add(StorageKeys.folderOf(key)));
             // A file without rows lets a dataset without any be opened, and holds entries that came without rows.
             String keptFolder = save.keptFolder();
             if (staged.owesMetadata() || (folders.isEmpty() && keptFolder == null)) {
@@ -111,7 +111,7 @@ final class DatasetBatchWriter extends BatchWriter {
             published = true;
             staged.finished()
                     .forEach((key, file) -> written.add(file.movedTo(
-                            scope.storage().name(key), files.plan().partitionOf(FolderNames.folderOf(key)))));
+                            scope.storage().name(key), files.plan().partitionOf(StorageKeys.folderOf(key)))));
         }
         return written;
     }

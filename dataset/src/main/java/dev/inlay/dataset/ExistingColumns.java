@@ -2,6 +2,7 @@ package dev.inlay.dataset;
 
 import dev.inlay.dataset.layout.NullColumns;
 import dev.inlay.dataset.layout.PartitionTypes;
+import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.io.Storage;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Field;
@@ -27,7 +28,10 @@ import java.util.Set;
  */
 public final class ExistingColumns {
     private final Storage storage;
-    final Schema schema;
+    private final Schema schema;
+
+    /** What the files say of their columns. */
+    final List<FooterSummary> footers;
 
     /** The columns that are text only because nothing better is known. */
     private final Set<String> undecided;
@@ -35,6 +39,7 @@ public final class ExistingColumns {
     private ExistingColumns(Storage storage, Dataset dataset) throws IOException {
         this.storage = storage;
         this.schema = dataset.schema();
+        this.footers = dataset.summaries;
         // Where no footer gives a partition's type, "text" is a guess, under which true and TRUE would be two values.
         boolean typed = dataset.files().get(0).metadata().keyValues().containsKey(PartitionTypes.KEY);
         this.undecided = new HashSet<>(typed ? List.of() : dataset.partitionColumns());

@@ -10,6 +10,7 @@ import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.dataset.rewrite.Int96Columns;
 import dev.inlay.dataset.write.Bucket;
 import dev.inlay.dataset.write.FileRules;
+import dev.inlay.io.StorageKeys;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.Schema;
 import dev.inlay.writer.ParquetWriter;
@@ -111,7 +112,7 @@ final class FileFamilies {
     }
 
     private static List<String> plainFolders(String key) {
-        return Arrays.stream(FolderNames.folderOf(key).split("/", 0))
+        return Arrays.stream(StorageKeys.folderOf(key).split("/", 0))
                 .filter(name -> !name.isEmpty() && !FolderNames.isPartition(name))
                 .toList();
     }

@@ -54,7 +54,7 @@ public final class ParquetSource implements BatchSource {
     private boolean keepsPositions;
     private boolean dropsUnknownTypes;
     private Predicate<String> keepsInt96 = column -> false;
-    private Schema joined = Schema.of();
+    private List<FooterSummary> joined = List.of();
     private LongConsumer progress = rows -> {};
 
     private @Nullable FooterMerge merge;
@@ -111,7 +111,7 @@ public final class ParquetSource implements BatchSource {
     /** Names the dataset that the rows will join, if any. INT96 then becomes instants wherever that has instants. */
     public ParquetSource joining(@Nullable ExistingColumns dataset) {
         checkUnused();
-        joined = dataset == null ? Schema.of() : dataset.schema;
+        joined = dataset == null ? List.of() : dataset.footers;
         return this;
     }
 
@@ -161,7 +161,7 @@ public final class ParquetSource implements BatchSource {
         if (schema == null) {
             Schema merged = merge().schema();
             List<FooterSummary> together = new ArrayList<>(files);
-            together.add(new FooterSummary("the dataset", joined, Map.of(), 0));
+            together.addAll(joined);
             List<Field> fields = new ArrayList<>(
                     new Int96Columns(together).replace(scan, keepsInt96).fields());
             fields.addAll(merged.fields().subList(fields.size(), merged.fields().size()));

@@ -3,7 +3,6 @@ package dev.inlay.dataset;
 import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.commit.Journal;
 import dev.inlay.dataset.commit.Transaction;
-import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
 import dev.inlay.dataset.write.Bucket;
@@ -15,6 +14,7 @@ import dev.inlay.dataset.write.TypeChoice;
 import dev.inlay.dataset.write.WritePlan;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ final class Save {
     String keptFolder() {
         return mode == SaveMode.OVERWRITE || start.files.isEmpty()
                 ? null
-                : FolderNames.folderOf(start.files.get(0).key());
+                : StorageKeys.folderOf(start.files.get(0).key());
     }
 
     /** How the rows suit the old files; null if none stays. */

@@ -110,9 +110,17 @@ class PandasRewriteTest {
 
         try (Dataset dataset = Dataset.open(folder)) {
             DatasetWriter.to(other).writeAll(ParquetSource.of(dataset));
-            ExistingColumns int96 = ExistingColumns.of(Storage.of(folder)).orElseThrow();
+            ExistingColumns local = ExistingColumns.of(Storage.of(folder)).orElseThrow();
             assertThat(ParquetSource.of(dataset)
-                            .joining(int96)
+                            .joining(local)
+                            .schema()
+                            .field(0)
+                            .type())
+                    .isEqualTo(Type.localTimestamp(TimeUnit.MICROS));
+            putInt96("b.parquet", Map.of(), 1);
+            ExistingColumns instants = ExistingColumns.of(Storage.of(folder)).orElseThrow();
+            assertThat(ParquetSource.of(dataset)
+                            .joining(instants)
                             .schema()
                             .field(0)
                             .type())

@@ -2,6 +2,7 @@ package dev.inlay.dataset.layout;
 
 import dev.inlay.concurrent.Workers;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Field;
@@ -60,7 +61,7 @@ public record DeclaredFiles(Scope scope, Schema schema, Workers workers) impleme
                         folder, column -> field(column, names), scope.storage().name(folder)));
         Snapshot snapshot = Snapshot.of(scope, workers, folder -> mayMatch.test(constants.apply(folder)));
         for (Storage.Entry file : snapshot.files()) {
-            files.add(new StoredFile(scope.storage(), file, null, constants.apply(FolderNames.folderOf(file.key()))));
+            files.add(new StoredFile(scope.storage(), file, null, constants.apply(StorageKeys.folderOf(file.key()))));
         }
         return snapshot.prunedFolders();
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
-import dev.inlay.io.StorageKeys;
 import dev.inlay.vector.Utf8;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -23,11 +22,6 @@ public final class FolderNames {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     private FolderNames() {}
-
-    /** The folder of a key, ending with {@code /} unless it is the root. */
-    public static String folderOf(String key) {
-        return StorageKeys.folderOf(key);
-    }
 
     /** The last name of a file's or a folder's key. */
     public static String nameOf(String key) {

@@ -7,6 +7,7 @@ import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.source.SourceFile;
@@ -87,7 +88,7 @@ public record StoredFile(
     }
 
     public String folder() {
-        return FolderNames.folderOf(entry.key());
+        return StorageKeys.folderOf(entry.key());
     }
 
     StoredFile with(Map<String, ColumnVector> values) {

@@ -36,19 +36,13 @@ final class PandasIndex {
         }
 
         Map<String, Object> descriptor(long rows) {
-            return JsonTree.of(
-                    "kind",
-                    "range",
-                    "name",
-                    name,
-                    "start",
-                    Numeral.of(start),
-                    "stop",
-                    Numeral.of(after(rows).start),
-                    "step",
-                    Numeral.of(step));
+            Map<String, Object> descriptor = JsonTree.of("kind", "range", "name", name, "start", Numeral.of(start));
+            return JsonTree.with(descriptor, "stop", Numeral.of(after(rows).start), "step", Numeral.of(step));
         }
     }
+
+    /** A file's range, and how many rows the files before it have. */
+    private record Ranged(FooterSummary file, Range range, long firstRow) {}
 
     /** A file's labels, and the position of the column that takes them. */
     record Labels(int column, long start, long step) {
@@ -86,11 +80,30 @@ final class PandasIndex {
         found.forEach(each -> declared.put(
                 each.file().name(), JsonTree.array(each.description().get("index_columns"))));
         long total = files.stream().mapToLong(FooterSummary::rowCount).sum();
+        List<Ranged> ranges = readIndexes(files, total);
+        Range whole = ranges.stream().allMatch(each -> each.range.equals(Range.DEFAULT))
+                ? Range.DEFAULT
+                : keepsPositions ? joined(ranges) : null;
+        if (indexes.isEmpty() && whole != null) {
+            boolean declares = declared.values().stream().anyMatch(index -> !index.isEmpty());
+            descriptors = declares && (keepsPositions || !whole.equals(Range.DEFAULT))
+                    ? List.of(whole.descriptor(total))
+                    : List.of();
+            return;
+        }
+        moveToColumns(ranges, notes);
+        if (indexes.size() > 1) {
+            notes.accept("The files have different pandas indexes, " + indexes + ", which are now ordinary columns");
+        }
+        descriptors = indexes.size() == 1 ? indexes.iterator().next() : List.of();
+    }
+
+    /** Notes the indexes that files keep in columns, and returns the range of each other file that has rows. */
+    private List<Ranged> readIndexes(List<FooterSummary> files, long total) {
         // pyarrow repeats a table's range in each of the files that it cuts the table into.
         List<Object> shared = Described.agreed(files, this::declaredBy);
         Range ofAll = shared == null ? null : range(shared, total);
-        Map<String, Range> ranges = new HashMap<>();
-        List<FooterSummary> ranged = new ArrayList<>();
+        List<Ranged> ranges = new ArrayList<>();
         long before = 0;
         for (FooterSummary file : files) {
             List<Object> index = declaredBy(file);
@@ -100,39 +113,28 @@ final class PandasIndex {
                 Range own = ofAll == null
                         ? range(index, file.rowCount())
                         : ofAll.after(ofAll.equals(Range.DEFAULT) ? 0 : before);
-                ranges.put(file.name(), own == null ? Range.DEFAULT : own);
-                ranged.add(file);
+                ranges.add(new Ranged(file, own == null ? Range.DEFAULT : own, before));
             }
             before += file.rowCount();
         }
-        Range whole = ranges.values().stream().allMatch(Range.DEFAULT::equals)
-                ? Range.DEFAULT
-                : keepsPositions ? joined(ranged, ranges) : null;
-        if (indexes.isEmpty() && whole != null) {
-            boolean declares = declared.values().stream().anyMatch(index -> !index.isEmpty());
-            descriptors = declares && (keepsPositions || !whole.equals(Range.DEFAULT))
-                    ? List.of(whole.descriptor(total))
-                    : List.of();
-            return;
-        }
-        for (FooterSummary file : ranged) {
-            Range range = requireNonNull(ranges.get(file.name()));
-            if (!range.equals(Range.DEFAULT)) {
-                int column = columnFor(range.name, file, notes);
-                labels.put(file.name(), new Labels(column, range.start, range.step));
+        return ranges;
+    }
+
+    /** Each range that says something gets a column. The others only fill an unnamed index column that exists. */
+    private void moveToColumns(List<Ranged> ranges, Consumer<String> notes) {
+        for (Ranged each : ranges) {
+            if (!each.range.equals(Range.DEFAULT)) {
+                int column = columnFor(each.range.name, each.file, notes);
+                labels.put(each.file.name(), new Labels(column, each.range.start, each.range.step));
                 indexes.add(List.of(fields.get(column).name()));
             }
         }
-        for (FooterSummary file : ranged) {
-            int column = indexColumn(UNNAMED, file);
+        for (Ranged each : ranges) {
+            int column = indexColumn(UNNAMED, each.file);
             if (column >= 0) {
-                labels.putIfAbsent(file.name(), new Labels(column, 0, 1));
+                labels.putIfAbsent(each.file.name(), new Labels(column, 0, 1));
             }
         }
-        if (indexes.size() > 1) {
-            notes.accept("The files have different pandas indexes, " + indexes + ", which are now ordinary columns");
-        }
-        descriptors = indexes.size() == 1 ? indexes.iterator().next() : List.of();
     }
 
     private List<Object> declaredBy(FooterSummary file) {
@@ -167,16 +169,9 @@ final class PandasIndex {
     }
 
     /** The one range that the files' ranges make, if each begins where the last one ends. */
-    private static @Nullable Range joined(List<FooterSummary> files, Map<String, Range> ranges) {
-        Range first = requireNonNull(ranges.get(files.get(0).name()));
-        long before = 0;
-        for (FooterSummary file : files) {
-            if (!first.after(before).equals(ranges.get(file.name()))) {
-                return null;
-            }
-            before += file.rowCount();
-        }
-        return first;
+    private static @Nullable Range joined(List<Ranged> ranges) {
+        Range first = ranges.get(0).range;
+        return ranges.stream().allMatch(each -> each.range.equals(first.after(each.firstRow))) ? first : null;
     }
 
     /** The column that other files keep this index in, or else a new one, named as pandas would name it. */
@@ -187,7 +182,7 @@ final class PandasIndex {
                 ? existing
                 : added.computeIfAbsent(name, any -> {
                     String free = wanted;
-                    for (int level = 0; isTaken(free); level++) {
+                    for (int level = 0; has(fields, free); level++) {
                         free = unnamed(level);
                     }
                     fields.add(Field.optional(free, Type.int64()));
@@ -200,9 +195,8 @@ final class PandasIndex {
 
     /** The position of an index column of that name which the file leaves empty, or -1. */
     private int indexColumn(String name, FooterSummary file) {
-        boolean usable = indexes.contains(List.<Object>of(name))
-                && file.schema().fields().stream()
-                        .noneMatch(field -> field.name().equalsIgnoreCase(name));
+        boolean usable =
+                indexes.contains(List.<Object>of(name)) && !has(file.schema().fields(), name);
         for (int i = 0; usable && i < fields.size(); i++) {
             if (fields.get(i).name().equals(name) && fields.get(i).type().equals(Type.int64())) {
                 return i;
@@ -211,7 +205,7 @@ final class PandasIndex {
         return -1;
     }
 
-    private boolean isTaken(String name) {
+    private static boolean has(List<Field> fields, String name) {
         return fields.stream().anyMatch(field -> field.name().equalsIgnoreCase(name));
     }
 

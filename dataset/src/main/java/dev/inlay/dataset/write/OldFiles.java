@@ -16,6 +16,7 @@ import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Names;
@@ -52,7 +53,7 @@ public final class OldFiles {
         List<String> wanted = plan.partitionFields().stream().map(Field::name).toList();
         Set<String> checked = new HashSet<>();
         for (Storage.Entry file : files) {
-            String folder = FolderNames.folderOf(file.key());
+            String folder = StorageKeys.folderOf(file.key());
             List<String> found =
                     checked.add(folder) ? List.copyOf(FolderNames.parse(folder).keySet()) : wanted;
             if (!folded(found).equals(folded(wanted))) {
@@ -178,14 +179,14 @@ public final class OldFiles {
                 folders.stream().map(plan::partitionOf).collect(Collectors.toSet());
         Map<String, Boolean> verdicts = new HashMap<>();
         return file -> verdicts.computeIfAbsent(
-                FolderNames.folderOf(file.key()), folder -> written.contains(plan.partitionOf(folder)));
+                StorageKeys.folderOf(file.key()), folder -> written.contains(plan.partitionOf(folder)));
     }
 
     /** Throws unless every file is Parquet, and lies only in partition folders that are the dataset's own. */
     public void checkRemovable(List<Storage.Entry> files) throws IOException {
         Set<String> checked = new HashSet<>();
         for (Storage.Entry file : files) {
-            String folder = FolderNames.folderOf(file.key());
+            String folder = StorageKeys.folderOf(file.key());
             String link = checked.add(folder) ? scope.linkAlong(folder) : null;
             if (link != null) {
                 throw refusal(Storage.Entry.folder(link), "is a link, whose files may belong to another dataset");
@@ -193,7 +194,7 @@ public final class OldFiles {
         }
         scope.forRequests(plan.rules.workers()).forEach(files.size(), i -> {
             Storage.Entry file = files.get(i);
-            for (String name : FolderNames.folderOf(file.key()).split("/", 0)) {
+            for (String name : StorageKeys.folderOf(file.key()).split("/", 0)) {
                 if (!name.isEmpty() && !FolderNames.isPartition(name)) {
                     throw refusal(file, "lies in a folder that is no partition, perhaps another dataset");
                 }

@@ -4,6 +4,7 @@ import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.layout.FolderNames;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,7 @@ public final class SummaryFiles {
             throws IOException {
         Set<String> folders = new TreeSet<>(Set.of(""));
         written.forEach(folder -> addWithParents(folder, folders));
-        removed.forEach(file -> addWithParents(FolderNames.folderOf(file.key()), folders));
+        removed.forEach(file -> addWithParents(StorageKeys.folderOf(file.key()), folders));
         for (Scope.Outer outer : scope.outer()) {
             if (Arrays.stream(outer.root().split("/", 0)).allMatch(FolderNames::isPartition)) {
                 for (Storage.Entry summary : find(outer.storage(), Set.of(""), new Workers(1, null))) {

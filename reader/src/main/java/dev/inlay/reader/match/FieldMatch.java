@@ -66,7 +66,9 @@ public final class FieldMatch {
      */
     public static FieldMatch through(Schema scan, Schema table, Schema file, Strictness strictness) {
         FieldMatch inTable = of(scan, table, Strictness.IDS_THEN_NAMES);
-        return new FieldMatch(file, strictness, inTable.target, root(file), 0, -1, inTable);
+        return table.equals(file) && strictness != Strictness.IDS_ONLY
+                ? inTable
+                : new FieldMatch(file, strictness, inTable.target, root(file), 0, -1, inTable);
     }
 
     private static Field root(Schema schema) {

@@ -49,7 +49,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
               <legacyMode>true</legacyMode>
-              <sourcepath>../core/src/main/java:../codec/src/main/java:../reader/src/main/java:../writer/src/main/java:../dataset/src/main/java</sourcepath>
+              <sourcepath>../core/src/main/java:../codec/src/main/java:../format/src/main/java:../reader/src/main/java:../writer/src/main/java:../dataset/src/main/java</sourcepath>
               <sourceFileIncludes>
                 <include>dev/inlay/*.java</include>
                 <include>dev/inlay/*/*.java</include>

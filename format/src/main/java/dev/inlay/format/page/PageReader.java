@@ -8,7 +8,6 @@ import dev.inlay.codec.jni.NativeSnappy;
 import dev.inlay.codec.jni.NativeZstd;
 import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.PageType;
 import java.io.IOException;
@@ -16,10 +15,8 @@ import java.io.IOException;
 /**
  * The one place that reads the pages of a column chunk from a file, as {@link PageWriter} is the one that frames them.
  * A page is named by its ordinal: its position among the chunk's data pages, or {@link #DICTIONARY}. Thread-safe.
- *
- * @param limit where the footer begins, and so where any page must have ended
  */
-public record PageReader(ColumnChunk chunk, InputFile file, long limit, Buffers buffers) {
+public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffers) {
     /** The ordinal of a chunk's dictionary page. */
     public static final int DICTIONARY = -1;
 
@@ -55,7 +52,7 @@ public record PageReader(ColumnChunk chunk, InputFile file, long limit, Buffers 
         @Override
         public byte[] take(int size) {
             if (size > LARGEST) {
-                throw new CorruptFileException("The page header is longer than " + LARGEST / 2 + " bytes");
+                throw new CorruptFileException("The page header is too long to be read without a scan");
             }
             return new byte[size];
         }
@@ -66,7 +63,7 @@ public record PageReader(ColumnChunk chunk, InputFile file, long limit, Buffers 
 
     /** A reader of headers alone. */
     public static PageReader ofHeaders(ThriftColumnChunk chunk, InputFile file) {
-        return new PageReader(chunk, file, chunk.limit(), new HeaderBuffers());
+        return new PageReader(chunk, file, new HeaderBuffers());
     }
 
     /**
@@ -79,7 +76,7 @@ public record PageReader(ColumnChunk chunk, InputFile file, long limit, Buffers 
         LoadedRange ahead = null;
         long offset = chunk.offset();
         for (long left = repeated ? chunk.valueCount() : chunk.rowGroup().rowCount(); left > 0; ) {
-            int length = (int) Math.min(readAhead, limit - offset);
+            int length = (int) Math.min(readAhead, chunk.limit() - offset);
             if (length > 0 && (ahead == null || !ahead.holds(offset, Math.min(length, HEADER_GUESS)))) {
                 ahead = LoadedRange.read(file, offset, length);
             }
@@ -101,19 +98,21 @@ public record PageReader(ColumnChunk chunk, InputFile file, long limit, Buffers 
     }
 
     private PageHeader readHeader(InputFile source, long offset) throws IOException {
+        long room = chunk.limit() - offset;
         // The first read stays inside the chunk, since a scan may have fetched no more than that.
         long inChunk = chunk.offset() + chunk.compressedSize() - offset;
-        for (long guess = inChunk > 0 ? Math.min(HEADER_GUESS, inChunk) : HEADER_GUESS; offset < limit; guess *= 8) {
-            int length = (int) Math.min(Math.min(guess, limit - offset), 1 << 30);
+        long guess = inChunk > 0 ? Math.min(HEADER_GUESS, inChunk) : HEADER_GUESS;
+        long most = Math.min(room, 1 << 30);
+        PageHeader header = null;
+        for (int length = 0; header == null && length < most; guess *= 8) {
+            length = (int) Math.min(guess, most);
             byte[] bytes = buffers.take(length);
             source.read(offset, bytes, 0, length);
-            PageHeader header = PageHeader.parse(bytes, 0, length);
+            header = PageHeader.parse(bytes, 0, length);
             buffers.give(bytes);
-            if (header != null && header.totalSize() <= Math.min(limit - offset, Integer.MAX_VALUE)) {
-                return header;
-            } else if (header != null || length < guess) {
-                break;
-            }
+        }
+        if (header != null && header.totalSize() <= Math.min(room, Integer.MAX_VALUE)) {
+            return header;
         }
         throw new CorruptFileException("The page runs past the end of the file's data");
     }

@@ -74,12 +74,7 @@ final class FileScan implements Closeable {
         this.pruning = context.settings.pruning;
         input = new CountedInput(source, opened, metadata.fileName(), context.counters.bytes);
         loader = new PageLoader(
-                input,
-                metadata.footerOffset(),
-                context.buffers.pages,
-                context.settings.checksums,
-                context.counters.pages,
-                context.control);
+                input, context.buffers.pages, context.settings.checksums, context.counters.pages, context.control);
         skipped = source.skippedRows();
         firstRows = skipped.isEmpty() && !context.query.hasRowNumbers() ? new long[0] : firstRows(metadata, firstRow);
         try {

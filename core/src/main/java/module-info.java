@@ -10,4 +10,8 @@ module dev.inlay.core {
     exports dev.inlay.record;
     exports dev.inlay.schema;
     exports dev.inlay.vector;
+    exports dev.inlay.heap to
+            dev.inlay.codec,
+            dev.inlay.reader,
+            dev.inlay.writer;
 }

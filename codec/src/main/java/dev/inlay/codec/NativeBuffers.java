@@ -1,8 +1,8 @@
 package dev.inlay.codec;
 
 import dev.inlay.MemoryPolicy;
-import dev.inlay.concurrent.JobQueue;
 import dev.inlay.concurrent.Workers;
+import dev.inlay.heap.JobQueue;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;

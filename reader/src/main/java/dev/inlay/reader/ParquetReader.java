@@ -1,7 +1,7 @@
 package dev.inlay.reader;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.concurrent.SelfSuppression;
+import dev.inlay.heap.SelfSuppression;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.record.ObjectModel;

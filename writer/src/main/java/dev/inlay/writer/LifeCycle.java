@@ -1,7 +1,7 @@
 package dev.inlay.writer;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.concurrent.SelfSuppression;
+import dev.inlay.heap.SelfSuppression;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;

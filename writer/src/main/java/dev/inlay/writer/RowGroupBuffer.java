@@ -2,7 +2,7 @@ package dev.inlay.writer;
 
 import dev.inlay.writer.column.ColumnWriter;
 import dev.inlay.writer.column.EncodedChunk;
-import dev.inlay.writer.column.Pipeline;
+import dev.inlay.writer.column.EncodingQueue;
 import dev.inlay.writer.input.ColumnRows;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The row group that is being filled. Its encoded size is known only when the pipeline is drained, so it goes by the
+ * The row group that is being filled. Its encoded size is known only when the queue is drained, so it goes by the
  * weight of the rows, which is seldom less, and measures whenever that reaches the limit.
  */
 final class RowGroupBuffer {
     private final WriteOptions options;
-    private final Pipeline pipeline;
+    private final EncodingQueue queue;
     private final ColumnWriter[] columns;
     private final long[] weights;
 
@@ -31,12 +31,12 @@ final class RowGroupBuffer {
     private long groupWeight;
     private long totalWeight;
 
-    RowGroupBuffer(FilePlan plan, Pipeline pipeline) {
+    RowGroupBuffer(FilePlan plan, EncodingQueue queue) {
         this.options = plan.options;
-        this.pipeline = pipeline;
+        this.queue = queue;
         this.columns = new ColumnWriter[plan.columns.size()];
         for (int i = 0; i < columns.length; i++) {
-            columns[i] = new ColumnWriter(plan.columns.get(i), pipeline);
+            columns[i] = new ColumnWriter(plan.columns.get(i), queue);
         }
         this.weights = new long[columns.length];
         this.room = options.rowGroupBytes();
@@ -117,7 +117,7 @@ final class RowGroupBuffer {
     }
 
     private long measure() throws IOException {
-        pipeline.drain();
+        queue.drain();
         long size = 0;
         for (ColumnWriter column : columns) {
             size += column.encodedBytes() + column.openWeight();
@@ -127,12 +127,12 @@ final class RowGroupBuffer {
 
     /** The bytes that this row group would have if it ended now, and those of the footer and the indexes of all. */
     long estimatedBytes() throws IOException {
-        pipeline.drain();
+        queue.drain();
         AtomicLong total = new AtomicLong();
         for (ColumnWriter column : columns) {
             column.estimate(total);
         }
-        pipeline.drain();
+        queue.drain();
         return total.get();
     }
 
@@ -150,12 +150,12 @@ final class RowGroupBuffer {
     /** Encodes what is left, and starts the next row group. */
     List<EncodedChunk> finish(int rowGroup) throws IOException {
         endPages(rows);
-        pipeline.drain();
+        queue.drain();
         List<EncodedChunk> chunks = new ArrayList<>(columns.length);
         for (ColumnWriter column : columns) {
             chunks.add(column.endChunk(rowGroup));
         }
-        EncodedChunk.await(chunks, pipeline);
+        EncodedChunk.await(chunks, queue);
         if (hasAllRows()) {
             expectedRows = rows;
         }
@@ -167,8 +167,8 @@ final class RowGroupBuffer {
 
     /** Gives up the memory that is held only for speed. */
     void trim() throws IOException {
-        pipeline.drain();
-        pipeline.trim();
+        queue.drain();
+        queue.trim();
         for (ColumnWriter column : columns) {
             column.trim();
         }

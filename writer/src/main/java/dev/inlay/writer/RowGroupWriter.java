@@ -4,9 +4,9 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
-import dev.inlay.concurrent.JobQueue;
 import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.format.write.WrittenFooter;
+import dev.inlay.heap.JobQueue;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
 import dev.inlay.metadata.ColumnChunk;
@@ -15,7 +15,7 @@ import dev.inlay.schema.Column;
 import dev.inlay.vector.Batch;
 import dev.inlay.writer.LifeCycle.Step;
 import dev.inlay.writer.column.EncodedChunk;
-import dev.inlay.writer.column.Pipeline;
+import dev.inlay.writer.column.EncodingQueue;
 import dev.inlay.writer.input.ColumnRows;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ public final class RowGroupWriter extends BatchWriter {
     private final MemoryBudget budget;
     private final MemoryBudget.Account account;
     private final JobQueue.Job job;
-    private final Pipeline pipeline;
+    private final EncodingQueue queue;
     private final SortOrderCheck sortOrder;
     private final Map<String, @Nullable String> metadata;
 
@@ -58,8 +58,8 @@ public final class RowGroupWriter extends BatchWriter {
         this.budget = plan.options.memoryBudget();
         this.account = budget.open();
         this.job = JobQueue.SHARED.openWriter(account);
-        this.pipeline = new Pipeline(plan.workers, account);
-        this.buffer = new RowGroupBuffer(plan, pipeline);
+        this.queue = new EncodingQueue(plan.workers, account);
+        this.buffer = new RowGroupBuffer(plan, queue);
         this.sortOrder =
                 new SortOrderCheck(plan.sortOrder, plan.validator.schema().columns());
     }
@@ -85,7 +85,7 @@ public final class RowGroupWriter extends BatchWriter {
     }
 
     private void add(RowGroupBuffer group, ColumnRows[] leaves, int rows) throws IOException {
-        pipeline.check();
+        queue.check();
         output.check();
         for (int from = 0; from < rows; ) {
             int end = group.add(leaves, from, rows, stepWeight());
@@ -200,7 +200,7 @@ public final class RowGroupWriter extends BatchWriter {
         buffer = null;
         try (account) {
             job.close();
-            pipeline.cancel();
+            queue.cancel();
             if (!published) {
                 output.abort();
             }

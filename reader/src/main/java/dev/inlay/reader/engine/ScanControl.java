@@ -1,7 +1,7 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.concurrent.JobQueue;
+import dev.inlay.heap.JobQueue;
 import dev.inlay.reader.column.PageLoader;
 import java.io.InterruptedIOException;
 

@@ -1,6 +1,6 @@
 package dev.inlay.reader.engine;
 
-import dev.inlay.concurrent.SelfSuppression;
+import dev.inlay.heap.SelfSuppression;
 import dev.inlay.reader.pipeline.Pipeline;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.vector.Batch;

@@ -2,8 +2,8 @@ package dev.inlay.reader.pipeline;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
-import dev.inlay.concurrent.JobQueue;
 import dev.inlay.concurrent.Workers;
+import dev.inlay.heap.JobQueue;
 import dev.inlay.reader.pipeline.Task.Progress;
 import java.io.Closeable;
 import java.io.IOException;

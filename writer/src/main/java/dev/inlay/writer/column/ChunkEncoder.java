@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Encodes the pages of one column chunk, one for each run as a task. What depends on earlier pages, the dictionary and
  * the choice of encoding, happens in order under this object's lock; the rest happens for many pages at once.
  */
-final class ChunkEncoder implements Pipeline.Task {
+final class ChunkEncoder implements EncodingQueue.Task {
     /** While pages do not compress, only one in so many is tried. The chunk's end makes up for a wrong guess. */
     private static final int RETRY_INTERVAL = 8;
 

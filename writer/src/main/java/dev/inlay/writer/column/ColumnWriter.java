@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts one column's rows into pages, and hands each to the pipeline. Only the writer's caller uses it. */
+/** Cuts one column's rows into pages, and hands each to the queue. Only the writer's caller uses it. */
 public final class ColumnWriter {
     /** About what the numbers take that describe a page in the indexes, and a chunk in the footer. */
     private static final int PAGE_ENTRY_BYTES = 13;
@@ -15,7 +15,7 @@ public final class ColumnWriter {
     private static final int CHUNK_ENTRY_BYTES = 85;
 
     private final ColumnSettings settings;
-    private final Pipeline pipeline;
+    private final EncodingQueue queue;
 
     /** Pages that tasks have finished with. */
     private final ArrayDeque<RawPage> spares = new ArrayDeque<>(2);
@@ -29,9 +29,9 @@ public final class ColumnWriter {
 
     private long endedChunks;
 
-    public ColumnWriter(ColumnSettings settings, Pipeline pipeline) {
+    public ColumnWriter(ColumnSettings settings, EncodingQueue queue) {
         this.settings = settings;
-        this.pipeline = pipeline;
+        this.queue = queue;
     }
 
     /** Copies rows of the given weight into a chunk that is likely to get {@code expectedRows} in all. */
@@ -69,7 +69,7 @@ public final class ColumnWriter {
             }
         }
         if (page == null) {
-            page = new RawPage(settings.column(), pipeline.account());
+            page = new RawPage(settings.column(), queue.account());
         }
         return page;
     }
@@ -82,17 +82,17 @@ public final class ColumnWriter {
         page = null;
         footerBytes += footerBytes(full);
         if (chunk == null) {
-            chunk = new ChunkEncoder(settings, pipeline.account(), this);
+            chunk = new ChunkEncoder(settings, queue.account(), this);
         }
         full.expectedRows = Math.max(full.rows(), expectedRows - chunkRows);
         chunkRows += full.rows();
         chunk.add(full);
-        pipeline.submit(full.weight(), chunk);
+        queue.submit(full.weight(), chunk);
     }
 
     /** Called by tasks. */
     void recycle(RawPage done) {
-        if (done.isLarge() || pipeline.account().budget().isTight()) {
+        if (done.isLarge() || queue.account().budget().isTight()) {
             done.release();
             return;
         }
@@ -116,21 +116,21 @@ public final class ColumnWriter {
         return page == null ? 0 : page.weight();
     }
 
-    /** The size of the chunk's encoded pages and dictionary; exact once the pipeline is drained. */
+    /** The size of the chunk's encoded pages and dictionary; exact once the queue is drained. */
     public long encodedBytes() {
         return chunk == null ? 0 : chunk.encodedBytes();
     }
 
     /**
-     * Has a task add the bytes that the chunk would have if it ended now, and the column's share of the footer. The pipeline
+     * Has a task add the bytes that the chunk would have if it ended now, and the column's share of the footer. The queue
      * must be drained before and after.
      */
     public void estimate(AtomicLong total) throws IOException {
         RawPage open = page;
         long paths = (endedChunks + 1) * settings.column().path().toString().length();
         total.addAndGet(footerBytes + paths + (open == null ? 0 : footerBytes(open)));
-        ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, pipeline.account(), this) : chunk;
-        pipeline.submit(unencodedBytes(), buffers -> total.addAndGet(encoder.estimate(open, buffers)));
+        ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, queue.account(), this) : chunk;
+        queue.submit(unencodedBytes(), buffers -> total.addAndGet(encoder.estimate(open, buffers)));
     }
 
     /** The bytes of the open page and of the dictionary. */
@@ -158,7 +158,7 @@ public final class ColumnWriter {
         chunkRows = 0;
         endedChunks++;
         EncodedChunk encoded = full.finish(rowGroup);
-        pipeline.submit(full.encodedBytes(), encoded);
+        queue.submit(full.encodedBytes(), encoded);
         return encoded;
     }
 }

@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A column chunk that has all its data pages. As a task it adds the dictionary page and settles the compression. */
-public final class EncodedChunk implements Pipeline.Task {
+public final class EncodedChunk implements EncodingQueue.Task {
     /** The longest bounds of text and bytes, in the footer and in the column index. */
     private static final int CHUNK_BOUND_BYTES = 256;
 
@@ -58,24 +58,24 @@ public final class EncodedChunk implements Pipeline.Task {
     }
 
     /** Waits for chunks that were submitted. Pages that lose their dictionary are encoded anew by all threads. */
-    public static void await(List<EncodedChunk> chunks, Pipeline pipeline) throws IOException {
-        pipeline.drain();
+    public static void await(List<EncodedChunk> chunks, EncodingQueue queue) throws IOException {
+        queue.drain();
         for (EncodedChunk chunk : chunks) {
-            chunk.undoDictionary(pipeline);
+            chunk.undoDictionary(queue);
         }
-        pipeline.drain();
+        queue.drain();
         for (EncodedChunk chunk : chunks) {
             if (chunk.undoesDictionary) {
-                pipeline.submit(chunk.size(), chunk::finishPages);
+                queue.submit(chunk.size(), chunk::finishPages);
             }
         }
-        pipeline.drain();
+        queue.drain();
     }
 
-    private void undoDictionary(Pipeline pipeline) throws IOException {
+    private void undoDictionary(EncodingQueue queue) throws IOException {
         for (EncodedPage page : pages) {
             if (undoesDictionary && page.encoding.usesDictionary()) {
-                pipeline.submit((long) Long.BYTES * page.values, scratch -> dictionary.undo(page, scratch));
+                queue.submit((long) Long.BYTES * page.values, scratch -> dictionary.undo(page, scratch));
             }
         }
     }

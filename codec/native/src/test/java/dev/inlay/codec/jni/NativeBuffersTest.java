@@ -8,7 +8,7 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
 import dev.inlay.codec.NativeBuffers;
-import dev.inlay.concurrent.JobQueue;
+import dev.inlay.heap.JobQueue;
 import dev.inlay.metadata.CompressionCodec;
 import java.util.ArrayList;
 import java.util.Arrays;

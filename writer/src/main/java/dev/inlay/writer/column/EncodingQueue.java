@@ -11,7 +11,7 @@ import java.util.ArrayDeque;
  * A writer's encoding tasks, and the working buffers that they use. Other threads run the tasks while the caller goes on
  * filling pages, and the caller joins in whenever it gets too far ahead.
  */
-public final class Pipeline {
+public final class EncodingQueue {
     interface Task {
         void run(EncodingBuffers buffers);
     }
@@ -23,7 +23,7 @@ public final class Pipeline {
     private final long maxBacklog;
     private final ArrayDeque<EncodingBuffers> spare = new ArrayDeque<>();
 
-    public Pipeline(Workers workers, MemoryBudget.Account account) {
+    public EncodingQueue(Workers workers, MemoryBudget.Account account) {
         this.tasks = new OrderedTasks<>(workers);
         this.account = account;
         this.maxBacklog = Math.min(

@@ -1,4 +1,4 @@
-package dev.inlay.concurrent;
+package dev.inlay.heap;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;

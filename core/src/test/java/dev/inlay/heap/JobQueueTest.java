@@ -1,4 +1,4 @@
-package dev.inlay.concurrent;
+package dev.inlay.heap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
-import dev.inlay.concurrent.JobQueue.Job;
+import dev.inlay.heap.JobQueue.Job;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;

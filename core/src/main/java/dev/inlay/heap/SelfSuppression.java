@@ -1,5 +1,6 @@
-package dev.inlay.concurrent;
+package dev.inlay.heap;
 
+import dev.inlay.concurrent.Workers;
 import java.io.IOException;
 
 /**

@@ -12,5 +12,6 @@ module dev.inlay.format {
             dev.inlay.reader,
             dev.inlay.writer;
     exports dev.inlay.format.write to
+            dev.inlay.reader,
             dev.inlay.writer;
 }

@@ -36,8 +36,8 @@ final class GenerateDecodeKernels {
                 }
             """;
 
-    private static final String LANE = """
-            final class $TypeLane extends PrimitiveLane<$type[]> {
+    private static final String ARRAY_TYPE = """
+            final class $TypeArrayType extends PrimitiveArrayType<$type[]> {
                 @Override
                 public $type[] allocate(int capacity) {
                     return new $type[capacity];
@@ -105,12 +105,12 @@ final class GenerateDecodeKernels {
             """;
 
     private static final String PLAIN = """
-            final class Plain$TypeDecoder extends FixedWidthDecoder<$type[]> {
+            final class Plain$TypesDecoder extends FixedWidthDecoder<$type[]> {
                 private java.nio.$TypeBuffer values = java.nio.$TypeBuffer.allocate(0);
                 private int first;
 
-                Plain$TypeDecoder() {
-                    super(Lane.$TYPES, $bytes);
+                Plain$TypesDecoder() {
+                    super(ArrayType.$TYPES, $bytes);
                 }
 
                 @Override
@@ -126,7 +126,7 @@ final class GenerateDecodeKernels {
                 }
 
                 @Override
-                public void select(int[] positions, int count, $type[] out, int offset, Scratch scratch) {
+                public void select(int[] positions, int count, $type[] out, int offset, ScratchBuffers scratch) {
                     int start = advance(positions[count - 1] + 1);
                     byte[] in = data;
                     for (int i = 0; i < count; i++) {
@@ -151,14 +151,14 @@ final class GenerateDecodeKernels {
     public static void main(String[] args) throws IOException {
         Path folder = Files.createDirectories(Path.of(args[0], "dev", "inlay", "encoding", "decode"));
         write(folder, "ScalarUnpack", unpack());
-        write(folder, "BooleanLane", new Primitive("Boolean", 1, "false").expand(LANE));
+        write(folder, "BooleanArrayType", new Primitive("Boolean", 1, "false").expand(ARRAY_TYPE));
         for (Primitive number : List.of(
                 new Primitive("Int", 4, "0"),
                 new Primitive("Long", 8, "0"),
                 new Primitive("Float", 4, "0"),
                 new Primitive("Double", 8, "0"))) {
-            write(folder, number.expand("$TypeLane"), number.expand(LANE));
-            write(folder, number.expand("Plain$TypeDecoder"), number.expand(PLAIN));
+            write(folder, number.expand("$TypeArrayType"), number.expand(ARRAY_TYPE));
+            write(folder, number.expand("Plain$TypesDecoder"), number.expand(PLAIN));
         }
     }
 

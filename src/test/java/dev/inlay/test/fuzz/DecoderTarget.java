@@ -2,9 +2,9 @@ package dev.inlay.test.fuzz;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.HybridDecoder;
-import dev.inlay.encoding.decode.Lane;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
@@ -156,7 +156,7 @@ final class DecoderTarget implements Target {
         var decoder = decoders.create(encoding);
         return new Decoding<>(
                 decoder,
-                decoders.lane(),
+                decoders.arrayType(),
                 decoders.memory(),
                 page -> {
                     decoder.open(page.data(), page.start(), page.end());
@@ -174,7 +174,7 @@ final class DecoderTarget implements Target {
             HybridDecoder runs = new HybridDecoder("value");
             return new Decoding<>(
                     runs,
-                    Lane.INTS,
+                    ArrayType.INTS,
                     memory,
                     page -> opener.open(runs, page, parameter),
                     encoding.usesDictionary() ? RunReadings.ofIds(runs) : RunReadings.ofLevels(runs, memory));

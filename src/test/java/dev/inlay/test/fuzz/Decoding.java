@@ -6,12 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.ArrayType;
+import dev.inlay.encoding.decode.BinaryArray;
 import dev.inlay.encoding.decode.Buffer;
-import dev.inlay.encoding.decode.ByteStrings;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.HybridDecoder;
-import dev.inlay.encoding.decode.Lane;
-import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.encoding.decode.ScratchBuffers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -25,7 +25,11 @@ import java.util.function.ToIntFunction;
  * @param others further ways to get all values, which must end as reading does
  */
 record Decoding<A>(
-        Decoder<A> decoder, Lane<A> lane, MemoryBudget.Account memory, ToIntFunction<Page> open, List<Reading> others) {
+        Decoder<A> decoder,
+        ArrayType<A> arrayType,
+        MemoryBudget.Account memory,
+        ToIntFunction<Page> open,
+        List<Reading> others) {
     static final int NO_LIMIT = -1;
 
     private static final int LEAD = 3;
@@ -47,7 +51,7 @@ record Decoding<A>(
 
     /** Returns whether the page holds {@code count} values. */
     boolean check(byte[] body, int count) throws Exception {
-        Buffer<A> out = new Buffer<>(lane, memory);
+        Buffer<A> out = new Buffer<>(arrayType, memory);
         Page dirty = Page.among(0xFF, body, count);
         long[] all =
                 unlessRefused(() -> readAll(Page.among(0, body, count), out)).orElse(null);
@@ -80,7 +84,7 @@ record Decoding<A>(
     /** Takes random steps through the page. Without {@code all}, only looks for a wrong kind of failure. */
     private boolean walk(Page page, long[] all, Buffer<A> out, Random random) {
         int limit = open.applyAsInt(page);
-        Scratch scratch = new Scratch(memory);
+        ScratchBuffers scratch = new ScratchBuffers(memory);
         int[] taken = new int[page.count()];
         int size = 0;
         for (int at = 0, step; at < page.count(); at += step) {
@@ -127,7 +131,7 @@ record Decoding<A>(
     }
 
     private static long fingerprint(Object values, int i) {
-        if (values instanceof ByteStrings strings) {
+        if (values instanceof BinaryArray strings) {
             return Digest.of(strings.data(), strings.starts()[i], strings.lengths()[i]);
         } else if (values instanceof boolean[] booleans) {
             return booleans[i] ? 1 : 0;

@@ -4,10 +4,10 @@ import static dev.inlay.test.fuzz.Decoding.step;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.BitPlanes;
 import dev.inlay.encoding.decode.HybridDecoder;
-import dev.inlay.encoding.decode.Lane;
-import dev.inlay.encoding.decode.PrimitiveLane;
+import dev.inlay.encoding.decode.PrimitiveArrayType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -31,7 +31,7 @@ final class RunReadings {
         for (int at = 0, step; at < count; at += step) {
             step = step(count - at, random);
             if (ids.canLookUp()) {
-                ids.lookUp((PrimitiveLane<int[]>) Lane.INTS, entries, out, at, step);
+                ids.lookUp((PrimitiveArrayType<int[]>) ArrayType.INTS, entries, out, at, step);
             } else {
                 ids.read(out, at, step);
             }

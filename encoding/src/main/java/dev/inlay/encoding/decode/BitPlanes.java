@@ -68,11 +68,11 @@ public final class BitPlanes {
         }
         for (int at = from; at < size; at += STEP) {
             int step = Math.min(size - at, STEP);
-            packed = Lane.LONGS.ensure(packed, 0, (long) width * Bitmaps.words(step) + 1, memory);
-            extracted = Lane.LONGS.ensure(extracted, 0, Bitmaps.words(step), memory);
+            packed = ArrayType.LONGS.ensure(packed, 0, (long) width * Bitmaps.words(step) + 1, memory);
+            extracted = ArrayType.LONGS.ensure(extracted, 0, Bitmaps.words(step), memory);
             decoder.readPacked(packed, 0, step);
             for (int bit = 0; bit < width; bit++) {
-                Stride.of(width).extract(packed, bit, Bitmaps.words(step), extracted);
+                BitStride.of(width).extract(packed, bit, Bitmaps.words(step), extracted);
                 Bitmaps.copy(extracted, 0, planes[bit], at, step);
             }
         }
@@ -113,9 +113,9 @@ public final class BitPlanes {
     private int grow(int count) {
         int from = size;
         // Loops step past the end by up to a STEP, which must not overflow.
-        size = ByteStrings.grownSize(0, (long) from + count + STEP) - STEP;
+        size = BinaryArray.grownSize(0, (long) from + count + STEP) - STEP;
         for (int bit = 0; bit < width; bit++) {
-            planes[bit] = Lane.LONGS.ensure(planes[bit], Bitmaps.words(from), Bitmaps.words(size), memory);
+            planes[bit] = ArrayType.LONGS.ensure(planes[bit], Bitmaps.words(from), Bitmaps.words(size), memory);
         }
         return from;
     }

@@ -22,7 +22,7 @@ final class BooleanDecoder extends Decoder<boolean[]> {
     private final boolean plain;
 
     BooleanDecoder(boolean plain) {
-        super(Lane.BOOLEANS);
+        super(ArrayType.BOOLEANS);
         this.plain = plain;
     }
 

@@ -4,14 +4,14 @@ import dev.inlay.MemoryBudget;
 
 /** An array that is reused and grows on demand, within a memory budget. */
 public final class Buffer<A> {
-    private final Lane<A> lane;
+    private final ArrayType<A> arrayType;
     private final MemoryBudget.Account memory;
     private A array;
 
-    public Buffer(Lane<A> lane, MemoryBudget.Account memory) {
-        this.lane = lane;
+    public Buffer(ArrayType<A> arrayType, MemoryBudget.Account memory) {
+        this.arrayType = arrayType;
         this.memory = memory;
-        this.array = lane.allocate(0);
+        this.array = arrayType.allocate(0);
     }
 
     public A array() {
@@ -25,8 +25,8 @@ public final class Buffer<A> {
 
     /** The array with its first {@code size} values, and room for {@code more}. */
     public A extend(int size, long more) {
-        if (size + more > lane.capacity(array)) {
-            array = lane.ensure(array, size, size + more, memory);
+        if (size + more > arrayType.capacity(array)) {
+            array = arrayType.ensure(array, size, size + more, memory);
         }
         return array;
     }

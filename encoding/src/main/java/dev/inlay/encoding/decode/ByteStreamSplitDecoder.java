@@ -14,7 +14,7 @@ final class ByteStreamSplitDecoder<A> extends Decoder<A> {
     private int streamLength;
 
     ByteStreamSplitDecoder(FixedWidthDecoder<A> plain) {
-        super(plain.lane);
+        super(plain.arrayType);
         this.plain = plain;
         this.width = plain.width;
     }
@@ -42,7 +42,7 @@ final class ByteStreamSplitDecoder<A> extends Decoder<A> {
             join(start + done, step);
             plain.position = 0;
             plain.read(out, offset + done, step);
-            if (out instanceof ByteStrings strings) {
+            if (out instanceof BinaryArray strings) {
                 strings.own(offset + done + step);
             }
         }

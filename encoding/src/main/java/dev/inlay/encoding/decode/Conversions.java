@@ -20,7 +20,7 @@ final class Conversions {
         }
     }
 
-    static void float16(ByteStrings stored, int count, float[] out, int offset) {
+    static void float16(BinaryArray stored, int count, float[] out, int offset) {
         byte[] data = stored.data();
         for (int i = 0; i < count; i++) {
             int start = stored.starts[i];
@@ -29,7 +29,7 @@ final class Conversions {
     }
 
     /** Big-endian two's complement of any length; no bytes at all mean 0. */
-    static void narrowDecimal(ByteStrings stored, int count, long[] out, int offset) {
+    static void narrowDecimal(BinaryArray stored, int count, long[] out, int offset) {
         byte[] data = stored.data();
         for (int i = 0; i < count; i++) {
             int start = stored.starts[i];
@@ -52,7 +52,7 @@ final class Conversions {
     }
 
     /** For integers annotated with more digits than they can hold. */
-    static void wideDecimal(long[] stored, int count, ByteStrings out, int offset) {
+    static void wideDecimal(long[] stored, int count, BinaryArray out, int offset) {
         out.own(offset);
         int start = out.claim(8L * count);
         ByteBuffer.wrap(out.data(), start, 8 * count).asLongBuffer().put(stored, 0, count);

@@ -15,11 +15,12 @@ final class ConvertingDecoder<S, A> extends Decoder<A> {
     private final Conversion<S, A> conversion;
     private final Buffer<S> stored;
 
-    ConvertingDecoder(Decoder<S> source, Lane<A> lane, Conversion<S, A> conversion, MemoryBudget.Account memory) {
-        super(lane);
+    ConvertingDecoder(
+            Decoder<S> source, ArrayType<A> arrayType, Conversion<S, A> conversion, MemoryBudget.Account memory) {
+        super(arrayType);
         this.source = source;
         this.conversion = conversion;
-        this.stored = new Buffer<>(source.lane, memory);
+        this.stored = new Buffer<>(source.arrayType, memory);
     }
 
     @Override
@@ -42,7 +43,7 @@ final class ConvertingDecoder<S, A> extends Decoder<A> {
     }
 
     @Override
-    public void select(int[] positions, int count, A out, int offset, Scratch scratch) {
+    public void select(int[] positions, int count, A out, int offset, ScratchBuffers scratch) {
         source.select(positions, count, stored.reserve(count), 0, scratch);
         conversion.convert(stored.array(), count, out, offset);
     }

@@ -5,7 +5,7 @@ import dev.inlay.CorruptFileException;
 /**
  * Decodes the values of one page after another, in order. Nulls are not among them.
  *
- * @param <A> the array that it fills; see {@link Lane}
+ * @param <A> the array that it fills; see {@link ArrayType}
  */
 public abstract class Decoder<A> {
     /** A page's array must extend this far past its end, since kernels load whole words. What is there never matters. */
@@ -16,13 +16,13 @@ public abstract class Decoder<A> {
 
     private static final byte[] NO_PAGE = {};
 
-    final Lane<A> lane;
+    final ArrayType<A> arrayType;
     byte[] data = NO_PAGE;
     int position;
     int end;
 
-    Decoder(Lane<A> lane) {
-        this.lane = lane;
+    Decoder(ArrayType<A> arrayType) {
+        this.arrayType = arrayType;
     }
 
     /** Starts on the bytes from {@code start} up to {@code end}. */
@@ -49,7 +49,7 @@ public abstract class Decoder<A> {
      * Decodes the values at {@code count} ascending positions, at least one, counted from the next value. Afterwards
      * the decoder stands behind the last of them.
      */
-    public void select(int[] positions, int count, A out, int offset, Scratch scratch) {
+    public void select(int[] positions, int count, A out, int offset, ScratchBuffers scratch) {
         int span = positions[count - 1] + 1;
         if (count < span / SPARSE) {
             for (int i = 0, next = 0; i < count; next = positions[i++] + 1) {
@@ -57,9 +57,9 @@ public abstract class Decoder<A> {
                 read(out, offset + i, 1);
             }
         } else {
-            A all = scratch.values(lane, span);
+            A all = scratch.values(arrayType, span);
             read(all, 0, span);
-            lane.gather(all, positions, count, out, offset);
+            arrayType.gather(all, positions, count, out, offset);
         }
     }
 

@@ -18,28 +18,28 @@ import org.jspecify.annotations.Nullable;
  */
 public record Decoders<A>(
         PrimitiveType type,
-        Lane<A> lane,
+        ArrayType<A> arrayType,
         boolean prefixesCrossPages,
         @Nullable CalendarRebase rebase,
         MemoryBudget.Account memory) {
     public static Decoders<?> of(PrimitiveType type, boolean prefixesCrossPages, MemoryBudget.Account memory) {
-        return new Decoders<>(type, Lane.of(type.layout()), prefixesCrossPages, null, memory);
+        return new Decoders<>(type, ArrayType.of(type.layout()), prefixesCrossPages, null, memory);
     }
 
     /** The same decoders, which pass each value through {@code rebase} unless that is null. */
     public Decoders<A> rebasedBy(@Nullable CalendarRebase rebase) {
-        return rebase == null ? this : new Decoders<>(type, lane, prefixesCrossPages, rebase, memory);
+        return rebase == null ? this : new Decoders<>(type, arrayType, prefixesCrossPages, rebase, memory);
     }
 
     /** A decoder for any encoding but those of dictionary ids, which {@link HybridDecoder} reads. */
-    @SuppressWarnings("unchecked") // The branches below end in the lane of the type's layout.
+    @SuppressWarnings("unchecked") // The branches below end in the array type of the type's layout.
     public Decoder<A> create(Encoding encoding) {
         Decoder<?> stored = switch (type.physical()) {
             case BOOLEAN -> booleans(encoding);
             case INT32 -> fromInts(ints(encoding));
             case INT64 -> fromLongs(longs(encoding));
-            case FLOAT -> fixedWidth(new PlainFloatDecoder(), encoding);
-            case DOUBLE -> fixedWidth(new PlainDoubleDecoder(), encoding);
+            case FLOAT -> fixedWidth(new PlainFloatsDecoder(), encoding);
+            case DOUBLE -> fixedWidth(new PlainDoublesDecoder(), encoding);
             case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> fromBytes(bytes(encoding));
         };
         return (Decoder<A>) (rebase == null ? stored : Rebasing.decoder(stored, type, rebase, memory));
@@ -55,17 +55,17 @@ public record Decoders<A>(
 
     private Decoder<int[]> ints(Encoding encoding) {
         return encoding == Encoding.DELTA_BINARY_PACKED
-                ? new ConvertingDecoder<>(new DeltaDecoder(), Lane.INTS, Conversions::truncate, memory)
-                : fixedWidth(new PlainIntDecoder(), encoding);
+                ? new ConvertingDecoder<>(new DeltaDecoder(), ArrayType.INTS, Conversions::truncate, memory)
+                : fixedWidth(new PlainIntsDecoder(), encoding);
     }
 
     private Decoder<long[]> longs(Encoding encoding) {
         return encoding == Encoding.DELTA_BINARY_PACKED
                 ? new DeltaDecoder()
-                : fixedWidth(new PlainLongDecoder(), encoding);
+                : fixedWidth(new PlainLongsDecoder(), encoding);
     }
 
-    private Decoder<ByteStrings> bytes(Encoding encoding) {
+    private Decoder<BinaryArray> bytes(Encoding encoding) {
         if (encoding == Encoding.DELTA_BYTE_ARRAY) {
             return new DeltaByteArrayDecoder(type.byteWidth(), prefixesCrossPages);
         } else if (type.physical() != PhysicalType.BYTE_ARRAY) {
@@ -89,19 +89,19 @@ public record Decoders<A>(
     private Decoder<?> fromInts(Decoder<int[]> ints) {
         return type.layout() == Layout.INTS
                 ? ints
-                : fromLongs(new ConvertingDecoder<>(ints, Lane.LONGS, Conversions::widen, memory));
+                : fromLongs(new ConvertingDecoder<>(ints, ArrayType.LONGS, Conversions::widen, memory));
     }
 
     private Decoder<?> fromLongs(Decoder<long[]> longs) {
         return type.layout() == Layout.LONGS
                 ? longs
-                : new ConvertingDecoder<>(longs, Lane.BINARIES, Conversions::wideDecimal, memory);
+                : new ConvertingDecoder<>(longs, ArrayType.BINARIES, Conversions::wideDecimal, memory);
     }
 
-    private Decoder<?> fromBytes(Decoder<ByteStrings> bytes) {
+    private Decoder<?> fromBytes(Decoder<BinaryArray> bytes) {
         return switch (type.layout()) {
-            case LONGS -> new ConvertingDecoder<>(bytes, Lane.LONGS, Conversions::narrowDecimal, memory);
-            case FLOATS -> new ConvertingDecoder<>(bytes, Lane.FLOATS, Conversions::float16, memory);
+            case LONGS -> new ConvertingDecoder<>(bytes, ArrayType.LONGS, Conversions::narrowDecimal, memory);
+            case FLOATS -> new ConvertingDecoder<>(bytes, ArrayType.FLOATS, Conversions::float16, memory);
             default -> bytes;
         };
     }

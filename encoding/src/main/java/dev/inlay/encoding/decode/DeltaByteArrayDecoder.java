@@ -4,13 +4,13 @@ import dev.inlay.CorruptFileException;
 import java.util.Arrays;
 
 /** DELTA_BYTE_ARRAY: each value is a prefix of the one before, and a suffix. */
-final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
+final class DeltaByteArrayDecoder extends Decoder<BinaryArray> {
     private static final int STEP = 256;
 
     private final DeltaDecoder prefixDecoder = new DeltaDecoder();
     private final DeltaLengthDecoder suffixDecoder = new DeltaLengthDecoder();
     private final long[] prefixes = new long[STEP];
-    private final ByteStrings suffixes = Lane.BINARIES.allocate(STEP);
+    private final BinaryArray suffixes = ArrayType.BINARIES.allocate(STEP);
     private final int fixedLength;
     private final boolean continuesAcrossPages;
     private byte[] previous = new byte[64];
@@ -21,7 +21,7 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
 
     /** Every value must have {@code fixedLength} bytes, unless that is 0. */
     DeltaByteArrayDecoder(int fixedLength, boolean continuesAcrossPages) {
-        super(Lane.BINARIES);
+        super(ArrayType.BINARIES);
         this.fixedLength = fixedLength;
         this.continuesAcrossPages = continuesAcrossPages;
     }
@@ -65,11 +65,11 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
     private void use(int count) {
         ahead -= count;
         System.arraycopy(prefixes, count, prefixes, 0, ahead);
-        lane.copy(suffixes, count, suffixes, 0, ahead);
+        arrayType.copy(suffixes, count, suffixes, 0, ahead);
     }
 
     @Override
-    public void read(ByteStrings out, int offset, int count) {
+    public void read(BinaryArray out, int offset, int count) {
         out.own(offset);
         for (int done = 0; done < count; done += STEP) {
             int step = Math.min(count - done, STEP);
@@ -126,7 +126,7 @@ final class DeltaByteArrayDecoder extends Decoder<ByteStrings> {
     private void remember(int prefix, byte[] source, int start, int length) {
         previousLength = prefix + length;
         if (previousLength > previous.length) {
-            previous = Arrays.copyOf(previous, ByteStrings.grownSize(previous.length, previousLength));
+            previous = Arrays.copyOf(previous, BinaryArray.grownSize(previous.length, previousLength));
         }
         System.arraycopy(source, start, previous, prefix, length);
     }

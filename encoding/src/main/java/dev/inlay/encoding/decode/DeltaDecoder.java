@@ -21,7 +21,7 @@ final class DeltaDecoder extends Decoder<long[]> {
     private long bit;
 
     DeltaDecoder() {
-        super(Lane.LONGS);
+        super(ArrayType.LONGS);
     }
 
     @Override

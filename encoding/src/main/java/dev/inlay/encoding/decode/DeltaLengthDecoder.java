@@ -1,12 +1,12 @@
 package dev.inlay.encoding.decode;
 
 /** DELTA_LENGTH_BYTE_ARRAY: all lengths, delta-encoded, then all bytes. */
-final class DeltaLengthDecoder extends Decoder<ByteStrings> {
+final class DeltaLengthDecoder extends Decoder<BinaryArray> {
     private final DeltaDecoder lengths = new DeltaDecoder();
     private final long[] decoded = new long[256];
 
     DeltaLengthDecoder() {
-        super(Lane.BINARIES);
+        super(ArrayType.BINARIES);
     }
 
     @Override
@@ -15,7 +15,7 @@ final class DeltaLengthDecoder extends Decoder<ByteStrings> {
     }
 
     @Override
-    public void read(ByteStrings out, int offset, int count) {
+    public void read(BinaryArray out, int offset, int count) {
         for (int done = 0; done < count; done += decoded.length) {
             int step = Math.min(count - done, decoded.length);
             int start = takeBytes(decodeLengths(step));

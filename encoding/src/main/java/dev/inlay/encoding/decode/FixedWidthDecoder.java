@@ -7,8 +7,8 @@ import java.nio.ByteOrder;
 abstract class FixedWidthDecoder<A> extends Decoder<A> {
     final int width;
 
-    FixedWidthDecoder(Lane<A> lane, int width) {
-        super(lane);
+    FixedWidthDecoder(ArrayType<A> arrayType, int width) {
+        super(arrayType);
         this.width = width;
     }
 

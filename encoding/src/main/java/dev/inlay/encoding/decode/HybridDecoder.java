@@ -25,7 +25,7 @@ public final class HybridDecoder extends Decoder<int[]> {
 
     /** Messages call a value a {@code subject}. */
     public HybridDecoder(String subject) {
-        super(Lane.INTS);
+        super(ArrayType.INTS);
         this.subject = subject;
     }
 
@@ -103,7 +103,7 @@ public final class HybridDecoder extends Decoder<int[]> {
     }
 
     @Override
-    public void select(int[] positions, int count, int[] out, int offset, Scratch scratch) {
+    public void select(int[] positions, int count, int[] out, int offset, ScratchBuffers scratch) {
         int span = positions[count - 1] + 1;
         if (count >= span / SPARSE) {
             super.select(positions, count, out, offset, scratch);
@@ -132,22 +132,22 @@ public final class HybridDecoder extends Decoder<int[]> {
 
     /** Whether {@link #lookUp} can take this page's ids. */
     public boolean canLookUp() {
-        return width <= PrimitiveLane.MAX_WIDTH;
+        return width <= PrimitiveArrayType.MAX_WIDTH;
     }
 
     /** Reads ids and stores their entries, in one pass. The array of {@code entries} must be as long as the limit. */
-    public <A> void lookUp(PrimitiveLane<A> lane, A entries, A out, int offset, int count) {
+    public <A> void lookUp(PrimitiveArrayType<A> arrayType, A entries, A out, int offset, int count) {
         try {
             for (int at = offset, stop = offset + count; at < stop; ) {
                 int step = available(stop - at);
                 if (!packed) {
-                    lane.repeat(entries, repeated, out, at, at + step);
+                    arrayType.repeat(entries, repeated, out, at, at + step);
                 } else if (step >= 8 && (bit & 7) == 0) {
                     step &= ~7;
-                    lane.lookUp(entries, data, (int) (bit >>> 3), width, out, at, at + step);
+                    arrayType.lookUp(entries, data, (int) (bit >>> 3), width, out, at, at + step);
                 } else {
                     step = 1;
-                    lane.repeat(entries, BitPacking.get(data, bit, width), out, at, at + 1);
+                    arrayType.repeat(entries, BitPacking.get(data, bit, width), out, at, at + 1);
                 }
                 consume(step);
                 at += step;

@@ -1,13 +1,13 @@
 package dev.inlay.encoding.decode;
 
 /** PLAIN for BYTE_ARRAY: each value follows its 4-byte length. */
-final class PlainByteArrayDecoder extends Decoder<ByteStrings> {
+final class PlainByteArrayDecoder extends Decoder<BinaryArray> {
     PlainByteArrayDecoder() {
-        super(Lane.BINARIES);
+        super(ArrayType.BINARIES);
     }
 
     @Override
-    public void read(ByteStrings out, int offset, int count) {
+    public void read(BinaryArray out, int offset, int count) {
         byte[] in = data;
         int[] starts = out.starts;
         int[] lengths = out.lengths;

@@ -3,13 +3,13 @@ package dev.inlay.encoding.decode;
 import java.util.Arrays;
 
 /** PLAIN for FIXED_LEN_BYTE_ARRAY and INT96. */
-final class PlainFixedBytesDecoder extends FixedWidthDecoder<ByteStrings> {
+final class PlainFixedBytesDecoder extends FixedWidthDecoder<BinaryArray> {
     PlainFixedBytesDecoder(int width) {
-        super(Lane.BINARIES, width);
+        super(ArrayType.BINARIES, width);
     }
 
     @Override
-    public void read(ByteStrings out, int offset, int count) {
+    public void read(BinaryArray out, int offset, int count) {
         int start = advance(count);
         int[] starts = out.starts;
         for (int i = 0; i < count; i++) {

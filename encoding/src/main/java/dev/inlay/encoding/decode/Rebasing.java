@@ -13,9 +13,11 @@ record Rebasing(CalendarRebase rebase) {
             Decoder<?> stored, PrimitiveType type, CalendarRebase rebase, MemoryBudget.Account memory) {
         Rebasing values = new Rebasing(rebase);
         return switch (type.layout()) {
-            case INTS -> new ConvertingDecoder<>((Decoder<int[]>) stored, Lane.INTS, values::dates, memory);
-            case LONGS -> new ConvertingDecoder<>((Decoder<long[]>) stored, Lane.LONGS, values::timestamps, memory);
-            default -> new ConvertingDecoder<>((Decoder<ByteStrings>) stored, Lane.BINARIES, values::int96, memory);
+            case INTS -> new ConvertingDecoder<>((Decoder<int[]>) stored, ArrayType.INTS, values::dates, memory);
+            case LONGS ->
+                new ConvertingDecoder<>((Decoder<long[]>) stored, ArrayType.LONGS, values::timestamps, memory);
+            default ->
+                new ConvertingDecoder<>((Decoder<BinaryArray>) stored, ArrayType.BINARIES, values::int96, memory);
         };
     }
 
@@ -32,7 +34,7 @@ record Rebasing(CalendarRebase rebase) {
     }
 
     /** The values are copied first, because other readers may share their page. */
-    private void int96(ByteStrings stored, int count, ByteStrings out, int offset) {
+    private void int96(BinaryArray stored, int count, BinaryArray out, int offset) {
         System.arraycopy(stored.starts, 0, out.starts, offset, count);
         System.arraycopy(stored.lengths, 0, out.lengths, offset, count);
         out.adopt(stored.data(), offset, count);

@@ -158,7 +158,7 @@ class DecodersTest {
                     .isInstanceOf(CorruptFileException.class)
                     .hasMessageContaining("below 5");
             decoder.open(padded(HexFormat.of().parseHex(runs)), 0, runs.length() / 2, 3, 5);
-            assertThatThrownBy(() -> decoder.lookUp(new LongLane(), new long[5], new long[8], 0, 8))
+            assertThatThrownBy(() -> decoder.lookUp(new LongArrayType(), new long[5], new long[8], 0, 8))
                     .isInstanceOf(CorruptFileException.class)
                     .hasMessageContaining("below 5");
         }
@@ -166,7 +166,7 @@ class DecodersTest {
 
     @Test
     void idsOfEveryWidthAreLookedUpFromAnyPlaceInARun() {
-        for (int width = 0; width <= PrimitiveLane.MAX_WIDTH; width++) {
+        for (int width = 0; width <= PrimitiveArrayType.MAX_WIDTH; width++) {
             long[] entries = random.longs(Math.max(1, (1 << width) - 1)).toArray();
             int[] ids = new int[3000];
             Arrays.setAll(ids, i -> i % 100 > 70 ? ids[i - 1] : random.nextInt(entries.length));
@@ -177,7 +177,7 @@ class DecodersTest {
             long[] out = new long[ids.length];
             for (int at = 0, step; at < ids.length; at += step) {
                 step = Math.min(ids.length - at, random.nextInt(90));
-                decoder.lookUp(new LongLane(), entries, out, at, step);
+                decoder.lookUp(new LongArrayType(), entries, out, at, step);
             }
             assertThat(out)
                     .isEqualTo(Arrays.stream(ids).mapToLong(id -> entries[id]).toArray());
@@ -238,15 +238,19 @@ class DecodersTest {
                 validity[i / 64] = (validity[i / 64] & ~(1L << i)) | ((expected[i] == 0 ? 0L : 1L) << i);
             }
             long[] out = new long[size];
-            Lane.LONGS.spread(
-                    LongStream.rangeClosed(1, size).toArray(), validity, size, out, new Buffer<>(Lane.INTS, memory));
+            ArrayType.LONGS.spread(
+                    LongStream.rangeClosed(1, size).toArray(),
+                    validity,
+                    size,
+                    out,
+                    new Buffer<>(ArrayType.INTS, memory));
             assertThat(out).isEqualTo(expected);
         }
     }
 
     private <A> void checkMixedAccess(Decoder<A> decoder, List<?> values) {
-        Buffer<A> out = new Buffer<>(decoder.lane, memory);
-        Scratch scratch = new Scratch(memory);
+        Buffer<A> out = new Buffer<>(decoder.arrayType, memory);
+        ScratchBuffers scratch = new ScratchBuffers(memory);
         List<Object> expected = new ArrayList<>();
         for (int at = 0, step; at < values.size(); at += step) {
             step = Math.min(values.size() - at, 1 + random.nextInt(random.nextBoolean() ? 9 : 400));
@@ -274,14 +278,14 @@ class DecodersTest {
     }
 
     private <A> List<Object> read(Decoder<A> decoder, int count) {
-        A out = new Buffer<>(decoder.lane, memory).reserve(count);
+        A out = new Buffer<>(decoder.arrayType, memory).reserve(count);
         decoder.read(out, 0, count);
         return boxed(out, count);
     }
 
     private static List<Object> boxed(Object array, int count) {
         return IntStream.range(0, count)
-                .mapToObj(i -> array instanceof ByteStrings strings
+                .mapToObj(i -> array instanceof BinaryArray strings
                         ? HexFormat.of()
                                 .formatHex(strings.data(), strings.starts[i], strings.starts[i] + strings.lengths[i])
                         : java.lang.reflect.Array.get(array, i))

@@ -3,10 +3,10 @@ package dev.inlay.reader.column;
 import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.Decoders;
-import dev.inlay.encoding.decode.Lane;
 import dev.inlay.format.ChunkIndexes;
 import dev.inlay.format.OffsetIndex;
 import dev.inlay.format.footer.ThriftColumnChunk;
@@ -170,10 +170,11 @@ public final class ChunkPages {
         }
         Encoding encoding = page.header.encoding();
         Decoder<A> decoder = decoders.create(encoding.usesDictionary() ? Encoding.PLAIN : encoding);
-        A values = new Buffer<>(decoders.lane(), memory).reserve(decoders.lane() == Lane.BINARIES ? size + 1L : size);
+        A values = new Buffer<>(decoders.arrayType(), memory)
+                .reserve(decoders.arrayType() == ArrayType.BINARIES ? size + 1L : size);
         decoder.open(page.data, page.start, page.end);
         decoder.read(values, 0, size);
-        if (decoders.lane() == Lane.BINARIES) {
+        if (decoders.arrayType() == ArrayType.BINARIES) {
             loader.pool().handOver(page.data, memory); // The entries point into it for as long as any batch lives.
         } else {
             page.release();

@@ -2,9 +2,9 @@ package dev.inlay.reader.column;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.Decoders;
-import dev.inlay.encoding.decode.Lane;
-import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.encoding.decode.ScratchBuffers;
 import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.schema.Column;
@@ -52,8 +52,8 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
                 : new NestedReader<>(chunk, leaf, decoders, start, end);
     }
 
-    public final Lane<A> lane() {
-        return decoders.lane();
+    public final ArrayType<A> arrayType() {
+        return decoders.arrayType();
     }
 
     /** Whether the reader is already past the first selected row, and so cannot read it. */
@@ -67,7 +67,7 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
      * it got to. That is fewer than all, but at least one, if the {@link BatchLimit} was reached. The caller must then
      * {@linkplain LeafBuffer#keep keep} just those, since the start of another row may follow them.
      */
-    public final int read(RowSelection selection, LeafBuffer<A> out, Scratch scratch) throws IOException {
+    public final int read(RowSelection selection, LeafBuffer<A> out, ScratchBuffers scratch) throws IOException {
         PageDirectory pages = chunk.directory();
         out.reset(leaf);
         try {
@@ -81,11 +81,12 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
     }
 
     /** Adds {@code count} rows from {@code first} on, or fewer if {@code out} fills up, and returns how many. */
-    abstract int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch)
+    abstract int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, ScratchBuffers scratch)
             throws IOException;
 
     /** As {@link #readRun}, for the rows {@code first + rows[i]}. */
-    abstract int readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
+    abstract int readRows(
+            PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, ScratchBuffers scratch)
             throws IOException;
 
     /** Moves the cursor to the start of a page, and returns how many levels that has. */

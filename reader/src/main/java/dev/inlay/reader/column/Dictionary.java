@@ -1,6 +1,6 @@
 package dev.inlay.reader.column;
 
-import dev.inlay.encoding.decode.ByteStrings;
+import dev.inlay.encoding.decode.BinaryArray;
 import dev.inlay.reader.predicate.IdTest;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.ColumnVector;
@@ -20,7 +20,7 @@ public final class Dictionary<A> {
     Dictionary(A values, int size) {
         this.values = values;
         this.size = size;
-        this.withNullEntry = Vectors.wrap(values, values instanceof ByteStrings ? size + 1 : size, null);
+        this.withNullEntry = Vectors.wrap(values, values instanceof BinaryArray ? size + 1 : size, null);
     }
 
     A values() {

@@ -2,7 +2,7 @@ package dev.inlay.reader.column;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.encoding.decode.Decoders;
-import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.encoding.decode.ScratchBuffers;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,8 @@ final class FlatReader<A> extends ColumnReader<A> {
     }
 
     @Override
-    int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
+    int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, ScratchBuffers scratch)
+            throws IOException {
         for (long next = first; next < first + count; next = row) {
             if (!openPageOf(pages, next, next > first ? out : null)) {
                 return (int) (next - first);
@@ -37,7 +38,7 @@ final class FlatReader<A> extends ColumnReader<A> {
     }
 
     @Override
-    int readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
+    int readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, ScratchBuffers scratch)
             throws IOException {
         for (int from = 0, to; from < count; from = to) {
             if (!openPageOf(pages, first + rows[from], from > 0 ? out : null)) {

@@ -1,13 +1,13 @@
 package dev.inlay.reader.column;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.ArrayType;
+import dev.inlay.encoding.decode.BinaryArray;
 import dev.inlay.encoding.decode.Buffer;
-import dev.inlay.encoding.decode.ByteStrings;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.HybridDecoder;
-import dev.inlay.encoding.decode.Lane;
-import dev.inlay.encoding.decode.PrimitiveLane;
-import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.encoding.decode.PrimitiveArrayType;
+import dev.inlay.encoding.decode.ScratchBuffers;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.Bitmaps;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * filter's column dictionary ids stay ids, so that rows are tested and dropped before any value is looked up.
  */
 public final class LeafBuffer<A> {
-    private final Lane<A> lane;
+    private final ArrayType<A> arrayType;
     private final Buffer<A> values;
     private final Buffer<A> slots;
     private final Buffer<int[]> ids;
@@ -45,15 +45,15 @@ public final class LeafBuffer<A> {
     private @Nullable Page borrowed;
 
     /** The buffers of one batch may share {@code spreading}, which is used only while a vector is made. */
-    public LeafBuffer(Lane<A> lane, Buffer<int[]> spreading, BatchLimit limit, MemoryBudget.Account memory) {
+    public LeafBuffer(ArrayType<A> arrayType, Buffer<int[]> spreading, BatchLimit limit, MemoryBudget.Account memory) {
         this.limit = limit;
         this.spreading = spreading;
-        this.lane = lane;
-        this.values = new Buffer<>(lane, memory);
-        this.slots = new Buffer<>(lane, memory);
-        this.ids = new Buffer<>(Lane.INTS, memory);
-        this.slotIds = new Buffer<>(Lane.INTS, memory);
-        this.validity = new Buffer<>(Lane.LONGS, memory);
+        this.arrayType = arrayType;
+        this.values = new Buffer<>(arrayType, memory);
+        this.slots = new Buffer<>(arrayType, memory);
+        this.ids = new Buffer<>(ArrayType.INTS, memory);
+        this.slotIds = new Buffer<>(ArrayType.INTS, memory);
+        this.validity = new Buffer<>(ArrayType.LONGS, memory);
         this.levels = new Levels(memory);
     }
 
@@ -95,10 +95,10 @@ public final class LeafBuffer<A> {
     boolean isFullBefore(@Nullable Page page) {
         if (limit.isReached()) {
             return true;
-        } else if (valueCount == 0 || lane != Lane.BINARIES) {
+        } else if (valueCount == 0 || arrayType != ArrayType.BINARIES) {
             return false;
         }
-        int held = ((ByteStrings) (dictionary == null ? values.array() : dictionary.values())).data().length;
+        int held = ((BinaryArray) (dictionary == null ? values.array() : dictionary.values())).data().length;
         if (page == null) {
             return dictionary == null && held > limit.bytes;
         }
@@ -138,9 +138,9 @@ public final class LeafBuffer<A> {
     }
 
     /** Adds the next {@code count} values of a page, or those at {@code positions}. */
-    void addValues(Page page, Decoder<A> decoder, int @Nullable [] positions, int count, Scratch scratch) {
+    void addValues(Page page, Decoder<A> decoder, int @Nullable [] positions, int count, ScratchBuffers scratch) {
         lookUpIds();
-        if (valueCount == 0 && lane == Lane.BINARIES) {
+        if (valueCount == 0 && arrayType == ArrayType.BINARIES) {
             borrowed = page.retain();
         }
         decode(decoder, positions, count, values.extend(valueCount, count), valueCount, scratch);
@@ -148,32 +148,33 @@ public final class LeafBuffer<A> {
     }
 
     /** As {@link #addValues}, from a page of ids. */
-    void addIds(Dictionary<A> from, HybridDecoder decoder, int @Nullable [] positions, int count, Scratch scratch) {
+    void addIds(
+            Dictionary<A> from, HybridDecoder decoder, int @Nullable [] positions, int count, ScratchBuffers scratch) {
         if (!tested
                 && dictionary == null
                 && positions == null
                 && decoder.canLookUp()
-                && lane instanceof PrimitiveLane<A> primitives) {
+                && arrayType instanceof PrimitiveArrayType<A> primitives) {
             decoder.lookUp(primitives, from.values(), values.extend(valueCount, count), valueCount, count);
         } else if (valueCount == 0 || dictionary != null) {
             dictionary = from;
             decode(decoder, positions, count, ids.extend(valueCount, count), valueCount, scratch);
         } else {
             decode(decoder, positions, count, ids.reserve(count), 0, scratch);
-            lane.gather(from.values(), ids.array(), count, values.extend(valueCount, count), valueCount);
+            arrayType.gather(from.values(), ids.array(), count, values.extend(valueCount, count), valueCount);
         }
         valueCount += count;
     }
 
     private void lookUpIds() {
         if (dictionary != null) {
-            lane.gather(dictionary.values(), ids.array(), valueCount, values.reserve(valueCount), 0);
+            arrayType.gather(dictionary.values(), ids.array(), valueCount, values.reserve(valueCount), 0);
             dictionary = null;
         }
     }
 
     private static <T> void decode(
-            Decoder<T> decoder, int @Nullable [] positions, int count, T out, int offset, Scratch scratch) {
+            Decoder<T> decoder, int @Nullable [] positions, int count, T out, int offset, ScratchBuffers scratch) {
         if (positions == null) {
             decoder.read(out, offset, count);
         } else {
@@ -182,7 +183,7 @@ public final class LeafBuffer<A> {
     }
 
     /** Drops all but the {@code count} rows at ascending positions. */
-    public void keep(int[] rows, int count, Scratch scratch) {
+    public void keep(int[] rows, int count, ScratchBuffers scratch) {
         int[] positions = rows;
         if (!isFlat(leaf)) {
             valueCount = levels.keep(rows, count, scratch);
@@ -195,9 +196,9 @@ public final class LeafBuffer<A> {
         }
         bitCount = count;
         if (dictionary != null) {
-            Lane.INTS.gather(ids.array(), positions, valueCount, ids.array(), 0);
+            ArrayType.INTS.gather(ids.array(), positions, valueCount, ids.array(), 0);
         } else {
-            lane.gather(values.array(), positions, valueCount, values.array(), 0);
+            arrayType.gather(values.array(), positions, valueCount, values.array(), 0);
         }
     }
 
@@ -222,8 +223,8 @@ public final class LeafBuffer<A> {
         }
         lookUpIds();
         if (bits != null) {
-            lane.clear(slots.reserve(size), size);
-            lane.spread(values.array(), bits, size, slots.array(), spreading);
+            arrayType.clear(slots.reserve(size), size);
+            arrayType.spread(values.array(), bits, size, slots.array(), spreading);
         }
         return Vectors.wrap(bits == null ? values.array() : slots.array(), size, bits);
     }
@@ -249,7 +250,7 @@ public final class LeafBuffer<A> {
         }
         int[] spread = slotIds.reserve(size);
         Arrays.fill(spread, 0, size, entries.size());
-        Lane.INTS.spread(ids.array(), bits, size, spread, spreading);
+        ArrayType.INTS.spread(ids.array(), bits, size, spread, spreading);
         return spread;
     }
 }

@@ -2,11 +2,11 @@ package dev.inlay.reader.column;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.BitPlanes;
 import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.HybridDecoder;
-import dev.inlay.encoding.decode.Lane;
-import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.encoding.decode.ScratchBuffers;
 import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +83,7 @@ final class Levels {
      * Keeps the rows at ascending positions. Lists the positions of their values in the scratch space, and returns how
      * many there are.
      */
-    int keep(int[] rows, int count, Scratch scratch) {
+    int keep(int[] rows, int count, ScratchBuffers scratch) {
         int[] positions = scratch.positions(size() + 4);
         long[] wanted = scratch.bits(size());
         if (repeated) {
@@ -100,7 +100,7 @@ final class Levels {
                 Bitmaps.set(wanted, rows[i]);
             }
         }
-        long[] wantedValues = scratch.values(Lane.LONGS, words());
+        long[] wantedValues = scratch.values(ArrayType.LONGS, words());
         int values = 0;
         for (int word = 0; word < words(); word++) {
             long hasValue = definitions.atLeast(maxDefinition, word) & Bitmaps.mask(64 * word, size());

@@ -1,10 +1,10 @@
 package dev.inlay.reader.column;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.BitPlanes;
 import dev.inlay.encoding.decode.Decoders;
-import dev.inlay.encoding.decode.Lane;
-import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.encoding.decode.ScratchBuffers;
 import dev.inlay.vector.Bitmaps;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,8 @@ final class NestedReader<A> extends ColumnReader<A> {
     }
 
     @Override
-    int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
+    int readRun(PageDirectory pages, long first, int count, LeafBuffer<A> out, ScratchBuffers scratch)
+            throws IOException {
         if (chunk.isSeekable() && first >= pages.firstRow(page + 1)) {
             row = pages.firstRow(pages.pageOf(first));
             openPage(pages, pages.pageOf(first));
@@ -46,7 +47,7 @@ final class NestedReader<A> extends ColumnReader<A> {
     }
 
     @Override
-    int readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, Scratch scratch)
+    int readRows(PageDirectory pages, long first, int[] rows, int count, LeafBuffer<A> out, ScratchBuffers scratch)
             throws IOException {
         int base = rows[0];
         int span = rows[count - 1] - base + 1;
@@ -60,7 +61,7 @@ final class NestedReader<A> extends ColumnReader<A> {
         int read = readRun(pages, first + base, span, out, scratch);
         int kept = read == span ? count : firstNotBelow(rows, 0, count, base + read);
         if (kept < read) {
-            int[] positions = scratch.values(Lane.INTS, kept);
+            int[] positions = scratch.values(ArrayType.INTS, kept);
             for (int i = 0; i < kept; i++) {
                 positions[i] = rows[i] - base;
             }
@@ -73,7 +74,7 @@ final class NestedReader<A> extends ColumnReader<A> {
      * Moves to the start of row {@code target}, adding what it passes to {@code out} if there is one. Returns the row
      * before which all are complete. That is an earlier one if {@code out} is full and has at least one whole row.
      */
-    private long advance(PageDirectory pages, long target, @Nullable LeafBuffer<A> out, Scratch scratch)
+    private long advance(PageDirectory pages, long target, @Nullable LeafBuffer<A> out, ScratchBuffers scratch)
             throws IOException {
         long earliestEnd = out == null ? Long.MAX_VALUE : out.levels().size() > 0 ? row : row + 1;
         while (blockStart < blockEnd || refill(pages, target)) {

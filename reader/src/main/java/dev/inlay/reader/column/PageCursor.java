@@ -4,7 +4,7 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.HybridDecoder;
-import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.encoding.decode.ScratchBuffers;
 import dev.inlay.format.page.PageHeader;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
@@ -71,7 +71,8 @@ final class PageCursor<A> {
     }
 
     /** Adds the next {@code count} values to {@code out}, or those at {@code positions}. */
-    void readValues(int @Nullable [] positions, int count, LeafBuffer<A> out, Scratch scratch) throws IOException {
+    void readValues(int @Nullable [] positions, int count, LeafBuffer<A> out, ScratchBuffers scratch)
+            throws IOException {
         if (count > 0) {
             openValues();
             if (dictionary != null) {

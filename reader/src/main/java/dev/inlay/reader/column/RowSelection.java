@@ -1,8 +1,8 @@
 package dev.inlay.reader.column;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.Buffer;
-import dev.inlay.encoding.decode.Lane;
 import dev.inlay.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ public final class RowSelection {
     private int count;
 
     public RowSelection(MemoryBudget.Account memory) {
-        rows = new Buffer<>(Lane.INTS, memory);
+        rows = new Buffer<>(ArrayType.INTS, memory);
     }
 
     /** Selects all {@code span} rows from {@code first} on. */
@@ -29,7 +29,7 @@ public final class RowSelection {
         if (count == span) {
             System.arraycopy(positions, 0, rows.reserve(span), 0, kept);
         } else {
-            Lane.INTS.gather(rows.array(), positions, kept, rows.array(), 0);
+            ArrayType.INTS.gather(rows.array(), positions, kept, rows.array(), 0);
         }
         count = kept;
     }

@@ -1,7 +1,7 @@
 package dev.inlay.reader.column;
 
-import dev.inlay.encoding.decode.ByteStrings;
-import dev.inlay.encoding.decode.Lane;
+import dev.inlay.encoding.decode.ArrayType;
+import dev.inlay.encoding.decode.BinaryArray;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.ColumnVector;
@@ -11,7 +11,7 @@ import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
-/** From the arrays of a {@link dev.inlay.encoding.decode.Lane} to vectors. */
+/** From the arrays of a {@link dev.inlay.encoding.decode.ArrayType} to vectors. */
 public final class Vectors {
     private Vectors() {}
 
@@ -24,15 +24,15 @@ public final class Vectors {
             return DoubleVector.of(doubles, size, validity);
         } else if (array instanceof float[] floats) {
             return FloatVector.of(floats, size, validity);
-        } else if (array instanceof ByteStrings strings) {
+        } else if (array instanceof BinaryArray strings) {
             return BinaryVector.of(strings.data(), strings.starts(), strings.lengths(), size, validity);
         }
         return BooleanVector.of((boolean[]) array, size, validity);
     }
 
     /** The first number or boolean of a vector {@code size} times over, given that many {@code zeros}. */
-    @SuppressWarnings("unchecked") // The lane is that of the vector's layout.
-    public static <A> ColumnVector repeat(ColumnVector value, int[] zeros, int size, Lane<A> lane, A out) {
+    @SuppressWarnings("unchecked") // The array type is that of the vector's layout.
+    public static <A> ColumnVector repeat(ColumnVector value, int[] zeros, int size, ArrayType<A> arrayType, A out) {
         Object array = switch (value.layout()) {
             case BOOLEANS -> ((BooleanVector) value).array();
             case INTS -> ((IntVector) value).array();
@@ -40,7 +40,7 @@ public final class Vectors {
             case FLOATS -> ((FloatVector) value).array();
             default -> ((DoubleVector) value).array();
         };
-        lane.gather((A) array, zeros, size, out, 0);
+        arrayType.gather((A) array, zeros, size, out, 0);
         return wrap(out, size, null);
     }
 }

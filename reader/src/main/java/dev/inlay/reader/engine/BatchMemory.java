@@ -1,8 +1,8 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.Buffer;
-import dev.inlay.encoding.decode.Lane;
 import dev.inlay.reader.column.BatchLimit;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.schema.PrimitiveType;
@@ -44,23 +44,23 @@ final class BatchMemory {
     BatchMemory(MemoryBudget.Account account) {
         this.account = account;
         this.limit = new BatchLimit(account);
-        this.spreading = new Buffer<>(Lane.INTS, account);
+        this.spreading = new Buffer<>(ArrayType.INTS, account);
     }
 
     @SuppressWarnings("unchecked") // Each pool holds one type.
-    <A> LeafBuffer<A> leaf(Lane<A> lane) {
-        Pool pool = pool(leaves, lane);
+    <A> LeafBuffer<A> leaf(ArrayType<A> arrayType) {
+        Pool pool = pool(leaves, arrayType);
         if (pool.isUsedUp()) {
-            pool.items.add(new LeafBuffer<>(lane, spreading, limit, account));
+            pool.items.add(new LeafBuffer<>(arrayType, spreading, limit, account));
         }
         return (LeafBuffer<A>) pool.take();
     }
 
     @SuppressWarnings("unchecked") // Each pool holds one type.
-    <A> Buffer<A> buffer(Lane<A> lane) {
-        Pool pool = pool(others, lane);
+    <A> Buffer<A> buffer(ArrayType<A> arrayType) {
+        Pool pool = pool(others, arrayType);
         if (pool.isUsedUp()) {
-            pool.items.add(new Buffer<>(lane, account));
+            pool.items.add(new Buffer<>(arrayType, account));
         }
         return (Buffer<A>) pool.take();
     }

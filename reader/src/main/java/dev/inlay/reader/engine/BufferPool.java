@@ -10,7 +10,7 @@ final class BufferPool {
 
     private final MemoryBudget.Account memory;
     private final ArrayDeque<BatchMemory> batches = new ArrayDeque<>();
-    private final ArrayDeque<Workspace> workspaces = new ArrayDeque<>();
+    private final ArrayDeque<BatchWorkspace> workspaces = new ArrayDeque<>();
 
     BufferPool(MemoryBudget.Account memory) {
         this.memory = memory;
@@ -21,8 +21,8 @@ final class BufferPool {
         return batches.isEmpty() ? new BatchMemory(memory.part()) : batches.pop();
     }
 
-    synchronized Workspace takeWorkspace() {
-        return workspaces.isEmpty() ? new Workspace(memory.part()) : workspaces.pop();
+    synchronized BatchWorkspace takeWorkspace() {
+        return workspaces.isEmpty() ? new BatchWorkspace(memory.part()) : workspaces.pop();
     }
 
     void give(BatchMemory spent) {
@@ -33,7 +33,7 @@ final class BufferPool {
         }
     }
 
-    void give(Workspace spent) {
+    void give(BatchWorkspace spent) {
         if (spent.filterMemory.recycle()) {
             synchronized (this) {
                 workspaces.push(spent);

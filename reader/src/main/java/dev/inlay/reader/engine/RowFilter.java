@@ -1,6 +1,6 @@
 package dev.inlay.reader.engine;
 
-import dev.inlay.encoding.decode.Lane;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.reader.column.FieldLevels;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.reader.predicate.Predicate;
@@ -30,7 +30,7 @@ final class RowFilter {
     }
 
     /** Leaves out the rows that the source skips. This goes first, while the selection is a run and nothing is decoded. */
-    void dropSkipped(Workspace workspace) {
+    void dropSkipped(BatchWorkspace workspace) {
         if (rowGroup.skipsRows) {
             int rows = workspace.selection.count();
             long[] kept = workspace.bitmap(0);
@@ -42,7 +42,7 @@ final class RowFilter {
         }
     }
 
-    void apply(Workspace workspace) throws IOException {
+    void apply(BatchWorkspace workspace) throws IOException {
         reorder();
         for (int i = 0; i < order.length && workspace.selection.count() > 0; i++) {
             for (int leaf : order[i].leaves) {
@@ -54,7 +54,7 @@ final class RowFilter {
         }
     }
 
-    private void keep(Workspace workspace, long[] matches, int nextConjunct) {
+    private void keep(BatchWorkspace workspace, long[] matches, int nextConjunct) {
         int tested = workspace.selection.count();
         int passed = Bitmaps.count(matches, 0, tested);
         if (passed < tested) {
@@ -64,7 +64,7 @@ final class RowFilter {
     }
 
     /** Keeps {@code count} of the matching rows, after leaving out {@code skip}. */
-    void slice(Workspace workspace, int skip, int count) {
+    void slice(BatchWorkspace workspace, int skip, int count) {
         if (count < workspace.selection.count()) {
             workspace.listSurvivors(skip, count);
             narrow(workspace, count, order.length);
@@ -83,7 +83,7 @@ final class RowFilter {
         }
     }
 
-    private void narrow(Workspace workspace, int count, int nextConjunct) {
+    private void narrow(BatchWorkspace workspace, int count, int nextConjunct) {
         int[] survivors = workspace.survivors();
         for (int i = 0; count > 0 && i < columns.loadedCount(); i++) {
             int leaf = columns.loaded(i);
@@ -104,18 +104,19 @@ final class RowFilter {
     }
 
     /** Bits past the selection's count mean nothing. */
-    private long[] evaluate(Predicate predicate, Workspace workspace, int depth) {
+    private long[] evaluate(Predicate predicate, BatchWorkspace workspace, int depth) {
         int count = workspace.selection.count();
         int words = Bitmaps.words(count);
         long[] matches = workspace.bitmap(depth);
         if (predicate instanceof ValueTest test) {
             columns.buffer(file.leafOf(test.column())).test(test, count, matches);
         } else if (predicate instanceof RowNumberTest test) {
-            test.test(workspace.selection.rowNumbers(firstRow, workspace.filterMemory.buffer(Lane.LONGS)), matches);
+            test.test(
+                    workspace.selection.rowNumbers(firstRow, workspace.filterMemory.buffer(ArrayType.LONGS)), matches);
         } else if (predicate instanceof Predicate.NullTest test) {
             LeafBuffer<?> leaf = columns.buffer(file.leafOf(test.column()));
             FieldLevels field = FieldLevels.of(test.column(), test.depth());
-            long[] validity = leaf.validity(field, count, workspace.filterMemory.buffer(Lane.LONGS));
+            long[] validity = leaf.validity(field, count, workspace.filterMemory.buffer(ArrayType.LONGS));
             for (int i = 0; i < words; i++) {
                 matches[i] = (validity == null ? -1L : validity[i]) ^ (test.isNull() ? -1L : 0L);
             }

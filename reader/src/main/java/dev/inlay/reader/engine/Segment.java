@@ -97,7 +97,7 @@ final class Segment implements Task<DecodedBatch> {
             columns = new SegmentColumns(context, rowGroup, start, end);
             filter = new RowFilter(rowGroup, columns);
         }
-        Workspace workspace = context.buffers.takeWorkspace();
+        BatchWorkspace workspace = context.buffers.takeWorkspace();
         BatchMemory memory = context.buffers.takeBatchMemory();
         RowSelection selection = workspace.selection;
         columns.begin(memory);

@@ -1,6 +1,6 @@
 package dev.inlay.reader.engine;
 
-import dev.inlay.encoding.decode.Scratch;
+import dev.inlay.encoding.decode.ScratchBuffers;
 import dev.inlay.reader.column.ColumnReader;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.reader.column.RowSelection;
@@ -63,11 +63,11 @@ final class SegmentColumns implements AutoCloseable {
     }
 
     /** Decodes the selected rows of a filter's leaf, unless that has been done. This may end the selection early. */
-    void load(int leaf, Workspace workspace) throws IOException {
+    void load(int leaf, BatchWorkspace workspace) throws IOException {
         load(leaf, workspace, true);
     }
 
-    private void load(int leaf, Workspace workspace, boolean tested) throws IOException {
+    private void load(int leaf, BatchWorkspace workspace, boolean tested) throws IOException {
         if (buffers[leaf] == null) {
             prepare(leaf, workspace, tested);
             endAfter(read(leaf, workspace.selection, workspace.scratch), workspace);
@@ -75,7 +75,7 @@ final class SegmentColumns implements AutoCloseable {
     }
 
     /** Ends the batch after its first {@code count} rows, if a column had no room for more. The rest go to the next. */
-    private void endAfter(int count, Workspace workspace) {
+    private void endAfter(int count, BatchWorkspace workspace) {
         if (count < workspace.selection.count()) {
             int[] rows = workspace.listSurvivors(0, count);
             for (int i = 0; i < loadedCount; i++) {
@@ -86,7 +86,7 @@ final class SegmentColumns implements AutoCloseable {
     }
 
     /** Decodes the returned columns that no filter has, on several threads if {@code shareOut}, and makes the vectors. */
-    List<ColumnVector> finish(Workspace workspace, boolean shareOut) throws IOException {
+    List<ColumnVector> finish(BatchWorkspace workspace, boolean shareOut) throws IOException {
         if (shareOut) {
             loadInParallel(workspace);
         }
@@ -103,7 +103,7 @@ final class SegmentColumns implements AutoCloseable {
     }
 
     /** The largest go first, so that the threads finish together. */
-    private void loadInParallel(Workspace workspace) throws IOException {
+    private void loadInParallel(BatchWorkspace workspace) throws IOException {
         List<Integer> unread = new ArrayList<>();
         for (int leaf = 0; leaf < returned; leaf++) {
             if (buffers[leaf] == null) {
@@ -115,7 +115,7 @@ final class SegmentColumns implements AutoCloseable {
                 leaf -> -rowGroup.chunk(leaf).metadata().uncompressedSize()));
         int[] counts = new int[unread.size()];
         context.settings.workers.forEach(unread.size(), index -> {
-            Workspace own = context.buffers.takeWorkspace();
+            BatchWorkspace own = context.buffers.takeWorkspace();
             try {
                 counts[index] = read(unread.get(index), workspace.selection, own.scratch);
             } finally {
@@ -129,7 +129,7 @@ final class SegmentColumns implements AutoCloseable {
         endAfter(fewest, workspace);
     }
 
-    private void prepare(int leaf, Workspace workspace, boolean tested) {
+    private void prepare(int leaf, BatchWorkspace workspace, boolean tested) {
         ColumnReader<?> reader = readers[leaf];
         if (reader != null && reader.hasPassed(workspace.selection)) {
             reader.close(); // The last batch ended early, and readers only move forwards.
@@ -139,13 +139,14 @@ final class SegmentColumns implements AutoCloseable {
             reader = ColumnReader.of(rowGroup.chunk(leaf), start, end, context.memory.part());
             readers[leaf] = reader;
         }
-        buffers[leaf] = (isReturned(leaf) ? Objects.requireNonNull(batch) : workspace.filterMemory).leaf(reader.lane());
+        buffers[leaf] =
+                (isReturned(leaf) ? Objects.requireNonNull(batch) : workspace.filterMemory).leaf(reader.arrayType());
         buffers[leaf].expectTest(tested);
         loaded[loadedCount++] = leaf;
     }
 
-    @SuppressWarnings("unchecked") // The buffer was taken for the reader's lane.
-    private <A> int read(int leaf, RowSelection selection, Scratch scratch) throws IOException {
+    @SuppressWarnings("unchecked") // The buffer was taken for the reader's array type.
+    private <A> int read(int leaf, RowSelection selection, ScratchBuffers scratch) throws IOException {
         return ((ColumnReader<A>) Objects.requireNonNull(readers[leaf]))
                 .read(selection, (LeafBuffer<A>) buffers[leaf], scratch);
     }

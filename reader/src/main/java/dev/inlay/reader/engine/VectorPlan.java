@@ -2,7 +2,7 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.ParquetException;
-import dev.inlay.encoding.decode.Lane;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.reader.column.FieldLevels;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.reader.column.RowSelection;
@@ -53,7 +53,7 @@ sealed interface VectorPlan {
     record RowNumbers() implements VectorPlan {
         @Override
         public ColumnVector build(Parts parts, int size, int inheritedNulls) {
-            return parts.rows().rowNumbers(parts.firstRow(), parts.memory().buffer(Lane.LONGS));
+            return parts.rows().rowNumbers(parts.firstRow(), parts.memory().buffer(ArrayType.LONGS));
         }
     }
 
@@ -70,12 +70,12 @@ sealed interface VectorPlan {
         @Override
         public ColumnVector build(Parts parts, int size, int inheritedNulls) {
             LeafBuffer<?> buffer = parts.leaves()[leaf];
-            long[] validity = buffer.validity(levels, size, parts.memory().buffer(Lane.LONGS));
+            long[] validity = buffer.validity(levels, size, parts.memory().buffer(ArrayType.LONGS));
             if (layout == Layout.STRUCTS) {
                 int nulls = StructVector.of(List.of(), size, validity).nullCount();
                 return StructVector.of(buildAll(children, parts, size, nulls), size, validity);
             }
-            int[] offsets = buffer.offsets(levels, size, parts.memory().buffer(Lane.INTS));
+            int[] offsets = buffer.offsets(levels, size, parts.memory().buffer(ArrayType.INTS));
             return repeated(layout, offsets, buildAll(children, parts, offsets[size], 0), size, validity);
         }
     }
@@ -92,17 +92,17 @@ sealed interface VectorPlan {
 
         @Override
         public ColumnVector build(Parts parts, int size, int inheritedNulls) {
-            long[] validity = zeros(Lane.LONGS, size / 64 + 1, parts);
+            long[] validity = zeros(ArrayType.LONGS, size / 64 + 1, parts);
             return switch (type.layout()) {
                 case STRUCTS -> StructVector.of(buildAll(children, parts, size, size), size, validity);
                 case LISTS, MAPS ->
                     repeated(
                             type.layout(),
-                            zeros(Lane.INTS, size + 1, parts),
+                            zeros(ArrayType.INTS, size + 1, parts),
                             buildAll(children, parts, 0, 0),
                             size,
                             validity);
-                default -> Vectors.wrap(zeros(Lane.of(type.layout()), size, parts), size, validity);
+                default -> Vectors.wrap(zeros(ArrayType.of(type.layout()), size, parts), size, validity);
             };
         }
     }
@@ -112,18 +112,24 @@ sealed interface VectorPlan {
         @Override
         public ColumnVector build(Parts parts, int size, int inheritedNulls) {
             ColumnVector value = Objects.requireNonNull(parts.constants().get(name));
-            return value.isNull(0) ? ifNull.build(parts, size, 0) : repeat(value, Lane.of(value.layout()), size, parts);
+            return value.isNull(0)
+                    ? ifNull.build(parts, size, 0)
+                    : repeat(value, ArrayType.of(value.layout()), size, parts);
         }
 
-        private static <A> ColumnVector repeat(ColumnVector value, Lane<A> lane, int size, Parts parts) {
-            int[] first = zeros(Lane.INTS, size, parts);
+        private static <A> ColumnVector repeat(ColumnVector value, ArrayType<A> arrayType, int size, Parts parts) {
+            int[] first = zeros(ArrayType.INTS, size, parts);
             if (value instanceof BinaryVector bytes) {
                 BinaryVector entries =
                         bytes.dictionary() == null ? bytes : BinaryVector.of(new byte[][] {bytes.bytes(0)});
                 return BinaryVector.ofIds(entries, first, size, null);
             }
             return Vectors.repeat(
-                    value, first, size, lane, parts.memory().buffer(lane).reserve(size));
+                    value,
+                    first,
+                    size,
+                    arrayType,
+                    parts.memory().buffer(arrayType).reserve(size));
         }
     }
 
@@ -158,9 +164,9 @@ sealed interface VectorPlan {
                 : MapVector.of(offsets, children.get(0), children.get(1), size, validity);
     }
 
-    private static <A> A zeros(Lane<A> lane, int size, Parts parts) {
-        A array = parts.memory().buffer(lane).reserve(size);
-        lane.clear(array, size);
+    private static <A> A zeros(ArrayType<A> arrayType, int size, Parts parts) {
+        A array = parts.memory().buffer(arrayType).reserve(size);
+        arrayType.clear(array, size);
         return array;
     }
 }

@@ -76,7 +76,7 @@ final class ByteSet extends ValueSet {
         for (int i = 0; i < boundaries.length; i++) {
             boundaries[i] = numbers.get(i).toByteArray();
             if (i % 2 == 1 && numbers.get(i).subtract(numbers.get(i - 1)).equals(BigInteger.ONE)) {
-                points.add(PlainValues.of(numbers.get(i - 1), type));
+                points.add(PlainEncoding.of(numbers.get(i - 1), type));
             }
         }
         boolean onlyPoints = 2 * points.size() == boundaries.length && type.byteWidth() > 0;
@@ -136,7 +136,7 @@ final class ByteSet extends ValueSet {
     private long head(byte[] data, int start, int length) {
         return order == ValueOrder.BYTES
                 ? ByteTable.head(data, start, length) >>> 1
-                : PlainValues.saturated(data, start, length) >> 1;
+                : PlainEncoding.saturated(data, start, length) >> 1;
     }
 
     @Override
@@ -151,9 +151,9 @@ final class ByteSet extends ValueSet {
     }
 
     private int passed(byte[] plain) {
-        boolean storedAsInteger = order == ValueOrder.SIGNED_BYTES && !PlainValues.isBigEndian(type);
+        boolean storedAsInteger = order == ValueOrder.SIGNED_BYTES && !PlainEncoding.isBigEndian(type);
         byte[] value = storedAsInteger
-                ? BigInteger.valueOf(PlainValues.toLong(plain, type)).toByteArray()
+                ? BigInteger.valueOf(PlainEncoding.toLong(plain, type)).toByteArray()
                 : plain;
         return passed(value, 0, value.length);
     }

@@ -105,7 +105,7 @@ final class KeySet extends ValueSet {
     }
 
     private long key(byte[] plain) {
-        long bits = PlainValues.toLong(plain, type);
+        long bits = PlainEncoding.toLong(plain, type);
         return switch (type.kind()) {
             case FLOAT16 -> VectorOrder.key(Float16.toFloat((int) bits));
             case FLOAT -> VectorOrder.key(Float.intBitsToFloat((int) bits));
@@ -125,10 +125,10 @@ final class KeySet extends ValueSet {
         }
         List<byte[]> encodings = new ArrayList<>();
         for (long key : keys) {
-            encodings.add(
-                    PlainValues.of(space.isFloatingPoint() ? bits(space.number(key)) : space.flipUnsigned(key), type));
+            encodings.add(PlainEncoding.of(
+                    space.isFloatingPoint() ? bits(space.number(key)) : space.flipUnsigned(key), type));
             if (space.isFloatingPoint() && key == 0) {
-                encodings.add(PlainValues.of(bits(-0.0), type));
+                encodings.add(PlainEncoding.of(bits(-0.0), type));
             }
         }
         return encodings;

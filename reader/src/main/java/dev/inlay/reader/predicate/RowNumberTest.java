@@ -41,7 +41,7 @@ public final class RowNumberTest implements Predicate {
     /** The verdict on the row group's rows from {@code start} up to {@code end}. */
     Verdict onRows(long start, long end) {
         return set.between(
-                PlainValues.of(firstRow + start, Type.int64()), PlainValues.of(firstRow + end - 1, Type.int64()));
+                PlainEncoding.of(firstRow + start, Type.int64()), PlainEncoding.of(firstRow + end - 1, Type.int64()));
     }
 
     /** Halves the rows until all or none of a part match, and lists the parts as page indexes would. */

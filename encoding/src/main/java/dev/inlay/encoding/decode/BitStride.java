@@ -6,8 +6,8 @@ import dev.inlay.vector.Bitmaps;
  * Takes one bit from each of many packed values. It masks out the others, and then closes the gaps in rounds: between
  * single bits first, then between pairs, fours, and so on.
  */
-final class Stride {
-    private static final Stride[] BY_WIDTH = new Stride[33];
+final class BitStride {
+    private static final BitStride[] BY_WIDTH = new BitStride[33];
 
     private final int width;
 
@@ -21,7 +21,7 @@ final class Stride {
     private final long eights;
     private final long sixteens;
 
-    private Stride(int width) {
+    private BitStride(int width) {
         this.width = width;
         this.values = Math.min(16, Integer.highestOneBit(64 / width));
         this.ones = groupsOf(1);
@@ -32,10 +32,10 @@ final class Stride {
     }
 
     /** For a width of 2 to 32. Threads may race to make one, which its final fields make safe. */
-    static Stride of(int width) {
-        Stride stride = BY_WIDTH[width];
+    static BitStride of(int width) {
+        BitStride stride = BY_WIDTH[width];
         if (stride == null) {
-            stride = new Stride(width);
+            stride = new BitStride(width);
             BY_WIDTH[width] = stride;
         }
         return stride;

@@ -7,20 +7,20 @@ import dev.inlay.vector.Bitmaps;
 /**
  * The few loops that depend on the type of an array, so that the logic around them is written once.
  *
- * @param <A> a primitive array, or {@link ByteStrings}
+ * @param <A> a primitive array, or {@link BinaryArray}
  */
 @SuppressWarnings("ClassInitializationDeadlock") // Nothing but these constants refers to a subclass.
-public abstract class Lane<A> {
-    public static final Lane<boolean[]> BOOLEANS = new BooleanLane();
-    public static final Lane<int[]> INTS = new IntLane();
-    public static final Lane<long[]> LONGS = new LongLane();
-    public static final Lane<float[]> FLOATS = new FloatLane();
-    public static final Lane<double[]> DOUBLES = new DoubleLane();
-    public static final Lane<ByteStrings> BINARIES = new ByteStrings.BinaryLane();
+public abstract class ArrayType<A> {
+    public static final ArrayType<boolean[]> BOOLEANS = new BooleanArrayType();
+    public static final ArrayType<int[]> INTS = new IntArrayType();
+    public static final ArrayType<long[]> LONGS = new LongArrayType();
+    public static final ArrayType<float[]> FLOATS = new FloatArrayType();
+    public static final ArrayType<double[]> DOUBLES = new DoubleArrayType();
+    public static final ArrayType<BinaryArray> BINARIES = new BinaryArray.BinaryArrayType();
 
-    Lane() {}
+    ArrayType() {}
 
-    public static Lane<?> of(Layout layout) {
+    public static ArrayType<?> of(Layout layout) {
         return switch (layout) {
             case BOOLEANS -> BOOLEANS;
             case INTS -> INTS;
@@ -55,7 +55,7 @@ public abstract class Lane<A> {
         if (capacity <= old) {
             return values;
         }
-        int grown = ByteStrings.grownSize(old, capacity);
+        int grown = BinaryArray.grownSize(old, capacity);
         memory.reserve((long) (grown - old) * slotBytes(), "A batch");
         return resize(values, keep, grown, memory);
     }

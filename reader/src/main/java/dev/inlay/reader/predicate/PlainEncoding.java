@@ -6,8 +6,8 @@ import dev.inlay.schema.PrimitiveType;
 import java.math.BigInteger;
 
 /** Single fixed-width values in the plain encoding, which statistics hold and bloom filters hash. */
-final class PlainValues {
-    private PlainValues() {}
+final class PlainEncoding {
+    private PlainEncoding() {}
 
     static byte[] of(long bits, PrimitiveType type) {
         return of(BigInteger.valueOf(bits), type);

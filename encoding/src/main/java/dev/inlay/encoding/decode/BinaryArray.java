@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Byte strings as ranges of one array. While they all come from one page that array is the page itself, which the owner
  * must then keep; once a second source joins, they move to a buffer of this object's own.
  */
-public final class ByteStrings {
+public final class BinaryArray {
     private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
     private static final byte[] EMPTY = {};
 
@@ -21,7 +21,7 @@ public final class ByteStrings {
     private int used;
     private MemoryBudget.@Nullable Account memory;
 
-    private ByteStrings(int capacity) {
+    private BinaryArray(int capacity) {
         starts = new int[capacity];
         lengths = new int[capacity];
     }
@@ -108,14 +108,14 @@ public final class ByteStrings {
         return (int) Math.max(needed, Math.min(MAX_ARRAY, old * 3L / 2));
     }
 
-    static final class BinaryLane extends Lane<ByteStrings> {
+    static final class BinaryArrayType extends ArrayType<BinaryArray> {
         @Override
-        public ByteStrings allocate(int capacity) {
-            return new ByteStrings(capacity);
+        public BinaryArray allocate(int capacity) {
+            return new BinaryArray(capacity);
         }
 
         @Override
-        public int capacity(ByteStrings values) {
+        public int capacity(BinaryArray values) {
             return values.starts.length;
         }
 
@@ -125,7 +125,7 @@ public final class ByteStrings {
         }
 
         @Override
-        ByteStrings resize(ByteStrings values, int keep, int capacity, MemoryBudget.Account memory) {
+        BinaryArray resize(BinaryArray values, int keep, int capacity, MemoryBudget.Account memory) {
             values.starts = Arrays.copyOf(values.starts, capacity);
             values.lengths = Arrays.copyOf(values.lengths, capacity);
             values.memory = memory;
@@ -133,7 +133,7 @@ public final class ByteStrings {
         }
 
         @Override
-        public void gather(ByteStrings source, int[] positions, int count, ByteStrings out, int offset) {
+        public void gather(BinaryArray source, int[] positions, int count, BinaryArray out, int offset) {
             INTS.gather(source.starts, positions, count, out.starts, offset);
             INTS.gather(source.lengths, positions, count, out.lengths, offset);
             if (source != out && source.data == source.owned) {
@@ -145,25 +145,25 @@ public final class ByteStrings {
 
         /** The result shares the bytes of {@code dense}. */
         @Override
-        public void spread(ByteStrings dense, long[] validity, int size, ByteStrings out, Buffer<int[]> scratch) {
+        public void spread(BinaryArray dense, long[] validity, int size, BinaryArray out, Buffer<int[]> scratch) {
             super.spread(dense, validity, size, out, scratch);
             out.data = dense.data;
         }
 
         @Override
-        public void clear(ByteStrings values, int count) {
+        public void clear(BinaryArray values, int count) {
             INTS.clear(values.starts, count);
             INTS.clear(values.lengths, count);
         }
 
         @Override
-        void scatter(ByteStrings dense, int[] positions, int count, ByteStrings out) {
+        void scatter(BinaryArray dense, int[] positions, int count, BinaryArray out) {
             INTS.scatter(dense.starts, positions, count, out.starts);
             INTS.scatter(dense.lengths, positions, count, out.lengths);
         }
 
         @Override
-        void copy(ByteStrings source, int from, ByteStrings target, int to, int count) {
+        void copy(BinaryArray source, int from, BinaryArray target, int to, int count) {
             System.arraycopy(source.starts, from, target.starts, to, count);
             System.arraycopy(source.lengths, from, target.lengths, to, count);
         }

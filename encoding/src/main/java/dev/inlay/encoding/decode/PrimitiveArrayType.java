@@ -1,11 +1,11 @@
 package dev.inlay.encoding.decode;
 
-/** The lane of a primitive array, into which dictionary entries can go straight from their packed ids. */
-public abstract class PrimitiveLane<A> extends Lane<A> {
+/** A primitive array type, into which dictionary entries can go straight from their packed ids. */
+public abstract class PrimitiveArrayType<A> extends ArrayType<A> {
     /** The widest ids that {@link #lookUp} takes: four of them fill a word. */
     static final int MAX_WIDTH = 16;
 
-    PrimitiveLane() {}
+    PrimitiveArrayType() {}
 
     /** Sets the slots from {@code from} up to {@code to} to one entry. */
     abstract void repeat(A entries, int id, A out, int from, int to);

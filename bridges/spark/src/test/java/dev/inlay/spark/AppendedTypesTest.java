@@ -1,6 +1,7 @@
 package dev.inlay.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.dataset.DatasetWriter;
 import dev.inlay.dataset.SaveMode;
@@ -41,7 +42,10 @@ class AppendedTypesTest {
                 .parquet(folder.toString());
         DatasetWriter append = DatasetWriter.to(folder).mode(SaveMode.APPEND);
 
-        append.writeAll(Sale.class, List.of(new Sale(2, 6, null, NOON)));
+        // Spark stores timestamps as INT96, which only a widening can join.
+        List<Sale> second = List.of(new Sale(2, 6, null, NOON));
+        assertThatThrownBy(() -> append.writeAll(Sale.class, second)).hasMessageContaining("widen()");
+        append.widen().writeAll(Sale.class, second);
         assertThat(read()).containsExactly("1 5 string 10", "2 6 string 12");
 
         append.writeAll(Sale.class, List.of(new Sale(3, 7, 1L << 40, NOON)));

@@ -3,7 +3,6 @@ package dev.inlay.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
@@ -53,7 +52,7 @@ final class CsvComments {
         if (end == block.length) {
             return last > 0 && looksLikeComment(line(0)) && looksLikeComment(line(last)) ? starts.get(last) : 0;
         }
-        CsvHead below = table.apply(part(end, block.length));
+        CsvHead below = table.apply(block.copy(end, block.length));
         if (below.isEmpty() || below.hasTitle() || !isHeader(last, below)) {
             return end;
         }
@@ -92,7 +91,7 @@ final class CsvComments {
     }
 
     private List<String> fields(int index, CsvHead below) {
-        InputBlock line = part(starts.get(index), lineEnd(starts.get(index)));
+        InputBlock line = block.copy(starts.get(index), lineEnd(starts.get(index)));
         CsvHead head = new CsvHead(line, true, below.delimiter, options);
         return head.isEmpty() ? List.of() : head.names();
     }
@@ -108,12 +107,5 @@ final class CsvComments {
             at++;
         }
         return at;
-    }
-
-    private InputBlock part(int from, int to) {
-        InputBlock part = new InputBlock();
-        part.bytes = Arrays.copyOfRange(block.bytes, from, to);
-        part.length = to - from;
-        return part;
     }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.inlay.CorruptFileException;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ final class CsvHead {
     private static final int MAX_TITLE_RECORDS = 30;
 
     final char delimiter;
-    private final InputBlock block = new InputBlock();
+    private final InputBlock block;
     private final TextSettings options;
     private final CsvRecords records;
     private final ValueParser values;
@@ -35,10 +34,7 @@ final class CsvHead {
         this.options = options;
         values = new ValueParser(head.file);
         datePattern = options.of("").datePattern();
-        block.bytes = Arrays.copyOf(head.bytes, head.length);
-        block.length = head.length;
-        block.file = head.file;
-        block.firstLine = head.firstLine;
+        block = head.copy(0, head.length);
         try {
             block.length = new CsvRecordEnds(delimiter, options).lastEnd(block, last);
         } catch (CorruptFileException e) {

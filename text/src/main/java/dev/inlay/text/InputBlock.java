@@ -8,6 +8,7 @@ import dev.inlay.vector.Utf8;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Whole records of a text, in UTF-8. The array is reused. */
@@ -19,6 +20,16 @@ final class InputBlock {
 
     /** Whether a quoted CSV field takes FastCSV's slower parser, which is the one that trims around quotes. */
     boolean hasOddQuotes;
+
+    /** Some of the bytes, for a parser to change. Lines count from the first line of this block. */
+    InputBlock copy(int from, int to) {
+        InputBlock copy = new InputBlock();
+        copy.bytes = Arrays.copyOfRange(bytes, from, to);
+        copy.length = to - from;
+        copy.file = file;
+        copy.firstLine = firstLine;
+        return copy;
+    }
 
     /** Names a line for a message; the block's first is 1. */
     String place(long line) {

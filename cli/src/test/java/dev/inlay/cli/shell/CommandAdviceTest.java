@@ -26,8 +26,17 @@ class CommandAdviceTest {
     @Test
     void noMessageOfTheLibrarySendsTheUserToJava() throws IOException {
         List<String> advice = new ArrayList<>();
-        for (String module :
-                List.of("core", "encoding", "codec", "reader", "writer", "dataset", "format", "bridges/s3")) {
+        for (String module : List.of(
+                "core",
+                "encoding",
+                "codec",
+                "reader",
+                "writer",
+                "dataset",
+                "format",
+                "text",
+                "bridges/s3",
+                "bridges/avro")) {
             try (Stream<Path> files = Files.walk(Path.of(System.getProperty("inlay.root"), module, "src/main/java"))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     if (!file.getParent().endsWith("record")) {

@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
 final class ScanSpliterator<T> extends RecordSpliterator<T> {
 
     private final BatchReader batches;
-    private final StreamSplitMemory pieces;
-    private int splits;
+    private final StreamSplitMemory splits;
+    private int splitCount;
 
     private ScanSpliterator(ObjectModel.Binding<T> binding, BatchReader batches, MemoryBudget budget) {
         super(binding, budget, 0);
         this.batches = batches;
-        this.pieces = new StreamSplitMemory(budget);
+        this.splits = new StreamSplitMemory(budget);
     }
 
     static <T> Stream<T> stream(ObjectModel.Binding<T> binding, BatchReader batches, MemoryBudget budget) {
         ScanSpliterator<T> records = new ScanSpliterator<>(binding, batches, budget);
-        return StreamSupport.stream(records, false).onClose(records::closeScan).onClose(records.pieces::close);
+        return StreamSupport.stream(records, false).onClose(records::closeScan).onClose(records.splits::close);
     }
 
     @Override
@@ -60,44 +60,44 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
 
     @Override
     public @Nullable Spliterator<T> trySplit() {
-        MemoryBudget.Account memory = isInsideBatch() ? null : pieces.add();
+        MemoryBudget.Account memory = isInsideBatch() ? null : splits.add();
         if (memory == null) {
             return null;
         }
-        Piece piece = new Piece(firstRow, memory);
+        Split split = new Split(firstRow, memory);
         try {
-            fill(piece);
+            fill(split);
         } catch (Throwable failure) {
             // Rows that were taken are lost, so the scan must not go on.
             try (Closing closing = this::closeScan) {
-                pieces.close();
+                splits.close();
                 if (failure instanceof OutOfMemoryError full) {
                     throw budget.exhausted(full);
                 }
                 throw failure;
             }
         }
-        firstRow += piece.rows;
-        if (piece.rows == 0) {
-            pieces.end(memory);
+        firstRow += split.rows;
+        if (split.rows == 0) {
+            splits.end(memory);
             return null;
         }
-        return piece;
+        return split;
     }
 
-    /** Pieces grow, because collectors copy all later results once for each piece. */
-    private void fill(Piece piece) {
-        splits++;
+    /** Splits grow, because collectors copy all later results once for each split. */
+    private void fill(Split split) {
+        splitCount++;
         long most = MemoryPolicy.STREAM_SPLIT.bytes(budget);
         do {
             Batch batch = batches.next();
             if (batch == null) {
                 return;
             }
-            pieces.book(piece.memory, batch.copyByteCount());
-            piece.left.add(batch.copy());
-            piece.rows += batch.rowCount();
-        } while (piece.left.size() < splits && piece.memory.held() < most);
+            splits.book(split.memory, batch.copyByteCount());
+            split.left.add(batch.copy());
+            split.rows += batch.rowCount();
+        } while (split.left.size() < splitCount && split.memory.held() < most);
     }
 
     @Override
@@ -105,12 +105,12 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
         return Long.MAX_VALUE;
     }
 
-    private final class Piece extends RecordSpliterator<T> {
+    private final class Split extends RecordSpliterator<T> {
         final Queue<Batch> left = new ArrayDeque<>();
         final MemoryBudget.Account memory;
         long rows;
 
-        Piece(long firstRow, MemoryBudget.Account memory) {
+        Split(long firstRow, MemoryBudget.Account memory) {
             super(ScanSpliterator.this.binding, memory.budget(), firstRow);
             this.memory = memory;
         }
@@ -119,9 +119,9 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
         @Nullable
         Batch nextBatch() {
             if (left.isEmpty()) {
-                pieces.end(memory);
+                splits.end(memory);
             } else {
-                pieces.start(memory);
+                splits.start(memory);
             }
             return left.poll();
         }

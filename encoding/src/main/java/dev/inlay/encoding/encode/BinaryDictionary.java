@@ -50,7 +50,7 @@ public final class BinaryDictionary extends HashSlots {
         for (int from = 0; from < strings.size() && values.plainBytes(values.size()) <= maxBytes; from += BLOCK) {
             int count = Math.min(BLOCK, strings.size() - from);
             strings.locate(from, count, starts, lengths);
-            intern(new Slices(strings.array(), starts, lengths, 0, count), ids, from, Long.MAX_VALUE);
+            intern(new ByteSlices(strings.array(), starts, lengths, 0, count), ids, from, Long.MAX_VALUE);
         }
     }
 
@@ -58,7 +58,7 @@ public final class BinaryDictionary extends HashSlots {
      * Stores the ids of the strings from {@code at} on, and returns how many it got to: it stops before a string that
      * might take the values past {@code maxBytes}.
      */
-    public int intern(Slices strings, int[] ids, int at, long maxBytes) {
+    public int intern(ByteSlices strings, int[] ids, int at, long maxBytes) {
         int shiftToIds = at - strings.from();
         int lookups = 0;
         // The inner loop makes no call, so that it compiles tightly; it stops at each string that needs one.
@@ -79,7 +79,7 @@ public final class BinaryDictionary extends HashSlots {
         return strings.count();
     }
 
-    private int findShort(Slices strings, int i, int[] ids, int shiftToIds) {
+    private int findShort(ByteSlices strings, int i, int[] ids, int shiftToIds) {
         byte[] data = strings.data();
         int[] starts = strings.starts();
         int[] lengths = strings.lengths();

@@ -81,7 +81,7 @@ public final class ByteStrings {
         data.setSize(offsets[size]);
     }
 
-    public void addAll(Slices strings) {
+    public void addAll(ByteSlices strings) {
         byte[] source = strings.data();
         int[] starts = strings.starts();
         int[] lengths = strings.lengths();

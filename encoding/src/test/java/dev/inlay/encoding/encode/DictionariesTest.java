@@ -63,7 +63,7 @@ class DictionariesTest {
     @Example
     void stringsGetIdsUpToTheLastByteOfTheirArrayUntilOneWouldPassTheLimit() {
         byte[] data = "abababcd".getBytes(ISO_8859_1);
-        Slices strings = new Slices(data, new int[] {9, 0, 2, 6, 4, 1}, new int[] {9, 2, 2, 2, 2, 7}, 1, 6);
+        ByteSlices strings = new ByteSlices(data, new int[] {9, 0, 2, 6, 4, 1}, new int[] {9, 2, 2, 2, 2, 7}, 1, 6);
         int[] ids = {-1, -1, -1, -1, -1, -1, -1};
 
         assertThat(new BinaryDictionary(false).intern(strings, ids, 2, 10)).isEqualTo(4);

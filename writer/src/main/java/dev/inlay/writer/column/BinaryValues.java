@@ -4,7 +4,7 @@ import dev.inlay.encoding.encode.BinaryDictionary;
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.ByteStrings;
 import dev.inlay.encoding.encode.Encoders;
-import dev.inlay.encoding.encode.Slices;
+import dev.inlay.encoding.encode.ByteSlices;
 import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;
@@ -88,13 +88,13 @@ final class BinaryValues implements PageValues {
                 && dictionary.size() < Math.min(vector.size(), to - from + BLOCK)) {
             appendIds(distinct, dictionary, ids, leaf.present(), from, to);
         } else if (ids == null && leaf.present() == null) {
-            append(new Slices(vector.array(), vector.starts(), vector.lengths(), from, to));
+            append(new ByteSlices(vector.array(), vector.starts(), vector.lengths(), from, to));
         } else {
             appendScattered(vector, leaf.present(), from, to);
         }
     }
 
-    private void append(Slices values) {
+    private void append(ByteSlices values) {
         int found = distinct == null ? 0 : distinct.intern(values, room(count + values.count()), count, FEW_BYTES);
         count += found;
         if (found < values.count()) {
@@ -116,11 +116,11 @@ final class BinaryValues implements PageValues {
                 lengths[held++] = vector.lengths()[entry];
             }
             if (held > BLOCK - Long.SIZE) {
-                append(new Slices(vector.array(), starts, lengths, 0, held));
+                append(new ByteSlices(vector.array(), starts, lengths, 0, held));
                 held = 0;
             }
         }
-        append(new Slices(vector.array(), starts, lengths, 0, held));
+        append(new ByteSlices(vector.array(), starts, lengths, 0, held));
     }
 
     private void appendIds(

@@ -2,7 +2,7 @@ package dev.inlay.writer.sort;
 
 import dev.inlay.encoding.encode.BinaryDictionary;
 import dev.inlay.encoding.encode.ByteStrings;
-import dev.inlay.encoding.encode.Slices;
+import dev.inlay.encoding.encode.ByteSlices;
 import dev.inlay.vector.BinaryVector;
 
 /** Numbers the distinct values of a column of binaries from 0 on, as they turn up. It belongs to one thread. */
@@ -30,7 +30,7 @@ public final class BinaryIds {
 
     /** For a vector without a dictionary, whose nulls are empty. It fails once the values might pass {@code maxBytes}. */
     boolean assignWithin(BinaryVector vector, int[] ids, long maxBytes) {
-        Slices strings = new Slices(vector.array(), vector.starts(), vector.lengths(), 0, vector.size());
+        ByteSlices strings = new ByteSlices(vector.array(), vector.starts(), vector.lengths(), 0, vector.size());
         return table.intern(strings, ids, 0, maxBytes) == vector.size();
     }
 

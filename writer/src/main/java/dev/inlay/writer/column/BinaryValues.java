@@ -2,9 +2,9 @@ package dev.inlay.writer.column;
 
 import dev.inlay.encoding.encode.BinaryDictionary;
 import dev.inlay.encoding.encode.ByteSink;
+import dev.inlay.encoding.encode.ByteSlices;
 import dev.inlay.encoding.encode.ByteStrings;
 import dev.inlay.encoding.encode.Encoders;
-import dev.inlay.encoding.encode.ByteSlices;
 import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PrimitiveType;

@@ -1,8 +1,8 @@
 package dev.inlay.writer.sort;
 
 import dev.inlay.encoding.encode.BinaryDictionary;
-import dev.inlay.encoding.encode.ByteStrings;
 import dev.inlay.encoding.encode.ByteSlices;
+import dev.inlay.encoding.encode.ByteStrings;
 import dev.inlay.vector.BinaryVector;
 
 /** Numbers the distinct values of a column of binaries from 0 on, as they turn up. It belongs to one thread. */

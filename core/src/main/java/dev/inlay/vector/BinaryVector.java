@@ -204,6 +204,16 @@ public final class BinaryVector extends ColumnVector {
     }
 
     @Override
+    public BinaryVector head(int count) {
+        return (BinaryVector) super.head(count);
+    }
+
+    @Override
+    public BinaryVector copy() {
+        return (BinaryVector) super.copy();
+    }
+
+    @Override
     BinaryVector view(int size, long @Nullable [] validity) {
         return dictionary != null && ids != null
                 ? new BinaryVector(dictionary, ids, size, validity)

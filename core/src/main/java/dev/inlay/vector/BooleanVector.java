@@ -44,6 +44,16 @@ public final class BooleanVector extends ColumnVector {
     }
 
     @Override
+    public BooleanVector head(int count) {
+        return (BooleanVector) super.head(count);
+    }
+
+    @Override
+    public BooleanVector copy() {
+        return (BooleanVector) super.copy();
+    }
+
+    @Override
     BooleanVector view(int count, long @Nullable [] validity) {
         return of(values, count, validity);
     }

@@ -63,12 +63,12 @@ public abstract sealed class ColumnVector
     }
 
     /** A view of the first {@code count} slots. */
-    public final ColumnVector head(int count) {
+    public ColumnVector head(int count) {
         return view(Objects.checkIndex(count, size + 1), validity);
     }
 
     /** The same values in memory of their own. Binaries keep a dictionary if that takes less room than their values. */
-    public final ColumnVector copy() {
+    public ColumnVector copy() {
         return slice(0, size);
     }
 

@@ -45,6 +45,16 @@ public final class DoubleVector extends ColumnVector {
     }
 
     @Override
+    public DoubleVector head(int count) {
+        return (DoubleVector) super.head(count);
+    }
+
+    @Override
+    public DoubleVector copy() {
+        return (DoubleVector) super.copy();
+    }
+
+    @Override
     DoubleVector view(int count, long @Nullable [] validity) {
         return of(values, count, validity);
     }

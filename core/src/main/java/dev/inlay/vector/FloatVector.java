@@ -45,6 +45,16 @@ public final class FloatVector extends ColumnVector {
     }
 
     @Override
+    public FloatVector head(int count) {
+        return (FloatVector) super.head(count);
+    }
+
+    @Override
+    public FloatVector copy() {
+        return (FloatVector) super.copy();
+    }
+
+    @Override
     FloatVector view(int count, long @Nullable [] validity) {
         return of(values, count, validity);
     }

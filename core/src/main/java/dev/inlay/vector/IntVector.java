@@ -45,6 +45,16 @@ public final class IntVector extends ColumnVector {
     }
 
     @Override
+    public IntVector head(int count) {
+        return (IntVector) super.head(count);
+    }
+
+    @Override
+    public IntVector copy() {
+        return (IntVector) super.copy();
+    }
+
+    @Override
     IntVector view(int count, long @Nullable [] validity) {
         return of(values, count, validity);
     }

@@ -55,6 +55,16 @@ public final class ListVector extends ColumnVector {
     }
 
     @Override
+    public ListVector head(int count) {
+        return (ListVector) super.head(count);
+    }
+
+    @Override
+    public ListVector copy() {
+        return (ListVector) super.copy();
+    }
+
+    @Override
     ListVector view(int count, long @Nullable [] validity) {
         return of(offsets, count < size() ? elements.head(offsets[count]) : elements, count, validity);
     }

@@ -45,6 +45,16 @@ public final class LongVector extends ColumnVector {
     }
 
     @Override
+    public LongVector head(int count) {
+        return (LongVector) super.head(count);
+    }
+
+    @Override
+    public LongVector copy() {
+        return (LongVector) super.copy();
+    }
+
+    @Override
     LongVector view(int count, long @Nullable [] validity) {
         return of(values, count, validity);
     }

@@ -71,6 +71,16 @@ public final class MapVector extends ColumnVector {
     }
 
     @Override
+    public MapVector head(int count) {
+        return (MapVector) super.head(count);
+    }
+
+    @Override
+    public MapVector copy() {
+        return (MapVector) super.copy();
+    }
+
+    @Override
     MapVector view(int count, long @Nullable [] validity) {
         return new MapVector(entries.view(count, validity));
     }

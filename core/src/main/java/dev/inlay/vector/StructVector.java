@@ -42,6 +42,16 @@ public final class StructVector extends ColumnVector {
     }
 
     @Override
+    public StructVector head(int count) {
+        return (StructVector) super.head(count);
+    }
+
+    @Override
+    public StructVector copy() {
+        return (StructVector) super.copy();
+    }
+
+    @Override
     StructVector view(int count, long @Nullable [] validity) {
         return of(fields.stream().map(field -> field.head(count)).toList(), count, validity);
     }

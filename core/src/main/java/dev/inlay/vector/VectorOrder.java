@@ -63,7 +63,8 @@ public final class VectorOrder {
         return keys;
     }
 
-    private long key(ColumnVector vector, int index) {
+    /** For any vector but one of binaries, a number that compares as the value does: for a value that is compared often. */
+    public long key(ColumnVector vector, int index) {
         if (vector instanceof LongVector longs) {
             return longs.array()[index] ^ (signed ? 0 : Long.MIN_VALUE);
         } else if (vector instanceof IntVector ints) {

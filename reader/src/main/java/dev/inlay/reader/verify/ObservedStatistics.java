@@ -3,6 +3,8 @@ package dev.inlay.reader.verify;
 import dev.inlay.metadata.Statistics;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Kind;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ValueOrder;
 import dev.inlay.vector.VectorOrder;
@@ -41,27 +43,41 @@ final class ObservedStatistics {
         ColumnVector leaf = rows.values();
         int from = rows.slot(firstRow);
         int to = rows.slot(endRow);
-        VectorOrder slots = order == ValueOrder.UNDEFINED ? null : new VectorOrder(column.type());
-        int least = -1;
-        int greatest = -1;
-        int absent = 0;
-        for (int slot = from; slot < to; slot++) {
-            if (leaf.isNull(slot)) {
-                absent++;
-            } else if (StoredValues.isNaN(leaf, slot)) {
-                nans++;
-            } else if (least < 0) {
-                least = slot;
-                greatest = slot;
-            } else if (slots != null && slots.compare(leaf, slot, leaf, least) < 0) {
-                least = slot;
-            } else if (slots != null && slots.compare(leaf, slot, leaf, greatest) > 0) {
-                greatest = slot;
-            }
-        }
+        long[] validity = leaf.validity();
+        int absent = validity == null ? 0 : to - from - Bitmaps.count(validity, from, to);
         nulls += rows.levels(firstRow, endRow) - (to - from - absent);
         values += to - from - absent;
-        if (least >= 0 && slots != null) {
+        if (order != ValueOrder.UNDEFINED) {
+            addBounds(leaf, from, to);
+        }
+    }
+
+    private void addBounds(ColumnVector leaf, int from, int to) {
+        VectorOrder slots = new VectorOrder(column.type());
+        boolean hasKeys = !(leaf instanceof BinaryVector);
+        int least = -1;
+        int greatest = -1;
+        long leastKey = 0;
+        long greatestKey = 0;
+        for (int slot = from; slot < to; slot++) {
+            if (leaf.isNull(slot)) {
+                continue;
+            } else if (StoredValues.isNaN(leaf, slot)) {
+                nans++;
+                continue;
+            }
+            // A number's key is made once, where comparing slots would make it four times.
+            long key = hasKeys ? slots.key(leaf, slot) : 0;
+            if (least < 0 || (hasKeys ? key < leastKey : slots.compare(leaf, slot, leaf, least) < 0)) {
+                least = slot;
+                leastKey = key;
+            }
+            if (greatest < 0 || (hasKeys ? key > greatestKey : slots.compare(leaf, slot, leaf, greatest) > 0)) {
+                greatest = slot;
+                greatestKey = key;
+            }
+        }
+        if (least >= 0) {
             widen(plain.encode(leaf, least), plain.encode(leaf, greatest));
         }
     }

@@ -67,7 +67,7 @@ class ArchitectureTest {
             "text", "de.siegmar.fastcsv org.apache.commons tools.jackson",
             "bridges/s3", "software.amazon.awssdk",
             "bridges/arrow", "org.apache.arrow",
-            "bridges/avro", "org.apache.avro org.apache.commons.compress tools.jackson",
+            "bridges/avro", "org.apache.avro org.apache.commons",
             "bridges/spark", "org.apache.spark org.apache.hadoop org.apache.parquet scala",
             "cli", "picocli me.tongfei org.jline software.amazon.awssdk tools.jackson");
 
@@ -199,11 +199,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheFormatTheReaderAndTheWriterAreGivenPackagesThatAreNoApi() throws IOException {
+    void noModuleAboveTheReaderAndTheWriterIsGivenAPackageThatIsNoApi() throws IOException {
         assertThat(exports())
                 .allSatisfy((name, users) -> assertThat(users)
                         .as(name)
-                        .isSubsetOf("dev.inlay.format", "dev.inlay.reader", "dev.inlay.writer"));
+                        .isSubsetOf("dev.inlay.codec", "dev.inlay.format", "dev.inlay.reader", "dev.inlay.writer"));
     }
 
     @Test
@@ -228,7 +228,7 @@ class ArchitectureTest {
                 .collect(groupingBy(Source::name, mapping(Source::packageName, toCollection(ArrayList::new))));
         packages.values().removeIf(found -> found.size() == 1);
 
-        assertThat(packages.keySet()).isSubsetOf("ByteStrings.java", "Pipeline.java", "Workspace.java");
+        assertThat(packages).isEmpty();
     }
 
     @Test

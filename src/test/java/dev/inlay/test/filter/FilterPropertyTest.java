@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
@@ -35,9 +36,15 @@ class FilterPropertyTest {
         check(random, random.nextInt(random.nextInt(4) == 0 ? 70 : 1500), 15);
     }
 
-    @Property(seed = "21", tries = 2)
-    void onFilesLargeEnoughForSeveralThreads(@ForAll long seed) throws IOException {
-        check(new Random(seed), 70_000, 8);
+    @Property(seed = "21", tries = 50)
+    void onLargerFiles(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        check(random, random.nextInt(1500, 2500), 1);
+    }
+
+    @Example
+    void onAFileWhoseRowGroupsAreDividedAmongThreads() throws IOException {
+        check(new Random(21), 70_000, 5);
     }
 
     private static void check(Random random, int rowCount, int filters) throws IOException {

@@ -1,8 +1,11 @@
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Expands the decoding loops that must exist once per bit width or per primitive type. The build runs it. */
 final class GenerateDecodeKernels {
@@ -149,16 +152,28 @@ final class GenerateDecodeKernels {
     private GenerateDecodeKernels() {}
 
     public static void main(String[] args) throws IOException {
-        Path folder = Files.createDirectories(Path.of(args[0], "dev", "inlay", "encoding", "decode"));
-        write(folder, "ScalarUnpack", unpack());
-        write(folder, "BooleanArrayType", new Primitive("Boolean", 1, "false").expand(ARRAY_TYPE));
+        Map<String, String> classes = new HashMap<>();
+        classes.put("ScalarUnpack", unpack());
+        classes.put("BooleanArrayType", new Primitive("Boolean", 1, "false").expand(ARRAY_TYPE));
         for (Primitive number : List.of(
                 new Primitive("Int", 4, "0"),
                 new Primitive("Long", 8, "0"),
                 new Primitive("Float", 4, "0"),
                 new Primitive("Double", 8, "0"))) {
-            write(folder, number.expand("$TypeArrayType"), number.expand(ARRAY_TYPE));
-            write(folder, number.expand("Plain$TypesDecoder"), number.expand(PLAIN));
+            classes.put(number.expand("$TypeArrayType"), number.expand(ARRAY_TYPE));
+            classes.put(number.expand("Plain$TypesDecoder"), number.expand(PLAIN));
+        }
+        Path folder = Files.createDirectories(Path.of(args[0], "dev", "inlay", "encoding", "decode"));
+        // A class from the build of another commit may no longer compile.
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                if (!classes.containsKey(file.getFileName().toString().replace(".java", ""))) {
+                    Files.delete(file);
+                }
+            }
+        }
+        for (Map.Entry<String, String> each : classes.entrySet()) {
+            write(folder, each.getKey(), each.getValue());
         }
     }
 

@@ -135,7 +135,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
     record Comparison(ColumnPath column, Operator operator, Literal value) implements Condition {
         @Override
         public String toString() {
-            return column + " " + operator.symbol() + " " + value;
+            return FilterPrinter.print(this);
         }
     }
 

@@ -1,92 +1,57 @@
 package dev.inlay.filter;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.inlay.filter.Junction.Connective;
-import java.util.List;
+import java.util.StringJoiner;
 
 /** Writes filters as the text that {@link FilterParser} reads. */
 final class FilterPrinter {
-    private final StringBuilder text = new StringBuilder();
-
     private FilterPrinter() {}
 
     static String print(Filter filter) {
-        FilterPrinter printer = new FilterPrinter();
-        printer.filter(filter);
-        return printer.text.toString();
-    }
-
-    private void filter(Filter filter) {
         if (filter instanceof Junction junction) {
-            junction(junction);
-        } else if (filter instanceof Filter.Not not) {
-            if (not.operand() instanceof Filter.Condition condition && !(condition instanceof Filter.Comparison)) {
-                condition(condition, " NOT");
-            } else {
-                text.append("NOT ");
-                parenthesized(not.operand());
-            }
+            return junction(junction);
+        } else if (!(filter instanceof Filter.Not not)) {
+            return condition((Filter.Condition) filter, "");
+        } else if (not.operand() instanceof Filter.Condition condition && !(condition instanceof Filter.Comparison)) {
+            return condition(condition, " NOT");
         } else {
-            condition((Filter.Condition) filter, "");
+            return "NOT (" + print(not.operand()) + ")";
         }
     }
 
-    private void junction(Junction junction) {
-        List<Filter> parts = junction.parts();
-        if (parts.isEmpty()) {
-            text.append(junction.connective() == Connective.AND ? "TRUE" : "FALSE");
+    private static String junction(Junction junction) {
+        StringJoiner text = new StringJoiner(" " + junction.connective() + " ");
+        text.setEmptyValue(junction.connective() == Connective.AND ? "TRUE" : "FALSE");
+        for (Filter part : junction.parts()) {
+            text.add(part instanceof Junction ? "(" + print(part) + ")" : print(part));
         }
-        for (int i = 0; i < parts.size(); i++) {
-            if (i > 0) {
-                text.append(' ').append(junction.connective()).append(' ');
-            }
-            if (parts.get(i) instanceof Junction) {
-                parenthesized(parts.get(i));
-            } else {
-                filter(parts.get(i));
-            }
-        }
+        return text.toString();
     }
 
-    private void parenthesized(Filter filter) {
-        text.append('(');
-        filter(filter);
-        text.append(')');
-    }
-
-    private void condition(Filter.Condition condition, String not) {
-        if (condition instanceof Filter.Comparison) {
-            text.append(condition);
-            return;
-        }
-        text.append(condition.column());
-        if (condition instanceof Filter.Between between) {
-            text.append(not)
-                    .append(" BETWEEN ")
-                    .append(between.low())
-                    .append(" AND ")
-                    .append(between.high());
+    private static String condition(Filter.Condition condition, String not) {
+        String start = condition.column() + not;
+        if (condition instanceof Filter.Comparison comparison) {
+            return start + " " + comparison.operator().symbol() + " " + comparison.value();
+        } else if (condition instanceof Filter.Between between) {
+            return start + " BETWEEN " + between.low() + " AND " + between.high();
         } else if (condition instanceof Filter.In in) {
-            text.append(not).append(" IN (");
-            for (int i = 0; i < in.values().size(); i++) {
-                text.append(i > 0 ? ", " : "").append(in.values().get(i));
-            }
-            text.append(')');
+            return start + in.values().stream().map(Literal::toString).collect(joining(", ", " IN (", ")"));
         } else if (condition instanceof Filter.StartsWith startsWith) {
-            text.append(not);
-            prefix(startsWith.prefix());
-        } else {
-            text.append(" IS").append(not).append(" NULL");
+            return start + prefix(startsWith.prefix());
         }
+        return condition.column() + " IS" + not + " NULL";
     }
 
-    private void prefix(Literal prefix) {
+    private static String prefix(Literal prefix) {
         if (!(prefix.value() instanceof String plain)) {
-            text.append(" STARTS WITH ").append(prefix);
+            return " STARTS WITH " + prefix;
         } else if (plain.contains("%") || plain.contains("_")) {
             String escaped = plain.replace("!", "!!").replace("%", "!%").replace("_", "!_");
-            text.append(" LIKE ").append(Literal.of(escaped + "%")).append(" ESCAPE '!'");
+            return " LIKE " + Literal.of(escaped + "%") + " ESCAPE '!'";
         } else {
-            text.append(" LIKE ").append(Literal.of(plain + "%"));
+            return " LIKE " + Literal.of(plain + "%");
         }
     }
 }

@@ -4,12 +4,13 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.filter.Tokens.Kind;
 import dev.inlay.filter.Tokens.Token;
-import dev.inlay.vector.LiteralText;
+import dev.inlay.vector.ValueClass;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values in a filter's text, and puts the parameters in the place of its question marks. */
@@ -46,7 +47,7 @@ final class LiteralParser {
     private boolean isTypedNext() {
         return tokens.peek(0).kind() == Kind.WORD
                 && tokens.peek(1).kind() == Kind.TEXT
-                && example(tokens.peek(0)) != null;
+                && classNamed(tokens.peek(0)) != null;
     }
 
     /** One value of an IN list, or all those of a parameter that is a collection. */
@@ -116,38 +117,33 @@ final class LiteralParser {
     }
 
     private Literal typed(Token type, Token text) {
-        Object value = convert(type.text().toUpperCase(Locale.ROOT), text.text());
+        ValueClass valueClass = Objects.requireNonNull(classNamed(type));
+        Object value = valueClass == ValueClass.BYTES ? hex(text.text()) : valueClass.parse(text.text());
         if (value == null) {
-            throw tokens.error("Expected a valid " + type.text() + " such as '" + example(type) + "'", text.position());
+            String example = Objects.requireNonNullElse(valueClass.example(), "00ff");
+            throw tokens.error("Expected a valid " + type.text() + " such as '" + example + "'", text.position());
         }
         return Literal.of(value);
     }
 
-    private static @Nullable Object convert(String type, String text) {
+    private static byte @Nullable [] hex(String text) {
         try {
-            return switch (type) {
-                case "DATE" -> LiteralText.date(text);
-                case "TIME" -> LiteralText.time(text);
-                case "TIMESTAMP" -> LiteralText.timestamp(text);
-                case "UUID" -> LiteralText.uuid(text);
-                case "FLOAT" -> Float.valueOf(text);
-                case "DOUBLE" -> Double.valueOf(text);
-                default -> HexFormat.of().parseHex(text);
-            };
+            return HexFormat.of().parseHex(text);
         } catch (IllegalArgumentException e) {
             return null;
         }
     }
 
     /** Null if the word names no type. */
-    private static @Nullable String example(Token type) {
+    private static @Nullable ValueClass classNamed(Token type) {
         return switch (type.text().toUpperCase(Locale.ROOT)) {
-            case "DATE" -> "2024-12-31";
-            case "TIME" -> "23:59:59.5";
-            case "TIMESTAMP" -> "2024-12-31 23:59:59+01:00";
-            case "UUID" -> "01234567-89ab-cdef-0123-456789abcdef";
-            case "FLOAT", "DOUBLE" -> "0.1";
-            case "X" -> "00ff";
+            case "DATE" -> ValueClass.DATE;
+            case "TIME" -> ValueClass.TIME;
+            case "TIMESTAMP" -> ValueClass.INSTANT;
+            case "UUID" -> ValueClass.UUID;
+            case "FLOAT" -> ValueClass.FLOAT;
+            case "DOUBLE" -> ValueClass.DOUBLE;
+            case "X" -> ValueClass.BYTES;
             default -> null;
         };
     }

@@ -20,18 +20,9 @@ final class Assembler {
         Object[] assemble(Object[] columns, int from, int to, long @Nullable [] present);
     }
 
-    /** One argument in place of three, which every load would repeat; the JIT does not allocate it. */
-    static final class Cursor {
-        final Object[] columns;
-        final int slot;
-        final int index;
-
-        Cursor(Object[] columns, int slot, int index) {
-            this.columns = columns;
-            this.slot = slot;
-            this.index = index;
-        }
-    }
+    /** The place of one record in the arrays, as the single argument of the handle. The JIT does not allocate it. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Cursor(Object[] columns, int slot, int index) {}
 
     Assembler(MethodHandle constructor) {
         this.constructor = constructor;

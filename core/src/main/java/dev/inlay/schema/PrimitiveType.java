@@ -102,6 +102,26 @@ public record PrimitiveType(PhysicalType physical, int length, LogicalType logic
         return isSigned() ? bits - 1 : bits;
     }
 
+    /** The least number that is a value of this type, if an int or a long vector holds it. */
+    public long minStored() {
+        if (kind() == Kind.TIME || !isSigned()) {
+            return 0;
+        }
+        return kind() == Kind.DECIMAL ? -maxStored() : -maxStored() - 1;
+    }
+
+    /** The greatest such number. It leaves out the upper half of uint64, which no long holds. */
+    public long maxStored() {
+        int width = byteWidth();
+        long widest = width == 0 || width >= 8 ? Long.MAX_VALUE : (1L << (8 * width - 1)) - 1;
+        return switch (kind()) {
+            case INT, UNSIGNED_INT -> (1L << magnitudeBits()) - 1;
+            case DECIMAL -> Math.min(widest, (long) Math.pow(10, precision()) - 1);
+            case TIME -> unit().perDay() - 1;
+            default -> widest;
+        };
+    }
+
     /** A decimal's digits; 0 for other types. */
     public int precision() {
         return logical instanceof LogicalType.Decimal decimal ? decimal.precision() : 0;

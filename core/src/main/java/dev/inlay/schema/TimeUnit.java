@@ -19,6 +19,11 @@ public enum TimeUnit {
         return perSecond;
     }
 
+    /** How many of this unit make a day. */
+    public long perDay() {
+        return 86_400L * perSecond;
+    }
+
     /** How many nanoseconds make one of this unit. */
     public int nanos() {
         return nanos;

@@ -203,7 +203,7 @@ public final class Batch {
 
     /** A view of the first {@code count} rows. */
     public Batch head(int count) {
-        return new Batch(schema, (StructVector) checkedRows().head(count), loan);
+        return new Batch(schema, checkedRows().head(count), loan);
     }
 
     /** The same rows in memory of their own, valid for good. */
@@ -266,7 +266,8 @@ public final class Batch {
         return (int) Math.max(1, Math.min(rowCount(), (double) bytes * rowCount() / Math.max(1, byteCount())));
     }
 
-    private StructVector checkedRows() {
+    /** The columns as the fields of one struct. */
+    StructVector checkedRows() {
         if (loan != null && !loan.isOpen()) {
             throw new IllegalStateException(
                     "The scan has moved past this batch and reused its memory; copy() keeps one");

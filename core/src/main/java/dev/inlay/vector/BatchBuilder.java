@@ -111,7 +111,7 @@ public final class BatchBuilder {
     public void appendRows(Batch batch, int from, int to) {
         Objects.checkFromToIndex(from, to, batch.rowCount());
         try {
-            rows.copy(StructVector.of(batch.columns(), batch.rowCount(), null), from, to);
+            rows.copy(batch.checkedRows(), from, to);
             finishedBytes = variableBytes;
         } catch (RuntimeException | Error e) {
             discardRow();

@@ -36,7 +36,7 @@ final class BinaryBuilder extends VectorBuilder {
     BinaryBuilder(Field field, String path, BatchBuilder batch) {
         super(field, path, batch);
         type = (PrimitiveType) field.type();
-        kind = isUnknown() ? null : type.kind();
+        kind = unknown ? null : type.kind();
         width = type.byteWidth();
     }
 

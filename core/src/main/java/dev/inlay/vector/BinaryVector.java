@@ -31,7 +31,7 @@ public final class BinaryVector extends ColumnVector {
     private @Nullable String @Nullable [] strings;
 
     private BinaryVector(byte[] data, int[] starts, int[] lengths, int size, long @Nullable [] validity) {
-        super(size, Math.min(starts.length, lengths.length), validity);
+        super(Layout.BINARIES, size, Math.min(starts.length, lengths.length), validity);
         this.data = data;
         this.starts = starts;
         this.lengths = lengths;
@@ -40,7 +40,7 @@ public final class BinaryVector extends ColumnVector {
     }
 
     private BinaryVector(BinaryVector dictionary, int[] ids, int size, long @Nullable [] validity) {
-        super(size, ids.length, validity);
+        super(Layout.BINARIES, size, ids.length, validity);
         this.data = dictionary.data;
         this.starts = dictionary.starts;
         this.lengths = dictionary.lengths;
@@ -196,11 +196,6 @@ public final class BinaryVector extends ColumnVector {
         byte[][] values = new byte[size()][];
         Arrays.setAll(values, this::bytes);
         return values;
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.BINARIES;
     }
 
     @Override

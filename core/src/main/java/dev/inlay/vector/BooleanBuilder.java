@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link BooleanVector}. */
 final class BooleanBuilder extends VectorBuilder {
-    private final boolean unknown = isUnknown();
+
     private boolean[] values = {};
 
     BooleanBuilder(Field field, String path, BatchBuilder batch) {

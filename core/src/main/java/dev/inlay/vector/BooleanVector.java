@@ -10,7 +10,7 @@ public final class BooleanVector extends ColumnVector {
     private final boolean[] values;
 
     private BooleanVector(boolean[] values, int size, long @Nullable [] validity) {
-        super(size, values.length, validity);
+        super(Layout.BOOLEANS, size, values.length, validity);
         this.values = values;
     }
 
@@ -36,11 +36,6 @@ public final class BooleanVector extends ColumnVector {
     /** A copy of exactly {@link #size()} values. */
     public boolean[] toArray() {
         return Arrays.copyOf(values, size());
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.BOOLEANS;
     }
 
     @Override

@@ -102,7 +102,7 @@ public final class Cast {
         return Batch.of(to, batch.rowCount(), Arrays.asList(vectors));
     }
 
-    /** Without a step and its vector, the column is null. */
+    /** Builds one column of the result. It is all null if no step and no vector are given. */
     private ColumnVector build(int position, @Nullable Step step, @Nullable ColumnVector vector, Batch batch) {
         BatchBuilder out = builders[position];
         if (out == null) {
@@ -127,13 +127,13 @@ public final class Cast {
         return out.build().column(0);
     }
 
-    /** The way from one field to another. */
+    /** Converts the values of one field, and of the fields inside it. */
     private final class Step {
         final Type from;
         final Type to;
         final List<String> path;
 
-        /** Of the new field among its siblings. */
+        /** The position of the new field among its siblings. */
         final int position;
 
         /** One for each child of {@link #from}; none unless both are structs, both lists or both maps. */
@@ -154,10 +154,9 @@ public final class Cast {
                 same = Widening.isIdentity(stored, wanted) && !becomesJson;
                 return;
             }
-            boolean alike = from.layout() == to.layout()
-                    && from.withChildren(to.children()).equals(to);
+            boolean alike = Widening.isSameNesting(from, to);
             boolean unchanged = alike && from.children().size() == to.children().size();
-            Names names = new Names(to.children().stream().map(Field::name).toList());
+            Names names = Names.of(to.children());
             for (int i = 0; alike && i < from.children().size(); i++) {
                 Field field = from.children().get(i);
                 int found = from instanceof StructType ? names.indexOf(field.name(), false) : i;

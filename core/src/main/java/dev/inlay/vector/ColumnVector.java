@@ -18,13 +18,15 @@ public abstract sealed class ColumnVector
                 ListVector,
                 MapVector,
                 StructVector {
+    private final Layout layout;
     private final int size;
     private final long @Nullable [] validity;
 
-    ColumnVector(int size, int capacity, long @Nullable [] validity) {
+    ColumnVector(Layout layout, int size, int capacity, long @Nullable [] validity) {
         if (size < 0 || size > capacity || (validity != null && validity.length < Bitmaps.words(size))) {
             throw new IllegalArgumentException("The arrays are too short for a vector of " + size + " values");
         }
+        this.layout = layout;
         this.size = size;
         this.validity = validity;
     }
@@ -38,7 +40,9 @@ public abstract sealed class ColumnVector
         return validity;
     }
 
-    public abstract Layout layout();
+    public final Layout layout() {
+        return layout;
+    }
 
     public final int size() {
         return size;

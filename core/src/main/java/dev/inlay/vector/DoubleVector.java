@@ -10,7 +10,7 @@ public final class DoubleVector extends ColumnVector {
     private final double[] values;
 
     private DoubleVector(double[] values, int size, long @Nullable [] validity) {
-        super(size, values.length, validity);
+        super(Layout.DOUBLES, size, values.length, validity);
         this.values = values;
     }
 
@@ -37,11 +37,6 @@ public final class DoubleVector extends ColumnVector {
     /** A copy of exactly {@link #size()} values. */
     public double[] toArray() {
         return Arrays.copyOf(values, size());
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.DOUBLES;
     }
 
     @Override

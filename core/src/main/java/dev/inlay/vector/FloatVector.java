@@ -10,7 +10,7 @@ public final class FloatVector extends ColumnVector {
     private final float[] values;
 
     private FloatVector(float[] values, int size, long @Nullable [] validity) {
-        super(size, values.length, validity);
+        super(Layout.FLOATS, size, values.length, validity);
         this.values = values;
     }
 
@@ -37,11 +37,6 @@ public final class FloatVector extends ColumnVector {
     /** A copy of exactly {@link #size()} values. */
     public float[] toArray() {
         return Arrays.copyOf(values, size());
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.FLOATS;
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link FloatVector} or a {@link DoubleVector}. */
 final class FloatingBuilder extends VectorBuilder {
-    private final boolean unknown = isUnknown();
+
     private final Kind kind;
     private float[] floats = {};
     private double[] doubles = {};

@@ -252,7 +252,7 @@ public final class Gather {
         // Values that share bytes go on sharing them where that takes less room.
         if (detached && total > vectors[0].array().length) {
             if (dictionary != null) {
-                return ids(vectors, (BinaryVector) dictionary.copy(), validity);
+                return ids(vectors, dictionary.copy(), validity);
             } else if (vectors.length == 1) {
                 return BinaryVector.of(vectors[0].array().clone(), starts, lengths, count, validity);
             }

@@ -10,7 +10,7 @@ public final class IntVector extends ColumnVector {
     private final int[] values;
 
     private IntVector(int[] values, int size, long @Nullable [] validity) {
-        super(size, values.length, validity);
+        super(Layout.INTS, size, values.length, validity);
         this.values = values;
     }
 
@@ -37,11 +37,6 @@ public final class IntVector extends ColumnVector {
     /** A copy of exactly {@link #size()} values. */
     public int[] toArray() {
         return Arrays.copyOf(values, size());
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.INTS;
     }
 
     @Override

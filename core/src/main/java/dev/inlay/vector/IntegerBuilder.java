@@ -16,8 +16,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Builds an {@link IntVector} or a {@link LongVector}: integers, narrow decimals, dates, times and timestamps. */
-@SuppressWarnings({"JavaLocalTimeGetNano", "JavaLocalDateTimeGetNano"
-}) // The seconds come from toSecondOfDay and the like.
+// The seconds that go with each getNano come from toSecondOfDay and the like.
+@SuppressWarnings({"JavaLocalTimeGetNano", "JavaLocalDateTimeGetNano"})
 final class IntegerBuilder extends VectorBuilder {
     private static final BigDecimal TWO_TO_THE_64 = new BigDecimal("18446744073709551616");
 
@@ -48,22 +48,8 @@ final class IntegerBuilder extends VectorBuilder {
         scale = type.scale();
         unit = kind == Kind.TIME || kind == Kind.TIMESTAMP ? type.unit() : TimeUnit.NANOS;
         unitNanos = unit.nanos();
-        int width = type.byteWidth();
-        long widest = width == 0 || width >= 8 ? Long.MAX_VALUE : (1L << (8 * width - 1)) - 1;
-        long greatest = switch (kind) {
-            case INT, UNSIGNED_INT -> (1L << type.magnitudeBits()) - 1;
-            case DECIMAL -> Math.min(widest, (long) Math.pow(10, type.precision()) - 1);
-            case TIME -> Times.SECONDS_PER_DAY * unit.perSecond() - 1;
-            default -> widest;
-        };
-        most = isUnknown() ? 0 : greatest;
-        if (isUnknown()) {
-            least = 1;
-        } else if (kind == Kind.TIME || (integer && !type.isSigned())) {
-            least = 0;
-        } else {
-            least = kind == Kind.DECIMAL ? -most : -most - 1;
-        }
+        least = unknown ? 1 : type.minStored();
+        most = unknown ? 0 : type.maxStored();
     }
 
     @Override

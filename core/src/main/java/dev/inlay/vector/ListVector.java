@@ -10,7 +10,7 @@ public final class ListVector extends ColumnVector {
     private final ColumnVector elements;
 
     private ListVector(int[] offsets, ColumnVector elements, int size, long @Nullable [] validity) {
-        super(size, offsets.length - 1, validity);
+        super(Layout.LISTS, size, offsets.length - 1, validity);
         this.offsets = offsets;
         this.elements = elements;
     }
@@ -47,11 +47,6 @@ public final class ListVector extends ColumnVector {
     /** The elements of all lists, in order. */
     public ColumnVector elements() {
         return elements;
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.LISTS;
     }
 
     @Override

@@ -10,7 +10,7 @@ public final class LongVector extends ColumnVector {
     private final long[] values;
 
     private LongVector(long[] values, int size, long @Nullable [] validity) {
-        super(size, values.length, validity);
+        super(Layout.LONGS, size, values.length, validity);
         this.values = values;
     }
 
@@ -37,11 +37,6 @@ public final class LongVector extends ColumnVector {
     /** A copy of exactly {@link #size()} values. */
     public long[] toArray() {
         return Arrays.copyOf(values, size());
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.LONGS;
     }
 
     @Override

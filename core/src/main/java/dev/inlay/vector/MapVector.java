@@ -8,7 +8,7 @@ public final class MapVector extends ColumnVector {
     private final ListVector entries;
 
     private MapVector(ListVector entries) {
-        super(entries.size(), entries.size(), entries.validity());
+        super(Layout.MAPS, entries.size(), entries.size(), entries.validity());
         this.entries = entries;
     }
 
@@ -63,11 +63,6 @@ public final class MapVector extends ColumnVector {
     /** The same maps as lists of structs of key and value. */
     public ListVector entries() {
         return entries;
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.MAPS;
     }
 
     @Override

@@ -106,7 +106,7 @@ public final class SlotReader {
         }
     }
 
-    private BigDecimal toDecimal(ColumnVector vector, int slot) {
+    BigDecimal toDecimal(ColumnVector vector, int slot) {
         return switch (kind) {
             case DECIMAL -> (BigDecimal) natural(vector, slot);
             case UNSIGNED_LONG -> new BigDecimal((BigInteger) natural(vector, slot));
@@ -115,10 +115,8 @@ public final class SlotReader {
     }
 
     private long stored(ColumnVector vector, int slot) {
-        if (vector instanceof IntVector ints) {
-            return kind == Kind.UNSIGNED_INT ? Integer.toUnsignedLong(ints.get(slot)) : ints.get(slot);
-        }
-        return ((LongVector) vector).get(slot);
+        long bits = Values.integer(vector, slot);
+        return kind == Kind.UNSIGNED_INT ? bits & 0xFFFF_FFFFL : bits;
     }
 
     private Object natural(ColumnVector vector, int slot) {

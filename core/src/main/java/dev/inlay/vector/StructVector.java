@@ -9,7 +9,7 @@ public final class StructVector extends ColumnVector {
     private final List<ColumnVector> fields;
 
     private StructVector(List<? extends ColumnVector> fields, int size, long @Nullable [] validity) {
-        super(size, size, validity);
+        super(Layout.STRUCTS, size, size, validity);
         this.fields = List.copyOf(fields);
         for (ColumnVector field : this.fields) {
             if (field.size() != size) {
@@ -34,11 +34,6 @@ public final class StructVector extends ColumnVector {
 
     public ColumnVector field(int index) {
         return fields.get(index);
-    }
-
-    @Override
-    public Layout layout() {
-        return Layout.STRUCTS;
     }
 
     @Override

@@ -40,7 +40,7 @@ public final class Times {
      * @throws InvalidValueException if {@code time} lies outside a day
      */
     public static LocalTime localTime(long time, TimeUnit unit) {
-        if (time < 0 || time >= SECONDS_PER_DAY * unit.perSecond()) {
+        if (time < 0 || time >= unit.perDay()) {
             throw new InvalidValueException(
                     time + " " + unit
                             + " after midnight is not a time of day, so no LocalTime holds it; read the stored number from a batch");

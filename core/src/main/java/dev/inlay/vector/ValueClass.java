@@ -146,10 +146,8 @@ public enum ValueClass {
                 case BYTE, SHORT, CHAR, INT, LONG, BIG_INTEGER, BIG_DECIMAL -> new BigDecimal(text);
                 case FLOAT, DOUBLE -> {
                     Double special = LiteralText.nonFinite(text);
-                    if (special != null) {
-                        yield special;
-                    }
-                    yield this == DOUBLE ? (Object) Double.valueOf(text) : (Object) Float.valueOf(text);
+                    String plain = special == null ? text : special.toString();
+                    yield this == DOUBLE ? (Object) Double.valueOf(plain) : (Object) Float.valueOf(plain);
                 }
                 case STRING -> text;
                 case DATE -> LiteralText.date(text);

@@ -87,7 +87,7 @@ public final class Values {
         return bits < 0 ? BigInteger.valueOf(bits & Long.MAX_VALUE).setBit(63) : BigInteger.valueOf(bits);
     }
 
-    private static long integer(ColumnVector vector, int index) {
+    static long integer(ColumnVector vector, int index) {
         return vector instanceof IntVector ints ? ints.get(index) : ((LongVector) vector).get(index);
     }
 

@@ -29,6 +29,10 @@ public abstract sealed class VectorBuilder
     final Field field;
     final String path;
     final BatchBuilder batch;
+
+    /** Whether the type is UNKNOWN, so that only nulls may be appended. */
+    final boolean unknown;
+
     int size;
     private int capacity;
     private final boolean holdsNumbers;
@@ -42,6 +46,7 @@ public abstract sealed class VectorBuilder
         this.field = field;
         this.path = path;
         this.batch = batch;
+        this.unknown = field.type() instanceof PrimitiveType type && type.logical() == LogicalType.Simple.UNKNOWN;
         this.holdsNumbers = field.type() instanceof PrimitiveType type && type.isNumber();
     }
 
@@ -215,7 +220,7 @@ public abstract sealed class VectorBuilder
 
     /** Appends a value of a class that has no appender of its own. */
     void appendOther(Object value) {
-        ValueClass own = field.type() instanceof PrimitiveType type && !isUnknown() ? ValueClass.of(type) : null;
+        ValueClass own = field.type() instanceof PrimitiveType type && !unknown ? ValueClass.of(type) : null;
         Object stored = own != null && own.isInstance(value) ? own.toStored(value) : null;
         if (stored instanceof byte[] bytes) {
             appendBytes(bytes, 0, bytes.length);
@@ -315,11 +320,6 @@ public abstract sealed class VectorBuilder
             throw invalid("one batch cannot hold more than 2 GB of it; split the value or the batch");
         }
         return (int) Math.min(MAX_ARRAY_LENGTH, Math.max(needed, Math.max(16, 2L * length)));
-    }
-
-    /** Whether only nulls may be appended. */
-    final boolean isUnknown() {
-        return field.type() instanceof PrimitiveType type && type.logical() == LogicalType.Simple.UNKNOWN;
     }
 
     final InvalidValueException wrongType(Object value) {

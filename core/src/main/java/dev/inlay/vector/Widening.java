@@ -11,8 +11,6 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
-import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +30,6 @@ public final class Widening {
     private long[] longs = {};
     private float[] floats = {};
     private double[] doubles = {};
-    private int[] starts = {};
-    private int[] lengths = {};
-    private byte[] bytes = {};
 
     /** Throws {@link SchemaException} unless the conversion {@link #isPossible}. */
     public Widening(PrimitiveType from, PrimitiveType to) {
@@ -190,16 +185,15 @@ public final class Widening {
     }
 
     private ColumnVector nulls(int size) {
-        // Nothing is ever stored in this instance's arrays, so they are both zeros and a bitmap of nulls.
+        // This conversion never stores anything in the array, so it serves as zeros and as a bitmap of nulls.
         longs = atLeast(longs, size);
-        starts = starts.length < size ? new int[size] : starts;
         return switch (to.layout()) {
             case BOOLEANS -> BooleanVector.of(new boolean[size], size, longs);
-            case INTS -> IntVector.of(starts, size, longs);
+            case INTS -> IntVector.of(new int[size], size, longs);
             case LONGS -> LongVector.of(longs, size, longs);
             case FLOATS -> FloatVector.of(new float[size], size, longs);
             case DOUBLES -> DoubleVector.of(new double[size], size, longs);
-            default -> BinaryVector.of(bytes, starts, starts, size, longs);
+            default -> BinaryVector.of(new byte[size][]);
         };
     }
 
@@ -292,26 +286,17 @@ public final class Widening {
         }
     }
 
-    private BinaryVector toWideDecimals(ColumnVector vector) {
-        int size = vector.size();
-        if (starts.length < size) {
-            starts = new int[size];
-            lengths = new int[size];
-        }
-        for (int i = 0, end = 0; i < size; end += lengths[i++]) {
-            starts[i] = end;
-            lengths[i] = 0;
+    private ColumnVector toWideDecimals(ColumnVector vector) {
+        byte[][] values = new byte[vector.size()][];
+        for (int i = 0; i < values.length; i++) {
             if (!vector.isNull(i)) {
-                BigDecimal number = (BigDecimal) slots.toObject(vector, i, ValueClass.BIG_DECIMAL);
-                byte[] value = number.setScale(to.scale()).unscaledValue().toByteArray();
-                if (bytes.length - end < value.length) {
-                    bytes = Arrays.copyOf(bytes, Math.multiplyExact(2, end + value.length));
-                }
-                System.arraycopy(value, 0, bytes, end, value.length);
-                lengths[i] = value.length;
+                values[i] = slots.toDecimal(vector, i)
+                        .setScale(to.scale())
+                        .unscaledValue()
+                        .toByteArray();
             }
         }
-        return BinaryVector.of(bytes, starts, lengths, size, vector.validity());
+        return BinaryVector.of(values).withValidity(vector.validity());
     }
 
     private InvalidValueException doesNotFit(ColumnVector vector, int index) {

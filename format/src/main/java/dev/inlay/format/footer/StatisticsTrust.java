@@ -22,8 +22,6 @@ public final class StatisticsTrust {
     private static final int IEEE_754_TOTAL_ORDER = 2;
     private static final int INT96_TIMESTAMP_ORDER = 3;
 
-    private static final long SECONDS_PER_DAY = 86_400;
-
     /** Later Julian days overflow 64-bit microseconds, so INT96 values no longer read in the order of their bytes. */
     private static final int LAST_ORDERED_DAY = 109_192_578;
 
@@ -222,20 +220,14 @@ public final class StatisticsTrust {
     private boolean isValue(byte[] bound) {
         if (!hasRightLength(bound)) {
             return false;
-        } else if (type.logical() instanceof LogicalType.Int integer && integer.bits() < 32) {
-            int high = ValueOrder.int32(bound, 0) >> (integer.signed() ? integer.bits() - 1 : integer.bits());
-            return high == 0 || (high == -1 && integer.signed());
-        } else if (type.kind() == Kind.TIME) {
-            return isTimeOfDay(
-                    bound.length == 4 ? ValueOrder.int32(bound, 0) : ValueOrder.int64(bound, 0), type.unit());
+        } else if (type.kind() == Kind.INT || type.kind() == Kind.TIME) {
+            long value = bound.length == 4 ? ValueOrder.int32(bound, 0) : ValueOrder.int64(bound, 0);
+            return value >= type.minStored() && value <= type.maxStored();
         } else if (order == ValueOrder.INT96) {
             int day = ValueOrder.int32(bound, 8);
-            return day >= 0 && day <= LAST_ORDERED_DAY && isTimeOfDay(ValueOrder.int64(bound, 0), TimeUnit.NANOS);
+            long time = ValueOrder.int64(bound, 0);
+            return day >= 0 && day <= LAST_ORDERED_DAY && time >= 0 && time < TimeUnit.NANOS.perDay();
         }
         return true;
-    }
-
-    private static boolean isTimeOfDay(long time, TimeUnit unit) {
-        return time >= 0 && time < SECONDS_PER_DAY * unit.perSecond();
     }
 }

@@ -25,7 +25,7 @@ import java.util.Objects;
 
 /** A column's decoded values in the terms of statistics and bloom filters: plain-encoded and hashed. */
 final class StoredValues {
-    private static final long SECONDS_PER_DAY = 86_400;
+
     private static final int MAX_SHOWN = 40;
 
     private final PrimitiveType type;
@@ -59,8 +59,7 @@ final class StoredValues {
     /** False for a time outside the day, and for a decimal with more digits than its precision. */
     boolean fitsType(byte[] plain) {
         return switch (type.kind()) {
-            case TIME ->
-                time(plain) >= 0 && time(plain) < SECONDS_PER_DAY * type.unit().perSecond();
+            case TIME -> time(plain) >= type.minStored() && time(plain) <= type.maxStored();
             case DECIMAL -> ((BigDecimal) value(plain)).precision() <= type.precision();
             default -> true;
         };

@@ -140,10 +140,9 @@ public final class ColumnWriter {
 
     /** The entries of a page, and of the chunk that it begins, are a few numbers and two bounds like its average value. */
     private long footerBytes(RawPage next) {
-        long value = next.values().count() == 0
-                ? 0
-                : next.values().plainBytes(next.values().count())
-                        / next.values().count();
+        // Asking the values for their size would expand the references that make a dictionary quick to build.
+        int count = next.values().count();
+        long value = count == 0 ? 0 : Math.max(0, next.weight() - next.levels()) / count;
         long ofPage = PAGE_ENTRY_BYTES + 2 * Math.min(value, 64);
         return chunk != null ? ofPage : ofPage + CHUNK_ENTRY_BYTES + 2 * Math.min(value, 256);
     }

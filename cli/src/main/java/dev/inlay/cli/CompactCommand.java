@@ -65,7 +65,7 @@ final class CompactCommand implements Action {
 
     @Override
     public void run(Shell shell) throws IOException {
-        Compaction compaction = configure(shell);
+        Compaction compaction = UsageException.ifRefused(() -> configure(shell));
         if (dryRun) {
             shell.printHarmless(compaction.plan() + "\nThis was a dry run: nothing has changed.");
             return;
@@ -87,17 +87,13 @@ final class CompactCommand implements Action {
         } else if (!sortBy.isEmpty() && !zOrderBy.isEmpty()) {
             throw new UsageException("--sort-by and --z-order-by exclude each other");
         }
-        try {
-            Compaction compaction =
-                    S3Options.isS3(folder) ? Compaction.of(s3.folder(folder, shell)) : Compaction.of(Path.of(folder));
-            compaction = targetSize == null ? compaction : compaction.targetFileSize(targetSize);
-            compaction = compression == null ? compaction : compaction.compression(compression);
-            compaction = sortBy.isEmpty() ? compaction : compaction.sortBy(ColumnLists.sortKeys(sortBy));
-            return zOrderBy.isEmpty()
-                    ? compaction
-                    : compaction.zOrderBy(ColumnLists.names(zOrderBy).toArray(String[]::new));
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(e);
-        }
+        Compaction compaction =
+                S3Options.isS3(folder) ? Compaction.of(s3.folder(folder, shell)) : Compaction.of(Path.of(folder));
+        compaction = targetSize == null ? compaction : compaction.targetFileSize(targetSize);
+        compaction = compression == null ? compaction : compaction.compression(compression);
+        compaction = sortBy.isEmpty() ? compaction : compaction.sortBy(ColumnLists.sortKeys(sortBy));
+        return zOrderBy.isEmpty()
+                ? compaction
+                : compaction.zOrderBy(ColumnLists.names(zOrderBy).toArray(String[]::new));
     }
 }

@@ -8,7 +8,7 @@ import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.source.Inputs;
-import dev.inlay.cli.source.ListedFile;
+import dev.inlay.dataset.input.InputPart;
 import dev.inlay.reader.verify.Verification;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,11 +30,11 @@ final class VerifyCommand implements Action {
 
     @Override
     public void run(Shell shell) throws IOException {
-        List<ListedFile> files = inputs.files(shell);
+        List<InputPart> files = inputs.files(shell);
         List<Verification> results = new ArrayList<>();
         List<String> problems = new ArrayList<>();
-        try (Progress progress = shell.progress("Verifying", sum(files, ListedFile::size), Progress.Unit.BYTES)) {
-            for (ListedFile file : files) {
+        try (Progress progress = shell.progress("Verifying", sum(files, InputPart::size), Progress.Unit.BYTES)) {
+            for (InputPart file : files) {
                 try {
                     Verification result = Verification.of(file.open(), progress::advance);
                     results.add(result);

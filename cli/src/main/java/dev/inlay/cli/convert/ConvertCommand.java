@@ -6,6 +6,7 @@ import dev.inlay.cli.shell.Action;
 import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
+import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
 import dev.inlay.dataset.ExistingColumns;
@@ -22,7 +23,6 @@ import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -65,7 +65,7 @@ public final class ConvertCommand implements Action {
         String out = paths.get(paths.size() - 1);
         Destination destination = new Destination(out, writing, s3, shell);
         ImportBars bars = new ImportBars(shell);
-        ImportOptions general = reading.general(bars);
+        ImportOptions general = UsageException.ifRefused(() -> reading.general(bars));
         TextOptions text = reading.text(general);
         if (destination.isIgnored()) {
             shell.note(out + " exists already, so nothing was written");
@@ -73,17 +73,25 @@ public final class ConvertCommand implements Action {
         }
         ExistingColumns joined = destination.joined();
         List<String> in = paths.subList(0, paths.size() - 1);
-        Input input = InputPaths.find(in, s3, shell);
+        Inputs inputs = new Inputs(in, s3);
+        Input input = InputPaths.find(in, inputs, shell);
         destination.checkAgainst(
                 input.isStream()
                         ? List.of()
                         : input.parts().stream().map(InputPart::name).toList());
-        ParquetSource parquet = formatOf(input.parts().get(0)) == InputFormat.PARQUET
-                ? openParquet(in, input, general, destination, joined, shell)
-                : null;
-        BatchSource source = parquet == null
-                ? open(InputPaths.withPartitions(input, in, s3, shell), general, text)
-                : general.cast(parquet);
+        ParquetSource parquet = null;
+        if (formatOf(input.parts().get(0)) == InputFormat.PARQUET) {
+            if (input.isStream()) {
+                throw new CommandException(
+                        "Parquet is read from its end, so it cannot come from a pipe; name the file");
+            }
+            parquet = configure(
+                    inputs.source(shell).joining(joined).keepPositions(destination.keepsPositions()), general);
+        } else if (InputPaths.mayHavePartitions(in, input)) {
+            // Only this needs all paths to lie in one storage.
+            input = inputs.withPartitions(shell);
+        }
+        BatchSource source = parquet == null ? open(input, general, text) : general.cast(parquet);
         if (joined != null) {
             source.preferTypes(joined.decidedTypes());
         }
@@ -91,8 +99,7 @@ public final class ConvertCommand implements Action {
         try (bars;
                 Progress progress =
                         shell.progress("Converting", parquet == null ? 0 : parquet.rowCount(), Progress.Unit.ROWS)) {
-            outcome = destination.write(
-                    source, parquet == null ? null : parquet.onProgress(progress::advance), new Inputs(in, s3));
+            outcome = destination.write(source, parquet == null ? null : parquet.onProgress(progress::advance), inputs);
         }
         Schema written = joined == null ? source.schema() : joined.schemaAfter(source.schema());
         shell.printHarmless(written.toString());
@@ -104,23 +111,9 @@ public final class ConvertCommand implements Action {
         outcome.forEach(shell::note);
     }
 
-    private ParquetSource openParquet(
-            List<String> in,
-            Input input,
-            ImportOptions general,
-            Destination destination,
-            @Nullable ExistingColumns joined,
-            Shell shell)
-            throws IOException {
-        if (input.isStream()) {
-            throw new CommandException("Parquet is read from its end, so it cannot come from a pipe; name the file");
-        }
+    private static ParquetSource configure(ParquetSource files, ImportOptions general) throws IOException {
         boolean hasSchema = general.schema() != null;
-        ParquetSource source = new Inputs(in, s3)
-                .source(shell)
-                .joining(joined)
-                .keepPositions(destination.keepsPositions())
-                .dropUnknownTypes(hasSchema)
+        ParquetSource source = files.dropUnknownTypes(hasSchema)
                 .keepInt96(column -> hasSchema || general.types().containsKey(column));
         try {
             source.schema();
@@ -140,11 +133,11 @@ public final class ConvertCommand implements Action {
                         + "; choose one kind with a glob, or name it with --format");
             }
         }
-        return switch (format) {
+        return UsageException.ifRefused(() -> switch (format) {
             case AVRO -> Avro.source(input, general);
             case JSON -> Json.source(input, text);
             default -> Csv.source(input, text);
-        };
+        });
     }
 
     private InputFormat formatOf(InputPart file) throws IOException {

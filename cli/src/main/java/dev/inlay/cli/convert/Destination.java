@@ -5,7 +5,6 @@ import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.source.Inputs;
-import dev.inlay.cli.source.ListedFile;
 import dev.inlay.cli.source.S3Options;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
@@ -14,6 +13,7 @@ import dev.inlay.dataset.FileSet;
 import dev.inlay.dataset.InputGuard;
 import dev.inlay.dataset.ParquetSource;
 import dev.inlay.dataset.SaveMode;
+import dev.inlay.dataset.input.InputPart;
 import dev.inlay.io.FilePermissions;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
@@ -121,7 +121,7 @@ final class Destination {
             if (options.overwrites()) {
                 if (isDataset && origin != null) {
                     List<String> now =
-                            inputs.files(shell).stream().map(ListedFile::name).toList();
+                            inputs.files(shell).stream().map(InputPart::name).toList();
                     guard.checkNoneUnread(s3.folder(path, shell), now);
                 }
                 old.countRows();

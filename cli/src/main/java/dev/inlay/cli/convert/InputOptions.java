@@ -129,29 +129,22 @@ final class InputOptions {
     ImportOptions general(ImportProgress progress) throws IOException {
         ImportOptions options =
                 ImportOptions.defaults().withHintFormat(FlagHints::format).withProgress(progress);
-        if (schema != null && !types.isEmpty()) {
-            throw new UsageException("--schema and --type exclude each other");
-        } else if (schema != null) {
-            return options.withSchema(Schema.parse(schema.contains("{") ? schema : Files.readString(Path.of(schema))));
+        if (schema != null) {
+            options =
+                    options.withSchema(Schema.parse(schema.contains("{") ? schema : Files.readString(Path.of(schema))));
         }
         for (String text : types) {
             int equals = text.lastIndexOf('=');
             if (equals < 0) {
                 throw new UsageException("--type needs a column and a type, as in zip=string, not '" + text + "'");
             }
-            try {
-                options = options.withType(text.substring(0, equals), text.substring(equals + 1));
-            } catch (IllegalArgumentException e) {
-                throw new UsageException(e);
-            }
+            options = options.withType(text.substring(0, equals), text.substring(equals + 1));
         }
         return options;
     }
 
     TextOptions text(ImportOptions general) {
-        if (delimiter != null && delimiter == quote && quote != NONE) {
-            throw new UsageException("--delimiter and --quote must differ");
-        }
+
         TextOptions options = TextOptions.of(general)
                 .withEncoding(encoding)
                 .withHeader(!noHeader)

@@ -3,10 +3,10 @@ package dev.inlay.cli.convert;
 import dev.inlay.ParquetException;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.Text;
-import dev.inlay.cli.source.ListedFile;
 import dev.inlay.cli.source.S3Options;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.FileSet;
+import dev.inlay.dataset.input.InputPart;
 import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
@@ -37,10 +37,10 @@ final class OldOutput {
 
     /** Reads the footers, which an overwrite is about to remove. */
     void countRows() throws IOException {
-        rowCounts = files().parallelStream().collect(Collectors.toMap(ListedFile::name, OldOutput::rowCount));
+        rowCounts = files().parallelStream().collect(Collectors.toMap(InputPart::name, OldOutput::rowCount));
     }
 
-    private static OptionalLong rowCount(ListedFile file) {
+    private static OptionalLong rowCount(InputPart file) {
         try (InputFile input = file.open()) {
             return OptionalLong.of(file.size() == 0 ? 0 : Footer.read(input).rowCount());
         } catch (IOException | ParquetException damaged) {
@@ -56,7 +56,7 @@ final class OldOutput {
      * @param widened whether old rows may have moved to new files
      */
     String describeRemoved(long written, boolean widened) throws IOException {
-        List<ListedFile> now = isDataset && !rowCounts.isEmpty() ? files() : List.of();
+        List<InputPart> now = isDataset && !rowCounts.isEmpty() ? files() : List.of();
         Map<String, OptionalLong> removed = new HashMap<>(rowCounts);
         now.forEach(file -> removed.remove(file.name()));
         long inNewFiles = now.parallelStream()
@@ -74,10 +74,10 @@ final class OldOutput {
                                 + " of those rows are kept, in new files with wider types");
     }
 
-    private List<ListedFile> files() throws IOException {
+    private List<InputPart> files() throws IOException {
         if (!isDataset) {
             try (InputFile file = s3.inputFile(path, shell)) {
-                return List.of(new ListedFile(path, file.length(), () -> s3.inputFile(path, shell)));
+                return List.of(new InputPart(path, file.length(), () -> s3.inputFile(path, shell)));
             } catch (NoSuchFileException e) {
                 return List.of();
             }
@@ -87,9 +87,7 @@ final class OldOutput {
             return List.of();
         }
         try (Dataset dataset = Dataset.list(FileSet.of(folder))) {
-            return dataset.files().stream()
-                    .map(file -> new ListedFile(file.name(), file.size(), file::open))
-                    .toList();
+            return dataset.files().stream().map(InputPart::new).toList();
         }
     }
 }

@@ -100,14 +100,7 @@ record Advice(String topic, String message) {
     private static void onRowGroups(Inspection inspection, List<Advice> advice) {
         // A file's last row group holds whatever was left.
         long tiny = inspection.groups.stream()
-                .filter(group -> group.rows() < TINY_GROUP_ROWS && group.bytes() < MIB)
-                .filter(group -> group.index() + 1
-                        < inspection
-                                .files
-                                .get(group.file())
-                                .metadata()
-                                .rowGroups()
-                                .size())
+                .filter(group -> !group.isLast() && group.rows() < TINY_GROUP_ROWS && group.bytes() < MIB)
                 .count();
         if (tiny > 1) {
             advice.add(new Advice(

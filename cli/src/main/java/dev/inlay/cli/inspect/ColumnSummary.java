@@ -93,8 +93,8 @@ final class ColumnSummary {
         return merged(chunks).nullCount();
     }
 
-    List<Chunk> bounded() {
-        return chunks.stream().filter(chunk -> chunk.statistics().hasBounds()).toList();
+    static List<Chunk> bounded(List<Chunk> some) {
+        return some.stream().filter(chunk -> chunk.statistics().hasBounds()).toList();
     }
 
     /** Bounds of the whole column, or null unless every chunk with values has some. */
@@ -119,7 +119,7 @@ final class ColumnSummary {
      * of each row group's range, measured by rank among all bounds so that it suits every type.
      */
     long groupsPerLookup() {
-        List<Chunk> bounded = bounded();
+        List<Chunk> bounded = bounded(chunks);
         long unbounded = chunks.stream().filter(Chunk::lacksBounds).count();
         if (bounded.isEmpty()) {
             return unbounded;

@@ -126,13 +126,11 @@ final class HtmlReport {
                 Text.count(groups, "row group"),
                 column.bloomFilters > 0 ? ", before bloom filters" : "");
         int perBar = Math.max(1, (groups + MAX_BARS - 1) / MAX_BARS);
-        Statistics whole = column.span(column.bounded());
+        Statistics whole = column.span(ColumnSummary.bounded(column.chunks));
         add("<div class=\"bars\">");
         for (int first = 0; first < groups; first += perBar) {
             List<ColumnSummary.Chunk> chunks = column.chunks.subList(first, Math.min(groups, first + perBar));
-            Statistics range = column.span(chunks.stream()
-                    .filter(chunk -> chunk.statistics().hasBounds())
-                    .toList());
+            Statistics range = column.span(ColumnSummary.bounded(chunks));
             if (chunks.stream().anyMatch(ColumnSummary.Chunk::lacksBounds)) {
                 add("<span class=\"unknown\" title=\"%s: no bounds\"></span>", name(chunks));
             } else if (range == null || whole == null) {

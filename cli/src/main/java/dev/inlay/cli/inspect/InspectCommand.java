@@ -7,7 +7,7 @@ import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Progress;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.source.Inputs;
-import dev.inlay.cli.source.ListedFile;
+import dev.inlay.dataset.input.InputPart;
 import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
 import dev.inlay.io.OutputFile;
@@ -45,9 +45,9 @@ public final class InspectCommand implements Action {
     @Override
     public void run(Shell shell) throws IOException {
         Inspection inspection = new Inspection(inputs.name());
-        List<ListedFile> files = inputs.files(shell);
+        List<InputPart> files = inputs.files(shell);
         try (Progress progress = shell.progress("Inspecting", files.size(), Progress.Unit.FILES)) {
-            for (ListedFile source : files) {
+            for (InputPart source : files) {
                 try (InputFile file = source.open()) {
                     inspection.add(new Inspection.File(file.name(), file.length(), Footer.read(file)));
                 }

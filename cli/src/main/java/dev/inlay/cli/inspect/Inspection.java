@@ -23,7 +23,7 @@ final class Inspection {
      * @param file the position in {@link #files}
      * @param sortedBy the order that the writer claims, or empty
      */
-    record Group(int file, int index, long rows, long bytes, long uncompressedBytes, String sortedBy) {}
+    record Group(int file, int index, boolean isLast, long rows, long bytes, long uncompressedBytes, String sortedBy) {}
 
     /** Bytes that belong to no column's pages. */
     record Overhead(String name, long bytes) {}
@@ -33,9 +33,9 @@ final class Inspection {
     final List<Group> groups = new ArrayList<>();
 
     private final Map<List<Object>, ColumnSummary> columns = new LinkedHashMap<>();
-    private long footerBytes;
-    private long indexBytes;
-    private long bloomFilterBytes;
+    long footerBytes;
+    long indexBytes;
+    long bloomFilterBytes;
 
     Inspection(String name) {
         this.name = name;
@@ -60,7 +60,9 @@ final class Inspection {
             String order = group.sortingColumns().stream()
                     .map(key -> describe(key, file.metadata()))
                     .collect(Collectors.joining(", "));
-            groups.add(new Group(files.size(), group.index(), group.rowCount(), bytes, uncompressedBytes, order));
+            boolean isLast = group.index() + 1 == file.metadata().rowGroups().size();
+            groups.add(
+                    new Group(files.size(), group.index(), isLast, group.rowCount(), bytes, uncompressedBytes, order));
         }
         footerBytes += file.bytes() - file.metadata().footerOffset();
         files.add(file);
@@ -84,18 +86,6 @@ final class Inspection {
 
     long bytes() {
         return files.stream().mapToLong(File::bytes).sum();
-    }
-
-    long footerBytes() {
-        return footerBytes;
-    }
-
-    long indexBytes() {
-        return indexBytes;
-    }
-
-    long bloomFilterBytes() {
-        return bloomFilterBytes;
     }
 
     /** The kinds of overhead that these files have. */

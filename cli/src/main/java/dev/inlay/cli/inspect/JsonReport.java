@@ -38,9 +38,9 @@ final class JsonReport {
         json.writeStartObject()
                 .writeNumberProperty("rows", inspection.rows())
                 .writeNumberProperty("bytes", inspection.bytes())
-                .writeNumberProperty("footerBytes", inspection.footerBytes())
-                .writeNumberProperty("pageIndexBytes", inspection.indexBytes())
-                .writeNumberProperty("bloomFilterBytes", inspection.bloomFilterBytes());
+                .writeNumberProperty("footerBytes", inspection.footerBytes)
+                .writeNumberProperty("pageIndexBytes", inspection.indexBytes)
+                .writeNumberProperty("bloomFilterBytes", inspection.bloomFilterBytes);
         writeObjects("files", inspection.files, this::writeFile);
         writeObjects("rowGroups", inspection.groups, this::writeGroup);
         writeObjects("columns", inspection.columns(), this::writeColumn);

@@ -35,9 +35,4 @@ final class StandardInput extends InputStream {
         cancellation.check();
         return count;
     }
-
-    @Override
-    public int available() throws IOException {
-        return in.available();
-    }
 }

@@ -45,7 +45,7 @@ public final class Text {
     }
 
     /** How many columns of a terminal harmless text takes. */
-    public static int width(String text) {
+    static int width(String text) {
         int width = 0;
         for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
             width += width(text.codePointAt(i));

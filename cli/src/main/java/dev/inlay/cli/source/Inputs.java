@@ -1,13 +1,14 @@
 package dev.inlay.cli.source;
 
-import dev.inlay.cli.shell.CommandException;
 import dev.inlay.cli.shell.Shell;
-import dev.inlay.cli.shell.Text;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.dataset.DataFile;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.FileSet;
 import dev.inlay.dataset.ParquetSource;
+import dev.inlay.dataset.input.Input;
+import dev.inlay.dataset.input.InputPart;
+import dev.inlay.dataset.input.ListingNotes;
 import dev.inlay.io.InputFile;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
@@ -77,10 +78,10 @@ public final class Inputs {
     }
 
     /** The files of all the paths, in any format, with the columns that their folders give. */
-    public Dataset layout(Shell shell) throws IOException {
-        Dataset dataset = list(all(shell));
-        shell.cancellation().atEnd(dataset);
-        return dataset;
+    public Input withPartitions(Shell shell) throws IOException {
+        try (Dataset dataset = list(all(shell))) {
+            return Input.of(dataset);
+        }
     }
 
     private FileSet all(Shell shell) throws IOException {
@@ -88,23 +89,23 @@ public final class Inputs {
     }
 
     /** Every data file, once. No footer is read, so files may be damaged and their schemas may conflict. */
-    public List<ListedFile> files(Shell shell) throws IOException {
-        List<ListedFile> found = new ArrayList<>();
+    public List<InputPart> files(Shell shell) throws IOException {
+        List<InputPart> found = new ArrayList<>();
         for (String path : paths) {
             try (InputFile single = openIfFile(path, shell)) {
                 if (single != null && single.length() == 0 && paths.size() > 1) {
                     noteEmpty(List.of(single.name()), shell);
                 } else if (single != null) {
-                    found.add(new ListedFile(single.name(), single.length(), () -> s3.inputFile(path, shell)));
+                    found.add(new InputPart(single.name(), single.length(), () -> s3.inputFile(path, shell)));
                 } else {
-                    list(path, shell).forEach(file -> found.add(new ListedFile(file.name(), file.size(), file::open)));
+                    list(path, shell).forEach(file -> found.add(new InputPart(file)));
                 }
             }
         }
         if (found.isEmpty()) {
             throw new NoSuchFileException(name(), null, "every file has zero bytes");
         }
-        Map<String, ListedFile> files = new LinkedHashMap<>();
+        Map<String, InputPart> files = new LinkedHashMap<>();
         found.forEach(file -> files.putIfAbsent(spelledOut(file.name()), file));
         return List.copyOf(files.values());
     }
@@ -218,16 +219,7 @@ public final class Inputs {
         return UsageException.ifRefused(() -> Dataset.list(files));
     }
 
-    /** Says that these files of zero bytes were met. They may be what is left of a failed copy. */
     private static void noteEmpty(List<String> names, Shell shell) {
-        for (String name : names) {
-            if (name.endsWith(".gz")) {
-                throw new CommandException(name + " has been cut short: even without rows, gzip takes some bytes");
-            }
-        }
-        if (!names.isEmpty()) {
-            String others = names.size() == 1 ? "" : ", like " + Text.count(names.size() - 1, "other file") + ",";
-            shell.noteOnce(spelledOut(names.get(0)) + others + " is empty (zero bytes) and holds no rows");
-        }
+        ListingNotes.onEmpty(names.stream().map(Inputs::spelledOut).toList()).forEach(shell::noteOnce);
     }
 }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.inlay.cli.Run;
 import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.source.Inputs;
-import dev.inlay.cli.source.ListedFile;
 import dev.inlay.cli.source.S3Options;
 import dev.inlay.dataset.ParquetSource;
 import dev.inlay.dataset.SaveMode;
+import dev.inlay.dataset.input.InputPart;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -109,7 +109,7 @@ class FolderInputTest {
             Inputs inputs = new Inputs(in, s3);
             Destination destination = new Destination(lake.toString(), options, s3, shell);
             destination.checkAgainst(
-                    inputs.files(shell).stream().map(ListedFile::name).toList());
+                    inputs.files(shell).stream().map(InputPart::name).toList());
             ParquetSource source = inputs.source(shell);
             Converted.run(save("2.csv", "n\n2\n"), lake, "--mode", "append").succeeded();
 

@@ -23,12 +23,29 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ImportOptions {
     private static final int MAX_COLUMNS_SHOWN = 20;
-    private static final ImportOptions DEFAULTS = new ImportOptions(new Choices());
+    private static final ImportOptions DEFAULTS = new ImportOptions(
+            null, Map.of(), column -> null, (stage, bytesRead, totalBytes) -> {}, OptionHint::toString);
 
-    private final Choices choices;
+    private final @Nullable Schema schema;
+    private final Map<String, Type> types;
+    private final Function<String, @Nullable Type> preferred;
+    final ImportProgress progress;
+    private final Function<OptionHint, String> hintFormat;
 
-    private ImportOptions(Choices choices) {
-        this.choices = choices;
+    private ImportOptions(
+            @Nullable Schema schema,
+            Map<String, Type> types,
+            Function<String, @Nullable Type> preferred,
+            ImportProgress progress,
+            Function<OptionHint, String> hintFormat) {
+        this.schema = schema;
+        this.types = types;
+        this.preferred = preferred;
+        this.progress = progress;
+        this.hintFormat = hintFormat;
+        if (schema != null && !types.isEmpty()) {
+            throw new IllegalArgumentException(schemaOption() + " and " + typeOption() + " exclude each other");
+        }
     }
 
     /** The input's own or inferred types. */
@@ -38,17 +55,14 @@ public final class ImportOptions {
 
     /** Sets all columns, which match by name. One that the input lacks is null; one that this lacks is an error. */
     public ImportOptions withSchema(Schema schema) {
-        Choices next = new Choices(choices);
-        next.schema = requireNonNull(schema, "schema");
-        return withChoice(next);
+        return new ImportOptions(requireNonNull(schema, "schema"), types, preferred, progress, hintFormat);
     }
 
     /** Sets the type of one column. Every value is kept exactly or refused. */
     public ImportOptions withType(String column, Type type) {
-        Choices next = new Choices(choices);
-        next.types = new LinkedHashMap<>(choices.types);
-        next.types.put(requireNonNull(column, "column"), requireNonNull(type, "type"));
-        return withChoice(next);
+        Map<String, Type> more = new LinkedHashMap<>(types);
+        more.put(requireNonNull(column, "column"), requireNonNull(type, "type"));
+        return new ImportOptions(schema, more, preferred, progress, hintFormat);
     }
 
     /** As {@link #withType(String, Type)}, for a name such as {@code string}, {@code int64} or {@code decimal(12,2)}. */
@@ -61,62 +75,47 @@ public final class ImportOptions {
         return withType(column, named);
     }
 
-    private ImportOptions withChoice(Choices next) {
-        if (next.schema != null && !next.types.isEmpty()) {
-            throw new IllegalArgumentException(schemaOption() + " and " + typeOption() + " exclude each other");
-        }
-        return new ImportOptions(next);
-    }
-
     /**
      * Sets the types that inference keeps to where the values allow; names match in any case. An append sets them to
      * those of its dataset, by {@link BatchSource#preferTypes}.
      */
     public ImportOptions withPreferredTypes(Map<String, Type> types) {
-        Choices next = new Choices(choices);
-        next.preferred = Map.copyOf(types);
-        next.preferredInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        types.forEach(next.preferredInAnyCase::putIfAbsent);
-        return new ImportOptions(next);
+        Map<String, Type> exact = Map.copyOf(types);
+        Map<String, Type> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        types.forEach(inAnyCase::putIfAbsent);
+        return new ImportOptions(
+                schema, this.types, column -> exact.getOrDefault(column, inAnyCase.get(column)), progress, hintFormat);
     }
 
     /** Sets who hears of the progress, and may cancel. */
     public ImportOptions withProgress(ImportProgress progress) {
-        Choices next = new Choices(choices);
-        next.progress = requireNonNull(progress, "progress");
-        return new ImportOptions(next);
+        return new ImportOptions(schema, types, preferred, requireNonNull(progress, "progress"), hintFormat);
     }
 
     /** Sets how notes and messages name the options that they recommend. The default is Java's call. */
     public ImportOptions withHintFormat(Function<OptionHint, String> format) {
-        Choices next = new Choices(choices);
-        next.hintFormat = requireNonNull(format, "format");
-        return new ImportOptions(next);
+        return new ImportOptions(schema, types, preferred, progress, requireNonNull(format, "format"));
     }
 
     /** The chosen schema, or null. */
     public @Nullable Schema schema() {
-        return choices.schema;
+        return schema;
     }
 
     /** The chosen types by column. */
     public Map<String, Type> types() {
-        return Collections.unmodifiableMap(choices.types);
+        return Collections.unmodifiableMap(types);
     }
 
     /** The type that a column should keep to, or null. INT96 is never preferred, as Inlay does not write it. */
     public @Nullable Type preferredType(String column) {
-        Type type = choices.preferred.getOrDefault(column, choices.preferredInAnyCase.get(column));
+        Type type = preferred.apply(column);
         return type instanceof PrimitiveType primitive && primitive.kind() == Kind.INT96 ? null : type;
-    }
-
-    ImportProgress progress() {
-        return choices.progress;
     }
 
     /** An {@link OptionHint} as a note or a message shows it. */
     public String hint(String method, @Nullable String column, @Nullable Object value) {
-        return choices.hintFormat.apply(new OptionHint(method, column, value));
+        return hintFormat.apply(new OptionHint(method, column, value));
     }
 
     String schemaOption() {
@@ -129,12 +128,12 @@ public final class ImportOptions {
 
     /** Rows that have types of their own, such as a scan's, in the chosen schema or types. */
     public BatchSource cast(BatchSource rows) {
-        return choices.schema == null && choices.types.isEmpty() ? rows : new CastSource(rows, this);
+        return schema == null && types.isEmpty() ? rows : new CastSource(rows, this);
     }
 
     /** The first column with a chosen type that the schema does not have in that type, or null. */
     public @Nullable String unusedType(Schema found) {
-        Map<String, Type> unused = new LinkedHashMap<>(choices.types);
+        Map<String, Type> unused = new LinkedHashMap<>(types);
         removeUsed(found.fields(), "", unused);
         return unused.isEmpty() ? null : unused.keySet().iterator().next();
     }
@@ -160,28 +159,5 @@ public final class ImportOptions {
     /** How options name a field. The parent of a top-level field has the empty name. */
     public static String columnName(String parent, String field) {
         return parent.isEmpty() ? field : parent + "." + field;
-    }
-
-    /** Changed only between being copied and being wrapped. */
-    private static final class Choices {
-        @Nullable
-        Schema schema;
-
-        Map<String, Type> types = Map.of();
-        Map<String, Type> preferred = Map.of();
-        Map<String, Type> preferredInAnyCase = Map.of();
-        ImportProgress progress = (stage, bytesRead, totalBytes) -> {};
-        Function<OptionHint, String> hintFormat = OptionHint::toString;
-
-        Choices() {}
-
-        Choices(Choices other) {
-            schema = other.schema;
-            types = other.types;
-            preferred = other.preferred;
-            preferredInAnyCase = other.preferredInAnyCase;
-            progress = other.progress;
-            hintFormat = other.hintFormat;
-        }
     }
 }

@@ -1,6 +1,5 @@
 package dev.inlay.dataset.input;
 
-import dev.inlay.CorruptFileException;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.FileSet;
 import dev.inlay.dataset.input.ImportProgress.Stage;
@@ -22,7 +21,6 @@ import java.util.function.LongConsumer;
  * stream. As in a {@link Dataset}, {@code column=value} folders become columns. It holds nothing that needs closing.
  */
 public final class Input {
-    private static final int MAX_NAMES_SHOWN = 10;
 
     /** Reads one part in a pass over the input. */
     public interface PartReader {
@@ -75,33 +73,23 @@ public final class Input {
 
     private static Input list(FileSet files, String name) throws IOException {
         try (Dataset listed = Dataset.list(files)) {
-            List<String> empty = listed.emptyFiles();
-            for (String file : empty) {
-                if (file.endsWith(".gz")) {
-                    throw new CorruptFileException(file + " cannot be unzipped: it is cut short");
-                }
-            }
+            List<String> empty = ListingNotes.onEmpty(listed.emptyFiles());
             if (listed.files().isEmpty()) {
                 throw new NoSuchFileException(name, null, "no data files are there");
             }
-            List<String> notes = new ArrayList<>();
-            noteLeftOut(files.hidden(), "names that start with _ or . are hidden", notes);
-            noteLeftOut(empty, "a file of zero bytes holds no rows", notes);
-            return new Input(listed.files().stream().map(InputPart::new).toList(), listed.schema(), notes);
-        }
-    }
-
-    private static void noteLeftOut(List<String> names, String reason, List<String> notes) {
-        if (!names.isEmpty()) {
-            int shown = Math.min(MAX_NAMES_SHOWN, names.size());
-            String others = shown < names.size() ? " and " + (names.size() - shown) + " more" : "";
-            notes.add("Left out " + String.join(", ", names.subList(0, shown)) + others + ", as " + reason);
+            List<String> notes = new ArrayList<>(ListingNotes.onHidden(files.hidden()));
+            notes.addAll(empty);
+            return of(listed, notes);
         }
     }
 
     /** The files that {@link Dataset#list} has found. */
     public static Input of(Dataset listed) throws IOException {
-        return new Input(listed.files().stream().map(InputPart::new).toList(), listed.schema(), List.of());
+        return of(listed, List.of());
+    }
+
+    private static Input of(Dataset listed, List<String> notes) throws IOException {
+        return new Input(listed.files().stream().map(InputPart::new).toList(), listed.schema(), notes);
     }
 
     /**
@@ -141,10 +129,10 @@ public final class Input {
     public void read(Stage stage, ImportOptions options, PartReader reader) throws IOException {
         long total = parts.stream().mapToLong(InputPart::size).sum();
         long[] done = {0};
-        LongConsumer onRead = count -> options.progress().update(stage, done[0] += count, total);
+        LongConsumer onRead = count -> options.progress.update(stage, done[0] += count, total);
         onRead.accept(0);
         for (InputPart part : parts) {
-            try (InputStream bytes = part.open(stage == Stage.CONVERTING, onRead)) {
+            try (InputStream bytes = part.read(stage == Stage.CONVERTING, onRead)) {
                 if (!reader.read(part, bytes)) {
                     return;
                 }

@@ -33,7 +33,8 @@ public final class InputPart {
         this(name, size, file, Map.of());
     }
 
-    InputPart(DataFile file) {
+    /** A file that a dataset has listed, with the values of its folders. */
+    public InputPart(DataFile file) {
         this(file.name(), file.size(), file::open, file.partition());
     }
 
@@ -61,7 +62,8 @@ public final class InputPart {
         return name;
     }
 
-    long size() {
+    /** Its length in bytes, known without opening it; -1 for a stream. */
+    public long size() {
         return size;
     }
 
@@ -74,13 +76,21 @@ public final class InputPart {
         return partition;
     }
 
+    /** Opens the file, for the caller to close. A stream has none. */
+    public InputFile open() throws IOException {
+        if (file == null) {
+            throw new IllegalStateException(name + " is a stream, which can be read only in order");
+        }
+        return file.open();
+    }
+
     /** Opens it to look at its first bytes. What is read of a stream stays in memory, for the next reader. */
     public InputStream peek() throws IOException {
         return file != null ? new FileBytes(file.open(), count -> {}) : replay(false, count -> {});
     }
 
     /** @param isLast whether nobody will read it after this, so that a stream need not keep its bytes */
-    InputStream open(boolean isLast, LongConsumer onRead) throws IOException {
+    InputStream read(boolean isLast, LongConsumer onRead) throws IOException {
         if (file == null) {
             return replay(isLast, onRead);
         }

@@ -16,26 +16,21 @@ final class ChangeNotes {
     private static final int MAX_LINES = 20;
 
     private final TextSettings options;
-    private final List<OutputField> columns = new ArrayList<>();
+    private final List<OutputField> columns;
     private final List<String> notes = new ArrayList<>();
 
-    private ChangeNotes(TextSettings options) {
+    private ChangeNotes(OutputField records, TextSettings options) {
+        columns = records.withDescendants()
+                .filter(field -> field.children.isEmpty())
+                .toList();
         this.options = options;
     }
 
     static List<String> of(OutputField records, TextSettings options) {
-        ChangeNotes all = new ChangeNotes(options);
-        all.collect(records);
+        ChangeNotes all = new ChangeNotes(records, options);
         all.addSpellings();
         all.addGeneralOptions();
         return all.notes;
-    }
-
-    private void collect(OutputField output) {
-        if (output.children.isEmpty()) {
-            columns.add(output);
-        }
-        output.children.forEach(this::collect);
     }
 
     private void addSpellings() {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the user has said about how one column is written, by naming it or for all columns.
  *
+ * @param nulls the words for this very column come first, since their use needs no report
  * @param rounds whether a float or double may take the nearest value
  */
 record ColumnOptions(

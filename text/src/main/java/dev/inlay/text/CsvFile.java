@@ -7,6 +7,7 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,14 +20,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file whose delimiter and header have been found. */
-final class CsvFile implements TextFile {
+final class CsvFile extends TextFile {
     private static final int HEAD_BYTES = 64 << 10;
 
     /** In order of preference: a comma is the likeliest to be part of the values. */
     private static final List<Character> DELIMITERS = List.of('\t', ';', ',', '|');
-
-    final TextSettings options;
-    final char delimiter;
 
     /** The columns' names, without those that are missing at the header's end. */
     final List<String> names = new ArrayList<>();
@@ -40,39 +38,36 @@ final class CsvFile implements TextFile {
     final LongAdder emptyRows = new LongAdder();
     private final Set<String> taken = new HashSet<>();
     private final List<String> notes = new ArrayList<>();
-    private final String name;
-    private final BlockReader blocks;
+
     private final InputBlock block = new InputBlock();
     private boolean isWhole;
     private boolean hasComments;
 
-    CsvFile(BlockReader blocks, String file, TextSettings options) throws IOException {
-        this.blocks = blocks;
-        name = file;
-        this.options = options;
-        char byName = InputFormat.ofName(file) == InputFormat.TSV ? '\t' : ',';
-        CsvHead head = readHead(file, options.preferredDelimiter != null ? options.preferredDelimiter : byName);
+    CsvFile(InputStream text, String name, TextSettings options) throws IOException {
+        super(text, name, options);
+        char byName = InputFormat.ofName(name) == InputFormat.TSV ? '\t' : ',';
+        CsvHead head = readHead(options.preferredDelimiter != null ? options.preferredDelimiter : byName);
         Schema schema = options.general.schema();
         delimiter = head.delimiter;
         List<String> header = head.names();
         width = header.size();
         spaced = head.isSpaced(block);
         if (hasComments) {
-            notes.add(file + ": the lines that start with # above the table are left out; "
+            notes.add(name + ": the lines that start with # above the table are left out; "
                     + options.hint(TextOption.SKIP, 0) + " keeps them");
         }
         if (!options.noHeader) {
-            nameColumns(header, file);
+            nameColumns(header);
             notes.addAll(head.notes());
         } else if (schema != null) {
-            nameColumns(schema.fields().stream().map(Field::name).toList(), file);
+            nameColumns(schema.fields().stream().map(Field::name).toList());
         } else {
             IntStream.range(0, width).mapToObj(this::nameOf).toList().forEach(names::add);
         }
         blocks.skip(block, head.offsetOfRows(block, !options.noHeader));
     }
 
-    private CsvHead readHead(String file, char usual) throws IOException {
+    private CsvHead readHead(char usual) throws IOException {
         for (int left = options.skip == null ? 0 : options.skip; left > 0 && peekLines(HEAD_BYTES); ) {
             int end = CsvHead.offsetOfLine(block, left + 1);
             left -= Ascii.countLines(block.bytes, end);
@@ -113,7 +108,7 @@ final class CsvFile implements TextFile {
             blocks.skip(block, isWhole ? block.length : 0);
             size = BlockReader.larger(size, block);
         }
-        throw new CorruptFileException(file + " is empty: it has no header and no rows");
+        throw new CorruptFileException(name + " is empty: it has no header and no rows");
     }
 
     private CsvHead bestHead(InputBlock lines, @Nullable Character given, char usual) {
@@ -146,7 +141,7 @@ final class CsvFile implements TextFile {
         });
     }
 
-    private void nameColumns(List<String> header, String file) {
+    private void nameColumns(List<String> header) {
         int named = header.size();
         while (named > 0 && header.get(named - 1).isEmpty()) {
             named--;
@@ -154,11 +149,11 @@ final class CsvFile implements TextFile {
         taken.addAll(header);
         Map<String, Integer> uses = new HashMap<>();
         for (int i = 0; i < named; i++) {
-            String name = header.get(i);
-            int use = uses.merge(name, 1, Integer::sum);
-            String unique = name.isEmpty() ? nameOf(i) : use == 1 ? name : unused(name + "_" + use);
-            if (!unique.equals(name)) {
-                notes.add(file + ": column " + (i + 1) + (name.isEmpty() ? " has no name" : " repeats a name")
+            String given = header.get(i);
+            int use = uses.merge(given, 1, Integer::sum);
+            String unique = given.isEmpty() ? nameOf(i) : use == 1 ? given : unused(given + "_" + use);
+            if (!unique.equals(given)) {
+                notes.add(name + ": column " + (i + 1) + (given.isEmpty() ? " has no name" : " repeats a name")
                         + " and is called '" + unique + "'");
             }
             taken.add(unique);
@@ -171,37 +166,27 @@ final class CsvFile implements TextFile {
         return position < names.size() ? names.get(position) : unused("column_" + (position + 1));
     }
 
-    private String unused(String name) {
-        return taken.contains(name) ? unused(name + "_") : name;
+    private String unused(String column) {
+        return taken.contains(column) ? unused(column + "_") : column;
     }
 
     @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public char delimiter() {
-        return delimiter;
-    }
-
-    @Override
-    public boolean next(InputBlock into, int columns) throws IOException {
+    boolean next(InputBlock into, int columns) throws IOException {
         // A row takes a byte for each of its fields, and memory for each column.
         int spread = Math.max(1, columns / (4 * (options.ragged || options.keepEmptyRows ? 1 : width)));
         return blocks.next(into, Math.max(256, BlockReader.BYTES / spread), new CsvRecordEnds(delimiter, options));
     }
 
     @Override
-    public Parser newParser() {
+    Parser newParser() {
         return new CsvParser(this);
     }
 
     @Override
-    public List<String> notes() {
+    List<String> notes() {
         List<String> all = new ArrayList<>(notes);
         if (emptyRows.sum() > 0) {
-            all.add(block.file + ": left out " + count(emptyRows.sum(), "row") + " without any value; "
+            all.add(name + ": left out " + count(emptyRows.sum(), "row") + " without any value; "
                     + options.hint(TextOption.EMPTY_ROWS, true) + " keeps such rows");
         }
         return all;

@@ -32,7 +32,7 @@ final class CsvParser implements TextFile.Parser {
     CsvParser(CsvFile file) {
         this.file = file;
         records = new CsvRecords(file.delimiter, file.options.quote);
-        values = new ValueParser(file.name());
+        values = new ValueParser(file.name);
     }
 
     /** Finds the rows, and returns how many were left out that might be rows of nulls. */
@@ -81,16 +81,8 @@ final class CsvParser implements TextFile.Parser {
     /** Fills {@link #fields} with a column's, and puts nulls in the place of the words that mean null. */
     private void gather(InputBlock block, int column, ColumnOptions options, @Nullable ValueChanges changes) {
         records.gather(rows, rowCount, column, CsvColumn.NULL, fields);
-        // A word that is given for this very column goes first, as it needs no report.
         for (ColumnSetting<String> word : options.nulls()) {
-            if (!word.isGeneral()) {
-                putNulls(block, word.value().getBytes(UTF_8), null);
-            }
-        }
-        for (ColumnSetting<String> word : options.nulls()) {
-            if (word.isGeneral()) {
-                putNulls(block, word.value().getBytes(UTF_8), changes);
-            }
+            putNulls(block, word.value().getBytes(UTF_8), word.isGeneral() ? changes : null);
         }
     }
 
@@ -107,10 +99,6 @@ final class CsvParser implements TextFile.Parser {
                 }
             }
         }
-    }
-
-    private String place(InputBlock block, int row) {
-        return block.place(records.line(rows[row]));
     }
 
     @Override
@@ -162,7 +150,7 @@ final class CsvParser implements TextFile.Parser {
                 while (row < rowCount - 1 && records.filledWidth(block, rows[row]) <= column) {
                     row++;
                 }
-                String place = column < file.names.size() ? block.file : place(block, row);
+                String place = column < file.names.size() ? block.file : block.place(records.line(rows[row]));
                 throw TypeMismatch.ofName(place, file.nameOf(column));
             }
             sources[position] = column;

@@ -72,7 +72,7 @@ final class FieldProfile {
     /** Decides how a file spells each column. This must hold what was seen of that file, and nothing else. */
     void chooseSpellings(TextFile file) {
         boolean hasDecimalCommas = fields.values().stream().anyMatch(field -> field.values.showsDecimalCommas(file));
-        chooseSpellings(file, file.delimiter() == ';' || hasDecimalCommas);
+        chooseSpellings(file, file.delimiter == ';' || hasDecimalCommas);
     }
 
     private void chooseSpellings(TextFile file, boolean pointsMayGroup) {

@@ -1,39 +1,24 @@
 package dev.inlay.text;
 
 import java.io.IOException;
-import java.util.List;
+import java.io.InputStream;
 
 /**
  * A file of JSON objects: one after another, or in an array. A long array is cut at its commas into shorter ones, so
  * that each block is JSON by itself.
  */
-final class JsonFile implements TextFile {
+final class JsonFile extends TextFile {
     private static final int MAX_VALUES_IN_BLOCK = 1 << 20;
 
-    private final BlockReader blocks;
-    private final String name;
-    private final TextSettings options;
     private int maxRecords;
     private boolean endsInArray;
 
-    JsonFile(BlockReader blocks, String name, TextSettings options) {
-        this.name = name;
-        this.blocks = blocks;
-        this.options = options;
+    JsonFile(InputStream text, String name, TextSettings options) throws IOException {
+        super(text, name, options);
     }
 
     @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public char delimiter() {
-        return 0;
-    }
-
-    @Override
-    public boolean next(InputBlock block, int columns) throws IOException {
+    boolean next(InputBlock block, int columns) throws IOException {
         maxRecords = Math.max(1, MAX_VALUES_IN_BLOCK / Math.max(1, columns));
         if (!blocks.next(block, BlockReader.BYTES, this::lastEnd)) {
             return false;
@@ -82,12 +67,7 @@ final class JsonFile implements TextFile {
     }
 
     @Override
-    public Parser newParser() {
+    Parser newParser() {
         return new JsonRecords(name, options);
-    }
-
-    @Override
-    public List<String> notes() {
-        return List.of();
     }
 }

@@ -235,9 +235,8 @@ final class JsonRecords implements TextFile.Parser {
     private Object typedKey(OutputField output, byte[] key) {
         BatchBuilder one = new BatchBuilder(Schema.of(output.field));
         values.append(output, output.spelling, one.column(0), key, 0, key.length);
-        one.endRow();
         Object value =
-                requireNonNull(Values.get(output.field.type(), one.build().column(0), 0));
+                requireNonNull(Values.get(output.field.type(), one.column(0).build(), 0));
         return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
     }
 

@@ -12,7 +12,7 @@ import dev.inlay.schema.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A field of the output, with all that it takes to read text into it. Immutable. */
@@ -80,10 +80,9 @@ final class OutputField {
         return new OutputField(field, rules, rules.spellingIn(file), theirs, awaitsType);
     }
 
-    /** Adds the paths of this field and of all below it. */
-    void addPathsTo(Set<String> paths) {
-        paths.add(rules.path());
-        children.forEach(child -> child.addPathsTo(paths));
+    /** This field and all below it, each before its children. */
+    Stream<OutputField> withDescendants() {
+        return Stream.concat(Stream.of(this), children.stream().flatMap(OutputField::withDescendants));
     }
 
     /** The schema of which this struct is the root. */

@@ -40,7 +40,7 @@ final class ParallelParser {
         try (OrderedTasks<Parsed<T>> tasks = new OrderedTasks<>(options.workers)) {
             while (more || tasks.size() > 0) {
                 if (Thread.currentThread().isInterrupted()) {
-                    throw new InterruptedIOException(file.name() + ": interrupted while parsing");
+                    throw new InterruptedIOException(file.name + ": interrupted while parsing");
                 } else if (more && tasks.bytes() < maxAhead) {
                     Parsed<T> used = idle.poll();
                     InputBlock block = used == null ? new InputBlock() : used.block;

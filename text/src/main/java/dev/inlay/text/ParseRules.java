@@ -28,7 +28,7 @@ record ParseRules(
 
     /** The options decide, and otherwise the file itself. No file decides for another. */
     Spelling spellingIn(TextFile file) {
-        Spelling own = spellings.getOrDefault(file.name(), Spelling.usual(file));
+        Spelling own = spellings.getOrDefault(file.name, Spelling.usual(file));
         DateOrder order =
                 options.dateOrder() == null ? own.order() : options.dateOrder().value();
         return options.decimal() == null

@@ -24,6 +24,6 @@ record Spelling(
 
     /** What may be assumed of a file that has shown nothing yet. Among semicolons, 1.234 may be over a thousand. */
     static Spelling usual(TextFile file) {
-        return file.delimiter() == ';' ? WHOLE_NUMBERS : PLAIN;
+        return file.delimiter == ';' ? WHOLE_NUMBERS : PLAIN;
     }
 }

@@ -2,26 +2,37 @@ package dev.inlay.text;
 
 import dev.inlay.vector.Batch;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 
 /** An open file of CSV or JSON. One thread takes its blocks, and several parse them. */
-interface TextFile {
-    String name();
+abstract class TextFile {
+    final String name;
+    final TextSettings options;
+    final BlockReader blocks;
 
-    /** What separates the fields of CSV; 0 for JSON. */
-    char delimiter();
+    /** What separates the fields of CSV; 0 for JSON. It is settled once the file is open. */
+    char delimiter;
+
+    TextFile(InputStream text, String name, TextSettings options) throws IOException {
+        this.name = name;
+        this.options = options;
+        blocks = new BlockReader(text, name, options);
+    }
 
     /**
      * Fills the block, or returns false at the end.
      *
      * @param columns the output's, which limit how many rows fit in memory
      */
-    boolean next(InputBlock block, int columns) throws IOException;
+    abstract boolean next(InputBlock block, int columns) throws IOException;
 
-    Parser newParser();
+    abstract Parser newParser();
 
     /** What the user should know about how the file was read, once all blocks are converted. */
-    List<String> notes();
+    List<String> notes() {
+        return List.of();
+    }
 
     /** Parses a block at a time, and may change its bytes. */
     interface Parser {

@@ -1,6 +1,7 @@
 package dev.inlay.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
 
 import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.input.ImportOptions;
@@ -53,7 +54,10 @@ final class TextSettings implements Cloneable {
                 ColumnSetting.choose(decimals, path),
                 ColumnSetting.choose(dateOrders, path),
                 ColumnSetting.choose(dateFormats, path),
-                nulls.stream().filter(word -> word.appliesTo(path)).toList(),
+                nulls.stream()
+                        .filter(word -> word.appliesTo(path))
+                        .sorted(comparing(ColumnSetting::isGeneral))
+                        .toList(),
                 ColumnSetting.choose(trims, path),
                 ColumnSetting.choose(roundings, path) != null);
     }

@@ -17,10 +17,8 @@ import dev.inlay.vector.BatchSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,7 +114,7 @@ final class TextSource implements BatchSource {
         List<String> notes = new ArrayList<>(input.notes());
         if (inferred != null) {
             notes.addAll(fileNotes);
-            notes.addAll(inferred.inference.notes());
+            notes.addAll(inferred.inference.notes);
             notes.addAll(ChangeNotes.of(inferred.records, options));
         }
         return notes;
@@ -128,7 +126,7 @@ final class TextSource implements BatchSource {
         }
         // A stream gets no second chance, so more of it is looked at.
         Inferred types = infer(input.isStream() ? MemoryPolicy.TEXT_SAMPLE.bytes() : SAMPLE_BYTES, false);
-        if (!isFinal(types) && isSettled(types) && input.parts().size() > 1 && types.inference.dependsOnFiles()) {
+        if (!isFinal(types) && isSettled(types) && input.parts().size() > 1 && types.inference.dependsOnFiles) {
             types = infer(BlockReader.BYTES, true);
         }
         return accept(isFinal(types) || isSettled(types) ? types : infer(ALL_BYTES, false));
@@ -147,15 +145,16 @@ final class TextSource implements BatchSource {
 
     /** Whether the types leave no question open that more of the input could answer. */
     private boolean isSettled(Inferred types) {
-        return !types.inference.hasDoubts() && problemOf(types) == null;
+        return !types.inference.hasDoubts && problemOf(types) == null;
     }
 
     private Inferred accept(Inferred types) {
         SchemaException problem = problemOf(types);
         if (problem != null) {
             throw problem;
+        } else if (types.inference.conflict != null) {
+            throw new SchemaException(types.inference.conflict);
         }
-        types.inference.checkFitsDataset();
         inferred = types;
         return types;
     }
@@ -167,10 +166,11 @@ final class TextSource implements BatchSource {
                     name() + " has no values to infer columns from; pass " + options.hint(TextOption.SCHEMA));
         }
         Schema schema = types.columns.schema();
-        Set<String> paths = new HashSet<>();
-        types.records.addPathsTo(paths);
+
         for (ColumnSetting<?> setting : options.named()) {
-            if (!paths.contains(setting.column())) {
+            if (types.records
+                    .withDescendants()
+                    .noneMatch(field -> field.rules.path().equals(setting.column()))) {
                 return options.general.noSuchColumn(
                         setting.option().method, requireNonNull(setting.column()), types.records.schema());
             }
@@ -215,15 +215,15 @@ final class TextSource implements BatchSource {
     private static void add(FieldProfile later, FieldProfile profile, TextFile file) {
         profile.merge(later);
         if (profile.fields.size() > MAX_COLUMNS && profile.fromJson) {
-            throw new LimitExceededException(file.name() + " has more than "
+            throw new LimitExceededException(file.name + " has more than "
                     + CsvFile.count(MAX_COLUMNS, "different key")
                     + " in its rows; nest them in an object, which then becomes a map");
         }
     }
 
     private TextFile open(InputStream text, String name) throws IOException {
-        BlockReader blocks = new BlockReader(text, name, options);
-        return isJson ? new JsonFile(blocks, name, options) : new CsvFile(blocks, name, options);
+
+        return isJson ? new JsonFile(text, name, options) : new CsvFile(text, name, options);
     }
 
     /** @throws TypeMismatch if a value does not fit, and the types of all the input may hold it */

@@ -1,6 +1,5 @@
 package dev.inlay.text;
 
-import dev.inlay.SchemaException;
 import dev.inlay.dataset.input.ImportOptions;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
@@ -22,10 +21,19 @@ final class TypeInference {
 
     private final boolean sawAll;
     private final boolean isStream;
-    private final List<String> notes = new ArrayList<>();
-    private boolean hasDoubts;
-    private boolean dependsOnFiles;
-    private @Nullable String conflict;
+
+    /** What the user should know about the choices. */
+    final List<String> notes = new ArrayList<>();
+
+    /** Whether more of the input might settle how a column is spelled. */
+    boolean hasDoubts;
+
+    /** Whether a column has a spelling that every other file must show for itself. */
+    boolean dependsOnFiles;
+
+    /** The failure if a column stays text for want of an option, where the dataset to add to has numbers or dates. */
+    @Nullable
+    String conflict;
 
     /**
      * @param sawAll whether the profile is of the whole input
@@ -36,28 +44,6 @@ final class TypeInference {
         this.general = options.general;
         this.sawAll = sawAll;
         this.isStream = isStream;
-    }
-
-    /** What the user should know about the choices. */
-    List<String> notes() {
-        return notes;
-    }
-
-    /** Whether more of the input might settle how a column is spelled. */
-    boolean hasDoubts() {
-        return hasDoubts;
-    }
-
-    /** Whether a column has a spelling that every other file must show for itself. */
-    boolean dependsOnFiles() {
-        return dependsOnFiles;
-    }
-
-    /** Throws if a column stays text for want of an option, where the dataset to add to has numbers or dates. */
-    void checkFitsDataset() {
-        if (conflict != null) {
-            throw new SchemaException(conflict);
-        }
     }
 
     OutputField records(FieldProfile records) {
@@ -154,14 +140,11 @@ final class TypeInference {
             // The conversion reports the first number or boolean that becomes text.
             return leaf(name, Type.string(), profile);
         } else if (mark != null && values.numbers.count == values.count && numbers.count < values.count) {
+            DecimalMark other = mark.value() == DecimalMark.POINT ? DecimalMark.COMMA : DecimalMark.POINT;
             staysText(
                     profile,
                     options.hint(TextOption.DECIMAL_MARK, mark.value()) + " does not fit all its numbers",
-                    options.hint(
-                                    TextOption.DECIMAL_MARK,
-                                    profile.path,
-                                    mark.value() == DecimalMark.POINT ? DecimalMark.COMMA : DecimalMark.POINT)
-                            + " reads them");
+                    options.hint(TextOption.DECIMAL_MARK, profile.path, other) + " reads them");
         } else if (values.text == null && typed > 0 && numbers.count < values.count) {
             staysText(
                     profile,
@@ -202,13 +185,10 @@ final class TypeInference {
                     profile,
                     text + " has a sign that a number would lose",
                     "export plain numbers to get a number type");
-        } else if (mostlyTyped && value.matches("(?sU).*\\d.*") && !value.startsWith("#")) {
-            staysText(profile, text + " is unlike its other values", "mend it to get their type");
         } else if (mostlyTyped) {
-            staysText(
-                    profile,
-                    text + " is unlike its other values",
-                    "if that means no value, pass " + options.hint(TextOption.NULL_WORD, profile.path, value));
+            boolean mayBeTypo = value.matches("(?sU).*\\d.*") && !value.startsWith("#");
+            String asNull = "if that means no value, pass " + options.hint(TextOption.NULL_WORD, profile.path, value);
+            staysText(profile, text + " is unlike its other values", mayBeTypo ? "mend it to get their type" : asNull);
         }
     }
 
@@ -271,9 +251,7 @@ final class TypeInference {
                     profile,
                     "only some of its dates have a time",
                     asType(profile, type) + " gives the others midnight");
-        } else if (values.nanos != null && joinsTimes(profile)) {
-            return values.withOffset > 0 ? Type.timestamp(TimeUnit.NANOS) : Type.localTimestamp(TimeUnit.NANOS);
-        } else if (values.nanos != null) {
+        } else if (values.nanos != null && !joinsTimes(profile)) {
             return staysText(
                     profile,
                     values.nanos + " needs a type that Spark cannot read",
@@ -281,7 +259,8 @@ final class TypeInference {
         } else if (values.withTime == 0) {
             return Type.date();
         }
-        return values.withOffset > 0 ? Type.timestamp(TimeUnit.MICROS) : Type.localTimestamp(TimeUnit.MICROS);
+        TimeUnit unit = values.nanos != null ? TimeUnit.NANOS : TimeUnit.MICROS;
+        return values.withOffset > 0 ? Type.timestamp(unit) : Type.localTimestamp(unit);
     }
 
     /** Whether the dataset has dates or timestamps here, which settles that the values are no text. */

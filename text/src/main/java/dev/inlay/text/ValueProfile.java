@@ -140,7 +140,7 @@ final class ValueProfile {
 
     /** In a comma-separated file a comma is a decimal mark only if every value has one. */
     private boolean mayBeLists(TextFile file) {
-        return file.delimiter() == ',' && comma.markedCount < comma.finiteCount;
+        return file.delimiter == ',' && comma.markedCount < comma.finiteCount;
     }
 
     /**
@@ -153,7 +153,7 @@ final class ValueProfile {
         numbers.merge(likely);
         boolean readsBothWays = point.count == comma.count;
         boolean mayBeAddress = likely.otherGroups && likely.markedCount == 0;
-        boolean needsMark = likely.mark == ',' && file.delimiter() == ',';
+        boolean needsMark = likely.mark == ',' && file.delimiter == ',';
         byte mark = Spelling.NO_MARK;
         if (mayBeAddress || (readsBothWays && (likely.commaGroups || pointsMayGroup))) {
             unclearMark = marked;
@@ -170,7 +170,7 @@ final class ValueProfile {
         }
         Spelling spelling = new Spelling(mark, mark != Spelling.NO_MARK && likely.isGrouped(), needsMark, order);
         if (!spelling.equals(Spelling.usual(file))) {
-            spellings.put(file.name(), spelling);
+            spellings.put(file.name, spelling);
         }
     }
 

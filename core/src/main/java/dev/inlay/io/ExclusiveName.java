@@ -58,7 +58,7 @@ final class ExclusiveName {
                     return;
                 }
                 int longest = Math.min(LONGEST_PAUSE_MILLIS, attempt * attempt * 4);
-                Folders.pause(ThreadLocalRandom.current().nextInt(longest), target);
+                Folders.pause(ThreadLocalRandom.current().nextInt(longest), target.toString(), "name");
             }
             throw new CommitConflictException(target.toString(), "too many writers want this name; try again");
         }

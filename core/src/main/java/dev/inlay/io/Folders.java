@@ -108,17 +108,18 @@ final class Folders {
                 if (!mayBeInUse || pause > LAST_PAUSE_MILLIS || !Files.isRegularFile(to)) {
                     throw e;
                 }
-                pause(pause, to);
+                pause(pause, to.toString(), "name");
             }
         }
     }
 
-    static void pause(int millis, Path awaited) throws InterruptedIOException {
+    /** Sleeps between two attempts to get the {@code wanted} thing, such as the lock, of a file. */
+    static void pause(long millis, String file, String wanted) throws InterruptedIOException {
         try {
             Thread.sleep(millis);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new InterruptedIOException(awaited + ": interrupted while waiting for the name");
+            throw new InterruptedIOException(file + ": interrupted while waiting for the " + wanted);
         }
     }
 

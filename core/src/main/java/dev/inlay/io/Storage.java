@@ -2,7 +2,6 @@ package dev.inlay.io;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -218,12 +217,7 @@ public interface Storage {
                         "still locked by another writer after " + patience.toMillis()
                                 + " ms; try again, or delete this file if no writer is running");
             }
-            try {
-                Thread.sleep(pause);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new InterruptedIOException(name(key) + ": interrupted while waiting for the lock");
-            }
+            Folders.pause(pause, name(key), "lock");
         }
     }
 }

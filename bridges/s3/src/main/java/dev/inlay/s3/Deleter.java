@@ -28,7 +28,8 @@ final class Deleter {
         for (int from = 0; from < objects.size(); from += KEYS_PER_BATCH) {
             List<S3Key> batch = objects.subList(from, Math.min(objects.size(), from + KEYS_PER_BATCH));
             if (batchesAreRefused || !tryBatch(batch)) {
-                IoThreads.upTo(SINGLES_AT_ONCE).forEach(batch.size(), i -> deleteOne(batch.get(i)));
+                IoThreads.upTo(SINGLES_AT_ONCE)
+                        .forEach(batch.size(), i -> batch.get(i).delete(null));
                 batchesAreRefused = true;
             }
         }
@@ -67,16 +68,5 @@ final class Deleter {
         throw TRANSIENT_CODES.contains(String.valueOf(first.code()))
                 ? new Requests.TryAgain(reason)
                 : new FileSystemException(root.name(), null, reason);
-    }
-
-    static void deleteOne(S3Key object) throws IOException {
-        try {
-            object.send(() -> object.client()
-                    .deleteObject(delete -> delete.bucket(object.bucket()).key(object.key())));
-        } catch (IOException e) {
-            if (Requests.status(e) != 404) {
-                throw e;
-            }
-        }
     }
 }

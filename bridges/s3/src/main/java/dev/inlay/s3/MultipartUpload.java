@@ -10,6 +10,7 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.CreateMultipartUploadResponse;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
 /** An upload that has begun, and must be completed or aborted. Parts are numbered from 1, and sent from any thread. */
 record MultipartUpload(S3Key object, String id, PartSizes partSizes) {
@@ -33,16 +34,13 @@ record MultipartUpload(S3Key object, String id, PartSizes partSizes) {
     }
 
     CompletedPart upload(int number, RequestBody body) throws IOException {
-        return part(
-                number,
-                () -> object.client()
-                        .uploadPart(
-                                part -> part.bucket(object.bucket())
-                                        .key(object.key())
-                                        .uploadId(id)
-                                        .partNumber(number),
-                                body)
-                        .eTag());
+        UploadPartRequest request = UploadPartRequest.builder()
+                .bucket(object.bucket())
+                .key(object.key())
+                .uploadId(id)
+                .partNumber(number)
+                .build();
+        return part(number, () -> object.client().uploadPart(request, body).eTag());
     }
 
     /** Has the server copy the bytes from {@code start} up to {@code end} of one version of {@code source}. */
@@ -94,14 +92,8 @@ record MultipartUpload(S3Key object, String id, PartSizes partSizes) {
     }
 
     void abort() throws IOException {
-        try {
-            Interrupts.despite(() -> object.send(() -> object.client()
-                    .abortMultipartUpload(abort ->
-                            abort.bucket(object.bucket()).key(object.key()).uploadId(id))));
-        } catch (IOException e) {
-            if (Requests.status(e) != 404) {
-                throw e;
-            }
-        }
+        Interrupts.despite(() -> object.sendIfPresent(() -> object.client()
+                .abortMultipartUpload(
+                        abort -> abort.bucket(object.bucket()).key(object.key()).uploadId(id))));
     }
 }

@@ -108,7 +108,7 @@ final class ObjectUpload implements Closeable {
         checkNotEnded();
         try {
             if (multipart == null) {
-                object.write(writeId, this::put);
+                object.put(buffer.body(), Map.of(S3Key.WRITE_ID, writeId), null, ifNoneMatch);
             } else {
                 completeParts(multipart);
             }
@@ -145,17 +145,6 @@ final class ObjectUpload implements Closeable {
         multipart = upload;
         IoThreads.upTo(PARTS_IN_FLIGHT).forEach(parts.size(), i -> uploaded.set(i, upload.upload(i + 1, parts.get(i))));
         return upload;
-    }
-
-    private String put() {
-        return object.client()
-                .putObject(
-                        put -> put.bucket(object.bucket())
-                                .key(object.key())
-                                .ifNoneMatch(ifNoneMatch)
-                                .metadata(Map.of(S3Key.WRITE_ID, writeId)),
-                        buffer.body())
-                .eTag();
     }
 
     /** A part that arrived after the abort would stay and be billed, so the abort waits for them. */

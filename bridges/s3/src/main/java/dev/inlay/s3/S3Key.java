@@ -5,11 +5,14 @@ import dev.inlay.io.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
 /** A key in a bucket, and the client that reaches it. */
 record S3Key(S3Client client, String bucket, String key) {
@@ -37,16 +40,41 @@ record S3Key(S3Client client, String bucket, String key) {
         return Requests.send(name(), request);
     }
 
-    Optional<HeadObjectResponse> head() throws IOException {
+    /** Empty if the server does not know the object or the upload that the request names. */
+    <T> Optional<T> sendIfPresent(Requests.Request<T> request) throws IOException {
         try {
-            return Optional.of(
-                    send(() -> client.headObject(head -> head.bucket(bucket).key(key))));
+            return Optional.of(send(request));
         } catch (IOException e) {
             if (Requests.status(e) == 404) {
                 return Optional.empty();
             }
             throw e;
         }
+    }
+
+    Optional<HeadObjectResponse> head() throws IOException {
+        return sendIfPresent(() -> client.headObject(head -> head.bucket(bucket).key(key)));
+    }
+
+    /** Deletes the object if there is one. Given an ETag, it deletes only that version. */
+    void delete(@Nullable String ifMatch) throws IOException {
+        sendIfPresent(() ->
+                client.deleteObject(delete -> delete.bucket(bucket).key(key).ifMatch(ifMatch)));
+    }
+
+    /** Stores the object with one request, and returns its ETag. The metadata must hold a {@link #WRITE_ID}. */
+    String put(RequestBody body, Map<String, String> metadata, @Nullable String ifMatch, @Nullable String ifNoneMatch)
+            throws IOException {
+        PutObjectRequest request = PutObjectRequest.builder()
+                .bucket(bucket)
+                .key(key)
+                .ifMatch(ifMatch)
+                .ifNoneMatch(ifNoneMatch)
+                .metadata(metadata)
+                .build();
+        return write(
+                Objects.requireNonNull(metadata.get(WRITE_ID)),
+                () -> client.putObject(request, body).eTag());
     }
 
     Optional<Storage.Entry> find(String entryKey) throws IOException {

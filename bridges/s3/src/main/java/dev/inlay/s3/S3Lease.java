@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
 /**
@@ -65,7 +66,7 @@ final class S3Lease extends Lease {
                 throw unfit(object);
             }
         } catch (IOException e) {
-            try (Closeable release = () -> Interrupts.despite(() -> Deleter.deleteOne(object))) {
+            try (Closeable release = () -> Interrupts.despite(() -> object.delete(null))) {
                 throw e;
             }
         }
@@ -100,19 +101,10 @@ final class S3Lease extends Lease {
     /** The new ETag, or null if the condition failed. */
     private @Nullable String put(@Nullable String expected) throws IOException {
         String id = UUID.randomUUID().toString();
+        Map<String, String> metadata = Map.of(S3Key.WRITE_ID, id, MILLIS, Long.toString(term.toMillis()));
+        RequestBody body = S3Key.body(id.getBytes(UTF_8), id.length());
         try {
-            return object.write(
-                    id,
-                    () -> object.client()
-                            .putObject(
-                                    put -> put.bucket(object.bucket())
-                                            .key(object.key())
-                                            .ifMatch(expected)
-                                            .ifNoneMatch(expected == null ? "*" : null)
-                                            .metadata(
-                                                    Map.of(S3Key.WRITE_ID, id, MILLIS, Long.toString(term.toMillis()))),
-                                    S3Key.body(id.getBytes(UTF_8), id.length()))
-                            .eTag());
+            return object.put(body, metadata, expected, expected == null ? "*" : null);
         } catch (IOException e) {
             throwUnlessOvertaken(e);
             return null;
@@ -136,10 +128,7 @@ final class S3Lease extends Lease {
         try {
             Interrupts.despite(() -> {
                 if (renew()) {
-                    object.send(() -> object.client()
-                            .deleteObject(delete -> delete.bucket(object.bucket())
-                                    .key(object.key())
-                                    .ifMatch(eTag)));
+                    object.delete(eTag);
                 }
             });
         } catch (IOException e) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a filter by recursive descent. No word is reserved: one that a test follows is a column's name. */
 final class FilterParser {
-    /** Parentheses and NOTs. Higher than the limit on filters, since redundant ones add no level there. */
+    /** How deep parentheses and NOTs may nest. Redundant ones add no level to a filter, so this limit is higher. */
     private static final int MAX_NESTING = 3 * Filter.MAX_DEPTH;
 
     private final Tokens tokens;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The mapping of one record class, compiled once. Safe to share between threads. */
 public final class RecordType<T> implements ObjectModel<T> {
-    /** For each record class, its mapping by the class whose access made it, so that no one borrows another's. */
+    /** The mappings of each record class, by the caller's class, so that no caller gains the access of another. */
     private static final ClassValue<Map<Class<?>, RecordType<?>>> COMPILED = new ClassValue<>() {
         @Override
         protected Map<Class<?>, RecordType<?>> computeValue(Class<?> type) {

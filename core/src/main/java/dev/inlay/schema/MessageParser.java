@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet's {@code message} text. Keywords match in any case; a name in double quotes may hold anything. */
 final class MessageParser {
-    /** A list or a map is two groups. */
+    /** Each list or map takes two levels of groups in the text. */
     private static final int MAX_DEPTH = 2 * Schema.MAX_DEPTH;
 
     private static final String PUNCTUATION = "{}(),;=\"";

@@ -30,27 +30,25 @@ public final class BinaryVector extends ColumnVector {
     /** A dictionary's strings, each made once. Threads may race to fill it: the loser's work is merely repeated. */
     private @Nullable String @Nullable [] strings;
 
-    private BinaryVector(byte[] data, int[] starts, int[] lengths, int size, long @Nullable [] validity) {
-        super(Layout.BINARIES, size, Math.min(starts.length, lengths.length), validity);
+    private BinaryVector(
+            byte[] data,
+            int[] starts,
+            int[] lengths,
+            int @Nullable [] ids,
+            @Nullable BinaryVector dictionary,
+            int size,
+            long @Nullable [] validity) {
+        super(Layout.BINARIES, size, ids != null ? ids.length : Math.min(starts.length, lengths.length), validity);
         this.data = data;
         this.starts = starts;
         this.lengths = lengths;
-        this.ids = null;
-        this.dictionary = null;
-    }
-
-    private BinaryVector(BinaryVector dictionary, int[] ids, int size, long @Nullable [] validity) {
-        super(Layout.BINARIES, size, ids.length, validity);
-        this.data = dictionary.data;
-        this.starts = dictionary.starts;
-        this.lengths = dictionary.lengths;
         this.ids = ids;
         this.dictionary = dictionary;
     }
 
     /** Wraps {@code size} values that lie anywhere in {@code data}, with a bitmap as in {@link #validity()}. */
     public static BinaryVector of(byte[] data, int[] starts, int[] lengths, int size, long @Nullable [] validity) {
-        return new BinaryVector(data, starts, lengths, size, validity);
+        return new BinaryVector(data, starts, lengths, null, null, size, validity);
     }
 
     /**
@@ -61,7 +59,8 @@ public final class BinaryVector extends ColumnVector {
         if (dictionary.ids != null || dictionary.nullCount() > 0) {
             throw new IllegalArgumentException("A dictionary must hold plain values and no nulls");
         }
-        return new BinaryVector(dictionary, ids, size, validity);
+        return new BinaryVector(
+                dictionary.data, dictionary.starts, dictionary.lengths, ids, dictionary, size, validity);
     }
 
     /** Copies values, of which any may be null. */
@@ -210,9 +209,7 @@ public final class BinaryVector extends ColumnVector {
 
     @Override
     BinaryVector view(int size, long @Nullable [] validity) {
-        return dictionary != null && ids != null
-                ? new BinaryVector(dictionary, ids, size, validity)
-                : of(data, starts, lengths, size, validity);
+        return new BinaryVector(data, starts, lengths, ids, dictionary, size, validity);
     }
 
     private int entry(int index) {

@@ -114,7 +114,7 @@ public final class Bitmaps {
         return size + count;
     }
 
-    /** Closes the gaps between the {@code selected} places, among which are all {@code bits}. Costs a step a set bit. */
+    /** Packs the {@code selected} positions of {@code bits} into the low bits. No other position may be set. */
     private static long compress(long bits, long selected) {
         long result = 0;
         for (; bits != 0; bits &= bits - 1) {

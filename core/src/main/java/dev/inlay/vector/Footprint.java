@@ -27,7 +27,7 @@ final class Footprint {
         return OVERHEAD + bytes;
     }
 
-    /** The rows of a batch are a struct that is not one of its vectors. */
+    /** As {@link #of}, without the overhead of the struct that only wraps the columns of a batch. */
     static long ofRows(StructVector rows, int from, int to, boolean shared) {
         return of(rows, from, to, shared) - OVERHEAD;
     }

@@ -183,7 +183,7 @@ public final class Gather {
         return validity;
     }
 
-    /** Returns how many values it has copied: all or none. */
+    /** Copies all values if they lie in whole ranges, and else none. Returns how many it copied. */
     private int copyRanges(Object[] arrays, Object values) {
         for (int source = 0; source < ranges.length - 1; source++) {
             int start = ranges[source];
@@ -306,7 +306,7 @@ public final class Gather {
     private Gather ofElements(ListVector[] vectors, int[] offsets) {
         int[] froms = new int[firstRows.length];
         int[] tos = new int[froms.length];
-        // A range of lists is a range of elements, unless some lie under nulls.
+        // The elements of a range of lists are one range too, unless a null list among them has elements.
         boolean whole = ranges.length > 0;
         for (int source = 0; whole && source < froms.length; source++) {
             int[] own = vectors[source].offsets();

@@ -76,7 +76,7 @@ public final class Utf8 {
         return found != 0;
     }
 
-    /** Only a byte of zero gets a high bit, that it did not have, by losing one. */
+    /** Not zero if the word has a {@code ?}: the XOR clears that byte, and subtracting 1 then sets its high bit. */
     private static long questionMarks(long word) {
         long others = word ^ (LOW_BITS * '?');
         return (others - LOW_BITS) & ~others & HIGH_BITS;

@@ -99,7 +99,7 @@ public enum ValueClass {
         };
     }
 
-    /** Of the entries for one kind, the widest comes last. */
+    /** The last entry of this kind, since the entries of a kind are declared from narrow to wide. */
     private static ValueClass widestOf(Kind kind) {
         int position = ALL.length - 1;
         while (ALL[position].columnType.kind() != kind) {

@@ -8,12 +8,12 @@ import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Layout;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BinaryVector;
-import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.Values;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.RowOrder;
@@ -42,6 +42,9 @@ public final class WritePlan {
     public final FileRules rules;
 
     private final BitSet inFolders = new BitSet();
+    /** The keys for which some value may make too long a name. Rows are asked about these one by one. */
+    private final List<PartitionKey> doubtfulKeys = new ArrayList<>();
+
     private final List<String> partitionBy;
     private final FileRules given;
     private final FooterSummary added;
@@ -85,6 +88,10 @@ public final class WritePlan {
                 throw new SchemaException("Column '" + key.field().name() + "' is named twice as a partition column");
             }
             keys.add(key);
+            if (key.sourceType().layout() == Layout.BINARIES
+                    || FolderNames.mayRefuse(key.field().name(), 0)) {
+                doubtfulKeys.add(key);
+            }
             if (key.period() == null) {
                 inFolders.set(key.source());
             }
@@ -139,8 +146,7 @@ public final class WritePlan {
 
     /** The part of a batch that files hold. */
     Batch stored(Batch batch) {
-        List<ColumnVector> columns = stored(batch.columns());
-        return Batch.of(fileSchema, batch.rowCount(), columns);
+        return Batch.of(fileSchema, batch.rowCount(), stored(batch.columns()));
     }
 
     List<Field> partitionFields() {
@@ -164,7 +170,7 @@ public final class WritePlan {
 
     /** Whether the last of these rows has a partition value that may be empty or too long for the name of a folder. */
     public boolean mayNameNoFolder(BatchBuilder rows) {
-        for (PartitionKey key : keys) {
+        for (PartitionKey key : doubtfulKeys) {
             int length = rows.column(key.source()).build() instanceof BinaryVector values
                     ? values.length(values.size() - 1)
                     : 0;

@@ -8,7 +8,6 @@ import dev.inlay.dataset.commit.Journal;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
-import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.OldFiles;
 import dev.inlay.dataset.write.Rewrite;
@@ -151,10 +150,8 @@ public final class Compaction {
     }
 
     private int[] swap(Scope scope, List<Rewrite> rewrites) throws IOException {
-        List<Storage.Entry> replaced = rewrites.stream()
-                .flatMap(rewrite -> rewrite.files().stream())
-                .map(StoredFile::entry)
-                .toList();
+        List<Storage.Entry> replaced =
+                rewrites.stream().flatMap(rewrite -> rewrite.files().stream()).toList();
         try (Transaction transaction = new Transaction(scope.storage())) {
             transaction.rewrites(replaced);
             int[] newFiles = Rewrite.runAll(rewrites, new StagedFiles(transaction, null), rules.workspace(), progress);

@@ -56,7 +56,7 @@ final class CompactionPlanner {
     private final FileRules rules;
     private final int fileCount;
     private final boolean everything;
-    private final Map<Place, List<Storage.Entry>> places = new HashMap<>();
+    private final Map<Place, List<Storage.Entry>> places;
 
     /** The places whose small files would be merged if they were all alike. */
     private final Set<Place> crowded;
@@ -68,12 +68,10 @@ final class CompactionPlanner {
         this.everything = rules.options().setsCompression() || !rules.order().isArrival();
         snapshot.checkChangeable();
         checkEachHasOneName(scope, snapshot.files());
-        snapshot.files()
-                .forEach(file -> places.computeIfAbsent(Place.of(file.key()), any -> new ArrayList<>())
-                        .add(file));
-        snapshot.emptyFiles()
-                .forEach(file -> notes.add(
-                        file.key() + " stays: it has no bytes, and another program may be about to write them"));
+        this.places = snapshot.files().stream().collect(Collectors.groupingBy(file -> Place.of(file.key())));
+        for (Storage.Entry file : snapshot.emptyFiles()) {
+            notes.add(file.key() + " stays: it has no bytes, and another program may be about to write them");
+        }
         this.crowded = places.entrySet().stream()
                 .filter(place -> gains(place.getValue()))
                 .map(Map.Entry::getKey)
@@ -104,10 +102,6 @@ final class CompactionPlanner {
         return !split || Bucket.of(small.get(0)) == null;
     }
 
-    private static Storage.Entry entryOf(Member file) {
-        return file.stored().file().entry();
-    }
-
     private List<Merge> choose(FileFamilies families) {
         Map<FileFamily, List<List<Member>>> groups = new LinkedHashMap<>();
         Set<FileFamily> changing = new HashSet<>();
@@ -118,15 +112,15 @@ final class CompactionPlanner {
             }
         }
         // Plain folders, one for each day say, are families of their own that other engines may still read as one.
-        if (changing.stream().anyMatch(FileFamilies::hasInt96)) {
-            families.all.stream().filter(FileFamilies::hasInt96).forEach(changing::add);
+        if (changing.stream().anyMatch(FileFamily::hasInt96)) {
+            families.all.stream().filter(FileFamily::hasInt96).forEach(changing::add);
         }
         List<Merge> merges = new ArrayList<>();
         groups.forEach((family, found) -> {
             Predicate<Member> due = file -> everything || (changing.contains(family) && family.isOdd(file));
             for (List<Member> group : found) {
                 List<Member> files = group.stream()
-                        .filter(due.or(file -> isSmall(entryOf(file))))
+                        .filter(due.or(file -> isSmall(file.entry())))
                         .toList();
                 if (gainsFrom(files) || files.stream().anyMatch(due)) {
                     merges.add(new Merge(family, files));
@@ -141,14 +135,13 @@ final class CompactionPlanner {
     }
 
     private boolean gainsFrom(List<Member> group) {
-        return gains(group.stream().map(CompactionPlanner::entryOf).toList());
+        return gains(group.stream().map(Member::entry).toList());
     }
 
     /** Members of one place whose metadata can merge without loss. Files without rows join the first of their place. */
     private static List<List<Member>> groupsOf(FileFamily family) {
-        Map<Place, List<Member>> byPlace = new LinkedHashMap<>();
-        family.members.forEach(file -> byPlace.computeIfAbsent(Place.of(file.key()), any -> new ArrayList<>())
-                .add(file));
+        Map<Place, List<Member>> byPlace = family.members.stream()
+                .collect(Collectors.groupingBy(file -> Place.of(file.key()), LinkedHashMap::new, Collectors.toList()));
         List<List<Member>> groups = new ArrayList<>();
         for (List<Member> files : byPlace.values()) {
             boolean declareAlike = files.stream()
@@ -159,9 +152,8 @@ final class CompactionPlanner {
                     < 2;
             Map<Map<String, @Nullable String>, List<Member>> byMetadata = new LinkedHashMap<>();
             for (Member file : files) {
-                Map<String, @Nullable String> keyValues = (file.footer().rowCount() > 0 ? file : files.get(0))
-                        .footer()
-                        .keyValues();
+                Member decisive = file.footer().rowCount() > 0 ? file : files.get(0);
+                Map<String, @Nullable String> keyValues = decisive.footer().keyValues();
                 Map<String, @Nullable String> fixed = new HashMap<>(FooterMerge.unknownKeys(keyValues));
                 fixed.put(PartitionTypes.KEY, declareAlike ? null : keyValues.get(PartitionTypes.KEY));
                 byMetadata.computeIfAbsent(fixed, any -> new ArrayList<>()).add(file);
@@ -174,13 +166,11 @@ final class CompactionPlanner {
     private List<Rewrite> plan(List<Merge> merges) throws IOException {
         List<RewrittenForm> conversions = new ArrayList<>();
         for (Merge merge : merges) {
-            boolean inOrder = rules.order().isArrival()
-                    && Bucket.of(merge.files().get(0).key()) == null
-                    && merge.files().stream()
-                                    .mapToLong(file -> entryOf(file).size())
-                                    .sum()
-                            <= rules.targetBytes();
-            conversions.add(merge.family().conversionOf(merge.files(), inOrder, notes));
+            List<Member> files = merge.files();
+            long bytes = files.stream().mapToLong(file -> file.entry().size()).sum();
+            boolean inOrder =
+                    rules.order().isArrival() && Bucket.of(files.get(0).key()) == null && bytes <= rules.targetBytes();
+            conversions.add(merge.family().conversionOf(files, inOrder, notes));
         }
         Rewrite[] planned = new Rewrite[merges.size()];
         rules.workers().forEach(planned.length, i -> {
@@ -190,13 +180,10 @@ final class CompactionPlanner {
             RowOrder order = rules.order()
                     .without(path ->
                             !has(written, path) && has(merges.get(i).family().schema(), path));
-            planned[i] = new Rewrite(
-                    files.stream().map(Member::stored).toList(),
-                    files.size()
-                            == requireNonNull(places.get(Place.of(files.get(0).key())))
-                                    .size(),
-                    conversions.get(i),
-                    rules.withOrder(order));
+            List<Storage.Entry> all =
+                    requireNonNull(places.get(Place.of(files.get(0).key())));
+            List<StoredFile.Summary> inputs = files.stream().map(Member::stored).toList();
+            planned[i] = new Rewrite(inputs, files.size() == all.size(), conversions.get(i), rules.withOrder(order));
         });
         return Arrays.asList(planned);
     }
@@ -233,8 +220,7 @@ final class CompactionPlanner {
         List<CompactionPlan.Group> groups = new ArrayList<>();
         int untouched = fileCount;
         for (Rewrite rewrite : rewrites) {
-            List<String> keys =
-                    rewrite.files().stream().map(file -> file.entry().key()).toList();
+            List<String> keys = rewrite.files().stream().map(Storage.Entry::key).toList();
             untouched -= keys.size();
             groups.add(new CompactionPlan.Group(
                     rewrite.folder(),

@@ -31,7 +31,7 @@ public final class DataFile {
 
     /** Its path from the dataset's root, with {@code /} between the names. */
     public String key() {
-        return file.entry().key();
+        return file.key();
     }
 
     /** Its length in bytes. */

@@ -126,13 +126,9 @@ public final class Dataset implements Closeable {
             MemoryBudget.Account footers = options.memoryBudget().open();
             try {
                 List<StoredFile.Summary> read = StoredFile.readFooters(scope, snapshot.files(), options, footers);
-                return new Dataset(
-                        scope,
-                        MergedFiles.of(read),
-                        snapshot.emptyFiles(),
-                        read.stream().map(StoredFile.Summary::forMerge).toList(),
-                        options,
-                        footers);
+                List<FooterSummary> summaries =
+                        read.stream().map(StoredFile.Summary::forMerge).toList();
+                return new Dataset(scope, MergedFiles.of(read), snapshot.emptyFiles(), summaries, options, footers);
             } catch (Throwable e) {
                 footers.close();
                 throw e;
@@ -146,9 +142,10 @@ public final class Dataset implements Closeable {
      */
     public static Dataset open(FileSet files, ReadOptions options, Schema schema) throws IOException {
         Scope scope = files.locate();
+        ScanSource source = new DeclaredFiles(scope, schema, StoredFile.workersOf(options));
         return new Dataset(
                 scope,
-                new DeclaredFiles(scope, schema, StoredFile.workersOf(options)),
+                source,
                 List.of(),
                 List.of(),
                 options,
@@ -167,13 +164,8 @@ public final class Dataset implements Closeable {
                 .map(entry -> new StoredFile(scope.storage(), entry, null, Map.of()))
                 .map(file -> new StoredFile.Summary(file, Schema.of(), Map.of(), 0, false))
                 .toList();
-        return new Dataset(
-                scope,
-                MergedFiles.of(unread),
-                snapshot.emptyFiles(),
-                List.of(),
-                options,
-                options.memoryBudget().open());
+        MemoryBudget.Account footers = options.memoryBudget().open();
+        return new Dataset(scope, MergedFiles.of(unread), snapshot.emptyFiles(), List.of(), options, footers);
     }
 
     /** The files' columns, then the partition columns. */

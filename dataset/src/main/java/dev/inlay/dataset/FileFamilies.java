@@ -47,7 +47,7 @@ final class FileFamilies {
         this.notes = notes;
         Map<Schema, List<StoredFile.Summary>> bySchema = new LinkedHashMap<>();
         for (StoredFile.Summary file : files) {
-            String key = file.file().entry().key();
+            String key = file.key();
             if (file.hasUnknownAnnotations()) {
                 leave(key + " stays: a rewrite would lose a type that Inlay does not know", file.schema());
             } else if (Bucket.isAlsoHives(key)) {
@@ -64,7 +64,7 @@ final class FileFamilies {
             members.addAll(read(alike, int96));
         }
         if (int96Obstacle != null) {
-            members.removeIf(file -> Int96Columns.occurIn(file.stored().schema()));
+            members.removeIf(Member::hasInt96);
             notes.add("All files with INT96 stay, so that no column gets two types: " + int96Obstacle);
         }
         members.sort(Comparator.comparing((Member file) -> file.footer().rowCount() == 0)
@@ -97,7 +97,7 @@ final class FileFamilies {
             }
         } catch (SchemaException | InvalidValueException e) {
             leave(
-                    files.get(0).file().entry().key() + " and the files like it stay: " + e.getMessage(),
+                    files.get(0).key() + " and the files like it stay: " + e.getMessage(),
                     files.get(0).schema());
             return List.of();
         }
@@ -105,8 +105,7 @@ final class FileFamilies {
         for (StoredFile.Summary file : files) {
             Map<String, @Nullable String> keyValues = new LinkedHashMap<>(file.keyValues());
             keyValues.keySet().removeAll(rules.options().metadata().keySet());
-            members.add(
-                    new Member(file, new FooterSummary(file.file().entry().key(), schema, keyValues, file.rowCount())));
+            members.add(new Member(file, new FooterSummary(file.key(), schema, keyValues, file.rowCount())));
         }
         return members;
     }
@@ -140,11 +139,6 @@ final class FileFamilies {
             notes.add(family.members.get(0).key() + " and the files like it stay: " + e.getMessage());
             return false;
         }
-    }
-
-    static boolean hasInt96(FileFamily family) {
-        return family.members.stream()
-                .anyMatch(file -> Int96Columns.occurIn(file.stored().schema()));
     }
 
     /** Why a small file merges with none of its neighbours. */

@@ -7,7 +7,9 @@ import dev.inlay.dataset.layout.SchemaMerge;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.dataset.rewrite.FooterSummary;
+import dev.inlay.dataset.rewrite.Int96Columns;
 import dev.inlay.dataset.write.RewrittenForm;
+import dev.inlay.io.Storage;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.FieldMatcher;
 import dev.inlay.schema.FieldMatcher.Strictness;
@@ -31,7 +33,15 @@ final class FileFamily {
     /** A file, and what it says once INT96 is read as timestamps and the entries that the options set are taken out. */
     record Member(StoredFile.Summary stored, FooterSummary footer) {
         String key() {
-            return stored.file().entry().key();
+            return stored.key();
+        }
+
+        Storage.Entry entry() {
+            return stored.file().entry();
+        }
+
+        boolean hasInt96() {
+            return Int96Columns.occurIn(stored.schema());
         }
     }
 
@@ -116,6 +126,10 @@ final class FileFamily {
         shared = all.changesRows() ? all : null;
     }
 
+    boolean hasInt96() {
+        return members.stream().anyMatch(Member::hasInt96);
+    }
+
     Schema schema() {
         return schema;
     }
@@ -158,15 +172,11 @@ final class FileFamily {
 
     /** Those that have rows, or else the first. */
     private static List<FooterSummary> withRows(List<Member> files) {
-        List<FooterSummary> footers = new ArrayList<>();
-        files.stream()
+        List<FooterSummary> footers = files.stream()
                 .map(Member::footer)
                 .filter(footer -> footer.rowCount() > 0)
-                .forEach(footers::add);
-        if (footers.isEmpty()) {
-            footers.add(files.get(0).footer());
-        }
-        return footers;
+                .toList();
+        return footers.isEmpty() ? List.of(files.get(0).footer()) : footers;
     }
 
     /** A member's own columns, in the family's types and spelling. */

@@ -33,7 +33,7 @@ public abstract class BatchWriter implements Closeable {
     private static final int CHUNK_ENTRY_BYTES = 128;
 
     final LifeCycle life;
-    private final String name;
+    final String name;
     private final Schema schema;
     private final BatchValidator validator;
     private final SizeEstimate size = new SizeEstimate();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.inlay.io.OutputFile;
 import dev.inlay.schema.Schema;
 import dev.inlay.writer.input.WritableSchemas;
-import dev.inlay.writer.sort.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -30,9 +29,8 @@ public final class ParquetWriter extends WriteTarget {
     private final WriteOptions options;
     private final boolean overwrite;
 
-    /** Null while no order is asked for, and for the default folder. */
-    private final @Nullable RowOrder order;
-
+    private final RowOrder order;
+    /** Null for the default folder. */
     private final @Nullable Path spillFolder;
 
     private ParquetWriter(
@@ -40,7 +38,7 @@ public final class ParquetWriter extends WriteTarget {
             @Nullable OutputFile file,
             WriteOptions options,
             boolean overwrite,
-            @Nullable RowOrder order,
+            RowOrder order,
             @Nullable Path spillFolder) {
         this.order = order;
         this.spillFolder = spillFolder;
@@ -57,7 +55,7 @@ public final class ParquetWriter extends WriteTarget {
 
     /** As {@link #to(Path)}, with these options. */
     public static ParquetWriter to(Path path, WriteOptions options) {
-        return new ParquetWriter(requireNonNull(path, "path"), null, options, false, null, null);
+        return new ParquetWriter(requireNonNull(path, "path"), null, options, false, RowOrder.ARRIVAL, null);
     }
 
     /** A stream, which is flushed on commit and never closed. Only the thread that calls the writer touches it. */
@@ -77,7 +75,7 @@ public final class ParquetWriter extends WriteTarget {
 
     /** As {@link #to(OutputFile)}, with these options. */
     public static ParquetWriter to(OutputFile file, WriteOptions options) {
-        return new ParquetWriter(null, requireNonNull(file, "file"), options, false, null, null);
+        return new ParquetWriter(null, requireNonNull(file, "file"), options, false, RowOrder.ARRIVAL, null);
     }
 
     /** Lets the commit replace a file at the path. Streams and {@link OutputFile}s decide that for themselves. */
@@ -128,16 +126,15 @@ public final class ParquetWriter extends WriteTarget {
     @Override
     public BatchWriter batches(Schema schema) throws IOException {
         OutputFile target = file;
-        RowOrder sort = order == null || order.isArrival() ? null : order;
+
         try {
-            FilePlan plan = new FilePlan(schema, sort == null ? options : sort.recordedIn(options, schema));
+            FilePlan plan = new FilePlan(schema, order.isArrival() ? options : order.recordedIn(options, schema));
             if (target == null) {
                 target = OutputFile.create(requireNonNull(path), overwrite);
             }
-            return sort == null
+            return order.isArrival()
                     ? new RowGroupWriter(plan, target)
-                    : new SortedFileWriter(
-                            plan, target, sort, spillFolder == null ? Workspace.defaultSpillFolder() : spillFolder);
+                    : new SortedFileWriter(plan, target, order, spillFolder);
         } catch (Throwable e) {
             // Closing aborts, and a failure of that is added to this one.
             try (OutputFile unused = target) {

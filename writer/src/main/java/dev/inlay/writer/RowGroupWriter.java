@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowGroupWriter extends BatchWriter {
     private final FilePlan plan;
-    private final String name;
+
     private final RowGroupOutput output;
     private final MemoryBudget budget;
     private final MemoryBudget.Account account;
@@ -53,7 +53,7 @@ public final class RowGroupWriter extends BatchWriter {
         super(file.name(), plan.schema, plan.validator, plan.options.memoryBudget());
         this.plan = plan;
         this.metadata = new LinkedHashMap<>(plan.options.metadata());
-        this.name = file.name();
+
         this.output = new RowGroupOutput(plan, file);
         this.budget = plan.options.memoryBudget();
         this.account = budget.open();

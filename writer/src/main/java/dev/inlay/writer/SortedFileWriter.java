@@ -21,11 +21,12 @@ final class SortedFileWriter extends BatchWriter {
     private final Sorter sorter;
     private final Map<String, @Nullable String> metadata = new LinkedHashMap<>();
 
-    SortedFileWriter(FilePlan plan, OutputFile output, RowOrder order, Path spillFolder) throws IOException {
+    SortedFileWriter(FilePlan plan, OutputFile output, RowOrder order, @Nullable Path spillFolder) throws IOException {
         super(output.name(), plan.schema, plan.validator, plan.options.memoryBudget());
         this.plan = plan;
         this.file = new RowGroupWriter(plan, output);
-        this.sorter = order.sorter(stored(), Workspace.of(plan.workers, plan.options.memoryBudget(), spillFolder));
+        Path folder = spillFolder == null ? Workspace.defaultSpillFolder() : spillFolder;
+        this.sorter = order.sorter(stored(), Workspace.of(plan.workers, plan.options.memoryBudget(), folder));
     }
 
     private Schema stored() {

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +39,10 @@ public final class WriteOptions {
 
     /** A chunk that this shrinks by under 2% is stored uncompressed. */
     public WriteOptions withCompression(Compression compression) {
-        Settings next = settings.copy();
-        next.compression = requireNonNull(compression, "compression");
-        next.setsCompression = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.compression = requireNonNull(compression, "compression");
+            next.setsCompression = true;
+        });
     }
 
     /** Gives one column a compression of its own. */
@@ -51,17 +52,15 @@ public final class WriteOptions {
 
     /** Gives one column a compression of its own. */
     public WriteOptions withCompression(ColumnPath column, Compression compression) {
-        Settings next = settings.copy();
-        next.columnCompressions = plus(next.columnCompressions, column, compression);
-        return new WriteOptions(next);
+        return with(next -> next.columnCompressions = plus(next.columnCompressions, column, compression));
     }
 
     /** Which encodings the writer may choose among; {@link EncodingPolicy#COMPATIBLE} by default. */
     public WriteOptions withEncodingPolicy(EncodingPolicy policy) {
-        Settings next = settings.copy();
-        next.encodingPolicy = requireNonNull(policy, "policy");
-        next.setsEncoding = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.encodingPolicy = requireNonNull(policy, "policy");
+            next.setsEncoding = true;
+        });
     }
 
     /** Sets a column's encoding whatever the policy. A dictionary still gives way once it passes its limit. */
@@ -71,58 +70,58 @@ public final class WriteOptions {
 
     /** See {@link #withEncoding(String, Encoding)}. */
     public WriteOptions withEncoding(ColumnPath column, Encoding encoding) {
-        Settings next = settings.copy();
-        next.columnEncodings = plus(next.columnEncodings, column, encoding);
-        next.setsEncoding = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.columnEncodings = plus(next.columnEncodings, column, encoding);
+            next.setsEncoding = true;
+        });
     }
 
     /** The layout of data pages; {@link PageVersion#V1} by default. */
     public WriteOptions withPageVersion(PageVersion version) {
-        Settings next = settings.copy();
-        next.pageVersion = requireNonNull(version, "version");
-        next.setsEncoding = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.pageVersion = requireNonNull(version, "version");
+            next.setsEncoding = true;
+        });
     }
 
     /** The size in the file at which a row group ends; 128 MiB by default. */
     public WriteOptions withRowGroupBytes(long bytes) {
-        Settings next = settings.copy();
-        next.rowGroupBytes = inRange("Row group bytes", bytes, 1, Long.MAX_VALUE);
-        next.setsRowGroupSize = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.rowGroupBytes = inRange("Row group bytes", bytes, 1, Long.MAX_VALUE);
+            next.setsRowGroupSize = true;
+        });
     }
 
     /** The most rows in a row group; 1,000,000 by default. */
     public WriteOptions withRowGroupRows(long rows) {
-        Settings next = settings.copy();
-        next.rowGroupRows = inRange("Row group rows", rows, 1, Long.MAX_VALUE);
-        next.setsRowGroupSize = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.rowGroupRows = inRange("Row group rows", rows, 1, Long.MAX_VALUE);
+            next.setsRowGroupSize = true;
+        });
     }
 
     /** The most bytes in a page before encoding, unless one row needs more; 1 MiB by default. */
     public WriteOptions withPageBytes(int bytes) {
-        Settings next = settings.copy();
-        next.pageBytes = (int) inRange("Page bytes", bytes, 1, MAX_PAGE_BYTES);
-        next.setsEncoding = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.pageBytes = (int) inRange("Page bytes", bytes, 1, MAX_PAGE_BYTES);
+            next.setsEncoding = true;
+        });
     }
 
     /** The most rows in a page; 20,000 by default. Every column starts a page at each multiple of it. */
     public WriteOptions withPageRows(int rows) {
-        Settings next = settings.copy();
-        next.pageRows = (int) inRange("Page rows", rows, 1, Integer.MAX_VALUE);
-        next.setsEncoding = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.pageRows = (int) inRange("Page rows", rows, 1, Integer.MAX_VALUE);
+            next.setsEncoding = true;
+        });
     }
 
     /** The most bytes in a chunk's dictionary; 2 MiB by default, and 0 for no dictionaries. */
     public WriteOptions withDictionaryBytes(int bytes) {
-        Settings next = settings.copy();
-        next.dictionaryBytes = (int) inRange("Dictionary bytes", bytes, 0, MAX_PAGE_BYTES / 4);
-        next.setsEncoding = true;
-        return new WriteOptions(next);
+        return with(next -> {
+            next.dictionaryBytes = (int) inRange("Dictionary bytes", bytes, 0, MAX_PAGE_BYTES / 4);
+            next.setsEncoding = true;
+        });
     }
 
     /** Adds a bloom filter with 1% false positives, sized for each chunk's distinct values. */
@@ -146,16 +145,12 @@ public final class WriteOptions {
             throw new IllegalArgumentException(
                     "The share of false positives must lie between 0 and 1, not " + falsePositives);
         }
-        Settings next = settings.copy();
-        next.bloomFilters = plus(next.bloomFilters, column, falsePositives);
-        return new WriteOptions(next);
+        return with(next -> next.bloomFilters = plus(next.bloomFilters, column, falsePositives));
     }
 
     /** Takes back {@link #withBloomFilter}. */
     public WriteOptions withoutBloomFilter(ColumnPath column) {
-        Settings next = settings.copy();
-        next.bloomFilters = next.bloomFilters.edited(filters -> filters.remove(column));
-        return new WriteOptions(next);
+        return with(next -> next.bloomFilters = next.bloomFilters.edited(filters -> filters.remove(column)));
     }
 
     /** Adds an entry to the footer's key/value metadata. The format allows a key without a value. */
@@ -172,9 +167,7 @@ public final class WriteOptions {
         if (added.containsKey(null)) {
             throw new NullPointerException("key");
         }
-        Settings next = settings.copy();
-        next.metadata = next.metadata.edited(all -> all.putAll(added));
-        return new WriteOptions(next);
+        return with(next -> next.metadata = next.metadata.edited(all -> all.putAll(added)));
     }
 
     /** Records that rows arrive in this order, and refuses those that do not. To sort, see {@link ParquetWriter#sortBy}. */
@@ -184,9 +177,7 @@ public final class WriteOptions {
 
     /** See {@link #withSortOrder(SortKey...)}. */
     public WriteOptions withSortOrder(List<SortKey> keys) {
-        Settings next = settings.copy();
-        next.sortOrder = List.copyOf(keys);
-        return new WriteOptions(next);
+        return with(next -> next.sortOrder = List.copyOf(keys));
     }
 
     /**
@@ -194,9 +185,7 @@ public final class WriteOptions {
      * of rejecting it. Off by default.
      */
     public WriteOptions withTimeTruncation(boolean truncate) {
-        Settings next = settings.copy();
-        next.timeTruncation = truncate;
-        return new WriteOptions(next);
+        return with(next -> next.timeTruncation = truncate);
     }
 
     /**
@@ -205,30 +194,22 @@ public final class WriteOptions {
      * stored. One that does not fit the column's physical type is rejected either way.
      */
     public WriteOptions withRangeChecks(boolean check) {
-        Settings next = settings.copy();
-        next.rangeChecks = check;
-        return new WriteOptions(next);
+        return with(next -> next.rangeChecks = check);
     }
 
     /** How many threads encode at once, the caller included. It has no effect on the bytes written. */
     public WriteOptions withThreads(int threads) {
-        Settings next = settings.copy();
-        next.threads = (int) inRange("Threads", threads, 1, Integer.MAX_VALUE);
-        return new WriteOptions(next);
+        return with(next -> next.threads = (int) inRange("Threads", threads, 1, Integer.MAX_VALUE));
     }
 
     /** Where threads other than the caller come from, in place of Inlay's shared pool. */
     public WriteOptions withExecutor(Executor executor) {
-        Settings next = settings.copy();
-        next.executor = requireNonNull(executor, "executor");
-        return new WriteOptions(next);
+        return with(next -> next.executor = requireNonNull(executor, "executor"));
     }
 
     /** The memory that buffers are booked on, in place of {@link MemoryBudget#shared()}. */
     public WriteOptions withMemoryBudget(MemoryBudget budget) {
-        Settings next = settings.copy();
-        next.memoryBudget = requireNonNull(budget, "budget");
-        return new WriteOptions(next);
+        return with(next -> next.memoryBudget = requireNonNull(budget, "budget"));
     }
 
     public Compression compression() {
@@ -318,6 +299,12 @@ public final class WriteOptions {
 
     public MemoryBudget memoryBudget() {
         return settings.memoryBudget;
+    }
+
+    private WriteOptions with(Consumer<Settings> change) {
+        Settings next = settings.copy();
+        change.accept(next);
+        return new WriteOptions(next);
     }
 
     private static long inRange(String what, long value, long min, long max) {

@@ -116,32 +116,21 @@ public abstract class WriteTarget {
     private <T> List<WrittenFile> writeEach(ObjectModel<T> model, Consumer<Consumer<T>> source) throws IOException {
         RecordWriter<T> out = records(model);
         try (Closeable unlessCommitted = out::abort) {
-            source.accept(new Counting<>(out));
+            source.accept(record -> append(out, record));
             return out.commit();
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
     }
 
-    /** Writes records, and says which one was rejected. */
-    private static final class Counting<T> implements Consumer<T> {
-        private final RecordWriter<T> out;
-        private long written;
-
-        Counting(RecordWriter<T> out) {
-            this.out = out;
-        }
-
-        @Override
-        public void accept(T record) {
-            try {
-                out.append(record);
-                written++;
-            } catch (InvalidValueException e) {
-                throw e.at("Record " + written);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+    /** Writes a record, and says which one it was if it is rejected. */
+    private static <T> void append(RecordWriter<T> out, T record) {
+        try {
+            out.append(record);
+        } catch (InvalidValueException e) {
+            throw e.at("Record " + out.rowCount());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The latest commits to a folder, oldest first. From it a reader learns what happened while it was listing. */
-public record History(List<Commit> commits) {
+record History(List<Commit> commits) {
     /** All but an append {@code replaces}: it removes files, or depends on there being none. */
-    public record Commit(String id, boolean replaces) {}
+    record Commit(String id, boolean replaces) {}
 
     static final History EMPTY = new History(List.of());
     static final int LENGTH = 100;

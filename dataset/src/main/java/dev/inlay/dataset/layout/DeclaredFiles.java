@@ -41,18 +41,6 @@ public record DeclaredFiles(Scope scope, Schema schema, Workers workers) impleme
     @Override
     public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) throws IOException {
         List<StoredFile> files = new ArrayList<>();
-        int pruned = collect(mayMatch, files);
-        return new Listing(files, pruned);
-    }
-
-    public List<StoredFile> files() throws IOException {
-        List<StoredFile> files = new ArrayList<>();
-        collect(any -> true, files);
-        return files;
-    }
-
-    /** Returns how many folders were ruled out. */
-    private int collect(Predicate<Map<String, ColumnVector>> mayMatch, List<StoredFile> files) throws IOException {
         Names names = Names.of(schema.fields());
         Map<String, Map<String, ColumnVector>> known = new HashMap<>();
         Function<String, Map<String, ColumnVector>> constants = folder -> known.computeIfAbsent(
@@ -63,7 +51,11 @@ public record DeclaredFiles(Scope scope, Schema schema, Workers workers) impleme
         for (Storage.Entry file : snapshot.files()) {
             files.add(new StoredFile(scope.storage(), file, null, constants.apply(StorageKeys.folderOf(file.key()))));
         }
-        return snapshot.prunedFolders();
+        return new Listing(files, snapshot.prunedFolders());
+    }
+
+    public List<StoredFile> files() throws IOException {
+        return list(any -> true).files().stream().map(StoredFile.class::cast).toList();
     }
 
     /** A folder's column finds its field as a file's column does: by its name, or else by one spelled alike. */

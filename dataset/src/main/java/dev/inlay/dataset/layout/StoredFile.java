@@ -36,6 +36,10 @@ public record StoredFile(
             Map<String, @Nullable String> keyValues,
             long rowCount,
             boolean hasUnknownAnnotations) {
+        public String key() {
+            return file.key();
+        }
+
         public FooterSummary forMerge() {
             return new FooterSummary(file.name(), schema, keyValues, rowCount);
         }
@@ -85,6 +89,10 @@ public record StoredFile(
 
     public String name() {
         return storage.name(entry.key());
+    }
+
+    public String key() {
+        return entry.key();
     }
 
     public String folder() {

@@ -34,24 +34,18 @@ record ArrowMerge(boolean firstUnitWins, boolean mixesFiles, Consumer<String> no
     /** @param complete whether {@code found} speaks for all rows, which a claim about every value needs */
     StoredArrowField merge(Field field, String path, List<Described<StoredArrowField>> found, boolean complete) {
         if (field.type() instanceof PrimitiveType primitive) {
+            StoredArrowType type = primitive(primitive, path, found);
+            StoredArrowField.Categories dictionary = dictionary(primitive, path, found);
             return new StoredArrowField(
-                    field.name(),
-                    field.nullable(),
-                    primitive(primitive, path, found),
-                    dictionary(primitive, path, found),
-                    List.of(),
-                    metadata(field, path, found, true));
+                    field.name(), field.nullable(), type, dictionary, List.of(), metadata(field, path, found, true));
         }
         List<StoredArrowField> children = new ArrayList<>();
         for (List<Described<StoredArrowField>> each :
                 Described.children(field.type(), found, StoredArrowField::split)) {
             Field child = field.type().children().get(children.size());
             boolean isKey = field.type() instanceof MapType && children.isEmpty();
-            children.add(merge(
-                    isKey ? child.withNullable(false) : child,
-                    Described.path(path, child),
-                    each,
-                    complete && each.size() == found.size()));
+            boolean inAll = complete && each.size() == found.size();
+            children.add(merge(isKey ? child.withNullable(false) : child, Described.path(path, child), each, inAll));
         }
         StoredArrowType agreed =
                 Described.agreed(found, each -> each.description().type());
@@ -152,16 +146,12 @@ record ArrowMerge(boolean firstUnitWins, boolean mixesFiles, Consumer<String> no
         List<Described<StoredArrowField>> extended = found.stream()
                 .filter(each -> each.description().metadata().containsKey(EXTENSION))
                 .toList();
-        for (int i = 1; i < extended.size(); i++) {
+        for (Described<StoredArrowField> other : extended) {
             Described<StoredArrowField> first = extended.get(0);
-            Described<StoredArrowField> other = extended.get(i);
-            if (!meaning(first.description()).equals(meaning(other.description()))) {
-                throw first.conflict(
-                        path,
-                        extensionWords(first.description()),
-                        other,
-                        extensionWords(other.description()),
-                        "rewrite those files apart");
+            List<Object> mine = meaning(first.description());
+            List<Object> theirs = meaning(other.description());
+            if (!mine.equals(theirs)) {
+                throw first.conflict(path, words(mine), other, words(theirs), "rewrite those files apart");
             }
         }
     }
@@ -179,8 +169,7 @@ record ArrowMerge(boolean firstUnitWins, boolean mixesFiles, Consumer<String> no
         return List.of(name, parameters == null ? text : parameters);
     }
 
-    private static String extensionWords(StoredArrowField field) {
-        List<Object> meaning = meaning(field);
+    private static String words(List<Object> meaning) {
         return "the extension type " + meaning.get(0) + " " + GeoMetadata.brief(meaning.get(1));
     }
 

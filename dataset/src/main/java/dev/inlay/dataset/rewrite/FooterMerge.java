@@ -192,12 +192,8 @@ public final class FooterMerge {
         }
         Map<String, String> copy = new LinkedHashMap<>();
         merged.forEach((key, value) -> copy.put(key, Objects.requireNonNullElse(value, "")));
-        put(
-                merged,
-                StoredArrowSchema.KEY,
-                entries.arrow,
-                stored,
-                () -> new StoredArrowSchema(arrowFields(stored), copy));
+        Supplier<@Nullable Object> arrowSchema = () -> new StoredArrowSchema(arrowFields(stored), copy);
+        put(merged, StoredArrowSchema.KEY, entries.arrow, stored, arrowSchema);
         return merged;
     }
 

@@ -1,7 +1,6 @@
 package dev.inlay.dataset.rewrite;
 
 import dev.inlay.InvalidValueException;
-import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
@@ -11,10 +10,8 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,19 +90,13 @@ public final class Int96Columns {
                 extents.put(column.path(), new Extent());
             }
         }
-        try (BatchReader batches = surveyed.batches()) {
-            for (Batch batch : batches) {
-                LeafVectors.map(batch.columns(), (i, leaf) -> {
-                    Extent extent = extents.get(columns.get(i).path());
-                    if (extent != null && isInt96(columns.get(i).type())) {
-                        extent.add((BinaryVector) leaf);
-                    }
-                    return leaf;
-                });
+        surveyed.forEachBatch(batch -> LeafVectors.map(batch.columns(), (i, leaf) -> {
+            Extent extent = extents.get(columns.get(i).path());
+            if (extent != null && isInt96(columns.get(i).type())) {
+                extent.add((BinaryVector) leaf);
             }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
+            return leaf;
+        }));
         return Schema.of(replace(schema.fields(), "", extents)).withName(schema.name());
     }
 

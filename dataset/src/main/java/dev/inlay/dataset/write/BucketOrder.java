@@ -27,7 +27,7 @@ final class BucketOrder {
     BucketOrder(Schema schema, List<StoredFile> files, ReadOptions reading) throws IOException {
         orders = new PossibleOrders(schema);
         for (StoredFile file : files) {
-            if (!orders.isEmpty() && Bucket.showsOrder(file.entry().key())) {
+            if (!orders.isEmpty() && Bucket.showsOrder(file.key())) {
                 learn(Scan.of(new MergedFiles(schema, List.of(file)), reading));
             }
         }

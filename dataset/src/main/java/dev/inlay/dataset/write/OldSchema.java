@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The columns of the files that a write adds to. */
-public final class OldSchema {
+final class OldSchema {
     private final MergedFiles files;
     private final List<StoredFile.Summary> footers;
     private final ReadOptions options;
@@ -40,41 +40,36 @@ public final class OldSchema {
     private final Map<List<String>, Set<Type>> storedTypes = new HashMap<>();
 
     /** Throws a {@link dev.inlay.SchemaException} if the files cannot be read as one dataset. */
-    public OldSchema(List<StoredFile.Summary> footers, ReadOptions options) {
+    OldSchema(List<StoredFile.Summary> footers, ReadOptions options) {
         this.files = MergedFiles.of(footers);
         this.footers = footers;
         this.options = options;
         this.recordsPartitionTypes =
                 footers.stream().anyMatch(footer -> footer.keyValues().containsKey(PartitionTypes.KEY));
         files.files().forEach(file -> partitionColumns.addAll(file.constants().keySet()));
-        distinctSchemas(footers).stream()
-                .map(StoredFile.Summary::schema)
-                .forEach(schema -> FieldPairs.retype(schema, files.schema(), (path, own, merged) -> {
-                    storedTypes
-                            .computeIfAbsent(path, any -> new LinkedHashSet<>())
-                            .add(own);
-                    return own;
-                }));
+        for (StoredFile.Summary footer : distinctSchemas(footers)) {
+            FieldPairs.retype(footer.schema(), files.schema(), (path, own, merged) -> {
+                storedTypes.computeIfAbsent(path, any -> new LinkedHashSet<>()).add(own);
+                return own;
+            });
+        }
     }
 
     /** The files' schemas and metadata, from one footer of each write. The counts of rows are not their own. */
-    public static List<StoredFile.Summary> sample(Scope scope, List<Storage.Entry> files, ReadOptions options)
+    static List<StoredFile.Summary> sample(Scope scope, List<Storage.Entry> files, ReadOptions options)
             throws IOException {
         Map<String, Storage.Entry> firsts = new LinkedHashMap<>();
         files.forEach(file -> firsts.putIfAbsent(FileSeries.kindOf(file.key()), file));
         Map<String, StoredFile.Summary> read = new HashMap<>();
         for (StoredFile.Summary footer : StoredFile.readFooters(scope, List.copyOf(firsts.values()), options, null)) {
-            read.put(FileSeries.kindOf(footer.file().entry().key()), footer);
+            read.put(FileSeries.kindOf(footer.key()), footer);
         }
         List<StoredFile.Summary> all = new ArrayList<>();
         for (Storage.Entry file : files) {
             StoredFile.Summary like = requireNonNull(read.get(FileSeries.kindOf(file.key())));
+            StoredFile own = new StoredFile(scope.storage(), file, null, Map.of());
             all.add(new StoredFile.Summary(
-                    new StoredFile(scope.storage(), file, null, Map.of()),
-                    like.schema(),
-                    like.keyValues(),
-                    like.rowCount(),
-                    like.hasUnknownAnnotations()));
+                    own, like.schema(), like.keyValues(), like.rowCount(), like.hasUnknownAnnotations()));
         }
         return all;
     }

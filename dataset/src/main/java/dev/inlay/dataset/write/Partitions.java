@@ -214,10 +214,9 @@ final class Partitions implements Closeable {
 
     @Override
     public void close() throws IOException {
-        List<FileSeries> open = series.stream().filter(FileSeries::isOpen).toList();
         try (buffer;
                 sorter) {
-            close(open);
+            close(series.stream().filter(FileSeries::isOpen).toList());
         }
     }
 

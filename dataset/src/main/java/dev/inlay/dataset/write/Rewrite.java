@@ -7,6 +7,7 @@ import dev.inlay.dataset.layout.PartitionTypes;
 import dev.inlay.dataset.layout.StoredFile;
 import dev.inlay.dataset.rewrite.FooterMerge;
 import dev.inlay.io.InputFile;
+import dev.inlay.io.Storage;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
@@ -53,11 +54,10 @@ public final class Rewrite {
             throws IOException {
         this.inputs = inputs;
         this.form = form;
-        this.bucket = Bucket.of(inputs.get(0).file().entry().key());
+        this.bucket = Bucket.of(inputs.get(0).key());
         this.isWholeBucket = alone && bucket != null;
         this.rowCount = inputs.stream().mapToLong(StoredFile.Summary::rowCount).sum();
-        this.bytes =
-                inputs.stream().mapToLong(input -> input.file().entry().size()).sum();
+        this.bytes = files().stream().mapToLong(Storage.Entry::size).sum();
         Schema schema = form.written();
         Set<String> constants = FolderNames.parse(folder()).keySet();
         RowOrder order = given.order()
@@ -128,8 +128,8 @@ public final class Rewrite {
         return inputs.get(0).file().folder();
     }
 
-    public List<StoredFile> files() {
-        return inputs.stream().map(StoredFile.Summary::file).toList();
+    public List<Storage.Entry> files() {
+        return inputs.stream().map(input -> input.file().entry()).toList();
     }
 
     public long rowCount() {

@@ -12,6 +12,7 @@ import dev.inlay.vector.MapVector;
 import dev.inlay.vector.StructVector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ public final class BatchValidator {
     private final Schema schema;
     private final boolean rangeChecks;
     private final Workers workers;
-    private final Node[] fields;
+    private final List<Node> fields;
     private volatile Schema lastAccepted;
 
     /**
@@ -47,15 +48,14 @@ public final class BatchValidator {
         return schema;
     }
 
-    private Node[] nodes(List<Field> fields, String parent, int column, List<Column> columns) {
-        Node[] nodes = new Node[fields.size()];
-        for (int i = 0; i < nodes.length; i++) {
-            Field field = fields.get(i);
+    private List<Node> nodes(List<Field> fields, String parent, int column, List<Column> columns) {
+        List<Node> nodes = new ArrayList<>();
+        for (Field field : fields) {
             String path = WritableSchemas.path(parent, field);
-            Node[] children = nodes(field.type().children(), path, column, columns);
+            List<Node> children = nodes(field.type().children(), path, column, columns);
             ValueCheck check =
-                    children.length == 0 ? new ValueCheck(columns.get(column).type(), rangeChecks) : null;
-            nodes[i] = new Node(path, field.nullable(), children, column, check);
+                    children.isEmpty() ? new ValueCheck(columns.get(column).type(), rangeChecks) : null;
+            nodes.add(new Node(path, field.nullable(), children, column, check));
             column += field.leafCount();
         }
         return nodes;
@@ -77,38 +77,30 @@ public final class BatchValidator {
         NestingLevel top = NestingLevel.top(batch.rowCount());
         ColumnRows[] leaves = new ColumnRows[schema.columns().size()];
         if ((long) batch.rowCount() * leaves.length < VALUES_WORTH_THREADS) {
-            for (int i = 0; i < fields.length; i++) {
-                fields[i].visit(vectors.get(i), top, leaves);
+            for (int i = 0; i < fields.size(); i++) {
+                fields.get(i).visit(vectors.get(i), top, leaves);
             }
             return leaves;
         }
         try {
-            workers.forEach(fields.length, i -> fields[i].visit(vectors.get(i), top, leaves));
+            workers.forEach(fields.size(), i -> fields.get(i).visit(vectors.get(i), top, leaves));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return leaves;
     }
 
-    /** A field of the schema. */
-    private static final class Node {
-        private final String path;
-        private final boolean nullable;
-        private final Node[] children;
-        private final int column;
-        private final @Nullable ValueCheck check;
-
-        Node(String path, boolean nullable, Node[] children, int column, @Nullable ValueCheck check) {
-            this.path = path;
-            this.nullable = nullable;
-            this.children = children;
-            this.column = column;
-            this.check = check;
-        }
+    /** A field of the schema. Only a leaf has a {@code check}. */
+    private record Node(
+            String path,
+            boolean nullable,
+            List<Node> children,
+            int column,
+            @Nullable ValueCheck check) {
 
         void visit(ColumnVector vector, NestingLevel nesting, ColumnRows[] leaves) {
             if (nullable) {
-                nesting = nesting.optional(vector.validity());
+                nesting = nesting.withOptional(vector.validity());
             } else {
                 checkNoNulls(vector.validity(), nesting);
             }
@@ -120,26 +112,25 @@ public final class BatchValidator {
                 visitChildren(List.of(map.keys(), map.values()), elements(map.entries(), nesting), leaves);
             } else {
                 ListVector list = (ListVector) vector;
-                children[0].visit(list.elements(), elements(list, nesting), leaves);
+                children.get(0).visit(list.elements(), elements(list, nesting), leaves);
             }
         }
 
         private void visitChildren(List<ColumnVector> vectors, NestingLevel nesting, ColumnRows[] leaves) {
-            for (int i = 0; i < children.length; i++) {
-                children[i].visit(vectors.get(i), nesting, leaves);
+            for (int i = 0; i < children.size(); i++) {
+                children.get(i).visit(vectors.get(i), nesting, leaves);
             }
         }
 
         private void checkNoNulls(long @Nullable [] validity, NestingLevel nesting) {
-            if (validity == null || ColumnRows.count(validity, nesting.from, nesting.to) == nesting.to - nesting.from) {
+            if (validity == null
+                    || ColumnRows.count(validity, nesting.from(), nesting.to()) == nesting.to() - nesting.from()) {
                 return;
             }
-            for (int at = nesting.from; at < nesting.to; at = (at | 63) + 1) {
-                long expected = nesting.present == null ? -1L : nesting.present[at >>> 6];
-                long nulls = (expected & ~validity[at >>> 6]) >>> at;
-                int slot = at + Long.numberOfTrailingZeros(nulls);
-                if (nulls != 0 && slot < nesting.to) {
-                    throw invalid(nesting, slot, "null in a required field");
+            for (int at = nesting.from(); at < nesting.to(); at = (at | 63) + 1) {
+                long nulls = ColumnRows.bits(nesting.present(), at, nesting.to()) & (~validity[at >>> 6] >>> at);
+                if (nulls != 0) {
+                    throw invalid(nesting, at + Long.numberOfTrailingZeros(nulls), "null in a required field");
                 }
             }
         }
@@ -147,10 +138,10 @@ public final class BatchValidator {
         private NestingLevel elements(ListVector list, NestingLevel nesting) {
             int[] offsets = list.offsets();
             int size = list.elements().size();
-            if (nesting.from == nesting.to) {
-                return nesting.elements(new int[nesting.to + 1]);
+            if (nesting.from() == nesting.to()) {
+                return nesting.elements(new int[nesting.to() + 1]);
             }
-            for (int i = nesting.from; i < nesting.to; i++) {
+            for (int i = nesting.from(); i < nesting.to(); i++) {
                 if (offsets[i] < 0 || offsets[i] > offsets[i + 1] || offsets[i + 1] > size) {
                     String problem = "offsets " + offsets[i] + " and " + offsets[i + 1];
                     throw invalid(nesting, i, problem + " are not an ascending range within " + size + " elements");
@@ -165,12 +156,9 @@ public final class BatchValidator {
                 throw invalid(nesting, fault.slot(), fault.problem());
             }
             ColumnRows leaf = new ColumnRows(vector, nesting, values.width());
-            NestingLevel top = nesting;
-            while (top.parent != null) {
-                top = top.parent;
-            }
             if (values.mayBeHuge(vector, nesting)) {
-                checkRowSizes(leaf, top, 0, top.to);
+                NestingLevel top = nesting.outermost();
+                checkRowSizes(leaf, top, 0, top.to());
             }
             return leaf;
         }

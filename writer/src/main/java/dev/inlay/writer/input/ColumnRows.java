@@ -20,7 +20,7 @@ public final class ColumnRows {
         this.vector = vector;
         this.nesting = nesting;
         this.width = width;
-        this.hasLevels = nesting.baseLevel + nesting.optional.length > 0;
+        this.hasLevels = nesting.baseLevel() + nesting.optional().length > 0;
     }
 
     /** What each value of a type weighs, or 0 if that depends on its length. */
@@ -37,7 +37,7 @@ public final class ColumnRows {
 
     /** The slots of {@link #vector()} that hold a value to store; null if all do. */
     public long @Nullable [] present() {
-        return nesting.present;
+        return nesting.present();
     }
 
     /** The first slot of a row, or the end if {@code row} is the row count. */
@@ -52,7 +52,7 @@ public final class ColumnRows {
     public long weight(int fromRow, int toRow) {
         int from = slotOf(fromRow);
         int to = slotOf(toRow);
-        long values = count(nesting.present, from, to);
+        long values = count(nesting.present(), from, to);
         long bytes = width > 0 ? values * width : values * Integer.BYTES + totalLength(from, to, values == to - from);
         return bytes + maxLevels(fromRow, toRow);
     }
@@ -89,7 +89,7 @@ public final class ColumnRows {
         BinaryVector binaries = (BinaryVector) vector;
         int[] lengths = binaries.lengths();
         int[] ids = binaries.ids();
-        long[] present = nesting.present;
+        long[] present = nesting.present();
         long total = 0;
         if (!dense) {
             for (int at = from; at < to; at = (at | 63) + 1) {
@@ -124,8 +124,8 @@ public final class ColumnRows {
     /** At least the number of levels that these rows have; 0 for a column without levels. */
     public long maxLevels(int fromRow, int toRow) {
         long levels = 0;
-        for (NestingLevel at = hasLevels ? nesting : null; at != null; at = at.parent) {
-            levels += count(at.live, at.slotOf(fromRow), at.slotOf(toRow));
+        for (NestingLevel at = hasLevels ? nesting : null; at != null; at = at.parent()) {
+            levels += count(at.live(), at.slotOf(fromRow), at.slotOf(toRow));
         }
         return levels;
     }
@@ -133,29 +133,31 @@ public final class ColumnRows {
     /** Stores the levels of these rows from {@code at}, and returns where they end. */
     public int shred(int fromRow, int toRow, int[] repetitions, int[] definitions, int at) {
         int depth = 0;
-        for (NestingLevel above = nesting.parent; above != null; above = above.parent) {
+        for (NestingLevel above = nesting.parent(); above != null; above = above.parent()) {
             depth++;
         }
         if (depth == 0) {
-            define(fromRow, toRow, definitions, at);
-            return at + toRow - fromRow;
+            for (int row = fromRow; row < toRow; row++) {
+                definitions[at++] = nesting.definitionLevel(row);
+            }
+            return at;
         }
         NestingLevel[] nestings = new NestingLevel[depth + 1];
         NestingLevel next = nesting;
-        for (int i = depth; next != null; next = next.parent) {
+        for (int i = depth; next != null; next = next.parent()) {
             nestings[i--] = next;
         }
         // Most entries continue the innermost list, and most elements are present; lists then mend the rest.
         int end = at + (int) maxLevels(fromRow, toRow);
         Arrays.fill(repetitions, at, end, depth);
-        Arrays.fill(definitions, at, end, nesting.baseLevel + nesting.optional.length);
+        Arrays.fill(definitions, at, end, nesting.baseLevel() + nesting.optional().length);
         return shredLists(nestings, 0, fromRow, toRow, repetitions, definitions, at);
     }
 
     private int shredLists(
             NestingLevel[] nestings, int depth, int from, int to, int[] repetitions, int[] definitions, int at) {
         NestingLevel lists = nestings[depth];
-        int[] offsets = nestings[depth + 1].offsets;
+        int[] offsets = nestings[depth + 1].offsets();
         boolean innermost = depth + 2 == nestings.length;
         int absent = innermost ? nesting.nextAbsent(offsets[from], offsets[to]) : 0;
         for (int i = from; i < to; i++) {
@@ -179,18 +181,12 @@ public final class ColumnRows {
         return at;
     }
 
-    private void define(int from, int to, int[] definitions, int at) {
-        for (int i = from; i < to; i++) {
-            definitions[at + i - from] = nesting.definitionLevel(i);
-        }
-    }
-
     /** Stores the definition levels of a column that has only 0 and 1 as bits from {@code at}. */
     public void shred(int fromRow, int toRow, long[] definitions, int at) {
-        if (nesting.present == null) {
+        if (nesting.present() == null) {
             Bitmaps.fill(definitions, at, at + toRow - fromRow, true);
         } else {
-            Bitmaps.copy(nesting.present, fromRow, definitions, at, toRow - fromRow);
+            Bitmaps.copy(nesting.present(), fromRow, definitions, at, toRow - fromRow);
         }
     }
 }

@@ -7,57 +7,32 @@ import org.jspecify.annotations.Nullable;
 /**
  * The fields on the way to a leaf whose vectors share their slots: those at the top level, or those under the same list
  * or map. A null bitmap has every bit set. Immutable.
+ *
+ * @param parent the nesting level of the enclosing list or map
+ * @param offsets for each slot of the parent, where its elements start here; empty at the top level
+ * @param from the first of the slots that the batch's rows span, which end before {@code to}
+ * @param live the slots that are not under a null of the parent
+ * @param present the live slots at which no field so far is null
+ * @param baseLevel a live slot's definition level, but for one more for each of {@code optional} that has its bit set
  */
-final class NestingLevel {
+@SuppressWarnings("ArrayRecordComponent") // Levels are never compared.
+record NestingLevel(
+        @Nullable NestingLevel parent,
+        int[] offsets,
+        int from,
+        int to,
+        long @Nullable [] live,
+        long @Nullable [] present,
+        int baseLevel,
+        long[][] optional) {
     private static final long[][] NO_BITMAPS = {};
-
-    /** The nesting level of the enclosing list or map. */
-    final @Nullable NestingLevel parent;
-
-    /** For each slot of the parent, where its elements start here; empty at the top level. */
-    final int[] offsets;
-
-    /** The slots that the batch's rows span. */
-    final int from;
-
-    final int to;
-
-    /** The slots that are not under a null of the parent. */
-    final long @Nullable [] live;
-
-    /** The live slots at which no field so far is null. */
-    final long @Nullable [] present;
-
-    /** A live slot's definition level is this, plus one for each of {@link #optional} that has its bit set. */
-    final int baseLevel;
-
-    final long[][] optional;
-
-    private NestingLevel(
-            @Nullable NestingLevel parent,
-            int[] offsets,
-            int from,
-            int to,
-            long @Nullable [] live,
-            long @Nullable [] present,
-            int baseLevel,
-            long[][] optional) {
-        this.parent = parent;
-        this.offsets = offsets;
-        this.from = from;
-        this.to = to;
-        this.live = live;
-        this.present = present;
-        this.baseLevel = baseLevel;
-        this.optional = optional;
-    }
 
     static NestingLevel top(int rows) {
         return new NestingLevel(null, new int[0], 0, rows, null, null, 0, NO_BITMAPS);
     }
 
     /** This nesting level with one more nullable field. */
-    NestingLevel optional(long @Nullable [] validity) {
+    NestingLevel withOptional(long @Nullable [] validity) {
         long[] both = present;
         if (validity != null && Bitmaps.count(validity, from, to) < to - from) {
             both = Bitmaps.and(present, validity, to);
@@ -95,6 +70,10 @@ final class NestingLevel {
             }
         }
         return end;
+    }
+
+    NestingLevel outermost() {
+        return parent == null ? this : parent.outermost();
     }
 
     boolean isPresent(int slot) {

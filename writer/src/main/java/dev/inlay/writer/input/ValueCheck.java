@@ -75,13 +75,13 @@ final class ValueCheck {
     /** False if no row of this vector can come near the limit of a page. */
     boolean mayBeHuge(ColumnVector vector, NestingLevel nesting) {
         long longest = width > 0 ? width : ((BinaryVector) vector).array().length;
-        return nesting.parent != null || longest >= 1 << 30;
+        return nesting.parent() != null || longest >= 1 << 30;
     }
 
     @Nullable
     Fault firstFault(ColumnVector vector, NestingLevel nesting) {
-        if (!isClear(vector, nesting.from, nesting.to)) {
-            for (int slot = nesting.from; slot < nesting.to; slot++) {
+        if (!isClear(vector, nesting.from(), nesting.to())) {
+            for (int slot = nesting.from(); slot < nesting.to(); slot++) {
                 String problem = nesting.isPresent(slot) ? problem(vector, slot) : null;
                 if (problem != null) {
                     return new Fault(slot, problem);

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class ValueCheck {
     record Fault(int slot, String problem) {}
 
-    private static final int SECONDS_PER_DAY = 86_400;
     private static final int SHOWN_BYTES = 16;
 
     private final PrimitiveType type;
@@ -56,15 +55,12 @@ final class ValueCheck {
             boolean narrow = physicalDecimal && bytes < Long.BYTES;
             this.max = narrow ? largest.longValue() : 0;
             this.min = narrow ? -max - 1 : 0;
-        } else if (type.logical() instanceof LogicalType.Int integer && integer.bits() < Integer.SIZE) {
-            this.min = integer.signed() ? -(1 << (integer.bits() - 1)) : 0;
-            this.max = min + (1 << integer.bits()) - 1;
-        } else if (kind == Kind.TIME) {
-            this.min = 0;
-            this.max = (long) SECONDS_PER_DAY * type.unit().perSecond() - 1;
         } else {
-            this.max = type.precision() > LogicalType.Decimal.MAX_LONG_PRECISION ? 0 : largest.longValue();
-            this.min = -max;
+            boolean bounded = kind == Kind.TIME
+                    || (kind == Kind.INT && type.magnitudeBits() < 31)
+                    || (kind == Kind.DECIMAL && type.precision() <= LogicalType.Decimal.MAX_LONG_PRECISION);
+            this.min = bounded ? type.minStored() : 0;
+            this.max = bounded ? type.maxStored() : 0;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.inlay.dataset;
 
+import dev.inlay.concurrent.OrderedTasks;
 import dev.inlay.dataset.layout.Glob;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
@@ -22,13 +23,10 @@ import java.util.StringJoiner;
  * one touches no storage.
  */
 public final class FileSet {
-    private interface Locator {
-        Scope locate() throws IOException;
-    }
 
-    private final Locator locator;
+    private final OrderedTasks.Work<Scope> locator;
 
-    private FileSet(Locator locator) {
+    private FileSet(OrderedTasks.Work<Scope> locator) {
         this.locator = locator;
     }
 
@@ -135,7 +133,7 @@ public final class FileSet {
     }
 
     Scope locate() throws IOException {
-        return locator.locate();
+        return locator.run();
     }
 
     private static boolean exists(String path) {

@@ -1,6 +1,7 @@
 package dev.inlay.writer;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.concurrent.OrderedTasks;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
@@ -99,13 +100,9 @@ public abstract class WriteTarget {
         return orAbort(() -> RecordType.of(type));
     }
 
-    private interface Preparation<R> {
-        R get() throws IOException;
-    }
-
-    private <R> R orAbort(Preparation<R> step) throws IOException {
+    private <R> R orAbort(OrderedTasks.Work<R> step) throws IOException {
         try {
-            return step.get();
+            return step.run();
         } catch (IOException | RuntimeException e) {
             try (Closeable unused = openOutput()) {
                 throw e;

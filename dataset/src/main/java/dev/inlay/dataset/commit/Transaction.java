@@ -30,11 +30,6 @@ import org.jspecify.annotations.Nullable;
  * single conditional create commits them. Closing it before that discards everything, as do dropping it and exiting.
  */
 public final class Transaction implements Closeable {
-    /** Runs once no other write to the folder can commit, and throws if this one must not. */
-    public interface Check {
-        /** Returns the keys of the folder's data files. */
-        List<String> run() throws IOException;
-    }
 
     /** Other commits are short, but for the copies of a large one on an object store. */
     private static final Duration PATIENCE = Duration.ofMinutes(15);
@@ -118,8 +113,11 @@ public final class Transaction implements Closeable {
      * message says otherwise.
      *
      * @param replaces false for an append
+     * @param check runs once no other write to the folder can commit, and throws if this one must not; it returns the
+     *     keys of the folder's data files
      */
-    public void commit(List<Storage.Entry> removed, boolean replaces, Check check) throws IOException {
+    public void commit(List<Storage.Entry> removed, boolean replaces, OrderedTasks.Work<List<String>> check)
+            throws IOException {
         Map<String, Long> sizes = new LinkedHashMap<>();
         removed.forEach(file -> sizes.put(file.key(), file.size()));
         awaitSync();
@@ -147,7 +145,7 @@ public final class Transaction implements Closeable {
         }
     }
 
-    private List<String> check(Check check) throws IOException {
+    private List<String> check(OrderedTasks.Work<List<String>> check) throws IOException {
         try {
             return check.run();
         } catch (FileChangedException e) {

@@ -44,9 +44,7 @@ public record DeclaredFiles(Scope scope, Schema schema, Workers workers) impleme
         Names names = Names.of(schema.fields());
         Map<String, Map<String, ColumnVector>> known = new HashMap<>();
         Function<String, Map<String, ColumnVector>> constants = folder -> known.computeIfAbsent(
-                folder,
-                any -> MergedFiles.constants(
-                        folder, column -> field(column, names), scope.storage().name(folder)));
+                folder, any -> MergedFiles.constants(scope.storage(), folder, column -> field(column, names)));
         Snapshot snapshot = Snapshot.of(scope, workers, folder -> mayMatch.test(constants.apply(folder)));
         for (Storage.Entry file : snapshot.files()) {
             files.add(new StoredFile(scope.storage(), file, null, constants.apply(StorageKeys.folderOf(file.key()))));

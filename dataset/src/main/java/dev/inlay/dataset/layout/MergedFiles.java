@@ -1,6 +1,7 @@
 package dev.inlay.dataset.layout;
 
 import dev.inlay.ParquetException;
+import dev.inlay.io.Storage;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.schema.Field;
@@ -41,16 +42,13 @@ public record MergedFiles(Schema schema, List<StoredFile> files, Map<String, Num
         types.fields(stored).forEach(field -> partitions.put(field.name(), field));
         Map<String, Numerals> numerals = types.numerals(stored, partitions.values());
 
+        Function<String, @Nullable Field> fieldOf = column -> partitions.get(spellings.of(column));
         Map<String, Map<String, ColumnVector>> constants = new HashMap<>();
         List<StoredFile> files = new ArrayList<>();
         for (StoredFile.Summary footer : footers) {
             StoredFile file = footer.file();
-            files.add(file.with(constants.computeIfAbsent(
-                    file.folder(),
-                    folder -> constants(
-                            folder,
-                            column -> partitions.get(spellings.of(column)),
-                            file.storage().name(folder)))));
+            files.add(file.with(
+                    constants.computeIfAbsent(file.folder(), folder -> constants(file.storage(), folder, fieldOf))));
         }
         List<Field> fields = new ArrayList<>();
         for (Field field : stored.fields()) {
@@ -80,7 +78,8 @@ public record MergedFiles(Schema schema, List<StoredFile> files, Map<String, Num
     }
 
     /** @param fields finds the field that a folder's column stands for, if any */
-    static Map<String, ColumnVector> constants(String folder, Function<String, @Nullable Field> fields, String place) {
+    static Map<String, ColumnVector> constants(
+            Storage storage, String folder, Function<String, @Nullable Field> fields) {
         Map<String, ColumnVector> constants = new LinkedHashMap<>();
         try {
             FolderNames.parse(folder).forEach((column, text) -> {
@@ -90,7 +89,7 @@ public record MergedFiles(Schema schema, List<StoredFile> files, Map<String, Num
                 }
             });
         } catch (ParquetException e) {
-            throw e.at(place);
+            throw e.at(storage.name(folder));
         }
         return constants;
     }

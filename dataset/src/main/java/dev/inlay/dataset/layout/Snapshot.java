@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +25,7 @@ public final class Snapshot {
             + "|_(started|committed)_.*|\\.inlay-.*|\\..*\\.crc|\\._.*|\\.DS_Store|\\.git.*");
 
     /** A journal above or below the root. A key that starts with {@code inner} has {@code outer} in its place there. */
-    private record Other(Watch watch, String inner, String outer) {
-        @Nullable
-        String translate(String key) {
-            return key.startsWith(inner) ? outer + key.substring(inner.length()) : null;
-        }
-    }
+    private record Other(Watch watch, String inner, String outer) {}
 
     private final Watch own;
     private final List<Other> others = new ArrayList<>();
@@ -98,13 +94,8 @@ public final class Snapshot {
     }
 
     private boolean isHidden(Storage.Entry file) {
-        for (Other other : others) {
-            String key = other.translate(file.key());
-            if (key != null && other.watch().hides(key, file.size())) {
-                return true;
-            }
-        }
-        return own.hides(file.key(), file.size());
+        return anyOther(file.key(), (watch, key) -> watch.hides(key, file.size()))
+                || own.hides(file.key(), file.size());
     }
 
     public List<Storage.Entry> files() {
@@ -148,9 +139,14 @@ public final class Snapshot {
 
     /** Whether a write to a folder above or below the root, which takes its turns apart, means to remove the file. */
     public boolean isClaimedElsewhere(String key) {
+        return anyOther(key, Watch::isClaimed);
+    }
+
+    /** Whether any journal above or below the root says so of the file, under the key that the file has there. */
+    private boolean anyOther(String key, BiPredicate<Watch, String> test) {
         for (Other other : others) {
-            String translated = other.translate(key);
-            if (translated != null && other.watch().isClaimed(translated)) {
+            if (key.startsWith(other.inner)
+                    && test.test(other.watch, other.outer + key.substring(other.inner.length()))) {
                 return true;
             }
         }

@@ -114,11 +114,7 @@ public final class FooterMerge {
      */
     public static FooterMerge appending(List<FooterSummary> existing, FooterSummary added, Schema written) {
         List<FooterSummary> files = new ArrayList<>();
-        for (FooterSummary file : existing) {
-            if (hasMergedKey(file)) {
-                files.add(file.withRowCount(0));
-            }
-        }
+        existing.stream().filter(FooterMerge::hasMergedKey).forEach(file -> files.add(file.withRowCount(0)));
         // No range of labels is this long, so none is taken to be of these rows.
         files.add(added.withRowCount(Long.MAX_VALUE));
         return new FooterMerge(files, true, written, false);

@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Merges GeoParquet's entry {@code geo}. */
@@ -77,14 +76,10 @@ final class GeoMetadata {
                 Described.values(found, tree -> tree),
                 Comparator.comparing(tree -> String.valueOf(tree.get("version"))));
         Object primary = found.get(0).description().get("primary_column");
-        return JsonTree.with(
-                newest,
-                "primary_column",
-                primary instanceof String name && columns.containsKey(name)
-                        ? name
-                        : columns.keySet().iterator().next(),
-                "columns",
-                columns);
+        Object kept = primary instanceof String name && columns.containsKey(name)
+                ? name
+                : columns.keySet().iterator().next();
+        return JsonTree.with(newest, "primary_column", kept, "columns", columns);
     }
 
     private static List<@Nullable Map<String, Object>> split(Described<Map<String, Object>> file) {
@@ -105,13 +100,8 @@ final class GeoMetadata {
             meaning(other.description()).forEach((what, value) -> {
                 Object mine = requireNonNull(first.get(what));
                 if (!mine.equals(value)) {
-                    throw own.get(0)
-                            .conflict(
-                                    column,
-                                    "the " + what + " " + brief(mine),
-                                    other,
-                                    brief(value),
-                                    "bring the files to one " + what + " first");
+                    String remedy = "bring the files to one " + what + " first";
+                    throw own.get(0).conflict(column, "the " + what + " " + brief(mine), other, brief(value), remedy);
                 }
             });
         }
@@ -174,14 +164,14 @@ final class GeoMetadata {
         }
         List<List<Numeral>> boxes = new ArrayList<>();
         for (Map<String, Object> claim : claims) {
-            List<Numeral> box = JsonTree.array(claim.get("bbox")).stream()
-                    .flatMap(value -> value instanceof Numeral number && Double.isFinite(number.value())
-                            ? Stream.of(number)
-                            : Stream.empty())
+            List<Object> given = JsonTree.array(claim.get("bbox"));
+            List<Numeral> box = given.stream()
+                    .filter(value -> value instanceof Numeral number && Double.isFinite(number.value()))
+                    .map(Numeral.class::cast)
                     .toList();
             if (box.size() < 4
                     || box.size() % 2 != 0
-                    || box.size() != JsonTree.array(claim.get("bbox")).size()
+                    || box.size() != given.size()
                     || box.get(0).value() > box.get(box.size() / 2).value()) {
                 return null;
             }

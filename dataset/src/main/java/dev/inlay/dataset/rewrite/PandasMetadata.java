@@ -48,17 +48,11 @@ final class PandasMetadata {
                     : own.get(0).description().getOrDefault("name", JsonTree.NULL);
             boolean keepsName =
                     own.isEmpty() || field.name().equals(fieldName(own.get(0).description()));
-            Map<String, Object> dtype = dtype(
-                    field.type(),
-                    own,
-                    arrow.isEmpty() ? null : arrow.get(columns.size()).type(),
-                    found.size());
-            columns.add(JsonTree.with(
-                    dtype,
-                    "name",
-                    isIndex || (keepsName && name instanceof String) ? name : field.name(),
-                    "field_name",
-                    field.name()));
+            StoredArrowType arrowType =
+                    arrow.isEmpty() ? null : arrow.get(columns.size()).type();
+            Map<String, Object> dtype = dtype(field.type(), own, arrowType, found.size());
+            Object label = isIndex || (keepsName && name instanceof String) ? name : field.name();
+            columns.add(JsonTree.with(dtype, "name", label, "field_name", field.name()));
             hasNewName |= !isIndex && own.isEmpty();
         }
         Set<Object> names = stored.fields().stream().map(Field::name).collect(Collectors.toSet());

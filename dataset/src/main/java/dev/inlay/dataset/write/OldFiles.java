@@ -35,18 +35,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a write must know about the files that a folder holds already, before it keeps or removes them. */
-public final class OldFiles {
+public record OldFiles(Scope scope, WritePlan plan) {
     private static final String NEW_ROWS = "the new rows";
     private static final Set<String> MAGICS = Set.of("PAR1", "PARE");
     private static final int MAGIC_BYTES = 4;
-
-    private final Scope scope;
-    private final WritePlan plan;
-
-    public OldFiles(Scope scope, WritePlan plan) {
-        this.scope = scope;
-        this.plan = plan;
-    }
 
     /** Throws unless the files have the new rows' partition columns, in their order. */
     public void checkPartitioning(List<Storage.Entry> files) {

@@ -220,6 +220,7 @@ final class Partitions implements Closeable {
         }
     }
 
+    /** Closes all, even if some throw. Only a few files are ever open, so the recursion is shallow. */
     private static void close(List<FileSeries> files) throws IOException {
         if (!files.isEmpty()) {
             try (FileSeries first = files.get(0)) {

@@ -144,7 +144,7 @@ public final class PartitionBuffer implements Closeable {
         return partitions.get(partition).bytes;
     }
 
-    /** The same for all partitions. */
+    /** About how much memory the rows of all partitions would take. */
     public long bytes() {
         return partitions.stream().mapToLong(rows -> rows.bytes).sum();
     }

@@ -4,7 +4,6 @@ import dev.inlay.SchemaException;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Schema;
-import dev.inlay.schema.StoredSchema;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +20,6 @@ public interface FileMetadata {
 
     /** Whether row groups have a chunk for this column; all do but the value of a map that stores only keys. */
     boolean isStored(Column column);
-
-    /** The schema as the footer spells it, legacy forms included. */
-    StoredSchema storedSchema();
 
     /**
      * Whether a field has an annotation that is unknown or does not fit it. The {@link #schema()} leaves such annotations

@@ -3,6 +3,7 @@ package dev.inlay.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.inlay.format.footer.SpelledSchema;
 import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.format.page.PageHeader;
 import dev.inlay.io.InputFile;
@@ -13,6 +14,7 @@ import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StoredField;
 import dev.inlay.schema.StoredField.Repetition;
+import dev.inlay.schema.StoredSchema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,9 +50,10 @@ class CorpusTest {
         byte[] bytes = Files.readAllBytes(path);
         FileMetadata file = Footer.read(InputFile.of(bytes));
         assertThat(Schema.parse(file.schema().toString())).isEqualTo(file.schema());
-        assertThat(Schema.parse(file.storedSchema().toString())).isEqualTo(file.schema());
+        StoredSchema stored = SpelledSchema.of(bytes, file);
+        assertThat(Schema.parse(stored.toString())).isEqualTo(file.schema());
         List<List<Integer>> levels = new ArrayList<>();
-        collectLevels(file.storedSchema().fields(), 0, 0, levels);
+        collectLevels(stored.fields(), 0, 0, levels);
         for (RowGroup group : file.rowGroups()) {
             assertThat(group.chunks())
                     .map(ColumnChunk::column)

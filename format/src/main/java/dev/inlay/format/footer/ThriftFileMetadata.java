@@ -10,7 +10,6 @@ import dev.inlay.metadata.HybridCalendar;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.Schema;
-import dev.inlay.schema.StoredSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -127,11 +126,6 @@ public final class ThriftFileMetadata implements FileMetadata {
     @Override
     public boolean isStored(Column column) {
         return chunkPosition(column.index()) >= 0;
-    }
-
-    @Override
-    public StoredSchema storedSchema() {
-        return elements.schema();
     }
 
     @Override

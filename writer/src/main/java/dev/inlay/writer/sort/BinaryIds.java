@@ -9,6 +9,9 @@ import dev.inlay.vector.BinaryVector;
 public final class BinaryIds {
     private final BinaryDictionary table = new BinaryDictionary(false);
 
+    /** A numbering that knows no value yet. */
+    public BinaryIds() {}
+
     /** Puts the id of each slot into {@code ids}. That of a null means nothing. */
     public void assign(BinaryVector vector, int[] ids) {
         BinaryVector dictionary = vector.dictionary();

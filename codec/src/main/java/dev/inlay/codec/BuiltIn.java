@@ -7,26 +7,24 @@ import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdCompressor;
 
-/** The implementations in Java, which are used when no other provider loads. Naming one loads none of its library. */
+/** The implementations in Java, by their codec's name, for when no other provider loads. Naming one loads no library. */
 enum BuiltIn implements CodecProvider {
-    UNCOMPRESSED(CompressionCodec.UNCOMPRESSED, "none"),
-    ZSTD(CompressionCodec.ZSTD, "aircompressor"),
-    SNAPPY(CompressionCodec.SNAPPY, "aircompressor"),
-    LZ4_RAW(CompressionCodec.LZ4_RAW, "aircompressor"),
-    GZIP(CompressionCodec.GZIP, "java.util.zip"),
-    BROTLI(CompressionCodec.BROTLI, "org.brotli");
+    UNCOMPRESSED("none"),
+    ZSTD("aircompressor"),
+    SNAPPY("aircompressor"),
+    LZ4_RAW("aircompressor"),
+    GZIP("java.util.zip"),
+    BROTLI("org.brotli");
 
-    private final CompressionCodec codec;
     private final String library;
 
-    BuiltIn(CompressionCodec codec, String library) {
-        this.codec = codec;
+    BuiltIn(String library) {
         this.library = library;
     }
 
     @Override
     public CompressionCodec codec() {
-        return codec;
+        return CompressionCodec.valueOf(name());
     }
 
     @Override
@@ -54,7 +52,7 @@ enum BuiltIn implements CodecProvider {
             case SNAPPY -> new JavaCompressor(new SnappyCompressor());
             case LZ4_RAW -> new JavaCompressor(new Lz4Compressor());
             case GZIP -> new GzipCompressor();
-            case BROTLI -> throw new UnsupportedOperationException(codec + " is read only");
+            case BROTLI -> throw new UnsupportedOperationException(this + " is read only");
         };
     }
 }

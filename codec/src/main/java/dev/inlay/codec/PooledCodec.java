@@ -5,10 +5,10 @@ import dev.inlay.LimitExceededException;
 import dev.inlay.UnsupportedFeatureException;
 import dev.inlay.metadata.CompressionCodec;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.LinkedBlockingDeque;
 
 /**
  * Makes a provider thread-safe. Contexts are slow to create and may hold native memory, so each call borrows one; a
@@ -24,13 +24,14 @@ final class PooledCodec {
 
     private final CodecProvider provider;
     private final ActiveCodec active;
-    private final Idle<Compressor> compressors = new Idle<>();
-    private final Idle<Decompressor> decompressors = new Idle<>();
+    // Idle contexts are last in, first out, so that the next page gets the one that is still in cache.
+    private final Deque<Compressor> compressors = new LinkedBlockingDeque<>(MAX_IDLE);
+    private final Deque<Decompressor> decompressors = new LinkedBlockingDeque<>(MAX_IDLE);
 
     private PooledCodec(CodecProvider provider, Decompressor first, List<String> passedOver) {
         this.provider = provider;
         this.active = new ActiveCodec(provider.implementation(), passedOver);
-        decompressors.keep(first);
+        decompressors.offerLast(first);
     }
 
     static PooledCodec firstThatLoads(CompressionCodec codec, List<? extends CodecProvider> providers) {
@@ -56,12 +57,12 @@ final class PooledCodec {
     }
 
     int decompress(byte[] in, int inOffset, int inLength, byte[] out, int outOffset, int outLength) {
-        Decompressor idle = decompressors.take();
+        Decompressor idle = decompressors.pollLast();
         Decompressor decompressor = idle != null ? idle : provider.newDecompressor();
         boolean kept = false;
         try {
             int written = decompressor.decompress(in, inOffset, inLength, out, outOffset, outLength);
-            kept = decompressors.keep(decompressor);
+            kept = decompressors.offerLast(decompressor);
             return written;
         } catch (IOException | RuntimeException e) {
             throw new CorruptFileException(
@@ -80,7 +81,7 @@ final class PooledCodec {
         boolean kept = false;
         try {
             int max = compressor.maxCompressedLength(length);
-            kept = compressors.keep(compressor);
+            kept = compressors.offerLast(compressor);
             if (max < length || max > MAX_ARRAY_LENGTH) {
                 throw new LimitExceededException("a page of " + length + " bytes is too large for " + provider.codec()
                         + "; write smaller values, or use no compression");
@@ -98,7 +99,7 @@ final class PooledCodec {
         boolean kept = false;
         try {
             int written = compressor.compress(level, in, inOffset, inLength, out, outOffset, outLength);
-            kept = inLength <= MAX_PAGE_TO_KEEP_COMPRESSOR && compressors.keep(compressor);
+            kept = inLength <= MAX_PAGE_TO_KEEP_COMPRESSOR && compressors.offerLast(compressor);
             return written;
         } finally {
             if (!kept) {
@@ -108,20 +109,7 @@ final class PooledCodec {
     }
 
     private Compressor borrowCompressor() {
-        Compressor idle = compressors.take();
+        Compressor idle = compressors.pollLast();
         return idle != null ? idle : provider.newCompressor();
-    }
-
-    /** Last in, first out, so that the next page gets the context that is still in cache. */
-    private static final class Idle<T> {
-        private final ArrayDeque<T> contexts = new ArrayDeque<>();
-
-        synchronized @Nullable T take() {
-            return contexts.pollLast();
-        }
-
-        synchronized boolean keep(T context) {
-            return contexts.size() < MAX_IDLE && contexts.add(context);
-        }
     }
 }

@@ -1,40 +1,30 @@
 package dev.inlay.metadata;
 
-/** How the pages of a column chunk are compressed. */
+/** How the pages of a column chunk are compressed. The known codecs stand in the order of their numbers in a file. */
 public enum CompressionCodec {
-    UNCOMPRESSED(0),
-    SNAPPY(1),
-    GZIP(2),
+    UNCOMPRESSED,
+    SNAPPY,
+    GZIP,
     /** Named by the format, but not read by Inlay. */
-    LZO(3),
-    BROTLI(4),
+    LZO,
+    BROTLI,
     /** The deprecated LZ4, with or without Hadoop's framing. */
-    LZ4(5),
-    ZSTD(6),
-    LZ4_RAW(7),
+    LZ4,
+    ZSTD,
+    LZ4_RAW,
     /** Any codec newer than this version of Inlay. */
-    UNKNOWN(-1);
+    UNKNOWN;
 
     private static final CompressionCodec[] ALL = values();
 
-    private final int id;
-
-    CompressionCodec(int id) {
-        this.id = id;
-    }
-
     /** The number that stands for this codec in a file. */
+    @SuppressWarnings("EnumOrdinal")
     public int id() {
-        return id;
+        return this == UNKNOWN ? -1 : ordinal();
     }
 
     /** The codec with this number, or {@link #UNKNOWN}. */
     public static CompressionCodec of(int id) {
-        for (CompressionCodec codec : ALL) {
-            if (codec.id == id) {
-                return codec;
-            }
-        }
-        return UNKNOWN;
+        return id >= 0 && id < ALL.length ? ALL[id] : UNKNOWN;
     }
 }

@@ -9,23 +9,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a footer says about Spark's hybrid calendar, which is Julian before 15 October 1582. Spark used it for dates and
  * INT64 timestamps before version 3.0, for INT96 before 3.1, and since then wherever it leaves a marker.
+ *
+ * @param zone the time zone of the program that wrote the file
  */
-public final class HybridCalendar {
-    private static final String VERSION = "org.apache.spark.version";
+public record HybridCalendar(boolean datesAndInt64, boolean int96, String zone) {
+    /** The footer's key for the version of Spark that wrote the file. */
+    public static final String VERSION = "org.apache.spark.version";
+
     private static final String DATES_MARKER = "org.apache.spark.legacyDateTime";
     private static final String INT96_MARKER = "org.apache.spark.legacyINT96";
     private static final String ZONE = "org.apache.spark.timeZone";
     private static final String FIRST_PROLEPTIC_VERSION = "3.1.0";
-
-    private final boolean datesAndInt64;
-    private final boolean int96;
-    private final String zone;
-
-    private HybridCalendar(boolean datesAndInt64, boolean int96, String zone) {
-        this.datesAndInt64 = datesAndInt64;
-        this.int96 = int96;
-        this.zone = zone;
-    }
 
     /** Null for a file that is proleptic Gregorian throughout. */
     public static @Nullable HybridCalendar of(Map<String, @Nullable String> keyValues) {

@@ -11,26 +11,13 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** A bloom filter in a file, of which the header and perhaps more has been read. */
-final class StoredBloomFilter {
+@SuppressWarnings("ArrayRecordComponent")
+record StoredBloomFilter(InputFile file, long offset, byte[] head, int headerSize, int size) {
     /** Some fifty times a usual header, and all of a small filter. */
     private static final int FIRST_READ = 1024;
 
     /** What a small read from a disk costs, in bytes of a large one. */
     private static final int LEAST_REQUEST_COST = 4096;
-
-    private final InputFile file;
-    private final long offset;
-    private final byte[] head;
-    private final int headerSize;
-    private final int size;
-
-    private StoredBloomFilter(InputFile file, long offset, byte[] head, int headerSize, int size) {
-        this.file = file;
-        this.offset = offset;
-        this.head = head;
-        this.headerSize = headerSize;
-        this.size = size;
-    }
 
     /**
      * Reads the header, and returns null if it names a kind of filter that Inlay does not know.

@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * Write the batches that {@link #rows()} gives, with the {@link #schema()} and the {@link #keyValues}. Not thread-safe.
  */
 public final class FooterMerge {
-    private static final String SPARK_VERSION = "org.apache.spark.version";
-
     /** These tell how the old files were laid out. */
     private static final Set<String> LAYOUT_KEYS = Set.of("inlay.partition.schema", "inlay.zorder");
 
@@ -144,7 +142,7 @@ public final class FooterMerge {
     public static Map<String, @Nullable String> unknownKeys(Map<String, @Nullable String> keyValues) {
         Map<String, @Nullable String> unknown = new LinkedHashMap<>(HybridCalendar.unmarked(keyValues));
         unknown.keySet().removeAll(FooterEntries.JSON_KEYS);
-        unknown.keySet().removeAll(Set.of(StoredArrowSchema.KEY, SPARK_VERSION));
+        unknown.keySet().removeAll(Set.of(StoredArrowSchema.KEY, HybridCalendar.VERSION));
         unknown.keySet().removeAll(LAYOUT_KEYS);
         return unknown;
     }
@@ -246,10 +244,10 @@ public final class FooterMerge {
         }
         // Without a version, Spark 3 refuses early dates, as it cannot tell their calendar.
         sources.stream()
-                .map(file -> HybridCalendar.unmarked(file.keyValues()).get(SPARK_VERSION))
+                .map(file -> HybridCalendar.unmarked(file.keyValues()).get(HybridCalendar.VERSION))
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
-                .ifPresent(version -> agreed.put(SPARK_VERSION, version));
+                .ifPresent(version -> agreed.put(HybridCalendar.VERSION, version));
         return agreed;
     }
 

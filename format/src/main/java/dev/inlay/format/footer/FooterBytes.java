@@ -6,8 +6,14 @@ import dev.inlay.format.thrift.CompactReader;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
-/** A footer's Thrift bytes, kept so that chunks can be parsed on demand, and the extent of the file before them. */
-public final class FooterBytes {
+/**
+ * A footer's Thrift bytes, kept so that chunks can be parsed on demand, and the extent of the file before them.
+ *
+ * @param offset where the footer begins in the file; everything that it points to lies before
+ * @param excerptStart where the row groups of a {@link FooterExcerpt} begin among the file's; -1 for a whole footer
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record FooterBytes(String fileName, byte[] bytes, long offset, int maxBytes, int excerptStart) {
     /** The length of "PAR1", which begins and ends a file. */
     public static final int MAGIC_BYTES = 4;
 
@@ -16,27 +22,8 @@ public final class FooterBytes {
 
     private static final int WHOLE = -1;
 
-    final String fileName;
-
-    /** Where the footer begins in the file. Everything it points to lies before. */
-    final long offset;
-
-    final int maxBytes;
-    private final byte[] bytes;
-
-    /** Where the row groups of a {@link FooterExcerpt} begin among the file's; {@link #WHOLE} for a whole footer. */
-    private final int excerptStart;
-
     public FooterBytes(String fileName, byte[] bytes, long offset, int maxBytes) {
         this(fileName, bytes, offset, maxBytes, WHOLE);
-    }
-
-    FooterBytes(String fileName, byte[] bytes, long offset, int maxBytes, int excerptStart) {
-        this.excerptStart = excerptStart;
-        this.fileName = fileName;
-        this.bytes = bytes;
-        this.offset = offset;
-        this.maxBytes = maxBytes;
     }
 
     /** A cursor at the struct that begins at {@code position} of the bytes. */
@@ -63,11 +50,7 @@ public final class FooterBytes {
                 && Arrays.equals(bytes, position, position + length, other.bytes, from, from + length);
     }
 
-    int checksum() {
-        return checksum(0, bytes.length);
-    }
-
-    int checksum(int start, int length) {
+    static int checksum(byte[] bytes, int start, int length) {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes, start, length);
         return (int) checksum.getValue();

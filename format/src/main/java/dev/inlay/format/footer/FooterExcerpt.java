@@ -12,15 +12,18 @@ import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.zip.CRC32C;
 
 /**
  * Where a footer describes a run of row groups. With it those can be read without the entries of all the others, so that
  * reading a file piece by piece does not take time in the square of its row groups.
+ *
+ * @param head what stands before the list of row groups
+ * @param entries the chosen entries of that list
+ * @param tail what follows the list
  */
-public final class FooterExcerpt implements Serializable {
-    private static final long serialVersionUID = 1;
-
+public record FooterExcerpt(
+        long footerOffset, int footerSize, int firstRowGroup, int rowGroupCount, Part head, Part entries, Part tail)
+        implements Serializable {
     /** The id of FileMetaData.row_groups. */
     private static final int ROW_GROUPS_FIELD = 4;
 
@@ -30,21 +33,10 @@ public final class FooterExcerpt implements Serializable {
     /** The long form of a Thrift list's header: the type, and the count in five bytes. */
     private static final int LIST_HEADER_BYTES = 6;
 
-    private final long footerOffset;
-    private final int footerSize;
-    private final int firstRowGroup;
-    private final int rowGroupCount;
-
-    /** What stands before the list of row groups, the chosen entries, and what follows the list. */
-    private final Part head;
-
-    private final Part entries;
-    private final Part tail;
-
     /** A range of the footer's bytes. */
-    private record Part(int start, int length, int checksum) implements Serializable {
+    public record Part(int start, int length, int checksum) implements Serializable {
         static Part of(FooterBytes footer, int start, int end) {
-            return new Part(start, end - start, footer.checksum(start, end - start));
+            return new Part(start, end - start, FooterBytes.checksum(footer.bytes(), start, end - start));
         }
     }
 
@@ -80,18 +72,9 @@ public final class FooterExcerpt implements Serializable {
 
         /** The row groups at the positions from {@code first} up to {@code end}. */
         public FooterExcerpt cut(int first, int end) {
-            return new FooterExcerpt(this, first, end);
+            Part entries = Part.of(footer, starts[first], starts[end]);
+            return new FooterExcerpt(footer.offset(), footer.size(), first, end - first, head, entries, tail);
         }
-    }
-
-    private FooterExcerpt(Cutter whole, int first, int end) {
-        footerOffset = whole.footer.offset;
-        footerSize = whole.footer.size();
-        firstRowGroup = first;
-        rowGroupCount = end - first;
-        head = whole.head;
-        entries = Part.of(whole.footer, whole.starts[first], whole.starts[end]);
-        tail = whole.tail;
     }
 
     /** Whether reading this from {@code file} is quicker than reading the whole footer. */
@@ -136,9 +119,7 @@ public final class FooterExcerpt implements Serializable {
     /** Returns where the part ends in the array. */
     private int read(Part part, InputFile file, byte[] into, int at) throws IOException {
         file.read(footerOffset + part.start, into, at, part.length);
-        CRC32C checksum = new CRC32C();
-        checksum.update(into, at, part.length);
-        if ((int) checksum.getValue() != part.checksum) {
+        if (FooterBytes.checksum(into, at, part.length) != part.checksum) {
             throw new FileChangedException(file.name());
         }
         return at + part.length;

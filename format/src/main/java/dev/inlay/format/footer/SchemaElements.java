@@ -26,14 +26,16 @@ final class SchemaElements {
     /** About what an element takes on the heap: stored, resolved and as a column, which also lists its ancestors. */
     private static final int ELEMENT_BYTES = 256;
 
+    final StoredSchema schema;
+    final int storedBytes;
+    /** Nothing changes this after the constructor. */
+    int leafCount;
+
     private final int maxDepth;
     private final FooterMemory memory;
-    private final StoredSchema schema;
-    private final int storedBytes;
     private final long heapBytes;
     private final BitSet misunderstood = new BitSet();
     private int elementsLeft;
-    private int leafCount;
     private boolean groupMisunderstood;
 
     SchemaElements(CompactReader in, int maxDepth, FooterMemory memory) {
@@ -51,10 +53,6 @@ final class SchemaElements {
         heapBytes = memory.used() - usedBefore;
     }
 
-    int storedBytes() {
-        return storedBytes;
-    }
-
     /** Whether these elements are known to nest no deeper than {@code depth}. */
     boolean keepsWithin(int depth) {
         return maxDepth <= depth;
@@ -65,14 +63,6 @@ final class SchemaElements {
         other.take(heapBytes);
         in.passBytes(storedBytes);
         return this;
-    }
-
-    StoredSchema schema() {
-        return schema;
-    }
-
-    int leafCount() {
-        return leafCount;
     }
 
     /** False if a leaf has an annotation that is unknown or does not fit its physical type. */

@@ -68,7 +68,7 @@ public final class ThriftColumnChunk implements ColumnChunk {
 
     /** Where the footer begins, and so where any page, index or bloom filter must have ended. */
     public long limit() {
-        return footer.offset;
+        return footer.offset();
     }
 
     @Override
@@ -294,8 +294,8 @@ public final class ThriftColumnChunk implements ColumnChunk {
 
     private @Nullable ByteRange indexRange(String what, long from, int length) {
         ByteRange range = from <= 0 || length == 0 ? null : range(what, from, length);
-        if (range != null && length > footer.maxBytes) {
-            throw FooterBytes.tooLarge(what, length, footer.maxBytes).at(toString());
+        if (range != null && length > footer.maxBytes()) {
+            throw FooterBytes.tooLarge(what, length, footer.maxBytes()).at(toString());
         }
         return range;
     }

@@ -88,16 +88,16 @@ public final class ThriftFileMetadata implements FileMetadata {
                 throw new CorruptFileException(
                         "it has no " + (foundElements == null ? "schema" : "list of row groups"));
             }
-            rowCount = checkedRowCount(foundRowGroups, foundElements.leafCount());
+            rowCount = checkedRowCount(foundRowGroups, foundElements.leafCount);
         } catch (CorruptFileException e) {
-            throw e.at("the footer at offset " + bytes.offset + " is damaged");
+            throw e.at("the footer at offset " + bytes.offset() + " is damaged");
         }
         elements = foundElements;
         elementsStart = foundStart;
         rowGroups = List.copyOf(foundRowGroups);
         keyValues = foundKeyValues;
         createdBy = foundCreatedBy;
-        columnOrders = foundOrders.length == elements.leafCount() ? foundOrders : new int[elements.leafCount()];
+        columnOrders = foundOrders.length == elements.leafCount ? foundOrders : new int[elements.leafCount];
         faults = WriterFaults.of(createdBy);
         calendar = rebasing && !keyValues.isEmpty() ? HybridCalendar.of(keyValues) : null;
         if (sibling != null && sibling.elements.equals(elements)) {
@@ -105,8 +105,8 @@ public final class ThriftFileMetadata implements FileMetadata {
             chunkColumns = sibling.chunkColumns;
         } else {
             BitSet unstored = new BitSet();
-            schema = elements.schema().resolve(unstored);
-            chunkColumns = unstored.isEmpty() ? null : chunkColumns(unstored, elements.leafCount());
+            schema = elements.schema.resolve(unstored);
+            chunkColumns = unstored.isEmpty() ? null : chunkColumns(unstored, elements.leafCount);
         }
         if (statedRows != 0 && statedRows != rowCount) {
             foundRowGroups.forEach(ThriftRowGroup::checkRowCount);
@@ -120,7 +120,7 @@ public final class ThriftFileMetadata implements FileMetadata {
 
     @Override
     public String fileName() {
-        return bytes.fileName;
+        return bytes.fileName();
     }
 
     @Override
@@ -158,17 +158,17 @@ public final class ThriftFileMetadata implements FileMetadata {
         return calendar == null
                 ? this
                 : new ThriftFileMetadata(
-                        bytes, Integer.MAX_VALUE, new FooterMemory(bytes.maxBytes, 0, null), this, false);
+                        bytes, Integer.MAX_VALUE, new FooterMemory(bytes.maxBytes(), 0, null), this, false);
     }
 
     @Override
     public long footerOffset() {
-        return bytes.offset;
+        return bytes.offset();
     }
 
     @Override
     public int footerChecksum() {
-        return bytes.checksum();
+        return FooterBytes.checksum(bytes.bytes(), 0, bytes.size());
     }
 
     @Override
@@ -178,7 +178,7 @@ public final class ThriftFileMetadata implements FileMetadata {
 
     @Override
     public String toString() {
-        return bytes.fileName + ": " + rowCount + " rows in " + rowGroups.size() + " row groups";
+        return bytes.fileName() + ": " + rowCount + " rows in " + rowGroups.size() + " row groups";
     }
 
     /** The column's position among a row group's chunks, or a negative number if it has no chunks. */
@@ -206,7 +206,7 @@ public final class ThriftFileMetadata implements FileMetadata {
             CompactReader in, int maxDepth, FooterMemory memory, @Nullable ThriftFileMetadata sibling) {
         if (sibling != null
                 && in.atList()
-                && bytes.matches(in.position(), sibling.bytes, sibling.elementsStart, sibling.elements.storedBytes())
+                && bytes.matches(in.position(), sibling.bytes, sibling.elementsStart, sibling.elements.storedBytes)
                 && sibling.elements.keepsWithin(maxDepth)) {
             return sibling.elements.passAgain(in, memory);
         }
@@ -233,8 +233,8 @@ public final class ThriftFileMetadata implements FileMetadata {
                         + " column chunks, but the schema has " + leafCount + " columns");
             }
         }
-        if (leafCount > 0 && sum / Integer.MAX_VALUE > bytes.offset / LEAST_PAGE_BYTES) {
-            throw new CorruptFileException(sum + " rows cannot fit " + bytes.offset + " bytes");
+        if (leafCount > 0 && sum / Integer.MAX_VALUE > bytes.offset() / LEAST_PAGE_BYTES) {
+            throw new CorruptFileException(sum + " rows cannot fit " + bytes.offset() + " bytes");
         }
         return sum;
     }

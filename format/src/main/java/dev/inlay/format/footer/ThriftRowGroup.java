@@ -66,7 +66,7 @@ final class ThriftRowGroup implements RowGroup {
         boolean same = own == column;
         if (!same && !column.equals(own)) {
             throw new IllegalArgumentException(
-                    "Column " + column + " is from another schema than that of " + file.bytes.fileName);
+                    "Column " + column + " is from another schema than that of " + file.bytes.fileName());
         }
         int position = file.chunkPosition(column.index());
         try {
@@ -102,7 +102,7 @@ final class ThriftRowGroup implements RowGroup {
 
     @Override
     public String toString() {
-        return file.bytes.fileName + ", row group " + index;
+        return file.bytes.fileName() + ", row group " + index;
     }
 
     /**

@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The known faults of the program that encoded a chunk, and the columns that each of them affects. */
-final class WriterFaults {
+record WriterFaults(Set<Fault> faults) {
     enum Fault {
         /** The bounds of byte arrays are those of a buffer that was reused since, or were ordered by length. */
         BINARY_BOUNDS,
@@ -60,12 +60,6 @@ final class WriterFaults {
     private static final String VERSION = " version ";
 
     private static final String FIRST_RELEASE = "0.1.0 (build bcc0d3f)";
-
-    private final Set<Fault> faults;
-
-    private WriterFaults(Set<Fault> faults) {
-        this.faults = faults;
-    }
 
     static WriterFaults of(@Nullable String createdBy) {
         // Writers differ on these two points, so a writer has both faults unless it is known to be free of them.

@@ -4,17 +4,8 @@ import dev.inlay.io.InputFile;
 import java.io.IOException;
 
 /** A file of which one range has been read already. */
-public final class LoadedRange implements InputFile {
-    private final InputFile file;
-    private final long start;
-    private final byte[] bytes;
-
-    private LoadedRange(InputFile file, long start, byte[] bytes) {
-        this.file = file;
-        this.start = start;
-        this.bytes = bytes;
-    }
-
+@SuppressWarnings("ArrayRecordComponent")
+public record LoadedRange(InputFile file, long start, byte[] bytes) implements InputFile {
     public static LoadedRange read(InputFile file, long start, int length) throws IOException {
         byte[] bytes = new byte[length];
         file.read(start, bytes, 0, length);

@@ -16,6 +16,7 @@ import static dev.inlay.format.thrift.WireType.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.vector.ValueOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -56,10 +57,6 @@ public final class CompactReader {
     /** Whether the last failure might be cured by more bytes. */
     public boolean ranOut() {
         return ranOut;
-    }
-
-    public boolean atStruct() {
-        return type == STRUCT;
     }
 
     public boolean atList() {
@@ -107,11 +104,8 @@ public final class CompactReader {
         if (!take(type == DOUBLE)) {
             return absent;
         }
-        long bits = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-            bits |= (nextByte() & 0xFFL) << shift;
-        }
-        return Double.longBitsToDouble(bits);
+        position = skipBytes(position, Double.BYTES);
+        return Double.longBitsToDouble(ValueOrder.int64(bytes, position - Double.BYTES));
     }
 
     /** A boolean field. */
@@ -194,7 +188,7 @@ public final class CompactReader {
 
     /** Moves past the struct at the cursor and returns where it began, or -1 if absent. */
     public int passStruct() {
-        int start = atStruct() ? position : -1;
+        int start = type == STRUCT ? position : -1;
         skip();
         return start;
     }

@@ -1,9 +1,8 @@
 package dev.inlay.format.footer;
 
-import static dev.inlay.format.thrift.CompactReader.END;
-
-import dev.inlay.format.thrift.CompactReader;
 import dev.inlay.metadata.Statistics;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,7 @@ record ChunkOrigin(@Nullable String foreignEncoder, WriterFaults faults, boolean
         if (writer == null || !writer.startsWith(INLAY)) {
             return new ChunkOrigin(writer == null ? "" : writer, file.faults, false);
         }
-        String source = chunk.keyValuesStart < 0 ? null : namedSource(file.bytes.at(chunk.keyValuesStart));
+        String source = chunk.keyValuesStart < 0 ? null : namedSource(file.bytes, chunk.keyValuesStart);
         if (source != null) {
             return new ChunkOrigin(source, WriterFaults.of(source), false);
         }
@@ -43,16 +42,9 @@ record ChunkOrigin(@Nullable String foreignEncoder, WriterFaults faults, boolean
                 && (statistics.min == null || statistics.minExact || statistics.min.length >= SHORTEST_CUT_BOUND);
     }
 
-    private static @Nullable String namedSource(CompactReader pair) {
-        String key = null;
-        String value = null;
-        for (int id = pair.firstField(); id != END; id = pair.nextField(id)) {
-            switch (id) {
-                case 1 -> key = pair.string();
-                case 2 -> value = pair.string();
-                default -> pair.skip();
-            }
-        }
-        return ThriftColumnChunk.ENCODER_KEY.equals(key) ? value : null;
+    private static @Nullable String namedSource(FooterBytes footer, int pairStart) {
+        Map<String, @Nullable String> pair = new HashMap<>();
+        ThriftFileMetadata.readPair(footer.at(pairStart), new FooterMemory(footer.maxBytes(), 0, null), pair);
+        return pair.get(ThriftColumnChunk.ENCODER_KEY);
     }
 }

@@ -242,21 +242,26 @@ public final class ThriftFileMetadata implements FileMetadata {
     private static Map<String, @Nullable String> readKeyValues(CompactReader in, FooterMemory memory) {
         Map<String, @Nullable String> pairs = new LinkedHashMap<>();
         for (int left = memory.list(in, KEY_VALUE_BYTES); left > 0; left--) {
-            String key = null;
-            String value = null;
-            for (int id = in.firstField(); id != END; id = in.nextField(id)) {
-                switch (id) {
-                    case 1 -> key = memory.string(in);
-                    case 2 -> value = memory.string(in);
-                    default -> in.skip();
-                }
-            }
-            if (key == null) {
-                throw new CorruptFileException("a key/value pair has no key");
-            }
-            pairs.put(key, value);
+            readPair(in, memory, pairs);
         }
         return Collections.unmodifiableMap(pairs);
+    }
+
+    /** Adds the KeyValue struct at the cursor to {@code pairs}. */
+    static void readPair(CompactReader in, FooterMemory memory, Map<String, @Nullable String> pairs) {
+        String key = null;
+        String value = null;
+        for (int id = in.firstField(); id != END; id = in.nextField(id)) {
+            switch (id) {
+                case 1 -> key = memory.string(in);
+                case 2 -> value = memory.string(in);
+                default -> in.skip();
+            }
+        }
+        if (key == null) {
+            throw new CorruptFileException("a key/value pair has no key");
+        }
+        pairs.put(key, value);
     }
 
     private static int[] readColumnOrders(CompactReader in, FooterMemory memory) {

@@ -17,6 +17,6 @@ public final class SpelledSchema {
             in.skip();
         }
         FooterMemory memory = new FooterMemory(Footer.DEFAULT_MAX_BYTES, footer.footerSize(), null);
-        return new SchemaElements(in, Footer.DEFAULT_MAX_DEPTH, memory).schema();
+        return new SchemaElements(in, Footer.DEFAULT_MAX_DEPTH, memory).schema;
     }
 }

@@ -8,8 +8,6 @@ import dev.inlay.schema.PrimitiveType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +27,6 @@ record ArrowMerge(boolean firstUnitWins, boolean mixesFiles, Consumer<String> no
     private static final String FIELD_ID = "PARQUET:field_id";
     private static final String EXTENSION = "ARROW:extension:name";
     private static final String EXTENSION_METADATA = "ARROW:extension:metadata";
-    private static final StoredArrowType INT32 = StoredArrowType.sized(Type.Int, 32, true);
 
     /** @param complete whether {@code found} speaks for all rows, which a claim about every value needs */
     StoredArrowField merge(Field field, String path, List<Described<StoredArrowField>> found, boolean complete) {
@@ -110,26 +107,17 @@ record ArrowMerge(boolean firstUnitWins, boolean mixesFiles, Consumer<String> no
             notes.accept("Column '" + path + "' keeps its categories but not their order, which a rewrite cannot keep");
         }
         StoredArrowType index = all.get(0).index();
-        return new StoredArrowField.Categories(mixesFiles && index.size() < INT32.size() ? INT32 : index, false);
+        boolean narrow = index.size() < StoredArrowType.INT32.size();
+        return new StoredArrowField.Categories(mixesFiles && narrow ? StoredArrowType.INT32 : index, false);
     }
 
     private Map<String, String> metadata(
             Field field, String path, List<Described<StoredArrowField>> found, boolean sameStorage) {
-        Map<String, String> merged = new LinkedHashMap<>();
-        Set<String> disputed = new LinkedHashSet<>();
-        for (Described<StoredArrowField> each : found) {
-            each.description().metadata().forEach((key, value) -> {
-                if (!merged.computeIfAbsent(key, first -> value).equals(value)) {
-                    disputed.add(key);
-                }
-            });
-        }
-        disputed.removeAll(List.of(FIELD_ID, EXTENSION, EXTENSION_METADATA));
-        for (String key : disputed) {
-            merged.remove(key);
-            notes.accept("The metadata '" + key + "' of column '" + path
-                    + "' is left out, because the files disagree on it");
-        }
+        Map<String, String> merged = Described.union(
+                Described.values(found, StoredArrowField::metadata),
+                Set.of(FIELD_ID, EXTENSION, EXTENSION_METADATA),
+                key -> notes.accept("The metadata '" + key + "' of column '" + path
+                        + "' is left out, because the files disagree on it"));
         Integer id = field.id();
         merged.computeIfPresent(FIELD_ID, (key, old) -> id == null ? null : id.toString());
         checkOneExtension(path, found);

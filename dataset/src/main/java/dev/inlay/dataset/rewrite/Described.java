@@ -11,10 +11,13 @@ import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +72,24 @@ record Described<T>(FooterSummary file, Field field, T description) {
                         .allMatch(each ->
                                 each.field.type().equals(type) && each.description.equals(all.get(0).description));
         return same ? all.get(0).description : null;
+    }
+
+    /**
+     * The entries of several maps, without those to which two give different values.
+     *
+     * @param firstWins the keys that keep their first value even then
+     */
+    static <V> Map<String, V> union(List<Map<String, V>> maps, Set<String> firstWins, Consumer<String> onDispute) {
+        Map<String, V> entries = new LinkedHashMap<>();
+        Set<String> disputed = new LinkedHashSet<>();
+        maps.forEach(map -> map.forEach((key, value) -> {
+            if (!entries.computeIfAbsent(key, first -> value).equals(value) && !firstWins.contains(key)) {
+                disputed.add(key);
+            }
+        }));
+        entries.keySet().removeAll(disputed);
+        disputed.forEach(onDispute);
+        return entries;
     }
 
     /** The one value that all have, or null if they have none or several. */

@@ -3,11 +3,8 @@ package dev.inlay.dataset.rewrite;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -141,19 +138,5 @@ final class JsonTree {
 
     static Map<String, Object> of(Object... members) {
         return with(Map.of(), members);
-    }
-
-    /** The members of several objects, without those to which two give different values. */
-    static Map<String, Object> union(List<Map<String, Object>> objects, Consumer<String> onDispute) {
-        Map<String, Object> members = new LinkedHashMap<>();
-        Set<String> disputed = new LinkedHashSet<>();
-        objects.forEach(object -> object.forEach((name, value) -> {
-            if (!members.computeIfAbsent(name, first -> value).equals(value)) {
-                disputed.add(name);
-            }
-        }));
-        members.keySet().removeAll(disputed);
-        disputed.forEach(onDispute);
-        return members;
     }
 }

@@ -85,8 +85,9 @@ final class PandasMetadata {
     }
 
     static Map<String, Object> attributes(List<Map<String, Object>> all, Consumer<String> notes) {
-        return JsonTree.union(
+        return Described.union(
                 all,
+                Set.of(),
                 name -> notes.accept(
                         "The pandas attribute '" + name + "' is left out, because the files disagree on it"));
     }

@@ -12,6 +12,7 @@ import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Merges Spark's copy of the schema, which has comments, the lengths of text, intervals and user-defined types. */
@@ -62,8 +63,8 @@ final class SparkSchema {
             if (fieldType == null) {
                 return null;
             }
-            Map<String, Object> metadata = JsonTree.union(
-                    Described.values(own, entry -> JsonTree.object(entry.get("metadata"))), disputed -> {});
+            Map<String, Object> metadata = Described.union(
+                    Described.values(own, entry -> JsonTree.object(entry.get("metadata"))), Set.of(), disputed -> {});
             if (!own.stream().allMatch(each -> each.field().type().equals(field.type()))) {
                 // Spark's own entries, such as __CHAR_VARCHAR_TYPE_STRING, refine the old type.
                 metadata.keySet().removeIf(key -> key.startsWith("__"));

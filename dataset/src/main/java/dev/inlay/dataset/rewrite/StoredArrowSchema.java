@@ -21,7 +21,6 @@ import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.Schema;
-import org.apache.arrow.flatbuf.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,8 +108,7 @@ record StoredArrowSchema(StoredArrowField root, Map<String, String> metadata) {
             }
             Int index = dictionary.indexType();
             return new StoredArrowField.Categories(
-                    index == null ? StoredArrowType.sized(Type.Int, 32, true) : StoredArrowType.read(index),
-                    dictionary.isOrdered());
+                    index == null ? StoredArrowType.INT32 : StoredArrowType.read(index), dictionary.isOrdered());
         }
 
         private Map<String, String> pairs(int count, IntFunction<KeyValue> pairAt) {

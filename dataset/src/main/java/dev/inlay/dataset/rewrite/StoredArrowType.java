@@ -39,6 +39,8 @@ record StoredArrowType(
         int precision,
         int scale,
         @Nullable String zone) {
+    static final StoredArrowType INT32 = sized(Type.Int, 32, true);
+
     private static final List<String> UNITS = List.of("seconds", "milliseconds", "microseconds", "nanoseconds");
 
     static StoredArrowType of(byte id) {

@@ -1,5 +1,7 @@
 package dev.inlay.metadata;
 
+import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
+
 import dev.inlay.CorruptFileException;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
@@ -25,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * knows none from before that year, while {@code java.time} does.
  */
 public final class CalendarRebase {
-    private static final long SECONDS_PER_DAY = 86_400;
     private static final int FIRST_GREGORIAN_DAY = -141_427;
     private static final long FIRST_SECOND_OF_JULIAN_YEAR_1 = -62_135_769_600L;
     private static final long FIRST_SECOND_OF_1900 = -2_208_988_800L;

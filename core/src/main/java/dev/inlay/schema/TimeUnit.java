@@ -6,6 +6,9 @@ public enum TimeUnit {
     MICROS(1_000_000),
     NANOS(1_000_000_000);
 
+    /** The seconds of a day. Parquet knows no leap seconds. */
+    public static final long SECONDS_PER_DAY = 86_400;
+
     private final int perSecond;
     private final int nanos;
 
@@ -21,7 +24,7 @@ public enum TimeUnit {
 
     /** How many of this unit make a day. */
     public long perDay() {
-        return 86_400L * perSecond;
+        return SECONDS_PER_DAY * perSecond;
     }
 
     /** How many nanoseconds make one of this unit. */

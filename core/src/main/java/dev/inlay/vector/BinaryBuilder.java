@@ -1,5 +1,7 @@
 package dev.inlay.vector;
 
+import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
+
 import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.schema.Field;
@@ -123,8 +125,8 @@ final class BinaryBuilder extends VectorBuilder {
         if (kind != Kind.INT96) {
             throw wrongType(value);
         }
-        long nanos = Math.floorMod(value.getEpochSecond(), Times.SECONDS_PER_DAY) * 1_000_000_000 + value.getNano();
-        int day = (int) (Math.floorDiv(value.getEpochSecond(), Times.SECONDS_PER_DAY) + Times.JULIAN_DAY_OF_1970);
+        long nanos = Math.floorMod(value.getEpochSecond(), SECONDS_PER_DAY) * 1_000_000_000 + value.getNano();
+        int day = (int) (Math.floorDiv(value.getEpochSecond(), SECONDS_PER_DAY) + Times.JULIAN_DAY_OF_1970);
         if (!Times.fromInt96(nanos, day).equals(value)) {
             throw doesNotFit(value);
         }

@@ -1,5 +1,7 @@
 package dev.inlay.vector;
 
+import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
+
 import dev.inlay.InvalidValueException;
 import dev.inlay.schema.TimeUnit;
 import java.time.Instant;
@@ -10,7 +12,6 @@ import java.time.ZoneOffset;
 /** Stored times and timestamps as {@code java.time} values, in the proleptic Gregorian calendar. */
 public final class Times {
     static final long JULIAN_DAY_OF_1970 = 2_440_588;
-    static final long SECONDS_PER_DAY = 86_400;
 
     private Times() {}
 

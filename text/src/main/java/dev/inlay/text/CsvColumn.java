@@ -1,5 +1,6 @@
 package dev.inlay.text;
 
+import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
 import static dev.inlay.text.CsvRecords.end;
 import static dev.inlay.text.CsvRecords.isQuoted;
 import static dev.inlay.text.CsvRecords.length;
@@ -252,7 +253,7 @@ final class CsvColumn {
                 int day = TimeText.isoDay(bytes, from);
                 int second = TimeText.isoSecond(bytes, from + TimeText.ISO_DATE_LENGTH);
                 long micros = to - from == ISO_SECONDS_LENGTH ? 0 : micros(bytes, from + ISO_SECONDS_LENGTH, to);
-                longs[row] = ((long) day * TimeText.SECONDS_PER_DAY + second) * 1_000_000 + micros;
+                longs[row] = (day * SECONDS_PER_DAY + second) * 1_000_000 + micros;
                 if (day != TimeText.NO_DAY && second >= 0 && micros >= 0) {
                     continue;
                 }

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class TimeText {
     static final int NO_DAY = Integer.MIN_VALUE;
     static final int ISO_DATE_LENGTH = 10;
-    static final int SECONDS_PER_DAY = 86_400;
 
     private static final int[] DAYS_BEFORE_MONTH = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     private static final int DAYS_BEFORE_1970 = 719_162;

@@ -1,5 +1,6 @@
 package dev.inlay.text;
 
+import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.InvalidValueException;
@@ -145,7 +146,7 @@ final class ValueParser {
                 || (time.hasTime == date && !output.rules.declared())) {
             return false;
         } else if (!date) {
-            return appendUnits(output, out, (long) day * TimeText.SECONDS_PER_DAY + time.seconds);
+            return appendUnits(output, out, day * SECONDS_PER_DAY + time.seconds);
         } else if (time.seconds != 0 || time.nanos != 0) {
             return false;
         }

@@ -39,7 +39,6 @@ import org.apache.avro.io.Encoder;
 /** A Parquet type as an Avro schema, and how its values get from a vector to Avro's encoder. */
 record AvroEncoding(Schema schema, SlotEncoder encoder) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
-    private static final long SECONDS_PER_DAY = 86_400;
     private static final int UNSIGNED_LONG_DIGITS = 20;
 
     interface SlotEncoder {
@@ -209,7 +208,7 @@ record AvroEncoding(Schema schema, SlotEncoder encoder) {
         long divisor = unit.perSecond() / written.perSecond();
         return plain(unit == TimeUnit.MILLIS ? Schema.Type.INT : Schema.Type.LONG, (vector, slot, out) -> {
                     long time = integer(vector, slot);
-                    check(time >= 0 && time < SECONDS_PER_DAY * unit.perSecond(), path, "has a time outside the day");
+                    check(time >= 0 && time < unit.perDay(), path, "has a time outside the day");
                     check(time % divisor == 0, path, "has nanoseconds, which Avro's times do not hold");
                     out.writeLong(time / divisor);
                 })

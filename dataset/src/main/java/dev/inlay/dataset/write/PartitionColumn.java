@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers the folder names of one partition key as they turn up. Each name is made once. */
 final class PartitionColumn {
-    private static final long SECONDS_PER_DAY = 86_400;
-
     final PartitionKey key;
     final List<String> names = new ArrayList<>();
 
@@ -80,7 +78,7 @@ final class PartitionColumn {
                 bits[i] = ints.get(i);
             }
         } else if (key.sourceType().kind() == Kind.TIMESTAMP) {
-            long perDay = SECONDS_PER_DAY * key.sourceType().unit().perSecond();
+            long perDay = key.sourceType().unit().perDay();
             long[] times = ((LongVector) vector).array();
             for (int i = 0; i < bits.length; i++) {
                 bits[i] = Math.floorDiv(times[i], perDay);

@@ -1,5 +1,7 @@
 package dev.inlay.reader.predicate;
 
+import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
+
 import dev.inlay.SchemaException;
 import dev.inlay.filter.Filter;
 import dev.inlay.filter.Junction;
@@ -28,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * type; text, bytes and UUIDs become bytes; all else becomes an exact number, with dates and times in seconds.
  */
 final class Literals {
-    static final long SECONDS_PER_DAY = 86_400;
-
     /** Stands for an infinity beside exact numbers: it is beyond any that a column stores. */
     private static final BigDecimal INFINITY = BigDecimal.valueOf(1, -1_000_000);
 

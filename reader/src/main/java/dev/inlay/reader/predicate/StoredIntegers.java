@@ -1,5 +1,7 @@
 package dev.inlay.reader.predicate;
 
+import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
+
 import dev.inlay.LimitExceededException;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
@@ -40,7 +42,7 @@ record StoredIntegers(boolean startsInside, List<BigInteger> boundaries) {
                 throw new LimitExceededException("Comparing " + type + " takes more than " + MOST_DIGITS + " digits");
             }
             BigDecimal units = digits > 0 ? value.scaleByPowerOfTen(scale) : BigDecimal.valueOf(value.signum(), 1);
-            long divisor = type.kind() == Kind.DATE ? Literals.SECONDS_PER_DAY : 1;
+            long divisor = type.kind() == Kind.DATE ? SECONDS_PER_DAY : 1;
             Intervals.flipAt(firstAfter(units, end.above(), divisor), boundaries);
         }
         return new StoredIntegers(startsInside, boundaries);

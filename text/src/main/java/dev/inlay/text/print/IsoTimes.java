@@ -1,5 +1,6 @@
 package dev.inlay.text.print;
 
+import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.inlay.schema.TimeUnit;
@@ -7,7 +8,6 @@ import java.time.LocalDate;
 
 /** Dates, times and timestamps as ISO 8601 text, with all the fraction digits of their unit. */
 final class IsoTimes {
-    private static final int SECONDS_PER_DAY = 86_400;
     private static final int SECONDS_PER_100_HOURS = 360_000;
     private static final long FIRST_DAY_OF_YEAR_0 = -719_528;
     private static final long LAST_DAY_OF_YEAR_9999 = 2_932_896;

@@ -34,7 +34,7 @@ final class Detacher {
         }
         BinaryVector copy = dictionaries.get(dictionary);
         if (copy == null) {
-            copy = (BinaryVector) dictionary.copy();
+            copy = dictionary.copy();
         }
         inUse.put(dictionary, copy);
         long[] validity = values.validity();

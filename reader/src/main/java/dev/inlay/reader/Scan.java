@@ -201,7 +201,7 @@ public final class Scan implements BatchSource {
     /** As {@link #records(Class)}, for any kind of object. It reads the columns that the model names. */
     public <T> Stream<T> records(ObjectModel<T> model) throws IOException {
         ObjectModel.Binding<T> binding = model.bind(schema(), this::footerValues);
-        return ScanSpliterator.stream(binding, select(binding.columns()).batches(), query.budget());
+        return ScanSpliterator.stream(binding, select(binding.columns()).batches(), query.settings().budget);
     }
 
     /** All rows as records, in an unmodifiable list. The scan is released by then. */

@@ -19,7 +19,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiPredicate;
+import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -200,13 +200,14 @@ public final class ChunkPages {
         }
     }
 
-    /** Lets go of the shared pages that no reader is left for; {@code wanted} gets a page's first row and its end. */
-    public void evict(BiPredicate<Long, Long> wanted) {
+    /** Lets go of the shared pages that no reader is left for; {@code readers} maps each one's first row to its end. */
+    public void evict(NavigableMap<Long, Long> readers) {
         PageDirectory pages = directory;
         synchronized (shared) {
             if (pages != null && !shared.isEmpty()) {
                 shared.entrySet().removeIf(entry -> {
-                    boolean spent = !wanted.test(pages.firstRow(entry.getKey()), pages.firstRow(entry.getKey() + 1));
+                    Map.Entry<Long, Long> last = readers.lowerEntry(pages.firstRow(entry.getKey() + 1));
+                    boolean spent = last == null || last.getValue() <= pages.firstRow(entry.getKey());
                     Page page = entry.getValue().page;
                     if (spent && page != null) {
                         page.release();

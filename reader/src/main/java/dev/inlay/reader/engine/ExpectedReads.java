@@ -7,7 +7,7 @@ import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.PageDirectory;
 import dev.inlay.reader.fetch.Prefetch;
-import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.predicate.Predicate.ColumnTest;
 import dev.inlay.reader.predicate.Pruning;
 import dev.inlay.reader.predicate.RowRanges;
 import dev.inlay.reader.predicate.ValueTest;
@@ -32,16 +32,18 @@ final class ExpectedReads {
             add(prefetch, chunk(scan, column)::offsetIndexRange, 0);
         }
         if (scan.undecided()) {
-            FileScan.forEachTest(scan.predicate(), test -> addIndexes(prefetch, scan, test, requestCost));
+            for (ColumnTest test : scan.predicate().columnTests()) {
+                addIndexes(prefetch, scan, test, requestCost);
+            }
         }
         return prefetch;
     }
 
-    private static void addIndexes(Prefetch prefetch, RowGroupScan scan, Predicate test, int requestCost) {
-        ColumnChunk chunk = chunk(scan, FileScan.columnOf(test));
+    private static void addIndexes(Prefetch prefetch, RowGroupScan scan, ColumnTest test, int requestCost) {
+        ColumnChunk chunk = chunk(scan, test.column());
         add(prefetch, chunk::columnIndexRange, 0);
         if (test instanceof ValueTest value) {
-            if (Pruning.probes(value)) {
+            if (Pruning.probesOf(value) != null) {
                 add(prefetch, chunk::bloomFilterRange, requestCost);
             }
             if (chunk.isFullyDictionaryEncoded()) {

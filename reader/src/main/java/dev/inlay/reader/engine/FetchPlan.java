@@ -159,7 +159,7 @@ final class FetchPlan {
     /** A failure waits for its row group's turn, so that the rows before it are delivered. */
     private @Nullable PageVerdicts prune(Entry entry) {
         try {
-            PageVerdicts verdicts = entry.scan.prune(left -> {});
+            PageVerdicts verdicts = entry.scan.prune(new ArrayList<>());
             RowRanges rows = verdicts.candidates();
             if (entry.scan.predicate() == Predicate.Constant.TRUE
                     && !entry.scan.skipsRows

@@ -4,11 +4,13 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
 import dev.inlay.io.InputFile;
+import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.PageLoader;
 import dev.inlay.reader.fetch.Fetcher;
 import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.predicate.Predicate.ColumnTest;
 import dev.inlay.reader.predicate.Pruning;
 import dev.inlay.reader.predicate.RowNumberTest;
 import dev.inlay.reader.predicate.ValueTest;
@@ -19,15 +21,13 @@ import dev.inlay.vector.ColumnVector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A query fitted to one file. The file stays open until the last of its row groups has closed it. */
@@ -79,21 +79,20 @@ final class FileScan implements Closeable {
         firstRows = skipped.isEmpty() && !context.query.hasRowNumbers() ? new long[0] : firstRows(metadata, firstRow);
         try {
             String name = source.name(metadata);
-            constants = context.query.view.constants(source.constants(), name);
+            constants = context.query.view().constants(source.constants(), name);
             projection = context.projections.of(metadata, constants.keySet());
             predicate = context.query.predicate(metadata.schema(), source.constants(), name);
         } catch (ParquetException e) {
             throw e.at(metadata.fileName());
         }
         columns = new ArrayList<>(projection.columns());
-        forEachTest(predicate, test -> {
-            Column column = columnOf(test);
-            int returned = projection.leafOf(column);
-            if (testedLeaves.putIfAbsent(column.index(), returned < 0 ? columns.size() : returned) == null
-                    && returned < 0) {
+        for (ColumnTest test : predicate.columnTests()) {
+            Column column = test.column();
+            int leaf = projection.leafOf(column);
+            if (testedLeaves.putIfAbsent(column.index(), leaf < 0 ? columns.size() : leaf) == null && leaf < 0) {
                 columns.add(column);
             }
-        });
+        }
     }
 
     /** Unless the {@code wholeFooter} is wanted, only as much of it is read as the source's row groups need. */
@@ -189,32 +188,20 @@ final class FileScan implements Closeable {
         return Objects.requireNonNull(testedLeaves.get(column.index()));
     }
 
-    /** A part of the filter, with what earlier row groups have shown of it. */
-    Conjunct conjunct(Predicate part, IntToDoubleFunction costOfLeaf) {
+    /** A part of the filter, with what earlier row groups have shown of it. The first to ask decides its cost. */
+    Conjunct conjunct(Predicate part, RowGroup rowGroup) {
         return conjuncts.computeIfAbsent(part, unseen -> {
-            TreeSet<Integer> leaves = new TreeSet<>();
-            double[] cost = {0};
-            forEachTest(part, test -> {
-                int leaf = leafOf(columnOf(test));
-                cost[0] += (leaves.add(leaf) ? costOfLeaf.applyAsDouble(leaf) : 0)
-                        + (test instanceof ValueTest value ? value.cost() : 0);
-            });
-            return new Conjunct(
-                    part, leaves.stream().mapToInt(Integer::intValue).toArray(), cost[0]);
+            BitSet leaves = new BitSet();
+            double cost = 0;
+            for (ColumnTest test : part.columnTests()) {
+                int leaf = leafOf(test.column());
+                ColumnChunk chunk = Objects.requireNonNull(rowGroup.chunk(test.column()));
+                cost += leaves.get(leaf) ? 0 : BatchSizing.decodingCost(chunk);
+                cost += test instanceof ValueTest value ? value.cost() : 0;
+                leaves.set(leaf);
+            }
+            return new Conjunct(part, leaves.stream().toArray(), cost);
         });
-    }
-
-    static void forEachTest(Predicate predicate, Consumer<Predicate> action) {
-        if (predicate instanceof ValueTest || predicate instanceof Predicate.NullTest) {
-            action.accept(predicate);
-        }
-        for (Predicate part : predicate.parts()) {
-            forEachTest(part, action);
-        }
-    }
-
-    static Column columnOf(Predicate test) {
-        return test instanceof ValueTest value ? value.column() : ((Predicate.NullTest) test).column();
     }
 
     void retain(int rowGroups) {

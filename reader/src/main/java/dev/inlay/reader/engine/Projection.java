@@ -54,8 +54,8 @@ final class Projection {
     private Projection(Query query, FileMetadata metadata, Set<String> constants) {
         this.file = metadata.schema();
         this.constants = constants;
-        Schema view = query.view.schema();
-        FieldMatch root = query.view.match(file);
+        Schema view = query.view().schema();
+        FieldMatch root = query.view().match(file);
         boolean everything = query.selected().equals(view);
         int leafCount = 0;
         for (Field field : query.selected().fields()) {
@@ -63,7 +63,7 @@ final class Projection {
             int position = everything ? fields.size() : view.indexOf(field.name());
             if (constants.contains(field.name())) {
                 fields.add(new VectorPlan.Constant(field.name(), VectorPlan.Missing.of(field.type())));
-            } else if (query.view.rowNumbers().contains(field.name())) {
+            } else if (query.view().rowNumbers().contains(field.name())) {
                 fields.add(widened(new VectorPlan.RowNumbers(), Type.int64(), (PrimitiveType) field.type()));
             } else {
                 fields.add(plan(field, root.child(position), field.name(), metadata));

@@ -113,7 +113,7 @@ public final class PruningStages {
             RowRanges all = RowRanges.all(rowGroup.rowCount());
             List<RowRanges> left =
                     new ArrayList<>(List.of(all, all, predicate == Predicate.Constant.FALSE ? RowRanges.NONE : all));
-            scan.prune(left::add);
+            scan.prune(left);
             List<ChunkPages> chunks = new ArrayList<>();
             for (int leaf = 0; leaf < file.columns.size(); leaf++) {
                 chunks.add(scan.chunk(leaf));

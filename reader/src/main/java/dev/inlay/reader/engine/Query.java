@@ -20,9 +20,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The plan that the engine is handed: all that a scan was asked for, checked against its source. Immutable. */
-public final class Query {
+public record Query(
+        ScanSource source, Settings settings, View view, Schema selected, List<Where> wheres, long offset, long limit) {
     /** The filters that were given while one view was current. */
-    private static final class Where {
+    static final class Where {
         private final View view;
         private final Filter filter;
         private @Nullable BoundFilter bound;
@@ -35,7 +36,7 @@ public final class Query {
         /** Bound when first needed, so that each link of a long chain of filters does not bind all before it again. */
         synchronized BoundFilter bound() {
             if (bound == null) {
-                bound = BoundFilter.of(filter, view.schema(), view.numerals(), view.rowNumbers());
+                bound = new BoundFilter(filter, view.schema(), view.numerals(), view.rowNumbers());
             }
             return bound;
         }
@@ -47,34 +48,9 @@ public final class Query {
     /** Which columns and rows a query asks of its source, in a form that can travel to another process. */
     public record Terms(List<Condition> conditions, View.Definition view, Schema selected) implements Serializable {}
 
-    final ScanSource source;
-    final Settings settings;
-    final View view;
-    private final Schema selected;
-    private final List<Where> wheres;
-    private final long offset;
-    private final long limit;
-
-    private Query(
-            ScanSource source,
-            Settings settings,
-            View view,
-            Schema selected,
-            List<Where> wheres,
-            long offset,
-            long limit) {
-        this.source = source;
-        this.settings = settings;
-        this.view = view;
-        this.selected = selected;
-        this.wheres = wheres;
-        this.offset = offset;
-        this.limit = limit;
-    }
-
     public static Query of(ScanSource source, Settings settings) {
-        return new Query(
-                source, settings, new View(source, View.Definition.OWN), source.schema(), List.of(), 0, Long.MAX_VALUE);
+        View own = new View(source, View.Definition.OWN);
+        return new Query(source, settings, own, source.schema(), List.of(), 0, Long.MAX_VALUE);
     }
 
     /** The query that has these {@link #terms()}. Its filters have met the limits of the scan that they came from. */
@@ -92,10 +68,6 @@ public final class Query {
             conditions.add(new Condition(where.view.definition(), where.filter));
         }
         return new Terms(conditions, view.definition(), selected);
-    }
-
-    public ScanSource source() {
-        return source;
     }
 
     /** The same query over other files of the source's schema. */
@@ -130,26 +102,10 @@ public final class Query {
         return new Query(source, settings, view, selected, wheres, offset, limit);
     }
 
-    public MemoryBudget budget() {
-        return settings.budget;
-    }
-
-    public Schema selected() {
-        return selected;
-    }
-
     public @Nullable Filter filter() {
         return wheres.isEmpty()
                 ? null
                 : Filter.allOf(wheres.stream().map(where -> where.filter).toList());
-    }
-
-    public long offset() {
-        return offset;
-    }
-
-    public long limit() {
-        return limit;
     }
 
     public void forEachFooter(Consumer<FileMetadata> action) throws IOException {

@@ -121,7 +121,7 @@ final class RowFilter {
                 matches[i] = (validity == null ? -1L : validity[i]) ^ (test.isNull() ? -1L : 0L);
             }
         } else {
-            boolean all = predicate instanceof Predicate.And;
+            boolean all = ((Predicate.Compound) predicate).all();
             Arrays.fill(matches, 0, words, all ? -1L : 0L);
             for (Predicate part : predicate.parts()) {
                 long[] partial = evaluate(part, workspace, depth + 1);

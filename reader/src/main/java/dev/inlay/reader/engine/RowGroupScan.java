@@ -13,10 +13,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Prunes one row group and breaks into segments, which then share its chunks until the last of them is closed. */
@@ -59,7 +57,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
 
     @Override
     public Progress<DecodedBatch> step(boolean alone) throws IOException {
-        PageVerdicts rows = file.fetchPlan != null ? file.fetchPlan.verdicts(this) : prune(left -> {});
+        PageVerdicts rows = file.fetchPlan != null ? file.fetchPlan.verdicts(this) : prune(new ArrayList<>());
         if (counted >= 0) {
             // Rows without columns are all alike, so the first ones stand in for those that match.
             rows = new PageVerdicts(RowRanges.of(0, counted), RowRanges.of(0, counted));
@@ -95,17 +93,17 @@ final class RowGroupScan implements Task<DecodedBatch> {
         return Progress.into(segments);
     }
 
-    /** Asks bloom filters, dictionaries and page indexes in turn, and tells {@code afterEach} which rows may be left. */
-    PageVerdicts prune(Consumer<RowRanges> afterEach) throws IOException {
+    /** Asks bloom filters, dictionaries and page indexes in turn, and adds to {@code afterEach} the rows that may be left. */
+    PageVerdicts prune(List<RowRanges> afterEach) throws IOException {
         chunks = new ChunkPages[file.columns.size()];
         RowGroupIndexReader indexes = new RowGroupIndexReader(this);
         try {
             predicate = undecided() ? Pruning.byBloomFilters(predicate, indexes) : predicate;
-            afterEach.accept(wholeRows().candidates());
+            afterEach.add(wholeRows().candidates());
             predicate = undecided() ? Pruning.byDictionaries(predicate, indexes) : predicate;
-            afterEach.accept(wholeRows().candidates());
+            afterEach.add(wholeRows().candidates());
             PageVerdicts rows = undecided() ? Pruning.byPageIndexes(predicate, indexes) : wholeRows();
-            afterEach.accept(rows.candidates());
+            afterEach.add(rows.candidates());
             return rows;
         } catch (UncheckedIOException e) {
             throw e.getCause();
@@ -142,9 +140,9 @@ final class RowGroupScan implements Task<DecodedBatch> {
         conjuncts.clear();
         boolean[] tested = new boolean[chunks.length];
         if (!(predicate instanceof Predicate.Constant)) {
-            for (Predicate part : predicate instanceof Predicate.And ? predicate.parts() : List.of(predicate)) {
-                Conjunct conjunct = file.conjunct(
-                        part, leaf -> BatchSizing.decodingCost(chunk(leaf).metadata()));
+            boolean isAnd = predicate instanceof Predicate.Compound compound && compound.all();
+            for (Predicate part : isAnd ? predicate.parts() : List.of(predicate)) {
+                Conjunct conjunct = file.conjunct(part, rowGroup);
                 conjuncts.add(conjunct);
                 for (int leaf : conjunct.leaves) {
                     tested[leaf] = true;
@@ -191,15 +189,10 @@ final class RowGroupScan implements Task<DecodedBatch> {
         open.remove(start);
         for (ChunkPages chunk : chunks) {
             if (chunk != null) {
-                chunk.evict(this::isWanted);
+                chunk.evict(open);
             }
         }
         close();
-    }
-
-    private boolean isWanted(long firstRow, long endRow) {
-        Map.Entry<Long, Long> last = open.lowerEntry(endRow);
-        return last != null && last.getValue() > firstRow;
     }
 
     /** The task is closed before any of its segments runs, so exactly one call finds no segment open. */

@@ -22,7 +22,7 @@ final class ScanContext implements AutoCloseable {
 
     ScanContext(Query query, boolean counting) {
         this.query = query;
-        this.settings = query.settings;
+        this.settings = query.settings();
         this.onlyCounts = counting && query.limit() == Long.MAX_VALUE;
         this.memory = settings.budget.open();
         this.buffers = new BufferPool(memory);

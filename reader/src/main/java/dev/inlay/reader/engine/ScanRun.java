@@ -33,7 +33,7 @@ public final class ScanRun implements Closeable {
     private ScanRun(Query query, boolean counting) throws IOException {
         List<? extends SourceFile> files = query.list().files();
         this.context = new ScanContext(query, counting);
-        this.pipeline = new Pipeline<>(FileTask.of(context, files), query.settings.workers, query.settings.budget);
+        this.pipeline = new Pipeline<>(FileTask.of(context, files), query.settings().workers, query.settings().budget);
     }
 
     /** How many rows the query returns. */

@@ -32,33 +32,23 @@ public final class BoundFilter {
     private final Set<String> rowNumbers;
     private final Node root;
 
-    private BoundFilter(Filter filter, Schema schema, Map<String, Numerals> numerals, Set<String> rowNumbers) {
+    /**
+     * Throws {@link SchemaException} for an unknown column or a literal that does not fit its column.
+     *
+     * @param numerals the top-level text columns that also compare with numbers
+     * @param rowNumbers the top-level columns that hold each row's position in its file
+     */
+    public BoundFilter(Filter filter, Schema schema, Map<String, Numerals> numerals, Set<String> rowNumbers) {
         this.schema = schema;
         this.numerals = numerals;
         this.rowNumbers = rowNumbers;
         this.root = bind(filter, false);
     }
 
-    /** Throws {@link SchemaException} for an unknown column or a literal that does not fit its column. */
-    public static BoundFilter of(Filter filter, Schema scanSchema) {
-        return of(filter, scanSchema, Map.of(), Set.of());
-    }
-
-    /**
-     * As {@link #of(Filter, Schema)}, for a scan with special top-level columns.
-     *
-     * @param numerals the text columns that also compare with numbers
-     * @param rowNumbers the columns that hold each row's position in its file
-     */
-    public static BoundFilter of(
-            Filter filter, Schema scanSchema, Map<String, Numerals> numerals, Set<String> rowNumbers) {
-        return new BoundFilter(filter, scanSchema, numerals, rowNumbers);
-    }
-
     /**
      * The predicate on one file's columns.
      *
-     * @param file the match of the schema given to {@link #of} with the file's
+     * @param file the match of the scan's schema with the file's
      * @param constants partition columns by top-level name, as vectors of one slot in the scan's type
      */
     public Predicate forFile(FieldMatch file, Map<String, ColumnVector> constants) {
@@ -122,9 +112,8 @@ public final class BoundFilter {
         Map<List<Integer>, List<Membership>> byColumn = new HashMap<>();
         for (Node part : parts) {
             if (part instanceof Membership membership) {
-                List<Membership> alike = byColumn.getOrDefault(membership.positions, new ArrayList<>());
-                alike.add(membership);
-                byColumn.put(membership.positions, alike);
+                byColumn.putIfAbsent(membership.positions, new ArrayList<>());
+                byColumn.get(membership.positions).add(membership);
             }
         }
         for (Node part : parts) {
@@ -192,8 +181,7 @@ public final class BoundFilter {
             Column best = null;
             for (Column column : field.columns()) {
                 // The always-null value of a map that stores only keys has no chunk. It never comes first.
-                boolean surelyStored = column.type().logical() != LogicalType.Simple.UNKNOWN;
-                if (best == null || (surelyStored && rank(column) < rank(best))) {
+                if (best == null || (!isAlwaysNull(column.type()) && rank(column) < rank(best))) {
                     best = column;
                 }
             }

@@ -1,8 +1,7 @@
 package dev.inlay.reader.predicate;
 
-import dev.inlay.reader.predicate.Predicate.And;
+import dev.inlay.reader.predicate.Predicate.Compound;
 import dev.inlay.reader.predicate.Predicate.Constant;
-import dev.inlay.reader.predicate.Predicate.Or;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,10 +19,8 @@ final class JunctionBuilder {
     boolean add(Predicate part) {
         if (part instanceof Constant) {
             decided |= part != Constant.of(all);
-        } else if (all && part instanceof And and) {
-            parts.addAll(and.parts());
-        } else if (!all && part instanceof Or or) {
-            parts.addAll(or.parts());
+        } else if (part instanceof Compound compound && compound.all() == all) {
+            parts.addAll(part.parts());
         } else {
             parts.add(part);
         }
@@ -33,9 +30,7 @@ final class JunctionBuilder {
     Predicate result() {
         if (decided || parts.isEmpty()) {
             return Constant.of(all != decided);
-        } else if (parts.size() == 1) {
-            return parts.get(0);
         }
-        return all ? new And(parts) : new Or(parts);
+        return parts.size() == 1 ? parts.get(0) : new Compound(all, List.copyOf(parts));
     }
 }

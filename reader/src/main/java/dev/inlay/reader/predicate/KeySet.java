@@ -24,10 +24,10 @@ final class KeySet extends ValueSet {
     /** No IN list that made this set was longer. */
     private final int literals;
 
-    private KeySet(PrimitiveType type, KeySpace space, boolean startsInside, List<Long> boundaries, int literals) {
+    private KeySet(PrimitiveType type, KeySpace space, boolean startsInside, List<Long> boundaries, Intervals values) {
         this.type = type;
         this.space = space;
-        this.literals = literals;
+        this.literals = values.boundaries().size() / 2;
         this.rangesAreMembers = !startsInside || boundaries.size() % 2 == 1;
         int skipped = startsInside && rangesAreMembers ? 1 : 0;
         long[] lows = new long[(boundaries.size() + 1) / 2];
@@ -53,12 +53,7 @@ final class KeySet extends ValueSet {
         for (BigInteger boundary : integers.boundaries()) {
             boundaries.add(space.flipUnsigned(boundary.longValue()));
         }
-        return new KeySet(
-                type,
-                space,
-                integers.startsInside(),
-                boundaries,
-                values.boundaries().size() / 2);
+        return new KeySet(type, space, integers.startsInside(), boundaries, values);
     }
 
     private static KeySet ofFloats(Intervals values, PrimitiveType type, KeySpace space) {
@@ -75,8 +70,7 @@ final class KeySet extends ValueSet {
                 Intervals.flipAt(boundary, boundaries);
             }
         }
-        return new KeySet(
-                type, space, startsInside, boundaries, values.boundaries().size() / 2);
+        return new KeySet(type, space, startsInside, boundaries, values);
     }
 
     @Override

@@ -6,10 +6,10 @@ import dev.inlay.schema.PrimitiveType;
 import java.math.BigInteger;
 
 /** Single fixed-width values in the plain encoding, which statistics hold and bloom filters hash. */
-final class PlainEncoding {
+public final class PlainEncoding {
     private PlainEncoding() {}
 
-    static byte[] of(long bits, PrimitiveType type) {
+    public static byte[] of(long bits, PrimitiveType type) {
         return of(BigInteger.valueOf(bits), type);
     }
 

@@ -1,5 +1,6 @@
 package dev.inlay.reader.predicate;
 
+import dev.inlay.metadata.Statistics;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
@@ -7,18 +8,28 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A filter on one file's columns. NOT has been pushed into the leaves, so each part is simply true or false of a row. */
-public sealed interface Predicate
-        permits Predicate.Constant, Predicate.And, Predicate.Or, Predicate.NullTest, ValueTest, RowNumberTest {
+public sealed interface Predicate permits Predicate.Constant, Predicate.Compound, Predicate.ColumnTest, RowNumberTest {
     /** The AND of any number of parts. */
     static Predicate allOf(List<Predicate> parts) {
         JunctionBuilder all = new JunctionBuilder(true);
-        parts.forEach(all::add);
+        for (Predicate part : parts) {
+            all.add(part);
+        }
         return all.result();
     }
 
     /** The parts of an AND or an OR; the others have none. */
     default List<Predicate> parts() {
         return List.of();
+    }
+
+    /** The tests of columns, at any depth. */
+    default List<ColumnTest> columnTests() {
+        List<ColumnTest> tests = new ArrayList<>(this instanceof ColumnTest test ? List.of(test) : List.of());
+        for (Predicate part : parts()) {
+            tests.addAll(part.columnTests());
+        }
+        return tests;
     }
 
     /** Every row matches, or none. */
@@ -31,32 +42,29 @@ public sealed interface Predicate
         }
     }
 
-    /** Two or more parts, none of them a constant or an AND. */
-    record And(List<Predicate> parts) implements Predicate {
-        public And {
-            parts = List.copyOf(parts);
-        }
-
+    /** The AND of two or more parts if {@code all}, else their OR. No part is a constant, or a compound of its own kind. */
+    record Compound(boolean all, List<Predicate> parts) implements Predicate {
         @Override
         public String toString() {
-            return join(parts, " AND ");
+            List<String> texts = new ArrayList<>();
+            for (Predicate part : parts) {
+                boolean grouped = part instanceof Compound || (part instanceof ValueTest test && test.isMerged());
+                texts.add(grouped ? "(" + part + ")" : part.toString());
+            }
+            return String.join(all ? " AND " : " OR ", texts);
         }
     }
 
-    /** Two or more parts, none of them a constant or an OR. */
-    record Or(List<Predicate> parts) implements Predicate {
-        public Or {
-            parts = List.copyOf(parts);
-        }
+    /** A test that reads one leaf of the file's schema. */
+    sealed interface ColumnTest extends Predicate permits NullTest, ValueTest {
+        Column column();
 
-        @Override
-        public String toString() {
-            return join(parts, " OR ");
-        }
+        /** What the statistics of a chunk or a page prove about its rows. */
+        Verdict onRows(Statistics statistics, long rowCount);
     }
 
     /** Whether the field at {@code depth} of the column's fields is null. No list or map encloses that field. */
-    record NullTest(Column column, int depth, boolean isNull) implements Predicate {
+    record NullTest(Column column, int depth, boolean isNull) implements ColumnTest {
         /** The test, or a constant if the schema already says that the field is never null. */
         static Predicate of(Column column, int depth, boolean isNull) {
             return column.definitionLevel(depth) == 0 ? Constant.of(!isNull) : new NullTest(column, depth, isNull);
@@ -67,6 +75,16 @@ public sealed interface Predicate
         }
 
         @Override
+        public Verdict onRows(Statistics statistics, long rowCount) {
+            if (!statistics.mayHaveNulls()) {
+                return Verdict.of(!isNull);
+            }
+            // Entries without a value are nulls of the tested field only if nothing under it can be null or empty.
+            boolean sameNulls = column.definitionLevel(depth) == column.maxDefinitionLevel();
+            return sameNulls && statistics.isAllNull() ? Verdict.of(isNull) : Verdict.SOME;
+        }
+
+        @Override
         public String toString() {
             List<String> names = new ArrayList<>();
             for (Field field : column.fields().subList(0, depth + 1)) {
@@ -74,15 +92,5 @@ public sealed interface Predicate
             }
             return ColumnPath.of(names) + (isNull ? " IS NULL" : " IS NOT NULL");
         }
-    }
-
-    private static String join(List<Predicate> parts, String connective) {
-        List<String> texts = new ArrayList<>();
-        for (Predicate part : parts) {
-            boolean grouped =
-                    part instanceof And || part instanceof Or || (part instanceof ValueTest test && test.isMerged());
-            texts.add(grouped ? "(" + part + ")" : part.toString());
-        }
-        return String.join(connective, texts);
     }
 }

@@ -3,14 +3,11 @@ package dev.inlay.reader.predicate;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.Statistics;
-import dev.inlay.reader.predicate.Predicate.And;
+import dev.inlay.reader.predicate.Predicate.Compound;
 import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
-import dev.inlay.reader.predicate.Predicate.Or;
-import dev.inlay.schema.Column;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,28 +18,36 @@ public final class Pruning {
     /** With more values than this, a bloom filter all but surely has a false positive for one of them. */
     private static final int MOST_PROBES = 4096;
 
-    private Pruning() {}
+    private final RowGroup rowGroup;
+
+    /** Null if only statistics are asked. */
+    private final @Nullable RowGroupIndexes indexes;
+
+    /** Which of the indexes are asked: dictionaries, or else bloom filters. */
+    private final boolean asksDictionaries;
+
+    private Pruning(RowGroup rowGroup, @Nullable RowGroupIndexes indexes, boolean asksDictionaries) {
+        this.rowGroup = rowGroup;
+        this.indexes = indexes;
+        this.asksDictionaries = asksDictionaries;
+    }
 
     public static Predicate byStatistics(Predicate predicate, RowGroup rowGroup) {
-        return rowGroup.rowCount() == 0 ? Constant.FALSE : new ByStatistics(rowGroup).simplify(predicate);
+        return rowGroup.rowCount() == 0 ? Constant.FALSE : new Pruning(rowGroup, null, false).simplify(predicate);
     }
 
     public static Predicate byBloomFilters(Predicate predicate, RowGroupIndexes indexes) {
-        return new ByBloomFilters(indexes).simplify(predicate);
+        return new Pruning(indexes.rowGroup(), indexes, false).simplify(predicate);
     }
 
-    /** Whether {@link #byBloomFilters} would consult a bloom filter about this test. */
-    public static boolean probes(ValueTest test) {
-        return probesOf(test) != null;
-    }
-
-    private static long @Nullable [] probesOf(ValueTest test) {
+    /** The hashes that {@link #byBloomFilters} looks up for this test, or null if it asks no bloom filter. */
+    public static long @Nullable [] probesOf(ValueTest test) {
         long[] hashes = test.set().hashes();
         return hashes != null && hashes.length <= MOST_PROBES ? hashes : null;
     }
 
     public static Predicate byDictionaries(Predicate predicate, RowGroupIndexes indexes) {
-        return new ByDictionaries(indexes).simplify(predicate);
+        return new Pruning(indexes.rowGroup(), indexes, true).simplify(predicate);
     }
 
     public static PageVerdicts byPageIndexes(Predicate predicate, RowGroupIndexes indexes) {
@@ -62,102 +67,47 @@ public final class Pruning {
         return -1;
     }
 
-    /** Asks one kind of metadata about each test, and folds the answers into the predicate. */
-    private abstract static class Simplifier {
-        final RowGroup rowGroup;
-
-        Simplifier(RowGroup rowGroup) {
-            this.rowGroup = rowGroup;
-        }
-
-        /** The verdict on the rows that are not null. */
-        abstract Verdict onValues(ValueTest test);
-
-        final Predicate simplify(Predicate predicate) {
-            if (predicate instanceof And and) {
-                return simplify(and.parts(), new JunctionBuilder(true));
-            } else if (predicate instanceof Or or) {
-                return simplify(or.parts(), new JunctionBuilder(false));
-            } else if (predicate instanceof NullTest test) {
-                Statistics statistics = statistics(test.column());
-                return orConstant(test, statistics == null ? Verdict.SOME : Verdicts.onRows(test, statistics));
-            } else if (predicate instanceof RowNumberTest test) {
-                return orConstant(test, test.onRows(0, rowGroup.rowCount()));
-            } else if (predicate instanceof ValueTest test) {
-                return switch (onValues(test)) {
-                    case NONE -> Constant.FALSE;
-                    case SOME -> test;
-                    case ALL -> simplify(NullTest.hasValue(test.column()));
-                };
-            }
-            return predicate;
-        }
-
-        private static Predicate orConstant(Predicate test, Verdict verdict) {
-            return verdict == Verdict.SOME ? test : Constant.of(verdict == Verdict.ALL);
-        }
-
-        private Predicate simplify(List<Predicate> parts, JunctionBuilder junction) {
-            for (Predicate part : parts) {
+    private Predicate simplify(Predicate predicate) {
+        if (predicate instanceof Compound compound) {
+            JunctionBuilder junction = new JunctionBuilder(compound.all());
+            for (Predicate part : compound.parts()) {
                 if (!junction.add(simplify(part))) {
                     break;
                 }
             }
             return junction.result();
+        } else if (predicate instanceof NullTest test) {
+            ColumnChunk chunk = rowGroup.chunk(test.column());
+            return chunk == null ? test : orConstant(test, test.onRows(chunk.statistics(), rowGroup.rowCount()));
+        } else if (predicate instanceof RowNumberTest test) {
+            return orConstant(test, test.onRows(0, rowGroup.rowCount()));
+        } else if (predicate instanceof ValueTest test) {
+            Verdict verdict = onValues(test);
+            return verdict == Verdict.ALL ? simplify(NullTest.hasValue(test.column())) : orConstant(test, verdict);
         }
-
-        final @Nullable Statistics statistics(Column column) {
-            ColumnChunk chunk = rowGroup.chunk(column);
-            return chunk == null ? null : chunk.statistics();
-        }
+        return predicate;
     }
 
-    private static final class ByStatistics extends Simplifier {
-        ByStatistics(RowGroup rowGroup) {
-            super(rowGroup);
-        }
-
-        @Override
-        Verdict onValues(ValueTest test) {
-            Statistics statistics = statistics(test.column());
-            return statistics == null ? Verdict.SOME : Verdicts.onValues(test, statistics, rowGroup.rowCount());
-        }
+    private static Predicate orConstant(Predicate test, Verdict verdict) {
+        return verdict == Verdict.SOME ? test : Constant.of(verdict == Verdict.ALL);
     }
 
-    private static final class ByBloomFilters extends Simplifier {
-        private final RowGroupIndexes indexes;
-
-        ByBloomFilters(RowGroupIndexes indexes) {
-            super(indexes.rowGroup());
-            this.indexes = indexes;
-        }
-
-        @Override
-        Verdict onValues(ValueTest test) {
+    /** The verdict on the rows that are not null. */
+    private Verdict onValues(ValueTest test) {
+        if (indexes == null) {
+            ColumnChunk chunk = rowGroup.chunk(test.column());
+            return chunk == null ? Verdict.SOME : test.onValues(chunk.statistics(), rowGroup.rowCount());
+        } else if (!asksDictionaries) {
             long[] hashes = probesOf(test);
-            boolean absent = hashes != null && !indexes.mightContainAny(test.column(), hashes);
-            return absent ? Verdict.NONE : Verdict.SOME;
+            return hashes == null || indexes.mightContainAny(test.column(), hashes) ? Verdict.SOME : Verdict.NONE;
         }
-    }
-
-    private static final class ByDictionaries extends Simplifier {
-        private final RowGroupIndexes indexes;
-
-        ByDictionaries(RowGroupIndexes indexes) {
-            super(indexes.rowGroup());
-            this.indexes = indexes;
+        ColumnVector dictionary = indexes.dictionary(test.column());
+        if (dictionary == null) {
+            return Verdict.SOME;
         }
-
-        @Override
-        Verdict onValues(ValueTest test) {
-            ColumnVector dictionary = indexes.dictionary(test.column());
-            if (dictionary == null) {
-                return Verdict.SOME;
-            }
-            long[] matches = new long[Bitmaps.words(dictionary.size())];
-            test.test(dictionary, matches);
-            int count = Bitmaps.count(matches, 0, dictionary.size());
-            return count == 0 ? Verdict.NONE : count == dictionary.size() ? Verdict.ALL : Verdict.SOME;
-        }
+        long[] matches = new long[Bitmaps.words(dictionary.size())];
+        test.test(dictionary, matches);
+        int count = Bitmaps.count(matches, 0, dictionary.size());
+        return count == 0 ? Verdict.NONE : count == dictionary.size() ? Verdict.ALL : Verdict.SOME;
     }
 }

@@ -30,7 +30,7 @@ public final class RowNumberTest implements Predicate {
         List<Predicate> parts = predicate.parts().stream()
                 .map(part -> inRowGroupAt(firstRow, part))
                 .toList();
-        return predicate instanceof And ? new And(parts) : predicate instanceof Or ? new Or(parts) : predicate;
+        return predicate instanceof Compound compound ? new Compound(compound.all(), parts) : predicate;
     }
 
     /** As {@link ValueTest#test}. */

@@ -2,11 +2,12 @@ package dev.inlay.reader.predicate;
 
 import dev.inlay.filter.Filter;
 import dev.inlay.filter.Junction;
+import dev.inlay.metadata.Statistics;
 import dev.inlay.schema.Column;
 import dev.inlay.vector.ColumnVector;
 
 /** Whether a column's value is in a set: every comparison, BETWEEN, IN and LIKE, or several on one column. Thread-safe. */
-public final class ValueTest implements Predicate {
+public final class ValueTest implements Predicate.ColumnTest {
     private final Column column;
     private final ValueSet set;
     private final Filter source;
@@ -18,6 +19,7 @@ public final class ValueTest implements Predicate {
     }
 
     /** A leaf of the file's schema that no list or map encloses. */
+    @Override
     public Column column() {
         return column;
     }
@@ -35,6 +37,27 @@ public final class ValueTest implements Predicate {
     /** Roughly the time that a value takes, where comparing an integer takes 1. */
     public int cost() {
         return set.cost();
+    }
+
+    @Override
+    public Verdict onRows(Statistics statistics, long rowCount) {
+        Verdict verdict = onValues(statistics, rowCount);
+        return verdict == Verdict.ALL && statistics.mayHaveNulls() ? Verdict.SOME : verdict;
+    }
+
+    /** The verdict on the rows that are not null. */
+    Verdict onValues(Statistics statistics, long rowCount) {
+        if (statistics.isAllNull()) {
+            return Verdict.NONE;
+        }
+        byte[] min = statistics.minBytes();
+        byte[] max = statistics.maxBytes();
+        Verdict numbers = min != null && max != null ? set.between(min, max) : Verdict.SOME;
+        if (!statistics.mayHaveNaN() || !(set instanceof KeySet floats)) {
+            return numbers;
+        }
+        boolean onlyNan = min == null && statistics.nanCount() == rowCount - Math.max(0, statistics.nullCount());
+        return onlyNan && statistics.nanCount() > 0 ? floats.ofNan() : numbers.and(floats.ofNan());
     }
 
     ValueSet set() {

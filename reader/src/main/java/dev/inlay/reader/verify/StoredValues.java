@@ -2,6 +2,7 @@ package dev.inlay.reader.verify;
 
 import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Statistics;
+import dev.inlay.reader.predicate.PlainEncoding;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
@@ -16,9 +17,6 @@ import dev.inlay.vector.LongVector;
 import dev.inlay.vector.ValueOrder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Objects;
@@ -42,18 +40,13 @@ final class StoredValues {
     byte[] encode(ColumnVector values, int slot) {
         if (type.physical() == PhysicalType.BOOLEAN) {
             return new byte[] {(byte) bits(values, slot)};
-        } else if (isNumber()) {
-            ByteBuffer littleEndian = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-            return Arrays.copyOf(littleEndian.putLong(bits(values, slot)).array(), type.byteWidth());
-        } else if (values instanceof BinaryVector bytes) {
+        } else if (values instanceof BinaryVector bytes && !isNumber()) {
             return bytes.bytes(slot);
         }
-        long unscaled = bits(values, slot);
-        byte[] bigEndian = new byte[type.length() > 0 ? type.length() : Long.BYTES];
-        for (int i = bigEndian.length - 1; i >= 0; i--, unscaled >>= 8) {
-            bigEndian[i] = (byte) unscaled;
-        }
-        return bigEndian;
+        long bits = bits(values, slot);
+        return type.byteWidth() > 0
+                ? PlainEncoding.of(bits, type)
+                : BigInteger.valueOf(bits).toByteArray();
     }
 
     /** False for a time outside the day, and for a decimal with more digits than its precision. */

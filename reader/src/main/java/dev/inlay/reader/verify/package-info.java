@@ -1,4 +1,4 @@
-/** Decodes every value of a file, and checks what its metadata claims against them. It uses the reader's API. */
+/** Decodes every value of a file, and checks what its metadata claims against them. It reads through the reader's API. */
 @NullMarked
 package dev.inlay.reader.verify;
 

@@ -15,6 +15,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.ColumnVector;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class BoundFilterTest {
@@ -74,7 +75,7 @@ class BoundFilterTest {
 
     @Test
     void constantsDecideTheirTestsAndLeaveTheRestOpen() {
-        BoundFilter filter = BoundFilter.of(Filter.parse("NOT (a >= 2 OR b = 1)"), SCHEMA);
+        BoundFilter filter = new BoundFilter(Filter.parse("NOT (a >= 2 OR b = 1)"), SCHEMA, Map.of(), Set.of());
         FieldMatch file = FieldMatch.of(SCHEMA, Schema.of(SCHEMA.field("b")), Strictness.ANY_CASE);
         assertThat(filter.forFile(file, constant(1))).hasToString("NOT (b = 1)");
         assertThat(filter.forFile(file, constant(2))).isEqualTo(Constant.FALSE);

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Values of a nullable column named {@code x}, which a scan may read as a wider type. */
 record OneColumn(Type scanType, Type fileType, List<Object> values) {
@@ -28,7 +29,8 @@ record OneColumn(Type scanType, Type fileType, List<Object> values) {
     }
 
     static Predicate bind(Filter filter, Schema scan, Schema file) {
-        return BoundFilter.of(filter, scan).forFile(FieldMatch.of(scan, file, Strictness.ANY_CASE), Map.of());
+        return new BoundFilter(filter, scan, Map.of(), Set.of())
+                .forFile(FieldMatch.of(scan, file, Strictness.ANY_CASE), Map.of());
     }
 
     OneColumn readAs(Type type) {

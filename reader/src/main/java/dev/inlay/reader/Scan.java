@@ -32,17 +32,9 @@ public final class Scan implements BatchSource {
     private final Query query;
     private final @Nullable ScanScope scope;
 
-    Scan(Query query) {
-        this(query, null);
-    }
-
-    private Scan(Query query, @Nullable ScanScope scope) {
+    Scan(Query query, @Nullable ScanScope scope) {
         this.query = query;
         this.scope = scope;
-    }
-
-    Scan within(ScanScope owner) {
-        return new Scan(query, owner);
     }
 
     private Scan with(Query changed) {
@@ -51,7 +43,7 @@ public final class Scan implements BatchSource {
 
     /** A scan of everything in a source. {@link ParquetReader#scan()} is the usual way to get one. */
     public static Scan of(ScanSource source, ReadOptions options) {
-        return new Scan(Query.of(source, options.settings()));
+        return new Scan(Query.of(source, options.settings()), null);
     }
 
     /** Keeps these columns, in this order. {@code a.b} is a field of a struct, or of a list's structs; {@code "a.b"} is one name. */

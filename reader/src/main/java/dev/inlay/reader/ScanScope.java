@@ -1,5 +1,6 @@
 package dev.inlay.reader;
 
+import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.source.ScanSource;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,7 +22,7 @@ public final class ScanScope implements Closeable {
 
     /** As {@link Scan#of}, for a scan whose runs belong to this scope. */
     public Scan scan(ScanSource source, ReadOptions options) {
-        return Scan.of(source, options).within(this);
+        return new Scan(Query.of(source, options.settings()), this);
     }
 
     synchronized void add(Closeable run) {

@@ -22,30 +22,16 @@ public final class ScanSplit implements Serializable {
 
     private final SplitFile file;
     private final SplitFile.Rows rows;
-    private final long rowCount;
-    private final long bytes;
+
     private final Query.Terms terms;
-    private final long offset;
-    private final long limit;
 
     /** A relative file name means what it meant where the split was made. */
     private final String workingFolder = Path.of("").toAbsolutePath().toString();
 
-    ScanSplit(
-            SplitFile file,
-            SplitFile.Rows rows,
-            long rowCount,
-            long bytes,
-            Query.Terms terms,
-            long offset,
-            long limit) {
+    ScanSplit(SplitFile file, SplitFile.Rows rows, Query.Terms terms) {
         this.file = file;
         this.rows = rows;
-        this.rowCount = rowCount;
-        this.bytes = bytes;
         this.terms = terms;
-        this.offset = offset;
-        this.limit = limit;
     }
 
     /** The file's {@link InputFile#name()}: a path or a URI. */
@@ -60,12 +46,12 @@ public final class ScanSplit implements Serializable {
 
     /** The rows that the row groups hold, before any filter and with those that the source skips. */
     public long storedRows() {
-        return rowCount;
+        return rows.count();
     }
 
     /** The bytes that the row groups take in the file, all columns counted. */
     public long storedBytes() {
-        return bytes;
+        return rows.bytes();
     }
 
     /** As {@link #scan(ReadOptions)}, with the default options. */
@@ -84,8 +70,8 @@ public final class ScanSplit implements Serializable {
      * it reads and compares all but the entries of other row groups.
      */
     public Scan scan(Opener opener, ReadOptions options) {
-        return new Scan(
-                Query.of(file.source(rows, opener), options.settings(), terms).rows(offset, limit));
+        Query query = Query.of(file.source(rows, opener), options.settings(), terms);
+        return new Scan(query.rows(rows.offset(), rows.limit()), null);
     }
 
     @Override

@@ -15,7 +15,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a running scan. A split takes copies of the next batches and maps them on the thread that uses it. */
-final class ScanSpliterator<T> extends RecordSpliterator<T> {
+final class ScanSpliterator<T> extends RecordSpliterator<T> implements AutoCloseable {
 
     private final BatchReader batches;
     private final StreamSplitMemory splits;
@@ -29,7 +29,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
 
     static <T> Stream<T> stream(ObjectModel.Binding<T> binding, BatchReader batches, MemoryBudget budget) {
         ScanSpliterator<T> records = new ScanSpliterator<>(binding, batches, budget);
-        return StreamSupport.stream(records, false).onClose(records::closeScan).onClose(records.splits::close);
+        return StreamSupport.stream(records, false).onClose(records::close).onClose(records.splits::close);
     }
 
     @Override
@@ -38,7 +38,9 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
         return batches.next();
     }
 
-    private void closeScan() {
+    /** Ends the scan. Splits that were taken from it stay usable. */
+    @Override
+    public void close() {
         try {
             batches.close();
         } catch (IOException e) {
@@ -48,14 +50,9 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
 
     @Override
     public void forEachRemaining(Consumer<? super T> action) {
-        try (Closing closing = this::closeScan) {
+        try (this) {
             super.forEachRemaining(action);
         }
-    }
-
-    private interface Closing extends AutoCloseable {
-        @Override
-        void close();
     }
 
     @Override
@@ -69,7 +66,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> {
             fill(split);
         } catch (Throwable failure) {
             // Rows that were taken are lost, so the scan must not go on.
-            try (Closing closing = this::closeScan) {
+            try (this) {
                 splits.close();
                 if (failure instanceof OutOfMemoryError full) {
                     throw budget.exhausted(full);

@@ -40,11 +40,19 @@ record SplitFile(
         Map<String, @Nullable Object> constants)
         implements Serializable {
     /**
-     * A split's own part of the file.
+     * A split's own part of the file, and its share of the scan's offset and limit.
      *
      * @param firstRow the row number at which the first of the row groups starts
      */
-    record Rows(List<Integer> rowGroups, FooterExcerpt excerpt, long firstRow, SkippedRows skipped)
+    record Rows(
+            List<Integer> rowGroups,
+            long count,
+            long bytes,
+            FooterExcerpt excerpt,
+            long firstRow,
+            SkippedRows skipped,
+            long offset,
+            long limit)
             implements Serializable {}
 
     static SplitFile of(ScanSource source, Candidates file) {
@@ -76,30 +84,22 @@ record SplitFile(
             row.endRow();
             vectors.put(column, row.build().column(0));
         });
-        return new OneFileSource(
-                schema, isSchemaExplicit, hasStrictFieldIds, numerals, new Reopened(this, rows, vectors, opener));
+        Reopened file = new Reopened(this, rows.rowGroups, rows.excerpt, rows.firstRow, rows.skipped, vectors, opener);
+        return new OneFileSource(schema, isSchemaExplicit, hasStrictFieldIds, numerals, file);
     }
 
-    private record Reopened(SplitFile file, Rows rows, Map<String, ColumnVector> constants, ScanSplit.Opener opener)
+    private record Reopened(
+            SplitFile file,
+            List<Integer> chosen,
+            FooterExcerpt excerpt,
+            long firstRow,
+            SkippedRows skippedRows,
+            Map<String, ColumnVector> constants,
+            ScanSplit.Opener opener)
             implements ExcerptedFile {
         @Override
         public String name(FileMetadata footer) {
             return file.nameInSource;
-        }
-
-        @Override
-        public SkippedRows skippedRows() {
-            return rows.skipped;
-        }
-
-        @Override
-        public FooterExcerpt excerpt() {
-            return rows.excerpt;
-        }
-
-        @Override
-        public long firstRow() {
-            return rows.firstRow;
         }
 
         @Override
@@ -119,9 +119,7 @@ record SplitFile(
         public List<RowGroup> chosenOf(FileMetadata footer) {
             List<RowGroup> listed = footer.rowGroups();
             int first = listed.get(0).index();
-            return rows.rowGroups.stream()
-                    .map(index -> listed.get(index - first))
-                    .toList();
+            return chosen.stream().map(index -> listed.get(index - first)).toList();
         }
     }
 }

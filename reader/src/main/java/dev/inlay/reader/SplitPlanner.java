@@ -4,6 +4,7 @@ import dev.inlay.format.footer.FooterExcerpt;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.engine.Candidates;
 import dev.inlay.reader.engine.Query;
+import dev.inlay.reader.engine.ScanRun;
 import dev.inlay.reader.source.SkippedRows;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -57,8 +58,8 @@ final class SplitPlanner implements Candidates.Visitor {
         if (offset > 0 || limit != Long.MAX_VALUE) {
             long reach = offset + Math.min(limit, Long.MAX_VALUE - offset);
             FilePart part = new FilePart(file.file(), file.footer(), chosen, file.skipped());
-            long matches =
-                    new Scan(query.over(new OneFileSource(query.source(), part)).rows(0, reach)).count();
+            long matches = ScanRun.count(
+                    query.over(new OneFileSource(query.source(), part)).rows(0, reach));
             toSkip = Math.max(0, offset - matches);
             if (matches <= offset) {
                 return;
@@ -70,8 +71,9 @@ final class SplitPlanner implements Candidates.Visitor {
         int end = indexes.get(indexes.size() - 1) + 1;
         long firstRow = file.firstRows()[first];
         SkippedRows skipped = file.skipped().between(firstRow, file.firstRows()[end]);
-        SplitFile.Rows rows = new SplitFile.Rows(indexes, footer.cut(first, end), firstRow, skipped);
         long rowCount = chosen.stream().mapToLong(RowGroup::rowCount).sum();
-        splits.add(new ScanSplit(origin, rows, rowCount, bytes, terms, offset, limit));
+        SplitFile.Rows rows =
+                new SplitFile.Rows(indexes, rowCount, bytes, footer.cut(first, end), firstRow, skipped, offset, limit);
+        splits.add(new ScanSplit(origin, rows, terms));
     }
 }

@@ -105,11 +105,6 @@ public final class ChunkPages {
         return index;
     }
 
-    /** How many data pages the footer says there are, or 0 if it does not. */
-    public int statedPageCount() {
-        return chunk.statedPageCount();
-    }
-
     public PageDirectory directory() throws IOException {
         PageDirectory known = directory;
         return known != null ? known : findPages();
@@ -118,7 +113,7 @@ public final class ChunkPages {
     private synchronized PageDirectory findPages() throws IOException {
         PageDirectory pages = directory;
         if (pages == null) {
-            OffsetIndex offsets = statedPageCount() == 1 ? null : offsetIndex();
+            OffsetIndex offsets = chunk.statedPageCount() == 1 ? null : offsetIndex();
             if (offsets == null && chunk.compressedSize() <= SMALL && !preloaded) {
                 preload(List.of(this));
             }

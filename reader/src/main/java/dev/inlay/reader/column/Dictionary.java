@@ -12,28 +12,18 @@ import java.util.concurrent.ConcurrentHashMap;
  * to point at. An array of numbers ends with its last entry.
  */
 public final class Dictionary<A> {
-    private final A values;
-    private final int size;
-    private final ColumnVector withNullEntry;
+    final A values;
+    final ColumnVector withNullEntry;
+
+    /** How many real entries there are, and so the id of null. */
+    final int size;
+
     private final Map<ValueTest, IdTest> tests = new ConcurrentHashMap<>(2);
 
     Dictionary(A values, int size) {
         this.values = values;
         this.size = size;
         this.withNullEntry = Vectors.wrap(values, values instanceof BinaryArray ? size + 1 : size, null);
-    }
-
-    A values() {
-        return values;
-    }
-
-    /** How many real entries there are, and so the id of null. */
-    int size() {
-        return size;
-    }
-
-    ColumnVector withNullEntry() {
-        return withNullEntry;
     }
 
     public ColumnVector entries() {

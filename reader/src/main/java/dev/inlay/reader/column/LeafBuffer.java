@@ -98,7 +98,7 @@ public final class LeafBuffer<A> {
         } else if (valueCount == 0 || arrayType != ArrayType.BINARIES) {
             return false;
         }
-        int held = ((BinaryArray) (dictionary == null ? values.array() : dictionary.values())).data().length;
+        int held = ((BinaryArray) (dictionary == null ? values.array() : dictionary.values)).data().length;
         if (page == null) {
             return dictionary == null && held > limit.bytes;
         }
@@ -155,20 +155,20 @@ public final class LeafBuffer<A> {
                 && positions == null
                 && decoder.canLookUp()
                 && arrayType instanceof PrimitiveArrayType<A> primitives) {
-            decoder.lookUp(primitives, from.values(), values.extend(valueCount, count), valueCount, count);
+            decoder.lookUp(primitives, from.values, values.extend(valueCount, count), valueCount, count);
         } else if (valueCount == 0 || dictionary != null) {
             dictionary = from;
             decode(decoder, positions, count, ids.extend(valueCount, count), valueCount, scratch);
         } else {
             decode(decoder, positions, count, ids.reserve(count), 0, scratch);
-            arrayType.gather(from.values(), ids.array(), count, values.extend(valueCount, count), valueCount);
+            arrayType.gather(from.values, ids.array(), count, values.extend(valueCount, count), valueCount);
         }
         valueCount += count;
     }
 
     private void lookUpIds() {
         if (dictionary != null) {
-            arrayType.gather(dictionary.values(), ids.array(), valueCount, values.reserve(valueCount), 0);
+            arrayType.gather(dictionary.values, ids.array(), valueCount, values.reserve(valueCount), 0);
             dictionary = null;
         }
     }
@@ -218,7 +218,7 @@ public final class LeafBuffer<A> {
     /** The leaf as a vector of {@code size} slots, valid until this buffer changes. */
     public ColumnVector vector(int size) {
         long[] bits = leafValidity(size);
-        if (dictionary != null && dictionary.withNullEntry() instanceof BinaryVector entries) {
+        if (dictionary != null && dictionary.withNullEntry instanceof BinaryVector entries) {
             return BinaryVector.ofIds(entries, idsBySlot(dictionary, bits, size), size, bits);
         }
         lookUpIds();
@@ -249,7 +249,7 @@ public final class LeafBuffer<A> {
             return ids.array();
         }
         int[] spread = slotIds.reserve(size);
-        Arrays.fill(spread, 0, size, entries.size());
+        Arrays.fill(spread, 0, size, entries.size);
         ArrayType.INTS.spread(ids.array(), bits, size, spread, spreading);
         return spread;
     }

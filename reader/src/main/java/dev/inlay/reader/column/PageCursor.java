@@ -121,7 +121,7 @@ final class PageCursor<A> {
                                 ? "The page needs a dictionary, but the chunk has none"
                                 : "The page has no values");
             }
-            ids.open(current.data, valuesStart + 1, current.end, current.data[valuesStart], dictionary.size());
+            ids.open(current.data, valuesStart + 1, current.end, current.data[valuesStart], dictionary.size);
         } else {
             dictionary = null;
             if (values == null || encoding != valueEncoding) {

@@ -35,7 +35,9 @@ final class BatchSizing {
     private final long batchBytes;
     private final int batchRows;
     private final double bytesPerRow;
-    private final long workingBytes;
+
+    /** Roughly the memory of the pages that a segment has open. */
+    final long workingBytes;
 
     /** The chunks that are larger than a batch, and whose rows differ in size. */
     private final List<ChunkPages> uneven = new ArrayList<>();
@@ -49,7 +51,7 @@ final class BatchSizing {
         this.rowCount = rowCount;
         this.threads = settings.workers.threads();
         this.budget = settings.budget;
-        this.batchBytes = batchBytes(settings);
+        this.batchBytes = MemoryPolicy.BATCH.bytes(budget);
         double bytes = 0;
         double working = 0;
         double widest = 1;
@@ -59,13 +61,12 @@ final class BatchSizing {
             ColumnChunk chunk = pages.metadata();
             boolean repeated = chunk.column().maxRepetitionLevel() > 0;
             double decoded = decodedBytes(chunk);
-            double pageBytes = (double) chunk.uncompressedSize() / Math.max(1, pages.statedPageCount());
+            boolean binary = chunk.column().type().layout() == Layout.BINARIES;
+            double pageBytes = (double) chunk.uncompressedSize() / Math.max(1, chunk.statedPageCount());
             bytes += decoded;
             widest = Math.max(widest, decoded / rowCount);
             working += 2 * pageBytes;
-            if (chunk.column().type().layout() == Layout.BINARIES
-                    && pages.statedPageCount() > 1
-                    && pageBytes > longestPage) {
+            if (binary && chunk.statedPageCount() > 1 && pageBytes > longestPage) {
                 longestPage = pageBytes;
                 strings = pages;
             }
@@ -87,11 +88,6 @@ final class BatchSizing {
         return Math.max(
                 (double) chunk.uncompressedSize(),
                 repeated ? 16.0 * chunk.valueCount() : 8.0 * chunk.rowGroup().rowCount());
-    }
-
-    /** What a batch should take. */
-    static long batchBytes(Settings settings) {
-        return MemoryPolicy.BATCH.bytes(settings.budget);
     }
 
     /** Roughly the work of decoding one row, where comparing an integer takes 1. */
@@ -137,11 +133,6 @@ final class BatchSizing {
         return (long) Math.min(rows * bytesPerRow, 1L << 50);
     }
 
-    /** Roughly the memory of the pages that a segment has open. */
-    long workingBytes() {
-        return workingBytes;
-    }
-
     /** The rows at which segments start, and then the row count. They follow the pages of the largest chunk. */
     long[] cuts(long candidateRows) throws IOException {
         if (threads == 1 || bytesOf(candidateRows) <= SEGMENT_BYTES) {
@@ -154,7 +145,8 @@ final class BatchSizing {
             largest = chunk.metadata().uncompressedSize() > largest.metadata().uncompressedSize() ? chunk : largest;
         }
         for (int i = 0; i < chunks.size() && least < rowCount; i++) {
-            boolean divisible = largest.statedPageCount() != 1 && chunks.get(i).isSeekable();
+            boolean divisible =
+                    largest.metadata().statedPageCount() != 1 && chunks.get(i).isSeekable();
             least = divisible
                     ? Math.max(least, longestPage(chunks.get(i).directory()) / MOST_SEGMENTS_IN_A_PAGE)
                     : rowCount;

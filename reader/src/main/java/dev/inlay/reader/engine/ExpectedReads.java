@@ -67,7 +67,7 @@ final class ExpectedReads {
             if (rows.isEmpty()) {
                 continue;
             } else if (rows.rowCount() == chunk.rowGroup().rowCount()
-                    || pages.statedPageCount() == 1
+                    || chunk.statedPageCount() == 1
                     || pages.offsetIndex() == null
                     || !pages.isSeekable()) {
                 add(prefetch, chunk::offsetIndexRange, 0);

@@ -15,14 +15,10 @@ public record ExtraColumn(String name, Content content) implements Serializable 
         FILE_NAME
     }
 
-    Field field() {
-        return Field.required(name, content == Content.ROW_NUMBER ? Type.int64() : Type.string());
-    }
-
     /** The schema with this column as its last. */
     Schema addedTo(Schema schema) {
         List<Field> fields = new ArrayList<>(schema.fields());
-        fields.add(field());
+        fields.add(Field.required(name, content == Content.ROW_NUMBER ? Type.int64() : Type.string()));
         return Schema.of(fields).withName(schema.name());
     }
 }

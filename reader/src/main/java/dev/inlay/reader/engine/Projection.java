@@ -10,7 +10,6 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -48,8 +47,10 @@ final class Projection {
     private final Set<String> constants;
     private final List<Column> columns = new ArrayList<>();
     private final Map<Integer, Integer> leaves = new HashMap<>();
-    private final List<VectorPlan> fields = new ArrayList<>();
-    private final int madeVectors;
+    final List<VectorPlan> fields = new ArrayList<>();
+
+    /** How many of the scan's leaves are not read from the file: constants, row numbers, and those that it lacks. */
+    final int madeVectors;
 
     private Projection(Query query, FileMetadata metadata, Set<String> constants) {
         this.file = metadata.schema();
@@ -63,18 +64,13 @@ final class Projection {
             int position = everything ? fields.size() : view.indexOf(field.name());
             if (constants.contains(field.name())) {
                 fields.add(new VectorPlan.Constant(field.name(), VectorPlan.Missing.of(field.type())));
-            } else if (query.view().rowNumbers().contains(field.name())) {
+            } else if (query.view().rowNumbers.contains(field.name())) {
                 fields.add(widened(new VectorPlan.RowNumbers(), Type.int64(), (PrimitiveType) field.type()));
             } else {
                 fields.add(plan(field, root.child(position), field.name(), metadata));
             }
         }
         madeVectors = Math.max(0, leafCount - columns.size());
-    }
-
-    /** How many of the scan's leaves are not read from the file: constants, row numbers, and those that it lacks. */
-    int madeVectors() {
-        return madeVectors;
     }
 
     /** The columns to decode. A leaf's position here is its position in {@link VectorPlan.Parts#leaves()}. */
@@ -87,15 +83,15 @@ final class Projection {
         return leaves.getOrDefault(column.index(), -1);
     }
 
-    List<ColumnVector> build(VectorPlan.Parts parts, int rows) {
-        return VectorPlan.buildAll(fields, parts, rows, 0);
-    }
-
     /** Plans {@code selected}, which is the target of the match, or a part of it. */
     private VectorPlan plan(Field selected, FieldMatch match, String name, FileMetadata metadata) {
         Field source = match.source();
-        List<Column> stored =
-                match.columns().stream().filter(metadata::isStored).toList();
+        List<Column> stored = new ArrayList<>();
+        for (Column column : match.columns()) {
+            if (metadata.isStored(column)) {
+                stored.add(column);
+            }
+        }
         if (source == null && !selected.nullable()) {
             throw new SchemaException("The file has no column " + name + "; only an optional one can be read as null");
         } else if (source == null || stored.isEmpty()) {

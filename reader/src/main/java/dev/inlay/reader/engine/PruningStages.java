@@ -43,9 +43,8 @@ public final class PruningStages {
                 if (left.rowCount() < rowGroup.rowGroup.rowCount() && chunk.isSeekable()) {
                     add(chunk.directory(), left);
                 } else {
-                    pages += chunk.statedPageCount() > 0
-                            ? chunk.statedPageCount()
-                            : chunk.directory().count();
+                    int stated = chunk.metadata().statedPageCount();
+                    pages += stated > 0 ? stated : chunk.directory().count();
                     bytes += chunk.metadata().compressedSize();
                 }
             }

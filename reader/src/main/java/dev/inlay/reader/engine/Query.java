@@ -36,7 +36,7 @@ public record Query(
         /** Bound when first needed, so that each link of a long chain of filters does not bind all before it again. */
         synchronized BoundFilter bound() {
             if (bound == null) {
-                bound = new BoundFilter(filter, view.schema(), view.numerals(), view.rowNumbers());
+                bound = new BoundFilter(filter, view.schema(), view.numerals(), view.rowNumbers);
             }
             return bound;
         }
@@ -65,9 +65,9 @@ public record Query(
     public Terms terms() {
         List<Condition> conditions = new ArrayList<>();
         for (Where where : wheres) {
-            conditions.add(new Condition(where.view.definition(), where.filter));
+            conditions.add(new Condition(where.view.definition, where.filter));
         }
-        return new Terms(conditions, view.definition(), selected);
+        return new Terms(conditions, view.definition, selected);
     }
 
     /** The same query over other files of the source's schema. */
@@ -137,7 +137,7 @@ public record Query(
 
     /** Whether a column or a filter may need row numbers. Every view has the extra columns of those before it. */
     boolean hasRowNumbers() {
-        return !view.definition().extras().isEmpty();
+        return !view.definition.extras().isEmpty();
     }
 
     /** The filter in terms of one file's columns. */

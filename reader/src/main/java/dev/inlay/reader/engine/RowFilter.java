@@ -26,7 +26,7 @@ final class RowFilter {
         this.file = rowGroup.file;
         this.firstRow = file.firstRow(rowGroup.rowGroup);
         this.columns = columns;
-        this.order = rowGroup.conjuncts().toArray(new Conjunct[0]);
+        this.order = rowGroup.conjuncts.toArray(new Conjunct[0]);
     }
 
     /** Leaves out the rows that the source skips. This goes first, while the selection is a run and nothing is decoded. */
@@ -46,7 +46,7 @@ final class RowFilter {
         reorder();
         for (int i = 0; i < order.length && workspace.selection.count() > 0; i++) {
             for (int leaf : order[i].leaves) {
-                columns.load(leaf, workspace);
+                columns.load(leaf, workspace, true);
             }
             int tested = workspace.selection.count();
             keep(workspace, evaluate(order[i].predicate, workspace, 0), i + 1);

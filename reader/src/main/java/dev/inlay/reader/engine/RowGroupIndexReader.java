@@ -5,6 +5,7 @@ import dev.inlay.format.ChunkIndexes;
 import dev.inlay.format.ColumnIndex;
 import dev.inlay.format.OffsetIndex;
 import dev.inlay.io.InputFile;
+import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.Dictionary;
@@ -59,20 +60,18 @@ final class RowGroupIndexReader implements RowGroupIndexes {
         }
     }
 
-    /** The index of a single page would only repeat the chunk's bounds, if those are trusted. */
     @Override
     public @Nullable ColumnIndex columnIndex(Column column) {
-        return columnIndexes.computeIfAbsent(
-                column.index(),
-                unread -> read(column, chunk -> {
-                    boolean useful = chunk.metadata().columnIndexRange() != null
-                            && (chunk.statedPageCount() != 1
-                                    || !chunk.metadata().statistics().hasBounds());
-                    OffsetIndex pages = useful ? chunk.offsetIndex() : null;
-                    return pages == null
-                            ? null
-                            : ChunkIndexes.of(chunk.metadata(), input).readColumnIndex(pages);
-                }));
+        return columnIndexes.computeIfAbsent(column.index(), unread -> read(column, this::columnIndex));
+    }
+
+    /** The index of a single page would only repeat the chunk's bounds, if those are trusted. */
+    private @Nullable ColumnIndex columnIndex(ChunkPages chunk) throws IOException {
+        ColumnChunk stored = chunk.metadata();
+        boolean useful = stored.columnIndexRange() != null
+                && (stored.statedPageCount() != 1 || !stored.statistics().hasBounds());
+        OffsetIndex pages = useful ? chunk.offsetIndex() : null;
+        return pages == null ? null : ChunkIndexes.of(stored, input).readColumnIndex(pages);
     }
 
     @Override

@@ -31,7 +31,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
     private Predicate predicate;
     private long counted = -1;
     private @Nullable ChunkPages[] chunks = {};
-    private final List<Conjunct> conjuncts = new ArrayList<>();
+    final List<Conjunct> conjuncts = new ArrayList<>();
     private @Nullable BatchSizing sizing;
 
     /** The segments that are not closed, from start to end. Guarded by this. */
@@ -70,7 +70,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
         }
         context.counters.rowGroupsRead.incrementAndGet();
         List<ChunkPages> needed = plan();
-        sizing = new BatchSizing(needed, file.projection.madeVectors(), rowGroup.rowCount(), context.settings);
+        sizing = new BatchSizing(needed, file.projection.madeVectors, rowGroup.rowCount(), context.settings);
         long[] cuts;
         try {
             if (file.fetchPlan == null && predicate == Predicate.Constant.TRUE && context.rows.readsToTheEnd()) {
@@ -166,10 +166,6 @@ final class RowGroupScan implements Task<DecodedBatch> {
             chunks[leaf] = chunk;
         }
         return chunk;
-    }
-
-    List<Conjunct> conjuncts() {
-        return conjuncts;
     }
 
     BatchSizing sizing() {

@@ -143,7 +143,7 @@ final class Segment implements Task<DecodedBatch> {
 
     @Override
     public long workingBytes() {
-        return rowGroup.sizing().workingBytes();
+        return rowGroup.sizing().workingBytes;
     }
 
     @Override

@@ -62,12 +62,8 @@ final class SegmentColumns implements AutoCloseable {
         return buffers[leaf];
     }
 
-    /** Decodes the selected rows of a filter's leaf, unless that has been done. This may end the selection early. */
-    void load(int leaf, BatchWorkspace workspace) throws IOException {
-        load(leaf, workspace, true);
-    }
-
-    private void load(int leaf, BatchWorkspace workspace, boolean tested) throws IOException {
+    /** Decodes the selected rows of a leaf, unless that has been done. This may end the selection early. */
+    void load(int leaf, BatchWorkspace workspace, boolean tested) throws IOException {
         if (buffers[leaf] == null) {
             prepare(leaf, workspace, tested);
             endAfter(read(leaf, workspace.selection, workspace.scratch), workspace);
@@ -99,7 +95,7 @@ final class SegmentColumns implements AutoCloseable {
                 workspace.selection,
                 rowGroup.file.firstRow(rowGroup.rowGroup),
                 Objects.requireNonNull(batch));
-        return rowGroup.file.projection.build(parts, workspace.selection.count());
+        return VectorPlan.buildAll(rowGroup.file.projection.fields, parts, workspace.selection.count(), 0);
     }
 
     /** The largest go first, so that the threads finish together. */

@@ -33,7 +33,7 @@ final class View {
     }
 
     private final ScanSource source;
-    private final Definition definition;
+    final Definition definition;
 
     /** The source's fields, and then the extra columns. */
     private final Schema table;
@@ -41,7 +41,8 @@ final class View {
     /** How the top-level fields of a caller's schema match the table's; empty for the source's own. */
     private final List<FieldMatch> topLevel;
 
-    private final Set<String> rowNumbers;
+    /** The names of the top-level fields that hold row numbers. */
+    final Set<String> rowNumbers;
 
     View(ScanSource source, Definition definition) {
         Schema all = source.schema();
@@ -58,10 +59,6 @@ final class View {
         this.table = all;
         this.topLevel = callers == null ? List.of() : children(FieldMatch.of(callers, all, Strictness.IDS_THEN_NAMES));
         this.rowNumbers = numbering.isEmpty() ? Set.of() : renamed(numbering).keySet();
-    }
-
-    Definition definition() {
-        return definition;
     }
 
     Schema schema() {
@@ -107,11 +104,6 @@ final class View {
         return callers == null
                 ? FieldMatch.of(source.schema(), file, strictness)
                 : FieldMatch.through(callers, table, file, strictness);
-    }
-
-    /** The names of the top-level fields that hold row numbers. */
-    Set<String> rowNumbers() {
-        return rowNumbers;
     }
 
     /** The source's {@link ScanSource#numerals()} under this schema's names. */

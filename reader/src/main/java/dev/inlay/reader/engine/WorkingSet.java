@@ -60,7 +60,8 @@ record WorkingSet(long least, long likely) {
             }
         }
         double batch = decoded * Math.min(1, (double) settings.batchRows / scan.rowGroup.rowCount());
-        double likely = pages + footprint(storedPage) + 2 * Math.min(batch, (double) BatchSizing.batchBytes(settings));
+        double mostInBatch = (double) MemoryPolicy.BATCH.bytes(settings.budget);
+        double likely = pages + footprint(storedPage) + 2 * Math.min(batch, mostInBatch);
         return new WorkingSet((long) least, (long) Math.min(likely, 1L << 50));
     }
 

@@ -159,6 +159,7 @@ public final class BoundFilter {
 
     private sealed interface Node {}
 
+    /** The AND of its parts if {@code all}, else their OR. */
     private record Branch(boolean all, List<Node> parts) implements Node {}
 
     private sealed interface Leaf extends Node {

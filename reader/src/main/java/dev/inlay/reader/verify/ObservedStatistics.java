@@ -8,8 +8,8 @@ import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ValueOrder;
 import dev.inlay.vector.VectorOrder;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,39 +96,28 @@ final class ObservedStatistics {
         max = max == null || order.compare(greatest, max) > 0 ? greatest : max;
     }
 
-    /** The ways in which the claimed counts and bounds are false. */
+    /** The ways in which the claimed counts and bounds are false, at most one of each. */
     List<String> contradictions(Statistics claimed) {
-        return Stream.of(againstCounts(claimed), againstBounds(claimed))
-                .filter(Objects::nonNull)
-                .toList();
-    }
-
-    private @Nullable String againstCounts(Statistics claimed) {
+        List<String> found = new ArrayList<>();
         if (claimed.nullCount() != Statistics.UNKNOWN && claimed.nullCount() != nulls) {
-            return "the null count is " + claimed.nullCount() + ", but " + nulls + " values are null"
-                    + (column.maxRepetitionLevel() > 0 ? ", counting null and empty lists" : "");
+            found.add("the null count is " + claimed.nullCount() + ", but " + nulls + " values are null"
+                    + (column.maxRepetitionLevel() > 0 ? ", counting null and empty lists" : ""));
         } else if (claimed.isAllNull() && values > 0) {
-            return "all values are said to be null, but " + values + " are not";
+            found.add("all values are said to be null, but " + values + " are not");
         } else if (claimed.nanCount() != Statistics.UNKNOWN && claimed.nanCount() != nans) {
-            return "the NaN count is " + claimed.nanCount() + ", but " + nans + " values are NaN";
-        }
-        return null;
-    }
-
-    private @Nullable String againstBounds(Statistics claimed) {
-        if (min == null || max == null) {
-            return null;
+            found.add("the NaN count is " + claimed.nanCount() + ", but " + nans + " values are NaN");
         }
         byte[] low = claimed.minBytes();
         byte[] high = claimed.maxBytes();
-        int below = low == null ? 0 : order.compare(low, min);
-        int above = high == null ? 0 : order.compare(high, max);
+        int below = low == null || min == null ? 0 : order.compare(low, min);
+        int above = high == null || max == null ? 0 : order.compare(high, max);
         if (below > 0 || above < 0) {
-            return "the bounds are " + range(low, high) + ", but the values span " + range(min, max);
+            found.add("the bounds are " + range(low, high) + ", but the values span " + range(min, max));
         } else if ((below < 0 && claimed.isMinExact()) || (above > 0 && claimed.isMaxExact())) {
-            return "the bounds " + range(low, high) + " are said to be exact, but the values span " + range(min, max);
+            found.add(
+                    "the bounds " + range(low, high) + " are said to be exact, but the values span " + range(min, max));
         }
-        return null;
+        return found;
     }
 
     /** A complaint about the least or the greatest value, if the logical type does not admit it. */

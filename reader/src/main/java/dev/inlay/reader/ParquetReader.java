@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** An open Parquet file. Any number of threads may scan it at once. */
 public final class ParquetReader implements Closeable {
@@ -60,7 +61,7 @@ public final class ParquetReader implements Closeable {
             if (footer.held() == 0) {
                 footer.close(); // An idle file must not make the shares of running jobs smaller.
             }
-            return new ParquetReader(new SingleFile(input, metadata), footer, options);
+            return new ParquetReader(new SingleFile(input, metadata, new AtomicBoolean()), footer, options);
         } catch (Throwable failure) {
             try (input;
                     footer) {

@@ -46,7 +46,7 @@ public record ScanPlan(
                 filter,
                 query.offset(),
                 query.limit(),
-                pruning.filesPruned(),
+                pruning.filesPruned,
                 List.copyOf(stages));
     }
 

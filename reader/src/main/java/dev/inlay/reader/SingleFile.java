@@ -22,11 +22,8 @@ final class SingleFile implements ScanSource, SourceFile {
     private @Nullable SortedMap<Long, List<RowGroup>> rowGroupsByMiddle;
     private final AtomicBoolean closed;
 
-    SingleFile(InputFile input, FileMetadata metadata) {
-        this(input, metadata, new AtomicBoolean());
-    }
-
-    private SingleFile(InputFile input, FileMetadata metadata, AtomicBoolean closed) {
+    /** Views of one file share {@code closed}. */
+    SingleFile(InputFile input, FileMetadata metadata, AtomicBoolean closed) {
         this.input = input;
         this.metadata = metadata;
         this.closed = closed;

@@ -4,6 +4,7 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
 import dev.inlay.ParquetException;
 import dev.inlay.concurrent.Workers;
+import dev.inlay.io.InputFile;
 import dev.inlay.reader.fetch.Fetcher;
 import dev.inlay.reader.fetch.Prefetch;
 import dev.inlay.reader.predicate.PageVerdicts;
@@ -44,9 +45,12 @@ final class FetchPlan {
         }
     }
 
+    final Fetcher fetcher;
     private final ScanContext context;
-    private final Fetcher fetcher;
+
+    /** The most memory that one file's fetched bytes take. */
     private final long window;
+
     private final List<Entry> entries = new ArrayList<>();
     private final Map<RowGroupScan, Entry> byScan = new HashMap<>();
 
@@ -54,20 +58,16 @@ final class FetchPlan {
     private int indexed;
     private int pruned;
 
-    FetchPlan(ScanContext context, Fetcher fetcher, List<RowGroupScan> rowGroups) {
+    /** Bytes of {@code input} before {@code limit} may be fetched ahead. */
+    FetchPlan(ScanContext context, InputFile input, long limit, List<RowGroupScan> rowGroups) {
         this.context = context;
-        this.fetcher = fetcher;
-        this.window = window(context.settings.budget);
+        this.window = MemoryPolicy.FETCHED.bytes(context.settings.budget);
+        this.fetcher = new Fetcher(input, limit, context.settings.budget, window);
         for (RowGroupScan scan : rowGroups) {
             Entry entry = new Entry(scan, entries.size());
             entries.add(entry);
             byScan.put(scan, entry);
         }
-    }
-
-    /** The most memory that one file's fetched bytes take. */
-    static long window(MemoryBudget budget) {
-        return MemoryPolicy.FETCHED.bytes(budget);
     }
 
     /** Begins before the file's turn, with a share of the window. */

@@ -8,7 +8,6 @@ import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.PageLoader;
-import dev.inlay.reader.fetch.Fetcher;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.Predicate.ColumnTest;
 import dev.inlay.reader.predicate.Pruning;
@@ -162,10 +161,8 @@ final class FileScan implements Closeable {
             reads |= !projection.columns().isEmpty() || rowGroup.predicate() != Predicate.Constant.TRUE;
         }
         if (reads && input.file().requestCostInBytes() > 0) {
-            MemoryBudget budget = context.settings.budget;
-            Fetcher fetcher = new Fetcher(input, metadata.footerOffset(), budget, FetchPlan.window(budget));
-            loader = loader.withInput(fetcher);
-            fetchPlan = new FetchPlan(context, fetcher, rowGroups);
+            fetchPlan = new FetchPlan(context, input, metadata.footerOffset(), rowGroups);
+            loader = loader.withInput(fetchPlan.fetcher);
         }
     }
 

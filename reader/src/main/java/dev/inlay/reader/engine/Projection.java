@@ -103,8 +103,9 @@ final class Projection {
         } else {
             plan = group(selected, match, name, stored, metadata);
         }
-        plan = source.nullable() && !selected.nullable() ? new VectorPlan.Required(plan) : plan;
-        return plan instanceof VectorPlan.Group && match.depth() > 0 ? plan : new VectorPlan.Named(name, plan);
+        boolean refusesNulls = source.nullable() && !selected.nullable();
+        boolean innerGroup = plan instanceof VectorPlan.Group && match.depth() > 0;
+        return innerGroup && !refusesNulls ? plan : new VectorPlan.Named(name, refusesNulls, plan);
     }
 
     private static VectorPlan widened(VectorPlan column, PrimitiveType from, PrimitiveType to) {

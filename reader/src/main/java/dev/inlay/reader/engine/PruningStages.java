@@ -69,7 +69,7 @@ public final class PruningStages {
             .map(Stage::new)
             .toList();
     private final ScanContext context;
-    private final int filesPruned;
+    public final int filesPruned;
     private boolean skipsRows;
 
     private PruningStages(ScanContext context, int filesPruned) {
@@ -98,10 +98,6 @@ public final class PruningStages {
         List<Stage> shown = new ArrayList<>(stages.subList(0, skipsRows ? 2 : 1));
         shown.addAll(context.query.filter() == null ? List.of() : stages.subList(2, stages.size()));
         return shown;
-    }
-
-    public int filesPruned() {
-        return filesPruned;
     }
 
     private void add(FileScan file, RowGroup rowGroup) throws IOException {

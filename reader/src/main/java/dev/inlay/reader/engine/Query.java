@@ -5,6 +5,7 @@ import dev.inlay.filter.Filter;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.predicate.BoundFilter;
+import dev.inlay.reader.predicate.JunctionBuilder;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SourceFile;
@@ -142,10 +143,10 @@ public record Query(
 
     /** The filter in terms of one file's columns. */
     Predicate predicate(Schema file, Map<String, ColumnVector> constants, String fileName) {
-        List<Predicate> parts = new ArrayList<>();
+        JunctionBuilder parts = new JunctionBuilder(true);
         for (Where where : wheres) {
             parts.add(where.bound().forFile(where.view.match(file), where.view.constants(constants, fileName)));
         }
-        return Predicate.allOf(parts);
+        return parts.result();
     }
 }

@@ -13,18 +13,12 @@ import dev.inlay.reader.predicate.RowGroupIndexes;
 import dev.inlay.schema.Column;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what pruning asks for. Dictionaries and offset indexes stay with their chunks, for decoding to use again. */
 final class RowGroupIndexReader implements RowGroupIndexes {
-    private interface Read<T> {
-        @Nullable
-        T from(ChunkPages chunk) throws IOException;
-    }
 
     private final RowGroupScan scan;
     private final InputFile input;
@@ -41,17 +35,13 @@ final class RowGroupIndexReader implements RowGroupIndexes {
     }
 
     @Override
-    public boolean mightContainAny(Column column, long[] hashes) {
-        return Objects.requireNonNull(
-                read(column, chunk -> ChunkIndexes.of(chunk.metadata(), input).mightContainAny(hashes)));
+    public boolean mightContainAny(Column column, long[] hashes) throws IOException {
+        return ChunkIndexes.of(chunk(column).metadata(), input).mightContainAny(hashes);
     }
 
     @Override
-    public @Nullable ColumnVector dictionary(Column column) {
-        return read(column, this::dictionary);
-    }
-
-    private @Nullable ColumnVector dictionary(ChunkPages chunk) throws IOException {
+    public @Nullable ColumnVector dictionary(Column column) throws IOException {
+        ChunkPages chunk = chunk(column);
         try {
             Dictionary<?> dictionary = chunk.metadata().isFullyDictionaryEncoded() ? chunk.dictionary() : null;
             return dictionary == null ? null : dictionary.entries();
@@ -60,30 +50,27 @@ final class RowGroupIndexReader implements RowGroupIndexes {
         }
     }
 
-    @Override
-    public @Nullable ColumnIndex columnIndex(Column column) {
-        return columnIndexes.computeIfAbsent(column.index(), unread -> read(column, this::columnIndex));
-    }
-
     /** The index of a single page would only repeat the chunk's bounds, if those are trusted. */
-    private @Nullable ColumnIndex columnIndex(ChunkPages chunk) throws IOException {
-        ColumnChunk stored = chunk.metadata();
-        boolean useful = stored.columnIndexRange() != null
-                && (stored.statedPageCount() != 1 || !stored.statistics().hasBounds());
-        OffsetIndex pages = useful ? chunk.offsetIndex() : null;
-        return pages == null ? null : ChunkIndexes.of(stored, input).readColumnIndex(pages);
+    @Override
+    public @Nullable ColumnIndex columnIndex(Column column) throws IOException {
+        if (!columnIndexes.containsKey(column.index())) {
+            ColumnChunk stored = chunk(column).metadata();
+            boolean useful = stored.columnIndexRange() != null
+                    && (stored.statedPageCount() != 1 || !stored.statistics().hasBounds());
+            OffsetIndex pages = useful ? offsetIndex(column) : null;
+            columnIndexes.put(
+                    column.index(),
+                    pages == null ? null : ChunkIndexes.of(stored, input).readColumnIndex(pages));
+        }
+        return columnIndexes.get(column.index());
     }
 
     @Override
-    public @Nullable OffsetIndex offsetIndex(Column column) {
-        return read(column, ChunkPages::offsetIndex);
+    public @Nullable OffsetIndex offsetIndex(Column column) throws IOException {
+        return chunk(column).offsetIndex();
     }
 
-    private <T> @Nullable T read(Column column, Read<T> read) {
-        try {
-            return read.from(scan.chunk(scan.file.leafOf(column)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private ChunkPages chunk(Column column) {
+        return scan.chunk(scan.file.leafOf(column));
     }
 }

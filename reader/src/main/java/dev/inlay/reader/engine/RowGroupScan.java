@@ -10,7 +10,6 @@ import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.Pruning;
 import dev.inlay.reader.predicate.RowRanges;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -97,17 +96,13 @@ final class RowGroupScan implements Task<DecodedBatch> {
     PageVerdicts prune(List<RowRanges> afterEach) throws IOException {
         chunks = new ChunkPages[file.columns.size()];
         RowGroupIndexReader indexes = new RowGroupIndexReader(this);
-        try {
-            predicate = undecided() ? Pruning.byBloomFilters(predicate, indexes) : predicate;
-            afterEach.add(wholeRows().candidates());
-            predicate = undecided() ? Pruning.byDictionaries(predicate, indexes) : predicate;
-            afterEach.add(wholeRows().candidates());
-            PageVerdicts rows = undecided() ? Pruning.byPageIndexes(predicate, indexes) : wholeRows();
-            afterEach.add(rows.candidates());
-            return rows;
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
+        predicate = undecided() ? Pruning.byBloomFilters(predicate, indexes) : predicate;
+        afterEach.add(wholeRows().candidates());
+        predicate = undecided() ? Pruning.byDictionaries(predicate, indexes) : predicate;
+        afterEach.add(wholeRows().candidates());
+        PageVerdicts rows = undecided() ? Pruning.byPageIndexes(predicate, indexes) : wholeRows();
+        afterEach.add(rows.candidates());
+        return rows;
     }
 
     /** How many of these rows the source does not skip. */

@@ -133,24 +133,21 @@ sealed interface VectorPlan {
         }
     }
 
-    /** A field that the scan's schema requires, while the file allows nulls in it. */
-    record Required(VectorPlan field) implements VectorPlan {
-        @Override
-        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
-            ColumnVector vector = field.build(parts, size, inheritedNulls);
-            if (vector.nullCount() > inheritedNulls) {
-                throw new InvalidValueException("It holds a null, but is required in the schema that it is read with");
-            }
-            return vector;
-        }
-    }
-
-    /** Names the field in what goes wrong under it. */
-    record Named(String name, VectorPlan field) implements VectorPlan {
+    /**
+     * Names the field in what goes wrong under it.
+     *
+     * @param refusesNulls whether the scan's schema requires the field, while the file allows nulls in it
+     */
+    record Named(String name, boolean refusesNulls, VectorPlan field) implements VectorPlan {
         @Override
         public ColumnVector build(Parts parts, int size, int inheritedNulls) {
             try {
-                return field.build(parts, size, inheritedNulls);
+                ColumnVector vector = field.build(parts, size, inheritedNulls);
+                if (refusesNulls && vector.nullCount() > inheritedNulls) {
+                    throw new InvalidValueException(
+                            "It holds a null, but is required in the schema that it is read with");
+                }
+                return vector;
             } catch (ParquetException e) {
                 throw e.at("column " + name);
             }

@@ -141,13 +141,12 @@ final class ByteSet extends ValueSet {
 
     @Override
     Verdict overall() {
-        return boundaries.length == 0 ? Verdict.of(startsInside) : Verdict.SOME;
+        return Verdict.between(startsInside, 0, boundaries.length);
     }
 
     @Override
     Verdict between(byte[] min, byte[] max) {
-        int passed = passed(min);
-        return passed == passed(max) ? Verdict.of(startsInside == (passed % 2 == 0)) : Verdict.SOME;
+        return Verdict.between(startsInside, passed(min), passed(max));
     }
 
     private int passed(byte[] plain) {

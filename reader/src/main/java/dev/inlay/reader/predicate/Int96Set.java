@@ -48,14 +48,13 @@ final class Int96Set extends ValueSet {
 
     @Override
     Verdict overall() {
-        return boundaries.length == 0 ? Verdict.of(startsInside) : Verdict.SOME;
+        return Verdict.between(startsInside, 0, boundaries.length);
     }
 
     @Override
     Verdict between(byte[] min, byte[] max) {
         BinaryVector bounds = BinaryVector.of(new byte[][] {min, max});
-        int passed = passed(bounds.instant(0));
-        return passed == passed(bounds.instant(1)) ? Verdict.of(startsInside == (passed % 2 == 0)) : Verdict.SOME;
+        return Verdict.between(startsInside, passed(bounds.instant(0)), passed(bounds.instant(1)));
     }
 
     @Override

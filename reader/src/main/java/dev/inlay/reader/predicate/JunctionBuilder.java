@@ -6,17 +6,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Collects the parts of an AND or an OR, flattening them and folding constants away. */
-final class JunctionBuilder {
+public final class JunctionBuilder {
     private final boolean all;
     private final List<Predicate> parts = new ArrayList<>();
     private boolean decided;
 
-    JunctionBuilder(boolean all) {
+    public JunctionBuilder(boolean all) {
         this.all = all;
     }
 
     /** Returns false once no further part can change the result. */
-    boolean add(Predicate part) {
+    public boolean add(Predicate part) {
         if (part instanceof Constant) {
             decided |= part != Constant.of(all);
         } else if (part instanceof Compound compound && compound.all() == all) {
@@ -27,7 +27,7 @@ final class JunctionBuilder {
         return !decided;
     }
 
-    Predicate result() {
+    public Predicate result() {
         if (decided || parts.isEmpty()) {
             return Constant.of(all != decided);
         }

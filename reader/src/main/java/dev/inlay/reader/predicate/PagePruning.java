@@ -5,6 +5,7 @@ import dev.inlay.format.OffsetIndex;
 import dev.inlay.reader.predicate.Predicate.ColumnTest;
 import dev.inlay.reader.predicate.Predicate.Compound;
 import dev.inlay.reader.predicate.Predicate.Constant;
+import java.io.IOException;
 
 /** Turns verdicts on pages into ranges of rows, since the pages of different columns need not line up. */
 final class PagePruning {
@@ -16,7 +17,7 @@ final class PagePruning {
         this.allRows = RowRanges.all(indexes.rowGroup().rowCount());
     }
 
-    PageVerdicts verdicts(Predicate predicate) {
+    PageVerdicts verdicts(Predicate predicate) throws IOException {
         if (predicate instanceof Compound compound) {
             return ofParts(compound);
         } else if (predicate instanceof Constant) {
@@ -31,7 +32,7 @@ final class PagePruning {
         return ofTest((ColumnTest) predicate);
     }
 
-    private PageVerdicts ofParts(Compound compound) {
+    private PageVerdicts ofParts(Compound compound) throws IOException {
         boolean all = compound.all();
         RowRanges candidates = all ? allRows : RowRanges.NONE;
         RowRanges certain = candidates;
@@ -43,7 +44,7 @@ final class PagePruning {
         return new PageVerdicts(candidates, certain);
     }
 
-    private PageVerdicts ofTest(ColumnTest test) {
+    private PageVerdicts ofTest(ColumnTest test) throws IOException {
         ColumnIndex index = indexes.columnIndex(test.column());
         OffsetIndex pages = index == null ? null : indexes.offsetIndex(test.column());
         if (index == null || pages == null) {

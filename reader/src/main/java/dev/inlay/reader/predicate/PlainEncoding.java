@@ -25,7 +25,7 @@ public final class PlainEncoding {
     }
 
     /** The bits, with the sign extended. */
-    static long toLong(byte[] plain, PrimitiveType type) {
+    public static long toLong(byte[] plain, PrimitiveType type) {
         if (isBigEndian(type)) {
             return saturated(plain, 0, plain.length);
         }

@@ -9,14 +9,6 @@ import java.util.List;
 
 /** A filter on one file's columns. NOT has been pushed into the leaves, so each part is simply true or false of a row. */
 public sealed interface Predicate permits Predicate.Constant, Predicate.Compound, Predicate.ColumnTest, RowNumberTest {
-    /** The AND of any number of parts. */
-    static Predicate allOf(List<Predicate> parts) {
-        JunctionBuilder all = new JunctionBuilder(true);
-        for (Predicate part : parts) {
-            all.add(part);
-        }
-        return all.result();
-    }
 
     /** The parts of an AND or an OR; the others have none. */
     default List<Predicate> parts() {

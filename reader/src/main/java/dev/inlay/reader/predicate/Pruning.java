@@ -8,6 +8,7 @@ import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +34,14 @@ public final class Pruning {
     }
 
     public static Predicate byStatistics(Predicate predicate, RowGroup rowGroup) {
-        return rowGroup.rowCount() == 0 ? Constant.FALSE : new Pruning(rowGroup, null, false).simplify(predicate);
+        try {
+            return rowGroup.rowCount() == 0 ? Constant.FALSE : new Pruning(rowGroup, null, false).simplify(predicate);
+        } catch (IOException e) {
+            throw new AssertionError("Statistics need no read", e);
+        }
     }
 
-    public static Predicate byBloomFilters(Predicate predicate, RowGroupIndexes indexes) {
+    public static Predicate byBloomFilters(Predicate predicate, RowGroupIndexes indexes) throws IOException {
         return new Pruning(indexes.rowGroup(), indexes, false).simplify(predicate);
     }
 
@@ -46,11 +51,11 @@ public final class Pruning {
         return hashes != null && hashes.length <= MOST_PROBES ? hashes : null;
     }
 
-    public static Predicate byDictionaries(Predicate predicate, RowGroupIndexes indexes) {
+    public static Predicate byDictionaries(Predicate predicate, RowGroupIndexes indexes) throws IOException {
         return new Pruning(indexes.rowGroup(), indexes, true).simplify(predicate);
     }
 
-    public static PageVerdicts byPageIndexes(Predicate predicate, RowGroupIndexes indexes) {
+    public static PageVerdicts byPageIndexes(Predicate predicate, RowGroupIndexes indexes) throws IOException {
         return new PagePruning(indexes).verdicts(predicate);
     }
 
@@ -67,7 +72,7 @@ public final class Pruning {
         return -1;
     }
 
-    private Predicate simplify(Predicate predicate) {
+    private Predicate simplify(Predicate predicate) throws IOException {
         if (predicate instanceof Compound compound) {
             JunctionBuilder junction = new JunctionBuilder(compound.all());
             for (Predicate part : compound.parts()) {
@@ -93,7 +98,7 @@ public final class Pruning {
     }
 
     /** The verdict on the rows that are not null. */
-    private Verdict onValues(ValueTest test) {
+    private Verdict onValues(ValueTest test) throws IOException {
         if (indexes == null) {
             ColumnChunk chunk = rowGroup.chunk(test.column());
             return chunk == null ? Verdict.SOME : test.onValues(chunk.statistics(), rowGroup.rowCount());

@@ -14,4 +14,9 @@ enum Verdict {
     Verdict and(Verdict other) {
         return this == other ? this : SOME;
     }
+
+    /** The verdict on a range whose ends lie past {@code low} and {@code high} of the boundaries where a set flips. */
+    static Verdict between(boolean startsInside, int low, int high) {
+        return low == high ? of(startsInside == (low % 2 == 0)) : SOME;
+    }
 }

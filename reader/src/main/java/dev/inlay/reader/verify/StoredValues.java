@@ -14,7 +14,6 @@ import dev.inlay.vector.Float16;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
-import dev.inlay.vector.ValueOrder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Base64;
@@ -52,7 +51,10 @@ final class StoredValues {
     /** False for a time outside the day, and for a decimal with more digits than its precision. */
     boolean fitsType(byte[] plain) {
         return switch (type.kind()) {
-            case TIME -> time(plain) >= type.minStored() && time(plain) <= type.maxStored();
+            case TIME -> {
+                long time = PlainEncoding.toLong(plain, type);
+                yield time >= type.minStored() && time <= type.maxStored();
+            }
             case DECIMAL -> ((BigDecimal) value(plain)).precision() <= type.precision();
             default -> true;
         };
@@ -61,7 +63,8 @@ final class StoredValues {
     /** A plain-encoded value for a message. */
     String describe(byte[] plain) {
         if (type.kind() == Kind.TIME && !fitsType(plain)) {
-            return time(plain) + " " + type.unit().name().toLowerCase(Locale.ROOT) + " after midnight";
+            String unit = type.unit().name().toLowerCase(Locale.ROOT);
+            return PlainEncoding.toLong(plain, type) + " " + unit + " after midnight";
         }
         Object value = value(plain);
         String text = value instanceof BigDecimal decimal
@@ -76,10 +79,6 @@ final class StoredValues {
         return Objects.requireNonNull(Statistics.of(type, 0, 0, false)
                 .withBounds(plain, true, plain, true)
                 .min());
-    }
-
-    private static long time(byte[] plain) {
-        return plain.length == Integer.BYTES ? ValueOrder.int32(plain, 0) : ValueOrder.int64(plain, 0);
     }
 
     /** A decimal of variable length has several encodings, and the vector does not tell which was stored. */

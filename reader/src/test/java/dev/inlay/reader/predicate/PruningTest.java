@@ -19,6 +19,7 @@ import dev.inlay.schema.Type;
 import dev.inlay.vector.BinaryVector;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -209,10 +210,11 @@ class PruningTest {
         FakeChunks chunks = chunk(Statistics.of(type, 0, UNKNOWN, false));
         chunks.bloomFilter = BloomFilter.create(1, 0.001);
         chunks.bloomFilter.insert(BloomFilter.hash(stored, 0, stored.length));
-        return List.of(filters).stream()
-                .map(filter ->
-                        Pruning.byBloomFilters(bind(chunks, filter), chunks).toString())
-                .toList();
+        List<String> left = new ArrayList<>();
+        for (String filter : filters) {
+            left.add(Pruning.byBloomFilters(bind(chunks, filter), chunks).toString());
+        }
+        return left;
     }
 
     private static Statistics ints(int min, int max, long nulls) {

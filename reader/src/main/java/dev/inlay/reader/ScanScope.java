@@ -29,17 +29,16 @@ public final class ScanScope implements Closeable {
         running.add(run);
     }
 
-    private synchronized List<Closeable> removeAll() {
-        List<Closeable> runs = List.copyOf(running);
-        running.clear();
-        return runs;
-    }
-
     /** Closes every run that has started and not ended. Its consumer then gets an {@link IllegalStateException}. */
     @Override
     public void close() throws IOException {
+        List<Closeable> runs;
+        synchronized (this) {
+            runs = List.copyOf(running);
+            running.clear();
+        }
         IOException failure = null;
-        for (Closeable run : removeAll()) {
+        for (Closeable run : runs) {
             try {
                 run.close();
             } catch (IOException e) {

@@ -88,7 +88,7 @@ public final class ChunkPages {
         }
     }
 
-    public ColumnChunk metadata() {
+    public ThriftColumnChunk metadata() {
         return chunk;
     }
 

@@ -6,7 +6,6 @@ import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.encoding.decode.ScratchBuffers;
 import dev.inlay.format.footer.ThriftColumnChunk;
-import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.schema.Column;
 import java.io.IOException;
 import java.util.Arrays;
@@ -41,11 +40,10 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
 
     /** A reader that will be asked only for rows from {@code start} up to {@code end}. It closes {@code memory} in the end. */
     public static ColumnReader<?> of(ChunkPages chunk, long start, long end, MemoryBudget.Account memory) {
-        ColumnChunk metadata = chunk.metadata();
+        ThriftColumnChunk metadata = chunk.metadata();
         Column column = metadata.column();
         FieldLevels leaf = FieldLevels.of(column, column.fields().size() - 1);
-        Decoders<?> decoders = Decoders.of(
-                        column.type(), ThriftColumnChunk.of(metadata).carriesPrefixAcrossPages(), memory)
+        Decoders<?> decoders = Decoders.of(column.type(), metadata.carriesPrefixAcrossPages(), memory)
                 .rebasedBy(metadata.rebase());
         return LeafBuffer.isFlat(leaf)
                 ? new FlatReader<>(chunk, leaf, decoders, start, end)

@@ -79,7 +79,10 @@ final class FlatReader<A> extends ColumnReader<A> {
         return !optional || cursor.definitions.skipIfAll(1, rows);
     }
 
-    /** False if the batch must end before the row instead. That takes a buffer which has {@code begun} it with other rows. */
+    /**
+     * Opens the page that holds row {@code target}, or returns false if the batch is too full for that row. A batch's
+     * first row is always read, so {@code begun} is null for it.
+     */
     private boolean openPageOf(PageDirectory pages, long target, @Nullable LeafBuffer<A> begun) throws IOException {
         if (begun != null && target >= pageEnd && begun.isFullBefore(null)) {
             return false;

@@ -90,7 +90,7 @@ public final class LeafBuffer<A> {
 
     /**
      * Whether the batch should end rather than take more from a page, which is null if it is not loaded yet. Byte strings
-     * are copied once they come from two places, so those of a page or dictionary larger than a batch may be stay alone.
+     * are copied once they come from two places, so a page or dictionary above the batch limit shares no batch.
      */
     boolean isFullBefore(@Nullable Page page) {
         if (limit.isReached()) {

@@ -30,7 +30,7 @@ public final class Vectors {
         return BooleanVector.of((boolean[]) array, size, validity);
     }
 
-    /** The first number or boolean of a vector {@code size} times over, given that many {@code zeros}. */
+    /** Repeats a vector's first number or boolean {@code size} times. {@code zeros} holds as many indexes of it. */
     @SuppressWarnings("unchecked") // The array type is that of the vector's layout.
     public static <A> ColumnVector repeat(ColumnVector value, int[] zeros, int size, ArrayType<A> arrayType, A out) {
         Object array = switch (value.layout()) {

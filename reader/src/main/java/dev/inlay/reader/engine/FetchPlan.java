@@ -120,8 +120,7 @@ final class FetchPlan {
                             ? certainRows < context.rows.limit()
                             : rows.candidates().isEmpty());
         }
-        // Pages that came along with the indexes are kept, since their prefetches begin before those of the indexes
-        // end.
+        // Submitting before releasing keeps any pages that were fetched along with the indexes.
         fetcher.submit(prefetches);
         for (Entry entry : entries.subList(first, pruned)) {
             fetcher.release(entry.indexes);
@@ -143,7 +142,7 @@ final class FetchPlan {
             try {
                 entry.indexes = ExpectedReads.forPruning(entry.scan, fetcher.requestCostInBytes());
             } catch (ParquetException damaged) {
-                // Its turn will report what it needs of this.
+                // The damage is reported in the row group's turn, if the scan needs the damaged part.
             }
             prefetches.add(entry.indexes);
             bytes -= entry.indexes.bytes() + entry.indexes.gapTo(previous, fetcher.requestCostInBytes());

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Opens a file, and breaks into the row groups that its statistics leave. */
+/** Opens a file, and is then replaced by a task for each row group that its statistics leave. */
 final class FileTask implements Task<DecodedBatch> {
     /** Opening a file and reading its footer takes about as long as decoding this many bytes. */
     private static final long NOMINAL_COST = 64 << 10;

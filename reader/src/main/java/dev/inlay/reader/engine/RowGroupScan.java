@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Prunes one row group and breaks into segments, which then share its chunks until the last of them is closed. */
+/** Prunes one row group and divides it into segments, which share its chunks until the last of them is closed. */
 final class RowGroupScan implements Task<DecodedBatch> {
     /** Until its chunks are parsed, each value of a row group is taken to have this many bytes. */
     private static final int NOMINAL_VALUE_BYTES = 8;

@@ -17,7 +17,7 @@ import java.util.List;
 record WorkingSet(long least, long likely) {
     static final WorkingSet NONE = new WorkingSet(0, 0);
 
-    /** Such a file needs no turn, and judging it would add a twentieth to its scan. */
+    /** A smaller file never waits for memory, since estimating its needs would add a twentieth to its scan. */
     private static final int TINY_FILE_BYTES = 32 << 10;
 
     /** Goes by the row group with the most rows, since parsing the chunks of all would slow down a short scan. */

@@ -122,8 +122,7 @@ public final class Pipeline<T> implements Closeable {
                     }
                 }
             }
-            recruit = needsHelper();
-            helpers += recruit ? 1 : 0;
+            recruit = reserveHelper();
         }
         if (recruit) {
             recruit();
@@ -144,7 +143,8 @@ public final class Pipeline<T> implements Closeable {
         }
     }
 
-    private boolean needsHelper() {
+    /** Counts one more helper if there is work for it. The caller must then {@link #recruit} it, outside the lock. */
+    private boolean reserveHelper() {
         if (!lookAhead || helpers >= workers.threads() - 1 || buffered > maxBuffered / 2) {
             return false;
         }
@@ -153,6 +153,7 @@ public final class Pipeline<T> implements Closeable {
         for (Node<T> node = head; node != null && seen++ < window && cost < WORTH_A_THREAD; node = node.next) {
             cost += mayRunAhead(node) ? node.task.cost() : 0;
         }
+        helpers += cost >= WORTH_A_THREAD ? 1 : 0;
         return cost >= WORTH_A_THREAD;
     }
 
@@ -171,8 +172,7 @@ public final class Pipeline<T> implements Closeable {
                     helpers--;
                     return;
                 }
-                recruit = needsHelper();
-                helpers += recruit ? 1 : 0;
+                recruit = reserveHelper();
             }
             if (recruit) {
                 recruit();

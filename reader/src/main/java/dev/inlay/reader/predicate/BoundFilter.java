@@ -101,7 +101,7 @@ public final class BoundFilter {
         if (numeric != null) {
             return new Numeric(positions, type, numeric, negated);
         }
-        Intervals values = new Literals(condition.column(), type).matching(condition);
+        Intervals values = new Literals(condition.column(), type, null).matching(condition);
         return new Membership(
                 positions, type, negated ? values.complement() : values, negated ? condition.not() : condition);
     }

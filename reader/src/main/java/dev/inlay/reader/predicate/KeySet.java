@@ -21,7 +21,7 @@ final class KeySet extends ValueSet {
 
     private final KeyMatcher ranges;
 
-    /** No IN list that made this set was longer. */
+    /** The most keys to look up in a bloom filter: as many as the filter's intervals, so that no range is spelt out. */
     private final int literals;
 
     private KeySet(PrimitiveType type, KeySpace space, boolean startsInside, List<Long> boundaries, Intervals values) {

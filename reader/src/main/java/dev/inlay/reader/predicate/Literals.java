@@ -35,21 +35,19 @@ final class Literals {
 
     private final ColumnPath path;
     private final PrimitiveType type;
+    private final @Nullable UnaryOperator<Literal> replace;
 
-    Literals(ColumnPath path, PrimitiveType type) {
+    /** If there is a {@code replace}, each literal goes through it first. */
+    Literals(ColumnPath path, PrimitiveType type, @Nullable UnaryOperator<Literal> replace) {
         this.path = path;
         this.type = type;
+        this.replace = replace;
     }
 
     /** The values for which a condition other than IS NULL is true. */
     Intervals matching(Filter.Condition condition) {
-        return matching(condition, null);
-    }
-
-    /** As {@link #matching(Filter.Condition)}, with each literal replaced first. */
-    Intervals matching(Filter.Condition condition, @Nullable UnaryOperator<Literal> replace) {
         if (condition instanceof Filter.Comparison comparison) {
-            Object value = bind(comparison.value(), replace);
+            Object value = bind(comparison.value());
             return switch (comparison.operator()) {
                 case EQ -> Intervals.point(value);
                 case NE -> Intervals.point(value).complement();
@@ -59,18 +57,17 @@ final class Literals {
                 case GE -> Intervals.from(Boundary.below(value));
             };
         } else if (condition instanceof Filter.Between between) {
-            return Intervals.between(
-                    Boundary.below(bind(between.low(), replace)), Boundary.above(bind(between.high(), replace)));
+            return Intervals.between(Boundary.below(bind(between.low())), Boundary.above(bind(between.high())));
         } else if (condition instanceof Filter.In in) {
             List<Intervals> points = new ArrayList<>(in.values().size());
             for (Literal value : in.values()) {
-                points.add(Intervals.point(bind(value, replace)));
+                points.add(Intervals.point(bind(value)));
             }
             return Intervals.union(points);
         } else if (type.kind() != Kind.STRING && type.kind() != Kind.BINARY) {
             throw new SchemaException("Column " + path + " is " + type + ", and only text and bytes have a prefix");
         }
-        return Intervals.startingWith((byte[]) bind(((Filter.StartsWith) condition).prefix(), replace));
+        return Intervals.startingWith((byte[]) bind(((Filter.StartsWith) condition).prefix()));
     }
 
     /**
@@ -88,17 +85,15 @@ final class Literals {
                     : Intervals.union(parts);
         }
         Filter.Condition condition = (Filter.Condition) filter;
-        Literals doubles = new Literals(condition.column(), Type.float64());
-        return new Literals(condition.column(), Type.int64())
-                .matching(
-                        condition,
-                        literal -> literal.value() instanceof BigDecimal number
-                                        && number.stripTrailingZeros().scale() <= 0
-                                ? literal
-                                : Literal.of(exact((Double) doubles.bind(literal, null))));
+        Literals doubles = new Literals(condition.column(), Type.float64(), null);
+        UnaryOperator<Literal> roundFractions = literal -> literal.value() instanceof BigDecimal number
+                        && number.stripTrailingZeros().scale() <= 0
+                ? literal
+                : Literal.of(exact((Double) doubles.bind(literal)));
+        return new Literals(condition.column(), Type.int64(), roundFractions).matching(condition);
     }
 
-    private Object bind(Literal literal, @Nullable UnaryOperator<Literal> replace) {
+    private Object bind(Literal literal) {
         Object value = (replace == null ? literal : replace.apply(literal)).value();
         Object bound = switch (type.kind()) {
             case BOOLEAN -> value instanceof Boolean truth ? BigDecimal.valueOf(truth ? 1 : 0) : null;

@@ -39,12 +39,10 @@ record NumeralCondition(
             return null;
         }
         Intervals numbers =
-                new Literals(condition.column(), Type.int64()).matching(condition, NumeralCondition::unquoted);
+                new Literals(condition.column(), Type.int64(), NumeralCondition::unquoted).matching(condition);
         boolean certain = hasNumber || numerals == Numerals.PADDED;
-        return new NumeralCondition(
-                condition,
-                numbers,
-                certain ? null : new Literals(condition.column(), Type.string()).matching(condition));
+        Intervals texts = certain ? null : new Literals(condition.column(), Type.string(), null).matching(condition);
+        return new NumeralCondition(condition, numbers, texts);
     }
 
     private static Literal unquoted(Literal literal) {

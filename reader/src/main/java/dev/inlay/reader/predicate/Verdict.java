@@ -10,7 +10,7 @@ enum Verdict {
         return matches ? ALL : NONE;
     }
 
-    /** The verdict on the values of both. */
+    /** The verdict on two groups of values taken together. */
     Verdict and(Verdict other) {
         return this == other ? this : SOME;
     }

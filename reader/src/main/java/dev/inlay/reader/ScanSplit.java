@@ -10,7 +10,10 @@ import java.util.List;
 /**
  * A piece of a {@link Scan}: some row groups of one file, with the scan's columns and filter and the file's partition
  * values and rows to skip. It is immutable, holds nothing open, and can be serialized to any process with the same version of Inlay.
+ *
+ * @serial exclude
  */
+@SuppressWarnings("InvalidBlockTag") // Javadoc does take this tag on a class.
 public final class ScanSplit implements Serializable {
     private static final long serialVersionUID = 1;
 

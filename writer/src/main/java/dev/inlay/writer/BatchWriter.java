@@ -47,6 +47,7 @@ public abstract class BatchWriter implements Closeable {
      * @param name how messages refer to the output
      * @throws dev.inlay.SchemaException if Parquet cannot hold the schema
      */
+    @SuppressWarnings("this-escape") // As for the other constructor.
     protected BatchWriter(String name, Schema schema, WriteOptions options) {
         this(
                 name,
@@ -55,6 +56,7 @@ public abstract class BatchWriter implements Closeable {
                 options.memoryBudget());
     }
 
+    @SuppressWarnings("this-escape") // The life cycle only keeps the reference, and calls it once the writer ends.
     BatchWriter(String name, Schema schema, BatchValidator validator, MemoryBudget budget) {
         this.name = name;
         this.schema = schema;

@@ -26,4 +26,29 @@
       <artifactId>inlay-codec-native</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Compiles core's schema of every type too. A test jar would break builds that skip tests. -->
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/../core/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/inlay/format/**/*.java</include>
+                <include>dev/inlay/schema/SampleSchema.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

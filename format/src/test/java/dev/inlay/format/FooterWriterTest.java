@@ -21,6 +21,7 @@ import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.SortingColumn;
 import dev.inlay.metadata.Statistics;
+import dev.inlay.schema.SampleSchema;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import java.io.ByteArrayOutputStream;

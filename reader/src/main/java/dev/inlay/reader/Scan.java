@@ -2,6 +2,7 @@ package dev.inlay.reader;
 
 import dev.inlay.filter.Filter;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.reader.engine.DerivedSource;
 import dev.inlay.reader.engine.ExtraColumn;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.ScanRun;
@@ -39,6 +40,12 @@ public final class Scan implements BatchSource {
 
     private Scan with(Query changed) {
         return new Scan(changed, scope);
+    }
+
+    /** A scan of everything in the result of a step. */
+    @SuppressWarnings("UnusedMethod")
+    private Scan over(DerivedSource result) {
+        return with(Query.of(result, query.settings()));
     }
 
     /** A scan of everything in a source. {@link ParquetReader#scan()} is the usual way to get one. */

@@ -1,6 +1,7 @@
 package dev.inlay.reader;
 
 import dev.inlay.filter.Filter;
+import dev.inlay.reader.engine.DerivedSource;
 import dev.inlay.reader.engine.PruningStages;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.schema.Column;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param filesPruned the files ruled out by their partition values, which no stage counts
  * @param stages the first is all there is; each later one is what is left after one kind of pruning
  * @param limit {@code Long.MAX_VALUE} if there is none
+ * @param input null unless the scan is of the result of {@code take}, {@code top} or {@code aggregate}. The stages are
+ *     then those of the input
  */
 public record ScanPlan(
         List<ColumnPath> columns,
@@ -29,16 +32,28 @@ public record ScanPlan(
         long offset,
         long limit,
         int filesPruned,
-        List<Stage> stages) {
+        List<Stage> stages,
+        @Nullable Input input) {
     /** What is left to read. Pages are data pages and bytes are compressed, both of the scan's columns only. */
     public record Stage(String name, long files, long rowGroups, long rows, long pages, long bytes) {}
 
+    /** The step that makes a scan's rows, such as {@code top(10, amount desc)}, and the plan of what it reads. */
+    public record Input(String step, ScanPlan plan) {}
+
     static ScanPlan of(Query query) throws IOException {
+        if (query.source() instanceof DerivedSource derived) {
+            ScanPlan read = of(query.reading(derived));
+            return of(query, read.filesPruned, read.stages, new Input(derived.describe(), read));
+        }
         PruningStages pruning = PruningStages.of(query);
         List<Stage> stages = new ArrayList<>();
         for (PruningStages.Stage left : pruning.stages()) {
             stages.add(new Stage(left.name, left.files, left.rowGroups, left.rows, left.pages, left.bytes));
         }
+        return of(query, pruning.filesPruned, stages, null);
+    }
+
+    private static ScanPlan of(Query query, int filesPruned, List<Stage> stages, @Nullable Input input) {
         Filter filter = query.filter();
         return new ScanPlan(
                 query.selected().columns().stream().map(Column::path).toList(),
@@ -46,8 +61,9 @@ public record ScanPlan(
                 filter,
                 query.offset(),
                 query.limit(),
-                pruning.filesPruned,
-                List.copyOf(stages));
+                filesPruned,
+                List.copyOf(stages),
+                input);
     }
 
     /** The last stage. */
@@ -55,14 +71,21 @@ public record ScanPlan(
         return stages.get(stages.size() - 1);
     }
 
-    @Override
-    public String toString() {
-        StringBuilder text = new StringBuilder("Columns: " + names(columns) + "\n");
+    private StringBuilder request() {
+        StringBuilder text =
+                input == null ? new StringBuilder() : input.plan.request().append("Then:    " + input.step + "\n");
+        text.append("Columns: " + names(columns) + "\n");
         if (filter != null) {
             text.append("Filter:  " + filter + "\n").append("Tests:   " + names(filterColumns) + "\n");
         }
         text.append(offset > 0 ? "Offset:  " + offset + "\n" : "");
         text.append(limit < Long.MAX_VALUE ? "Limit:   " + limit + "\n" : "");
+        return text;
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = request();
         text.append(
                 filesPruned > 0
                         ? "Partitions rule out " + filesPruned + (filesPruned == 1 ? " file\n" : " files\n")

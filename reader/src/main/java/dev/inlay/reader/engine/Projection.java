@@ -108,7 +108,7 @@ final class Projection {
         return innerGroup && !refusesNulls ? plan : new VectorPlan.Named(name, refusesNulls, plan);
     }
 
-    private static VectorPlan widened(VectorPlan column, PrimitiveType from, PrimitiveType to) {
+    static VectorPlan widened(VectorPlan column, PrimitiveType from, PrimitiveType to) {
         // Identity goes first, since linking a record's equals takes a new JVM over 10 ms.
         boolean same = Objects.equals(from, to) || Widening.isIdentity(from, to);
         return same ? column : new VectorPlan.Widened(column, new BatchMemory.Conversion(from, to));

@@ -85,6 +85,10 @@ public record Query(
     }
 
     public Query with(ExtraColumn extra) {
+        if (source instanceof DerivedSource derived) {
+            throw new UnsupportedOperationException("The result of " + derived.describe()
+                    + " lies in no file; add the column '" + extra.name() + "' before that step");
+        }
         return new Query(source, settings, view.with(extra), extra.addedTo(selected), wheres, offset, limit);
     }
 
@@ -110,6 +114,10 @@ public record Query(
     }
 
     public void forEachFooter(Consumer<FileMetadata> action) throws IOException {
+        if (source instanceof DerivedSource derived) {
+            derived.forEachFooter(action);
+            return;
+        }
         for (SourceFile file : (source.isSchemaExplicit() ? list() : source.list(any -> true)).files()) {
             FileMetadata known = file.metadata();
             if (known != null) {
@@ -121,6 +129,11 @@ public record Query(
                 action.accept(settings.readFooter(input, memory));
             }
         }
+    }
+
+    /** The query that tells what is read for this one, whose source is {@code derived}. */
+    public Query reading(DerivedSource derived) throws IOException {
+        return derived.reading(new BatchQuery(this).wanted);
     }
 
     ScanSource.Listing list() throws IOException {

@@ -1,6 +1,7 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the tasks of one run are handed: the query, which never changes, and the few things that they must share. Each
@@ -18,16 +19,22 @@ final class ScanContext implements AutoCloseable {
     final OffsetAndLimit rows;
     final ScanControl control;
     final Projection.Cache projections;
-    final Counters counters = new Counters();
+    final Counters counters;
 
     ScanContext(Query query, boolean counting) {
+        this(query, counting, null);
+    }
+
+    /** For a run that may be part of an {@code outer} one. */
+    ScanContext(Query query, boolean counting, @Nullable ScanContext outer) {
+        this.counters = new Counters(outer == null ? null : outer.counters);
         this.query = query;
         this.settings = query.settings();
         this.onlyCounts = counting && query.limit() == Long.MAX_VALUE;
         this.memory = settings.budget.open();
         this.buffers = new BufferPool(memory);
         this.rows = new OffsetAndLimit(query.offset(), query.limit());
-        this.control = new ScanControl(memory);
+        this.control = new ScanControl(memory, outer == null ? null : outer.control);
         this.projections = new Projection.Cache(query);
     }
 

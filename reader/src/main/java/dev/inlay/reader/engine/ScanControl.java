@@ -4,6 +4,9 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.heap.JobQueue;
 import dev.inlay.reader.column.PageLoader;
 import java.io.InterruptedIOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a run's tasks when they must end, and when they must wait for other jobs to leave room in the heap. */
 final class ScanControl implements PageLoader.Stop {
@@ -11,8 +14,20 @@ final class ScanControl implements PageLoader.Stop {
     private volatile Thread consumer = Thread.currentThread();
     private volatile boolean stopped;
 
-    ScanControl(MemoryBudget.Account memory) {
+    /** The runs within this one, which stop with it. */
+    private final Set<ScanControl> inner = ConcurrentHashMap.newKeySet(0);
+
+    private final @Nullable ScanControl outer;
+
+    ScanControl(MemoryBudget.Account memory, @Nullable ScanControl outer) {
         this.job = JobQueue.SHARED.openScan(memory);
+        this.outer = outer;
+        if (outer != null) {
+            outer.inner.add(this);
+            if (outer.stopped) {
+                stop();
+            }
+        }
     }
 
     static IllegalStateException closed() {
@@ -58,6 +73,13 @@ final class ScanControl implements PageLoader.Stop {
         if (!stopped) {
             stopped = true;
             job.close();
+            if (outer != null) {
+                outer.inner.remove(this);
+            }
+            // An iterator would be allocated, and a plain run must be able to stop in a full heap.
+            if (!inner.isEmpty()) {
+                inner.forEach(ScanControl::stop);
+            }
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.heap.SelfSuppression;
 import dev.inlay.reader.pipeline.Pipeline;
+import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchLoan;
@@ -27,18 +28,30 @@ public final class ScanRun implements Closeable {
     private volatile State state = State.RUNNING;
 
     public ScanRun(Query query) throws IOException {
-        this(query, false);
+        this(query, false, null);
     }
 
-    private ScanRun(Query query, boolean counting) throws IOException {
-        List<? extends SourceFile> files = query.list().files();
-        this.context = new ScanContext(query, counting);
-        this.pipeline = new Pipeline<>(FileTask.of(context, files), query.settings().workers, query.settings().budget);
+    ScanRun(Query query, boolean counting, @Nullable ScanContext outer) throws IOException {
+        List<? extends Task<DecodedBatch>> tasks;
+        if (query.source() instanceof DerivedSource derived) {
+            BatchQuery fitted = new BatchQuery(query);
+            this.context = new ScanContext(query, counting, outer);
+            tasks = List.of(new DerivedTask(context, derived, fitted));
+        } else {
+            List<? extends SourceFile> files = query.list().files();
+            this.context = new ScanContext(query, counting, outer);
+            tasks = FileTask.of(context, files);
+        }
+        this.pipeline = new Pipeline<>(tasks, query.settings().workers, query.settings().budget);
     }
 
     /** How many rows the query returns. */
     public static long count(Query query) throws IOException {
-        try (ScanRun run = new ScanRun(query.select(List.of()), true)) {
+        return count(query, null);
+    }
+
+    static long count(Query query, @Nullable ScanContext outer) throws IOException {
+        try (ScanRun run = new ScanRun(query.select(List.of()), true, outer)) {
             while (run.next() != null) {
                 // Lending a batch counts its rows.
             }

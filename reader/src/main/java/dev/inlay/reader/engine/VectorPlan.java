@@ -49,6 +49,14 @@ sealed interface VectorPlan {
         }
     }
 
+    /** A vector that has been made already. */
+    record Given(ColumnVector vector) implements VectorPlan {
+        @Override
+        public ColumnVector build(Parts parts, int size, int inheritedNulls) {
+            return vector;
+        }
+    }
+
     /** The position of each row in its file. */
     record RowNumbers() implements VectorPlan {
         @Override

@@ -1,0 +1,221 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.SchemaException;
+import dev.inlay.reader.column.LeafBuffer;
+import dev.inlay.reader.column.RowSelection;
+import dev.inlay.reader.match.FieldMatch;
+import dev.inlay.reader.predicate.Predicate;
+import dev.inlay.reader.predicate.ValueTest;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.StructType;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Bitmaps;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ListVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A query's filter and selection, fitted to batches of its source's schema instead of to a file. */
+final class BatchQuery {
+    /** The source's top-level fields that are selected or tested. */
+    final Schema wanted;
+
+    private final Query query;
+
+    /** The columns whose text may compare with numbers. A filter does that only for constants, so rows go value by value. */
+    private final List<String> numerals;
+
+    private final Map<List<@Nullable String>, Predicate> predicates = new HashMap<>();
+    private final List<FieldMatch> selected = new ArrayList<>();
+
+    BatchQuery(Query query) {
+        this.query = query;
+        Schema source = query.source().schema();
+        Set<String> numbered =
+                query.filter() == null ? Set.of() : query.source().numerals().keySet();
+        this.numerals = source.fields().stream()
+                .map(Field::name)
+                .filter(numbered::contains)
+                .toList();
+        Set<String> names = new HashSet<>();
+        if (numerals.isEmpty()) {
+            predicate(List.of())
+                    .columnTests()
+                    .forEach(test -> names.add(test.column().fields().get(0).name()));
+        } else {
+            source.fields().forEach(field -> names.add(field.name()));
+        }
+        FieldMatch root = query.view().match(source);
+        for (Field field : query.selected().fields()) {
+            FieldMatch match = root.child(query.view().schema().indexOf(field.name()));
+            selected.add(match);
+            if (match.source() != null) {
+                names.add(match.source().name());
+            }
+        }
+        this.wanted = Schema.of(source.fields().stream()
+                .filter(field -> names.contains(field.name()))
+                .toList());
+    }
+
+    /** The positions of the rows that match. */
+    int[] matches(Batch rows) {
+        int[] positions = new int[rows.rowCount() + 3];
+        long[] matches = numerals.isEmpty() ? evaluate(predicate(List.of()), rows) : evaluateByNumerals(rows);
+        return Arrays.copyOf(positions, Bitmaps.positions(matches, rows.rowCount(), positions));
+    }
+
+    /** The filter for rows that have these values in the {@link #numerals}. */
+    private Predicate predicate(List<@Nullable String> values) {
+        return predicates.computeIfAbsent(values, unseen -> {
+            Map<String, ColumnVector> constants = new HashMap<>();
+            for (int i = 0; i < values.size(); i++) {
+                constants.put(numerals.get(i), BinaryVector.ofStrings(values.get(i)));
+            }
+            return query.predicate(query.source().schema(), constants, "");
+        });
+    }
+
+    private long[] evaluateByNumerals(Batch rows) {
+        long[] matches = new long[Bitmaps.words(rows.rowCount())];
+        Map<List<@Nullable String>, long[]> byValues = new HashMap<>();
+        for (int row = 0; row < rows.rowCount(); row++) {
+            List<@Nullable String> values = new ArrayList<>();
+            for (String name : numerals) {
+                BinaryVector column = rows.binaries(name);
+                values.add(column.isNull(row) ? null : column.string(row));
+            }
+            if (Bitmaps.get(byValues.computeIfAbsent(values, key -> evaluate(predicate(key), rows)), row)) {
+                Bitmaps.set(matches, row);
+            }
+        }
+        return matches;
+    }
+
+    private static long[] evaluate(Predicate predicate, Batch rows) {
+        long[] matches = new long[Bitmaps.words(rows.rowCount())];
+        if (predicate instanceof ValueTest test) {
+            test.test(withoutDictionary(rows.column(path(test.column().fields()))), matches);
+        } else if (predicate instanceof Predicate.NullTest test) {
+            long[] validity = rows.column(path(test.column().fields().subList(0, test.depth() + 1)))
+                    .validity();
+            Arrays.setAll(matches, i -> (validity == null ? -1L : validity[i]) ^ (test.isNull() ? -1L : 0L));
+        } else {
+            boolean all = predicate instanceof Predicate.Compound compound
+                    ? compound.all()
+                    : predicate == Predicate.Constant.TRUE;
+            Arrays.fill(matches, all ? -1L : 0L);
+            for (Predicate part : predicate.parts()) {
+                long[] partial = evaluate(part, rows);
+                Arrays.setAll(matches, i -> all ? matches[i] & partial[i] : matches[i] | partial[i]);
+            }
+        }
+        return matches;
+    }
+
+    private static ColumnPath path(List<Field> fields) {
+        return ColumnPath.of(fields.stream().map(Field::name).toList());
+    }
+
+    private static ColumnVector withoutDictionary(ColumnVector vector) {
+        if (!(vector instanceof BinaryVector values) || values.dictionary() == null) {
+            return vector;
+        }
+        int[] starts = new int[values.size()];
+        int[] lengths = new int[values.size()];
+        Arrays.setAll(starts, values::start);
+        Arrays.setAll(lengths, values::length);
+        return BinaryVector.of(values.array(), starts, lengths, values.size(), values.validity());
+    }
+
+    /** The selected fields of the rows. What has to be made anew lives in {@code memory}. */
+    Batch project(Batch rows, BatchMemory memory) {
+        VectorPlan.Parts parts =
+                new VectorPlan.Parts(new LeafBuffer<?>[0], Map.of(), new RowSelection(memory.account), 0, memory);
+        List<ColumnVector> vectors = new ArrayList<>();
+        for (FieldMatch match : selected) {
+            Field field = query.selected().field(vectors.size());
+            Field source = match.source();
+            vectors.add(
+                    source == null
+                            ? missing(field, field.name(), rows.rowCount(), parts)
+                            : convert(field, match, field.name(), rows.column(source.name()), 0, parts));
+        }
+        return Batch.of(query.selected(), rows.rowCount(), vectors);
+    }
+
+    private static ColumnVector missing(Field field, String name, int size, VectorPlan.Parts parts) {
+        if (!field.nullable()) {
+            throw new SchemaException(
+                    "The result has no column " + name + "; only an optional one can be read as null");
+        }
+        return VectorPlan.Missing.of(field.type()).build(parts, size, 0);
+    }
+
+    /** Makes {@code field}, which is the target of the match or a part of it, from the vector of the match's source. */
+    private static ColumnVector convert(
+            Field field,
+            FieldMatch match,
+            String name,
+            ColumnVector vector,
+            int inheritedNulls,
+            VectorPlan.Parts parts) {
+        Field source = Objects.requireNonNull(match.source());
+        VectorPlan plan = new VectorPlan.Given(vector);
+        if (source.type() instanceof PrimitiveType from && field.type() instanceof PrimitiveType to) {
+            plan = Projection.widened(plan, from, to);
+        } else if (!source.type().equals(field.type())) {
+            plan = new VectorPlan.Given(convertChildren(field, match, name, vector, parts));
+        }
+        return new VectorPlan.Named(name, source.nullable() && !field.nullable(), plan)
+                .build(parts, vector.size(), inheritedNulls);
+    }
+
+    private static ColumnVector convertChildren(
+            Field field, FieldMatch match, String name, ColumnVector vector, VectorPlan.Parts parts) {
+        boolean isStruct = field.type() instanceof StructType;
+        List<Field> stored = Objects.requireNonNull(match.source()).type().children();
+        Schema siblings = Schema.of(match.target().type().children());
+        List<ColumnVector> children = new ArrayList<>();
+        for (Field child : field.type().children()) {
+            FieldMatch own = match.child(isStruct ? siblings.indexOf(child.name()) : children.size());
+            String path = name + "." + child.name();
+            if (own.source() == null) {
+                children.add(missing(
+                        child,
+                        path,
+                        isStruct ? vector.size() : childrenOf(vector).get(0).size(),
+                        parts));
+            } else {
+                ColumnVector from = childrenOf(vector).get(stored.indexOf(own.source()));
+                children.add(convert(child, own, path, from, isStruct ? vector.nullCount() : 0, parts));
+            }
+        }
+        if (vector instanceof ListVector list) {
+            return ListVector.of(list.offsets(), children.get(0), list.size(), list.validity());
+        } else if (vector instanceof MapVector map) {
+            return MapVector.of(map.offsets(), children.get(0), children.get(1), map.size(), map.validity());
+        }
+        return StructVector.of(children, vector.size(), vector.validity());
+    }
+
+    private static List<ColumnVector> childrenOf(ColumnVector vector) {
+        if (vector instanceof ListVector list) {
+            return List.of(list.elements());
+        }
+        return vector instanceof MapVector map ? List.of(map.keys(), map.values()) : ((StructVector) vector).fields();
+    }
+}

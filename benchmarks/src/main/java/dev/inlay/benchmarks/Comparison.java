@@ -87,6 +87,10 @@ record Comparison(Case task, List<Contender> contenders, Map<String, Result> res
                     .ifPresent(time -> ratios.put("vs DuckDB", time / inlay));
             figure(contender -> contender.name().equals(Contender.DUCKDB_SUM))
                     .ifPresent(time -> ratios.put("vs " + Contender.DUCKDB_SUM, time / inlay));
+            figure(contender -> contender.name().equals(Contender.POLARS))
+                    .ifPresent(time -> ratios.put("vs Polars", time / inlay));
+            figure(contender -> contender.role() == Role.FLOOR)
+                    .ifPresent(floor -> ratios.put("inlay/floor", inlay / floor));
             figure(contender -> contender.role() == Role.FLOOR)
                     .flatMap(floor -> rival.map(time -> above(floor, inlay) / above(floor, time)))
                     .ifPresent(ratio -> ratios.put("above floor", ratio));

@@ -2,6 +2,7 @@ package dev.inlay.benchmarks;
 
 import dev.inlay.benchmarks.Worker.Step;
 import dev.inlay.benchmarks.cases.Contender.Role;
+import dev.inlay.benchmarks.cases.Measure;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -66,6 +67,9 @@ final class Fork {
                 .toString());
         // Every pool, the collector's included, sizes itself by this count.
         command.add("-XX:ActiveProcessorCount=" + first.task().cores());
+        // A share of CPU time needs no more real cores than two.
+        int cores = first.task().measure() == Measure.SHARE ? 2 : first.task().cores();
+        command.add("-D" + Worker.CORES + "=" + cores);
         if (extra.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
             command.add("-XX:+UseParallelGC");
         }

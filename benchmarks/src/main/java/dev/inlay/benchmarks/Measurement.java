@@ -23,6 +23,8 @@ final class Measurement {
     /** A run this long gains nothing from one before it, if the JIT is quiet. */
     private static final double LONG_RUN = 700;
 
+    private static final int RUNS_OF_A_SHARE = 5;
+
     private static boolean cold = true;
 
     private final Trial trial;
@@ -49,9 +51,17 @@ final class Measurement {
             return figures.getN() == 0 ? sample() : result();
         }
         Measure measure = trial.task().measure();
-        if (measure == Measure.ALLOCATION && !options.has("check")) {
+        boolean warm = (measure == Measure.ALLOCATION || measure == Measure.SHARE) && !options.has("check");
+        if (warm) {
             warmUp();
         }
+        for (int i = warm && measure == Measure.SHARE ? RUNS_OF_A_SHARE : 1; i > 0; i--) {
+            runOnce(measure);
+        }
+        return result();
+    }
+
+    private void runOnce(Measure measure) throws Exception {
         operation.reset();
         long start = System.nanoTime();
         Timed.returned = operation.run();
@@ -59,10 +69,9 @@ final class Measurement {
         double figure = switch (measure) {
             case TIME, FIRST_RUN -> time;
             case SIZE -> operation.bytesWritten() / 1e6;
-            case ALLOCATION, MEMORY -> operation.figure();
+            case ALLOCATION, SHARE, MEMORY -> operation.figure();
         };
         figures.addValue(figure, 1);
-        return result();
     }
 
     private void warmUp() throws Exception {

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Worker {
     static final String ANSWER = "answer\t";
 
+    /** The system property that says to how many cores the process is confined. */
+    static final String CORES = "inlay.bench.cores";
+
     enum Step {
         START,
         SAMPLE,
@@ -34,7 +37,7 @@ final class Worker {
 
     public static void main(String[] arguments) throws Exception {
         Worker worker = new Worker(new Options(List.of(arguments)));
-        try (Affinity unused = Affinity.confineTo(Runtime.getRuntime().availableProcessors());
+        try (Affinity unused = Affinity.confineTo(Integer.getInteger(CORES));
                 BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
             for (String order = orders.readLine(); order != null; order = orders.readLine()) {
                 String[] words = order.split(" ", 2);

@@ -12,10 +12,13 @@ public record Contender(String name, Role role, Callable<Operation> setUp) {
     /** The name of the contender whose ratios the table gives. */
     public static final String INLAY = "inlay";
 
-    /** The one peer that is no Java library. The names of other ways to use it start the same. */
+    /** One of the two peers that are no Java library. The names of other ways to use it start the same. */
     public static final String DUCKDB = "duckdb";
 
     public static final String DUCKDB_SUM = DUCKDB + "-sum";
+
+    /** The other of those. */
+    public static final String POLARS = "polars";
 
     /** How a contender is run and judged. */
     public enum Role {
@@ -41,7 +44,7 @@ public record Contender(String name, Role role, Callable<Operation> setUp) {
     }
 
     public boolean isJvmRival() {
-        return role.isRival() && !name.startsWith(DUCKDB);
+        return role.isRival() && !name.startsWith(DUCKDB) && !name.startsWith(POLARS);
     }
 
     public static Contender inlay(Callable<Operation> setUp) {

@@ -10,6 +10,8 @@ public enum Measure {
     SIZE("MB"),
     /** The {@link Operation#figure} of a warm run. */
     ALLOCATION("bytes a value"),
+    /** The median {@link Operation#figure} of some warm runs. */
+    SHARE("% of the CPU time"),
     /** The {@link Operation#figure} of the only run. */
     MEMORY("MiB");
 

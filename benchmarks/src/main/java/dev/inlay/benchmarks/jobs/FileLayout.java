@@ -14,6 +14,8 @@ public enum FileLayout {
     NONE,
     /** DuckDB's defaults with ZSTD 3: row groups of 122,880 rows and no page indexes. */
     DUCKDB,
+    /** Polars' defaults with ZSTD 3: row groups of about 260,000 rows. */
+    POLARS,
     /** parquet-java, ZSTD 3, row groups of half a million rows, for engines that give each to one thread. */
     GROUPED,
     /** parquet-java, ZSTD 3, row groups of half a million rows with a bloom filter on the first column. */
@@ -31,6 +33,10 @@ public enum FileLayout {
         return name.equals(Shapes.SERIES.name()) ? DELTA : name.equals(Shapes.SENSORS.name()) ? SPLIT : ZSTD;
     }
 
+    boolean isByParquetJava() {
+        return this != DUCKDB && this != POLARS;
+    }
+
     String fileSuffix() {
         return "-" + name().toLowerCase(Locale.ROOT) + ".parquet";
     }
@@ -38,6 +44,6 @@ public enum FileLayout {
     /** The word in a case's name, which must not be a contender's too. */
     @Override
     public String toString() {
-        return this == DUCKDB ? "by-duckdb" : name().toLowerCase(Locale.ROOT);
+        return (this == DUCKDB || this == POLARS ? "by-" : "") + name().toLowerCase(Locale.ROOT);
     }
 }

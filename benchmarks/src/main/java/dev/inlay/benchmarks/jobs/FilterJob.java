@@ -59,6 +59,7 @@ final class FilterJob {
     private static Case filter(Inputs inputs, String name, Table table, FileLayout layout, Query query) {
         Path file = inputs.path(table, layout);
         List<Contender> contenders = new ArrayList<>(Peers.reading(file, query));
+        contenders.addAll(Peers.polars(inputs, table, layout, query));
         if (!query.select().equals(table.schema().fields())) {
             // Where nothing can be pruned, a loop over Hardwood's arrays may beat its own filter.
             contenders.add(Peers.jdk25Reader("hardwood-loop", "HardwoodReader$Loop", file, query));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.engines.DuckDb;
+import dev.inlay.benchmarks.engines.Polars;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Table;
 import dev.inlay.reader.BatchReader;
@@ -51,6 +52,10 @@ public record Inputs(Path folder) {
             System.err.println("Generating " + path(table, layout));
             if (layout == FileLayout.DUCKDB) {
                 DuckDb.rewrite(make(table, FileLayout.ZSTD), file);
+            } else if (layout == FileLayout.POLARS && table.equals(Table.FLIGHTS)) {
+                Files.copy(Table.FLIGHTS_BY_POLARS, file);
+            } else if (layout == FileLayout.POLARS) {
+                Polars.rewrite(make(table, FileLayout.DUCKDB), file);
             } else {
                 ParquetJavaLayouts.write(table, layout, file);
             }

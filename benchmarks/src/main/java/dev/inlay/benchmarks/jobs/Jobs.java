@@ -28,6 +28,7 @@ public final class Jobs {
         cases.addAll(DatasetJob.cases(inputs));
         cases.addAll(ArrowJob.cases(inputs));
         cases.addAll(SparkJob.cases(inputs));
+        cases.addAll(ShareJob.cases(cases));
         return cases;
     }
 }

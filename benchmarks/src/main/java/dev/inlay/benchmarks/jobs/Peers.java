@@ -2,14 +2,19 @@ package dev.inlay.benchmarks.jobs;
 
 import dev.inlay.benchmarks.cases.Contender;
 import dev.inlay.benchmarks.cases.Contender.Role;
+import dev.inlay.benchmarks.cases.Operation;
 import dev.inlay.benchmarks.engines.DuckDb;
 import dev.inlay.benchmarks.engines.InlayReader;
 import dev.inlay.benchmarks.engines.ParquetJavaReader;
+import dev.inlay.benchmarks.engines.Polars;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.Reader;
+import dev.inlay.benchmarks.tables.Table;
+import dev.inlay.schema.Kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /** The contenders that several jobs share, and those of the {@code jdk25} module, which only its class path holds. */
 final class Peers {
@@ -29,6 +34,21 @@ final class Peers {
         List<Contender> contenders = new ArrayList<>(reading(file, query));
         contenders.add(Contender.peer("parquet-java", () -> () -> ParquetJavaReader.scan(file, query)));
         return contenders;
+    }
+
+    /** Polars, if it is installed and can read the file. It refuses the column order that parquet-java gives floats. */
+    static List<Contender> polars(Inputs inputs, Table table, FileLayout layout, Query query) {
+        boolean floats = table.schema().columns().stream()
+                .map(column -> column.type().kind())
+                .anyMatch(kind -> kind == Kind.FLOAT || kind == Kind.DOUBLE);
+        return floats && layout.isByParquetJava()
+                ? List.of()
+                : polars(() -> Polars.read(inputs.path(table, layout), query));
+    }
+
+    /** Polars, if it is installed. */
+    static List<Contender> polars(Callable<Operation> setUp) {
+        return Polars.isInstalled() ? List.of(Contender.peer(Contender.POLARS, setUp)) : List.of();
     }
 
     static Contender jdk25Reader(String name, String className, Path file, Query query) {

@@ -6,6 +6,7 @@ import dev.inlay.benchmarks.cases.Contender.Role;
 import dev.inlay.benchmarks.engines.DuckDb;
 import dev.inlay.benchmarks.engines.InlayWriter;
 import dev.inlay.benchmarks.engines.ParquetJavaWriter;
+import dev.inlay.benchmarks.engines.Polars;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.Writer;
 import dev.inlay.benchmarks.tables.Table;
@@ -32,23 +33,21 @@ final class WriteJob {
     private static Case write(Inputs inputs, Family family, Table table, int cores) {
         Path file = inputs.scratch(table + ".parquet");
         Schema schema = table.schema();
+        List<Contender> contenders = new ArrayList<>(List.of(
+                Contender.inlay(() -> InlayWriter.write(schema, inputs.load(table), file)),
+                new Contender(
+                        "trino",
+                        Role.JDK25_PEER,
+                        () -> Peers.load("TrinoWriter", Writer.class).write(schema, inputs.load(table), file)),
+                Contender.peer("duckdb", () -> DuckDb.write(schema, inputs.path(table, FileLayout.ZSTD), file)),
+                Contender.peer(
+                        "parquet-java", () -> ParquetJavaWriter.defaults().write(schema, inputs.load(table), file))));
+        contenders.addAll(Peers.polars(() -> Polars.write(schema, inputs.make(table, FileLayout.DUCKDB), file)));
         return Case.of(
                         "write/" + family + "/" + table.name(),
                         cores,
                         () -> inputs.checksum(table, FileLayout.ZSTD, Query.all(schema)),
-                        List.of(
-                                Contender.inlay(() -> InlayWriter.write(schema, inputs.load(table), file)),
-                                new Contender(
-                                        "trino",
-                                        Role.JDK25_PEER,
-                                        () -> Peers.load("TrinoWriter", Writer.class)
-                                                .write(schema, inputs.load(table), file)),
-                                Contender.peer(
-                                        "duckdb",
-                                        () -> DuckDb.write(schema, inputs.path(table, FileLayout.ZSTD), file)),
-                                Contender.peer(
-                                        "parquet-java",
-                                        () -> ParquetJavaWriter.defaults().write(schema, inputs.load(table), file))))
+                        contenders)
                 .groupedIn("write/" + family, "write/all");
     }
 }

@@ -3,6 +3,7 @@ package dev.inlay.benchmarks.tables;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -29,8 +30,16 @@ public final class Table implements Iterable<Batch> {
     /** For partitioning and sorting: a serial id, and a date, a visitor, two numbers and a category at random. */
     public static final Table VISITS = new Table("visits", Visits.SCHEMA, 10_000_000, rows -> new Visits());
 
+    /** The one real table: a time, two integers and two airport codes. */
+    public static final Table FLIGHTS = new Table("flights", Flights.SCHEMA, 3_000_000, rows -> new Flights());
+
+    /** The file that {@link #FLIGHTS} comes from. */
+    public static final Path FLIGHTS_BY_POLARS = Flights.FILE;
+
     /** The large tables, of the kind that most files hold. {@link Shapes} has the others. */
-    public static final List<Table> MAIN = List.of(LINEITEM, TRIPS, EVENTS);
+    public static final List<Table> MAIN = NpmPackages.has(Flights.PACKAGE)
+            ? List.of(LINEITEM, TRIPS, EVENTS, FLIGHTS)
+            : List.of(LINEITEM, TRIPS, EVENTS);
 
     public static final int SAMPLE_RANGE = Samples.RANGE;
 

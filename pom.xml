@@ -31,6 +31,7 @@
     <module>bridges/s3</module>
     <module>bridges/arrow</module>
     <module>bridges/avro</module>
+    <module>bridges/protobuf</module>
     <module>bridges/spark</module>
     <module>bridges/spark/spark-3.5</module>
     <module>cli</module>
@@ -52,6 +53,7 @@
     <zstd.version>1.5.7-17</zstd.version>
     <hadoop.version>3.4.1</hadoop.version>
     <arrow.version>19.0.0</arrow.version>
+    <protobuf.version>4.33.5</protobuf.version>
     <jackson.version>3.3.0</jackson.version>
     <spark.version>4.3.0</spark.version>
     <!-- What spark-submit would open. Tests end before the optimizing compiler could pay off. -->
@@ -151,6 +153,18 @@
         <version>${parquet.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-protobuf</artifactId>
+        <version>1.17.0</version>
+        <exclusions>
+          <exclusion>
+            <!-- It runs on the parquet-hadoop above. -->
+            <groupId>org.apache.parquet</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-api</artifactId>
         <version>${hadoop.version}</version>
@@ -224,6 +238,15 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+        </plugin>
+        <plugin>
+          <!-- It fetches the protoc of the machine that builds. Later versions need Maven 3.9. -->
+          <groupId>io.github.ascopes</groupId>
+          <artifactId>protobuf-maven-plugin</artifactId>
+          <version>3.10.3</version>
+          <configuration>
+            <protocVersion>${protobuf.version}</protocVersion>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>io.github.git-commit-id</groupId>

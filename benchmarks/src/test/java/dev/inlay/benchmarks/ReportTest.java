@@ -53,13 +53,13 @@ class ReportTest {
         add("job/b", 2, Measure.TIME, 100, 800);
 
         assertThat(new Report(Comparison.of(trials, results)).toString()).contains("""
-                | case     | inlay | jvm | duckdb |  floor | speedup | vs JVM | vs DuckDB | above floor | 2c/1c | fastest peer |
-                | -------- | ----: | --: | -----: | -----: | ------: | -----: | --------: | ----------: | ----: | ------------ |
-                | job/a/1c |   200 | 900 |    300 |    150 |   1.50x |  4.50x |     1.50x |       0.333 |       | duckdb       |
-                | job/a/2c |   100 | 200 |    400 |   75.0 |   2.00x |  2.00x |     4.00x |       0.200 | 0.500 | jvm          |
-                | job/b/2c |   100 | 800 | FAILED | FAILED |   8.00x |  8.00x |           |             |       | jvm          |
+                | case     | inlay | jvm | duckdb |  floor | speedup | vs JVM | vs DuckDB | inlay/floor | above floor | 2c/1c | fastest peer |
+                | -------- | ----: | --: | -----: | -----: | ------: | -----: | --------: | ----------: | ----------: | ----: | ------------ |
+                | job/a/1c |   200 | 900 |    300 |    150 |   1.50x |  4.50x |     1.50x |       1.333 |       0.333 |       | duckdb       |
+                | job/a/2c |   100 | 200 |    400 |   75.0 |   2.00x |  2.00x |     4.00x |       1.333 |       0.200 | 0.500 | jvm          |
+                | job/b/2c |   100 | 800 | FAILED | FAILED |   8.00x |  8.00x |           |             |             |       | jvm          |
                 """, """
-                | job/2c |     2 |   4.00x |  4.00x |     4.00x |       0.200 | 0.500 | 2.00x job/a |
+                | job/2c |     2 |   4.00x |  4.00x |     4.00x |       1.333 |       0.200 | 0.500 | 2.00x job/a |
                 """);
     }
 

@@ -10,6 +10,8 @@ import dev.inlay.benchmarks.engines.Polars;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.engines.Writer;
 import dev.inlay.benchmarks.tables.Table;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.MapType;
 import dev.inlay.schema.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,6 +32,11 @@ final class WriteJob {
         return cases;
     }
 
+    private static boolean holdsMap(Field field) {
+        return field.type() instanceof MapType
+                || field.type().children().stream().anyMatch(WriteJob::holdsMap);
+    }
+
     private static Case write(Inputs inputs, Family family, Table table, int cores) {
         Path file = inputs.scratch(table + ".parquet");
         Schema schema = table.schema();
@@ -42,7 +49,10 @@ final class WriteJob {
                 Contender.peer("duckdb", () -> DuckDb.write(schema, inputs.path(table, FileLayout.ZSTD), file)),
                 Contender.peer(
                         "parquet-java", () -> ParquetJavaWriter.defaults().write(schema, inputs.load(table), file))));
-        contenders.addAll(Peers.polars(() -> Polars.write(schema, inputs.make(table, FileLayout.DUCKDB), file)));
+        // Polars would write a map as a list of structs.
+        if (schema.fields().stream().noneMatch(WriteJob::holdsMap)) {
+            contenders.addAll(Peers.polars(() -> Polars.write(schema, inputs.make(table, FileLayout.DUCKDB), file)));
+        }
         return Case.of(
                         "write/" + family + "/" + table.name(),
                         cores,

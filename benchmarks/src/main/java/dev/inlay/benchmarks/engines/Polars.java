@@ -204,7 +204,7 @@ public final class Polars implements AutoCloseable {
                 Stream.of(values
                         + switch (((PrimitiveType) field.type()).kind()) {
                             // Polars counts characters, and there are two hexadecimal ones to a byte.
-                            case STRING -> ".str.encode('hex').str.lengths().div(2).cast(pl.Int64)";
+                            case STRING -> ".str.encode('hex').str.lengths().cast(pl.Int64).div(2).cast(pl.Int64)";
                             case FLOAT, DOUBLE -> ".cast(pl.Float64)";
                             case DECIMAL -> "";
                             default -> ".cast(pl.Int64)";

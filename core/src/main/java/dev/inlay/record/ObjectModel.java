@@ -44,6 +44,24 @@ public interface ObjectModel<T> {
     }
 
     /**
+     * Whether any thread may {@link #append} this object, while other threads append others. It must not then run code of
+     * the application that could mind the thread or the order, such as a converter, a getter or a collection that loads
+     * lazily. The object may be mutable. {@code writeAll} asks this, on any thread, about the elements of a collection.
+     */
+    default boolean isPlainData(T object) {
+        return false;
+    }
+
+    /**
+     * About how many bytes of the heap the object holds, if it is {@linkplain #isPlainData plain data} and no part of it
+     * can ever change; otherwise -1. {@code writeAll} asks this about each object from a stream or an iterator, and only
+     * such an object may wait for another thread while the next ones are fetched.
+     */
+    default long immutableBytes(T object) {
+        return -1;
+    }
+
+    /**
      * Matches the objects' fields to those of a scan. Each scan calls this once, before it reads any data.
      *
      * @throws dev.inlay.SchemaException if the objects cannot be read from that schema

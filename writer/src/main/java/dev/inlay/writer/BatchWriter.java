@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
-import dev.inlay.concurrent.Workers;
 import dev.inlay.metadata.HybridCalendar;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
+import dev.inlay.vector.BatchSink;
 import dev.inlay.vector.Utf8;
-import dev.inlay.writer.input.BatchValidator;
-import dev.inlay.writer.input.ColumnRows;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collections;
@@ -35,7 +33,7 @@ public abstract class BatchWriter implements Closeable {
     final LifeCycle life;
     final String name;
     private final Schema schema;
-    private final BatchValidator validator;
+    private final BatchChecker checker;
     private final SizeEstimate size = new SizeEstimate();
     private @Nullable RowSample sample;
     private long rowCount;
@@ -49,18 +47,14 @@ public abstract class BatchWriter implements Closeable {
      */
     @SuppressWarnings("this-escape") // As for the other constructor.
     protected BatchWriter(String name, Schema schema, WriteOptions options) {
-        this(
-                name,
-                schema,
-                new BatchValidator(schema, options.rangeChecks(), new Workers(options.threads(), options.executor())),
-                options.memoryBudget());
+        this(name, schema, BatchChecker.of(schema, options.withSortOrder(List.of())), options.memoryBudget());
     }
 
     @SuppressWarnings("this-escape") // The life cycle only keeps the reference, and calls it once the writer ends.
-    BatchWriter(String name, Schema schema, BatchValidator validator, MemoryBudget budget) {
+    BatchWriter(String name, Schema schema, BatchChecker checker, MemoryBudget budget) {
         this.name = name;
         this.schema = schema;
-        this.validator = validator;
+        this.checker = checker;
         this.life = new LifeCycle(name, budget, this::release);
     }
 
@@ -79,13 +73,53 @@ public abstract class BatchWriter implements Closeable {
         life.call(() -> add(batch));
     }
 
-    /** The same within a call that is under way. */
+    /** A sink that writes as {@link #write} does, and checks a batch on the thread that prepares it. */
+    public final BatchSink sink() {
+        return sink(checker);
+    }
+
+    /** The same with a checker that has this writer's schema and options. */
+    final BatchSink sink(BatchChecker by) {
+        return new BatchSink() {
+            @Override
+            public void accept(Batch batch) throws IOException {
+                life.call(() -> add(check(by, batch)));
+            }
+
+            @Override
+            public Delivery prepare(Batch batch) {
+                CheckedBatch rows = check(by, batch);
+                return () -> life.call(() -> add(rows));
+            }
+        };
+    }
+
+    /** Any thread may call this at any time. */
+    final CheckedBatch check(Batch batch) {
+        return check(checker, batch);
+    }
+
+    private CheckedBatch check(BatchChecker by, Batch batch) {
+        try {
+            return by.check(batch);
+        } catch (InvalidValueException refusal) {
+            throw refusal.at(name);
+        }
+    }
+
+    /** Writes a batch within a call that is under way. */
     final void add(Batch batch) throws IOException {
         life.checkOpen();
+        add(check(batch));
+    }
+
+    /** The same for one that has passed this writer's checks. */
+    final void add(CheckedBatch rows) throws IOException {
+        life.checkOpen();
+        Batch batch = rows.batch;
         @Nullable InvalidValueException[] refusal = {null};
         try {
-            ColumnRows[] columns = validator.validate(batch);
-            life.orFail(() -> refusal[0] = append(batch, columns));
+            life.orFail(() -> refusal[0] = append(rows));
         } catch (InvalidValueException e) {
             refusal[0] = e;
         }
@@ -100,7 +134,7 @@ public abstract class BatchWriter implements Closeable {
     }
 
     private void sample(Batch batch) throws IOException {
-        sample = sample == null ? new RowSample(validator.schema()) : sample;
+        sample = sample == null ? new RowSample(checker.validator.schema()) : sample;
         if (sample.add(batch)) {
             size.sampled(sample.ratio());
             sample = null;
@@ -108,10 +142,10 @@ public abstract class BatchWriter implements Closeable {
     }
 
     @Nullable
-    InvalidValueException append(Batch batch, ColumnRows[] columns) throws IOException {
-        InvalidValueException refusal = append(batch);
+    InvalidValueException append(CheckedBatch rows) throws IOException {
+        InvalidValueException refusal = append(rows.batch);
         if (refusal == null) {
-            size.add(ColumnRows.weight(columns, 0, batch.rowCount()));
+            size.add(rows.weight());
         }
         return refusal;
     }

@@ -14,7 +14,6 @@ import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Utf8;
-import dev.inlay.vector.ValueOrder;
 import dev.inlay.writer.column.ColumnSettings;
 import dev.inlay.writer.input.BatchValidator;
 import java.util.ArrayList;
@@ -28,15 +27,18 @@ final class FilePlan {
     final Schema schema;
     final WriteOptions options;
     final Workers workers;
+    final BatchChecker checker;
     final BatchValidator validator;
     final List<ColumnSettings> columns = new ArrayList<>();
-    final List<SortingColumn> sortOrder = new ArrayList<>();
+    final List<SortingColumn> sortOrder;
 
     FilePlan(Schema schema, WriteOptions options) {
         this.schema = schema;
         this.options = options;
         this.workers = new Workers(options.threads(), options.executor());
-        this.validator = new BatchValidator(schema, options.rangeChecks(), workers);
+        this.checker = BatchChecker.of(schema, options);
+        this.validator = checker.validator;
+        this.sortOrder = checker.sortOrder;
 
         Map<Integer, Compression> compressions = byColumn(options.columnCompressions());
         Map<Integer, Encoding> encodings = byColumn(options.columnEncodings());
@@ -47,9 +49,6 @@ final class FilePlan {
                     compressions.getOrDefault(column.index(), options.compression()),
                     encodings.get(column.index()),
                     bloomFilters.getOrDefault(column.index(), 0.0)));
-        }
-        for (SortKey key : options.sortOrder()) {
-            sortOrder.add(sortingColumn(key));
         }
         for (Map.Entry<String, @Nullable String> entry : options.metadata().entrySet()) {
             // Throws now, and not at commit, for text that has no UTF-8 form.
@@ -93,17 +92,5 @@ final class FilePlan {
                 falsePositives,
                 options.pageVersion() == PageVersion.V2,
                 options.pageBytes());
-    }
-
-    private SortingColumn sortingColumn(SortKey key) {
-        List<Column> leaves = schema.columns(key.column());
-        Column column = leaves.get(0);
-        if (leaves.size() > 1 || column.maxRepetitionLevel() > 0) {
-            throw new SchemaException(
-                    "Rows cannot be ordered by '" + key.column() + "', which is not one value for each row");
-        } else if (ValueOrder.of(column.type()) == ValueOrder.UNDEFINED) {
-            throw new SchemaException("Rows cannot be ordered by '" + column + "': " + column.type() + " has no order");
-        }
-        return new SortingColumn(column.index(), key.descending(), key.nullsFirst());
     }
 }

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * when the file is full, and copies row groups of other files. See {@link ParquetWriter#rowGroups}.
  */
 public final class RowGroupWriter extends BatchWriter {
+    /** A part of a batch is written as a copy, which should not be large. */
+    private static final long MOST_SLICED_WEIGHT = 4 << 20;
+
     private final FilePlan plan;
 
     private final RowGroupOutput output;
@@ -36,7 +39,6 @@ public final class RowGroupWriter extends BatchWriter {
     private final MemoryBudget.Account account;
     private final JobQueue.Job job;
     private final EncodingQueue queue;
-    private final SortOrderCheck sortOrder;
     private final Map<String, @Nullable String> metadata;
 
     /** Null once the writer has ended, in whatever way. */
@@ -44,13 +46,16 @@ public final class RowGroupWriter extends BatchWriter {
 
     private boolean published;
 
-    /** The last size that {@link #hasReached} was asked about, and the total weight at which to measure again. */
+    /** The ends of the last batch, if an order is declared. */
+    private SortOrderCheck.@Nullable Span lastInOrder;
+
+    /** The last size that {@link #fill} was given, and the total weight at which to measure again. */
     private long watchedSize;
 
     private long nextMeasure;
 
     RowGroupWriter(FilePlan plan, OutputFile file) throws IOException {
-        super(file.name(), plan.schema, plan.validator, plan.options.memoryBudget());
+        super(file.name(), plan.schema, plan.checker, plan.options.memoryBudget());
         this.plan = plan;
         this.metadata = new LinkedHashMap<>(plan.options.metadata());
 
@@ -60,23 +65,26 @@ public final class RowGroupWriter extends BatchWriter {
         this.job = JobQueue.SHARED.openWriter(account);
         this.queue = new EncodingQueue(plan.workers, account);
         this.buffer = new RowGroupBuffer(plan, queue);
-        this.sortOrder =
-                new SortOrderCheck(plan.sortOrder, plan.validator.schema().columns());
     }
 
     @Override
     protected @Nullable InvalidValueException append(Batch batch) throws IOException {
-        return append(batch, plan.validator.validate(batch));
+        return append(plan.checker.check(batch));
     }
 
     @Override
     @Nullable
-    InvalidValueException append(Batch batch, ColumnRows[] leaves) throws IOException {
-        try {
-            sortOrder.add(leaves, batch.rowCount(), rowCount());
-        } catch (InvalidValueException refusal) {
-            return refusal;
+    InvalidValueException append(CheckedBatch rows) throws IOException {
+        if (rows.order != null) {
+            try {
+                plan.checker.order.check(lastInOrder, rows.order, rowCount());
+            } catch (InvalidValueException refusal) {
+                return refusal;
+            }
+            lastInOrder = rows.order;
         }
+        Batch batch = rows.batch;
+        ColumnRows[] leaves = rows.columns;
         RowGroupBuffer group = buffer();
         long before = group.totalWeight();
         inTurn(leaves, batch.rowCount(), () -> add(group, leaves, batch.rowCount()));
@@ -213,22 +221,50 @@ public final class RowGroupWriter extends BatchWriter {
     }
 
     /**
-     * Whether the file would have about this size if it ended now: at least seven eighths of it. Unlike {@link
-     * #estimatedBytes()} it encodes nothing twice, but it may end pages early near that size.
+     * Writes the rows from {@code from} up to {@code to}, but stops once the file would have about {@code fileBytes} if
+     * it ended: at least seven eighths of that, and one row. Where it stops does not depend on how the rows are batched.
+     * Unlike {@link #estimatedBytes()} it encodes nothing twice, but it may end pages early near that size.
+     *
+     * @return the first row that was not written
+     * @throws InvalidValueException as {@link #write} does, except that the rows before that one may have been written
      */
-    public boolean hasReached(long fileBytes) throws IOException {
-        RowGroupBuffer group = buffer();
-        if (output.size() >= fileBytes - fileBytes / 8) {
-            return true;
-        } else if (fileBytes == watchedSize && group.totalWeight() < nextMeasure) {
-            return false;
+    public int fill(CheckedBatch given, int from, int to, long fileBytes) throws IOException {
+        Objects.checkFromToIndex(from, to, given.batch.rowCount());
+        CheckedBatch rows = plan.checker.adopt(given);
+        while (from < to) {
+            int end = fileBytes == watchedSize ? endBeforeMeasure(rows, from, to) : from;
+            if (end == from) {
+                if (measureRoom(fileBytes) == 0 && rowCount() > 0) {
+                    break;
+                }
+                end = Math.max(from + 1, endBeforeMeasure(rows, from, to));
+            }
+            CheckedBatch part =
+                    end - from == rows.batch.rowCount() ? rows : rows.checker.check(rows.batch.slice(from, end));
+            life.call(() -> add(part));
+            from = end;
         }
+        return from;
+    }
+
+    private int endBeforeMeasure(CheckedBatch rows, int from, int to) {
+        long room = nextMeasure - buffer().totalWeight();
+        if (to - from == rows.batch.rowCount() && rows.weight() <= room) {
+            return to;
+        }
+        long sliceWeight = Math.max(MOST_SLICED_WEIGHT, ColumnRows.weight(rows.columns, from, from + 1));
+        return ColumnRows.endWithin(Math.min(room, sliceWeight), from, to, rows.columns);
+    }
+
+    /** Returns the weight that the file can take before it might pass this size, which is 0 if it has about that size. */
+    private long measureRoom(long fileBytes) throws IOException {
+        RowGroupBuffer group = buffer();
         change(() -> {
-            long room = group.roomBelow(fileBytes - output.size());
+            long room = output.size() >= fileBytes - fileBytes / 8 ? 0 : group.roomBelow(fileBytes - output.size());
             watchedSize = fileBytes;
             nextMeasure = group.totalWeight() + Math.min(room, Long.MAX_VALUE / 2);
         });
-        return nextMeasure == group.totalWeight();
+        return nextMeasure - group.totalWeight();
     }
 
     /** Whether the row group has exactly this file's columns, in chunks whose bytes would mean the same here. */

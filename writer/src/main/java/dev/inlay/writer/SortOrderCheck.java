@@ -7,8 +7,9 @@ import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.VectorOrder;
 import dev.inlay.writer.input.ColumnRows;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a file's rows to the order that its footer will declare, since other engines skip their own sort on that word. */
 final class SortOrderCheck {
@@ -16,8 +17,13 @@ final class SortOrderCheck {
     private final List<Column> columns;
     private final VectorOrder[] orders;
 
-    /** The keys of the last row so far, each as a vector of one slot; none before the first row. */
-    private ColumnVector[] last = {};
+    /**
+     * What one batch shows by itself.
+     *
+     * @param first the keys of its first row, each as a vector of one slot, and {@code last} those of its last
+     * @param faultyRow the first row that {@code faultyKey} puts before the previous one, or 0 if there is none
+     */
+    record Span(List<ColumnVector> first, List<ColumnVector> last, int faultyRow, int faultyKey) {}
 
     SortOrderCheck(List<SortingColumn> keys, List<Column> columns) {
         this.keys = keys;
@@ -29,58 +35,71 @@ final class SortOrderCheck {
         }
     }
 
-    /**
-     * Accepts a batch that goes on in order after the {@code firstRow} rows before it.
-     *
-     * @throws InvalidValueException otherwise, having changed nothing
-     */
-    void add(ColumnRows[] leaves, int rows, long firstRow) {
+    /** Goes through one batch, on any thread. Returns null if there are no keys or no rows. */
+    @Nullable
+    Span scan(ColumnRows[] leaves, int rows) {
         if (keys.isEmpty() || rows == 0) {
-            return;
+            return null;
         }
-        ColumnVector[] vectors = new ColumnVector[orders.length];
+        List<ColumnVector> first = new ArrayList<>();
+        List<ColumnVector> last = new ArrayList<>();
         // The keys are gone through one at a time, each for the rows that the ones before it have left level.
         boolean[] settled = new boolean[rows];
-        settled[0] = last.length == 0;
         int firstFault = rows;
         int faultyKey = 0;
-        for (int k = 0; k < vectors.length; k++) {
+        for (int k = 0; k < orders.length; k++) {
             ColumnRows leaf = leaves[keys.get(k).columnIndex()];
-            vectors[k] = leaf.vector().withValidity(leaf.present());
-            int fault = firstFault(k, vectors[k], settled, firstFault);
+            ColumnVector vector = leaf.vector().withValidity(leaf.present());
+            int fault = firstFault(k, vector, settled, firstFault);
             faultyKey = fault < firstFault ? k : faultyKey;
             firstFault = fault;
+            first.add(vector.take(0));
+            last.add(vector.take(rows - 1));
         }
-        if (firstFault < rows) {
-            throw new InvalidValueException("Column '"
-                    + columns.get(keys.get(faultyKey).columnIndex()) + "', row "
-                    + (firstRow + firstFault) + " of the file: it belongs before the previous row in the declared sort"
-                    + " order; sort the rows, or declare no order");
-        }
-        last = Arrays.stream(vectors).map(vector -> vector.take(rows - 1)).toArray(ColumnVector[]::new);
+        return new Span(first, last, firstFault < rows ? firstFault : 0, faultyKey);
     }
 
     /** The first row whose key {@code k} puts it before the previous row, or else {@code end}. */
     private int firstFault(int k, ColumnVector vector, boolean[] settled, int end) {
-        long[] numbers = vector instanceof BinaryVector ? null : orders[k].keys(vector);
+        VectorOrder order = orders[k];
+        boolean byNumbers = !(vector instanceof BinaryVector) && vector.nullCount() == 0;
+        int[] ids = vector instanceof BinaryVector binaries && vector.nullCount() == 0 ? binaries.ids() : null;
         int direction = keys.get(k).descending() ? -1 : 1;
-        for (int row = 0; row < end; row++) {
-            if (settled[row]) {
+        for (int row = 1; row < end; row++) {
+            if (settled[row] || (ids != null && ids[row - 1] == ids[row])) {
                 continue;
             }
-            int step;
-            if (row == 0) {
-                step = orders[k].compare(last[k], 0, vector, 0);
-            } else if (numbers == null || vector.isNull(row - 1) || vector.isNull(row)) {
-                step = orders[k].compare(vector, row - 1, vector, row);
-            } else {
-                step = direction * Long.compare(numbers[row - 1], numbers[row]);
-            }
+            int step = byNumbers
+                    ? direction * Long.compare(order.key(vector, row - 1), order.key(vector, row))
+                    : order.compare(vector, row - 1, vector, row);
             if (step > 0) {
                 return row;
             }
             settled[row] = step < 0;
         }
         return end;
+    }
+
+    /**
+     * Accepts a batch that goes on in order after the {@code firstRow} rows before it, which ended with {@code previous}.
+     *
+     * @throws InvalidValueException otherwise
+     */
+    void check(@Nullable Span previous, Span next, long firstRow) {
+        for (int k = 0, step = 0; previous != null && step == 0 && k < orders.length; k++) {
+            step = orders[k].compare(previous.last().get(k), 0, next.first().get(k), 0);
+            if (step > 0) {
+                throw outOfOrder(k, firstRow);
+            }
+        }
+        if (next.faultyRow() > 0) {
+            throw outOfOrder(next.faultyKey(), firstRow + next.faultyRow());
+        }
+    }
+
+    private InvalidValueException outOfOrder(int key, long row) {
+        return new InvalidValueException("Column '" + columns.get(keys.get(key).columnIndex()) + "', row " + row
+                + " of the file: it belongs before the previous row in the declared sort"
+                + " order; sort the rows, or declare no order");
     }
 }

@@ -4,6 +4,7 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.io.OutputFile;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSink;
 import dev.inlay.writer.sort.Sorter;
 import dev.inlay.writer.sort.Workspace;
 import java.io.IOException;
@@ -22,7 +23,7 @@ final class SortedFileWriter extends BatchWriter {
     private final Map<String, @Nullable String> metadata = new LinkedHashMap<>();
 
     SortedFileWriter(FilePlan plan, OutputFile output, RowOrder order, @Nullable Path spillFolder) throws IOException {
-        super(output.name(), plan.schema, plan.validator, plan.options.memoryBudget());
+        super(output.name(), plan.schema, plan.options);
         this.plan = plan;
         this.file = new RowGroupWriter(plan, output);
         Path folder = spillFolder == null ? Workspace.defaultSpillFolder() : spillFolder;
@@ -39,11 +40,16 @@ final class SortedFileWriter extends BatchWriter {
         return null;
     }
 
+    /** The rows were checked when they came, so only their order is checked on their way out. */
+    private BatchSink into(RowGroupWriter target) {
+        return target.sink(BatchChecker.ofAcceptedRows(plan.schema, plan.options));
+    }
+
     @Override
     protected long measureBytes() throws IOException {
         RowGroupWriter trial = new RowGroupWriter(plan, OutputFile.of(OutputStream.nullOutputStream()));
         try {
-            sorter.replay(trial::write);
+            sorter.replay(into(trial));
             metadata.forEach(trial::addMetadata);
             return trial.commit().get(0).size();
         } finally {
@@ -66,7 +72,7 @@ final class SortedFileWriter extends BatchWriter {
 
     @Override
     protected void finish() throws IOException {
-        sorter.finish(file::write);
+        sorter.finish(into(file));
         metadata.forEach(file::addMetadata);
     }
 

@@ -85,7 +85,7 @@ public abstract class WriteTarget {
     private List<WrittenFile> copy(BatchSource rows) throws IOException {
         BatchWriter out = batches(orAbort(rows::schema), orAbort(rows::metadata));
         try (Closeable unlessCommitted = out::abort) {
-            rows.forEachBatch(out::write);
+            rows.forEachBatch(out.sink());
             return out.commit();
         }
     }

@@ -5,7 +5,9 @@ import static dev.inlay.writer.Written.column;
 import static dev.inlay.writer.Written.longs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.codec.Compression;
 import dev.inlay.format.BloomFilter;
@@ -19,6 +21,7 @@ import dev.inlay.vector.Batch;
 import dev.inlay.vector.LongVector;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -86,15 +89,38 @@ class RowGroupWriterTest {
     }
 
     @Test
-    void aFileCanBeEndedNearATargetSize() throws IOException {
-        Random random = new Random(1);
-        try (RowGroupWriter out =
-                ParquetWriter.to(stream, DEFAULTS.withRowGroupRows(120_000)).rowGroups(SMALL.schema())) {
-            while (!out.hasReached(300_000)) {
-                out.write(longs(random.longs(1000, 0, 256)));
+    void aFileIsFilledToATargetSizeAtTheSameRowHoweverTheRowsAreBatched() throws IOException {
+        Batch all = longs(new Random(1).longs(500_000, 0, 256));
+        byte[] file = filled(all, 1000);
+        assertThat(file.length).isBetween(260_000, 305_000);
+        assertThat(filled(all, 777)).isEqualTo(file);
+        assertThat(filled(all, 500_000)).isEqualTo(file);
+    }
+
+    private static byte[] filled(Batch all, int batchRows) throws IOException {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        WriteOptions options = DEFAULTS.withRowGroupRows(120_000);
+        BatchChecker checker = BatchChecker.of(all.schema(), options);
+        try (RowGroupWriter out = ParquetWriter.to(file, options).rowGroups(all.schema())) {
+            int from = 0;
+            while (out.fill(checker.check(all.slice(from, from + batchRows)), 0, batchRows, 300_000) == batchRows) {
+                from += batchRows;
             }
             out.commit();
         }
-        assertThat(stream.size()).isBetween(260_000, 305_000);
+        return file.toByteArray();
+    }
+
+    @Test
+    void aBatchThatWasCheckedByLaxerRulesIsCheckedAgain() throws IOException {
+        Batch descending = longs(LongStream.of(2, 1));
+        CheckedBatch checked = BatchChecker.of(descending.schema(), DEFAULTS).check(descending);
+        WriteOptions sorted = DEFAULTS.withSortOrder(
+                List.of(SortKey.ascending(descending.schema().field(0).name())));
+        RowGroupWriter out = ParquetWriter.to(stream, sorted).rowGroups(descending.schema());
+        assertThatThrownBy(() -> out.fill(checked, 0, 2, 1000))
+                .isInstanceOf(InvalidValueException.class)
+                .hasMessageContaining("row 1 of the file");
+        out.abort();
     }
 }

@@ -7,6 +7,8 @@ import dev.inlay.metadata.RowGroup;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
+import dev.inlay.writer.BatchChecker;
+import dev.inlay.writer.CheckedBatch;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.RowGroupWriter;
 import dev.inlay.writer.WriteOptions;
@@ -23,6 +25,7 @@ final class FileSeries implements BatchSink, Closeable {
     private final String ending;
     private final Schema schema;
     private final FileRules rules;
+    private final BatchChecker checker;
     private Workers workers;
     private long rowGroupRows;
     private @Nullable RowGroupWriter current;
@@ -35,12 +38,31 @@ final class FileSeries implements BatchSink, Closeable {
 
     /** The files of a write, which are in no bucket. */
     FileSeries(StagedFiles staged, String folder, WritePlan plan) {
-        this(staged, folder, "", null, plan.fileSchema, plan.rules);
+        this(staged, folder, "", null, plan.fileSchema, plan.rules, plan.checker);
     }
 
     /** @param label tells apart the series of one write that may differ in schema */
     FileSeries(
             StagedFiles staged, String folder, String label, @Nullable Bucket bucket, Schema schema, FileRules rules) {
+        this(
+                staged,
+                folder,
+                label,
+                bucket,
+                schema,
+                rules,
+                BatchChecker.of(schema, rules.options().withThreads(1)));
+    }
+
+    private FileSeries(
+            StagedFiles staged,
+            String folder,
+            String label,
+            @Nullable Bucket bucket,
+            Schema schema,
+            FileRules rules,
+            BatchChecker checker) {
+        this.checker = checker;
         this.staged = staged;
         this.folder = folder;
         this.label = label;
@@ -89,13 +111,20 @@ final class FileSeries implements BatchSink, Closeable {
 
     @Override
     public void accept(Batch batch) throws IOException {
-        int step = batch.rowsIn(rules.targetBytes() / 4);
-        for (int from = 0, to; from < batch.rowCount(); from = to) {
-            RowGroupWriter file = open();
-            to = from + (int) Math.min(Math.min(step, batch.rowCount() - from), rules.maxRows() - file.rowCount());
-            file.write(from > 0 ? batch.slice(from, to) : to < batch.rowCount() ? batch.head(to) : batch);
-            full = file.rowCount() == rules.maxRows() || file.hasReached(rules.targetBytes());
-        }
+        prepare(batch).run();
+    }
+
+    @Override
+    public Delivery prepare(Batch batch) {
+        CheckedBatch rows = checker.check(batch);
+        return () -> {
+            for (int from = 0; from < batch.rowCount(); ) {
+                RowGroupWriter file = open();
+                int to = from + (int) Math.min(batch.rowCount() - from, rules.maxRows() - file.rowCount());
+                from = file.fill(rows, from, to, rules.targetBytes());
+                full = from < to || file.rowCount() == rules.maxRows();
+            }
+        };
     }
 
     /** Copies a row group without decoding it. False if its bytes would not mean the same here. */

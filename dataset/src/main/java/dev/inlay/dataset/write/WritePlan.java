@@ -15,6 +15,7 @@ import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.Values;
+import dev.inlay.writer.BatchChecker;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.WriteOptions;
@@ -40,6 +41,9 @@ public final class WritePlan {
     final Schema fileSchema;
 
     public final FileRules rules;
+
+    /** For the rows on their way into files. The dataset's writer has checked their values, unless they were converted. */
+    final BatchChecker checker;
 
     private final BitSet inFolders = new BitSet();
     /** The keys for which some value may make too long a name. Rows are asked about these one by one. */
@@ -106,7 +110,8 @@ public final class WritePlan {
                 path -> inFolders.get(schema.positionsAlong(path).get(0));
         RowOrder order = given.order().without(constant);
         WriteOptions options = given.options().withMetadata(footers.keyValues(fileSchema));
-        if (schema.equals(added.schema()) && !footers.changesRows()) {
+        boolean asGiven = schema.equals(added.schema()) && !footers.changesRows();
+        if (asGiven) {
             // The caller's own entries stay to the letter while the rows are stored as they were given.
             options = options.withMetadata(given.options().metadata());
         }
@@ -124,6 +129,8 @@ public final class WritePlan {
                 .batches(fileSchema)
                 .abort();
         this.rules = given.withOptions(options).withOrder(order);
+        this.checker =
+                asGiven ? BatchChecker.ofAcceptedRows(fileSchema, options) : BatchChecker.of(fileSchema, options);
     }
 
     /** The same settings for the same columns in other types, with footer metadata that agrees with the {@code old} files. */

@@ -24,6 +24,7 @@ public final class BatchValidator {
     private static final int VALUES_WORTH_THREADS = 1 << 20;
 
     private final Schema schema;
+    private final boolean checksValues;
     private final boolean rangeChecks;
     private final Workers workers;
     private final List<Node> fields;
@@ -32,10 +33,12 @@ public final class BatchValidator {
     /**
      * Prepares the checks.
      *
+     * @param checksValues false to check only the nesting, for values that are known to fit
      * @param rangeChecks false to take numbers outside their logical type
      * @throws dev.inlay.SchemaException if no file can hold the schema
      */
-    public BatchValidator(Schema schema, boolean rangeChecks, Workers workers) {
+    public BatchValidator(Schema schema, boolean checksValues, boolean rangeChecks, Workers workers) {
+        this.checksValues = checksValues;
         this.rangeChecks = rangeChecks;
         this.schema = WritableSchemas.stored(schema);
         this.workers = workers;
@@ -55,7 +58,7 @@ public final class BatchValidator {
             List<Node> children = nodes(field.type().children(), path, column, columns);
             ValueCheck check =
                     children.isEmpty() ? new ValueCheck(columns.get(column).type(), rangeChecks) : null;
-            nodes.add(new Node(path, field.nullable(), children, column, check));
+            nodes.add(new Node(path, field.nullable(), children, column, check, checksValues));
             column += field.leafCount();
         }
         return nodes;
@@ -96,7 +99,8 @@ public final class BatchValidator {
             boolean nullable,
             List<Node> children,
             int column,
-            @Nullable ValueCheck check) {
+            @Nullable ValueCheck check,
+            boolean checksValues) {
 
         void visit(ColumnVector vector, NestingLevel nesting, ColumnRows[] leaves) {
             if (nullable) {
@@ -151,12 +155,12 @@ public final class BatchValidator {
         }
 
         private ColumnRows leaf(ColumnVector vector, NestingLevel nesting, ValueCheck values) {
-            ValueCheck.Fault fault = values.firstFault(vector, nesting);
+            ValueCheck.Fault fault = checksValues ? values.firstFault(vector, nesting) : null;
             if (fault != null) {
                 throw invalid(nesting, fault.slot(), fault.problem());
             }
             ColumnRows leaf = new ColumnRows(vector, nesting, values.width());
-            if (values.mayBeHuge(vector, nesting)) {
+            if (checksValues && values.mayBeHuge(vector, nesting)) {
                 NestingLevel top = nesting.outermost();
                 checkRowSizes(leaf, top, 0, top.to());
             }

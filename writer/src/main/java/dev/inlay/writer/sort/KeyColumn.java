@@ -1,13 +1,13 @@
 package dev.inlay.writer.sort;
 
 import dev.inlay.SchemaException;
+import dev.inlay.schema.Column;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.Layout;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
-import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BinaryVector;
@@ -32,23 +32,29 @@ public final class KeyColumn {
 
     /** Throws {@link SchemaException} unless rows can be ordered by the column. */
     public KeyColumn(Schema schema, ColumnPath path, boolean descending, boolean nullsFirst) {
-        List<Field> along = schema.fieldsAlong(path);
-        Type last = along.get(along.size() - 1).type();
-        if (!(last instanceof PrimitiveType primitive)
-                || ValueOrder.of(primitive) == ValueOrder.UNDEFINED
-                || !along.subList(0, along.size() - 1).stream().allMatch(field -> field.type() instanceof StructType)) {
-            throw new SchemaException("Rows cannot be ordered by '" + path + "' (" + last
-                    + "); that takes one value for each row, of a type with an order");
-        }
+        Column leaf = leafOf(schema, path);
         this.path = path;
         this.descending = descending;
         this.nullsFirst = nullsFirst;
-        this.type = primitive;
-        this.nullable = along.stream().anyMatch(Field::nullable);
+        this.type = leaf.type();
+        this.nullable = leaf.maxDefinitionLevel() > 0;
         // A decimal's precision is no limit on its width, since files hold values past it.
         this.width = type.layout() == Layout.BINARIES
                 ? type.byteWidth()
                 : type.layout().slotBytes();
+    }
+
+    /** The column at this path. Throws {@link SchemaException} unless rows can be ordered by it. */
+    public static Column leafOf(Schema schema, ColumnPath path) {
+        List<Field> along = schema.fieldsAlong(path);
+        Type last = along.get(along.size() - 1).type();
+        Column leaf = schema.columns(path).get(0);
+        if (!(last instanceof PrimitiveType) || leaf.maxRepetitionLevel() > 0) {
+            throw new SchemaException("Rows cannot be ordered by '" + path + "', which is not one value for each row");
+        } else if (ValueOrder.of(leaf.type()) == ValueOrder.UNDEFINED) {
+            throw new SchemaException("Rows cannot be ordered by '" + path + "': " + last + " has no order");
+        }
+        return leaf;
     }
 
     /** The keys of a batch by these columns, the first deciding. */

@@ -15,6 +15,7 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Utf8;
 import dev.inlay.writer.column.ColumnSettings;
+import dev.inlay.writer.column.CostModel;
 import dev.inlay.writer.input.BatchValidator;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +47,7 @@ final class FilePlan {
         for (Column column : validator.schema().columns()) {
             columns.add(settings(
                     column,
-                    compressions.getOrDefault(column.index(), options.compression()),
+                    compressions.getOrDefault(column.index(), options.setsCompression() ? options.compression() : null),
                     encodings.get(column.index()),
                     bloomFilters.getOrDefault(column.index(), 0.0)));
         }
@@ -67,14 +68,25 @@ final class FilePlan {
     }
 
     private ColumnSettings settings(
-            Column column, Compression compression, @Nullable Encoding byHand, double falsePositives) {
+            Column column, @Nullable Compression compression, @Nullable Encoding byHand, double falsePositives) {
         PrimitiveType type = column.type();
         boolean isBoolean = type.physical() == PhysicalType.BOOLEAN;
         if (isBoolean && falsePositives > 0) {
             throw new SchemaException("Column '" + column + "' is boolean, for which there are no bloom filters");
         }
         List<Encoding> fitting = Encoders.fitting(type);
-        List<Encoding> encodings = options.encodingPolicy() == EncodingPolicy.MODERN ? fitting : List.of(PLAIN);
+        EncodingPolicy policy = options.encodingPolicy();
+        List<Encoding> encodings = switch (policy) {
+            case COMPATIBLE -> List.of(PLAIN);
+            case MODERN -> fitting;
+            case FAST ->
+                fitting.stream().filter(encoding -> isFast(encoding, type)).toList();
+        };
+        CostModel model = switch (policy) {
+            case COMPATIBLE -> compression == null ? CostModel.BALANCED : CostModel.SMALLEST;
+            case MODERN -> CostModel.SMALLEST;
+            case FAST -> CostModel.FAST;
+        };
         boolean dictionary = !isBoolean && (byHand == null || byHand == Encoding.RLE_DICTIONARY);
         if (byHand != null && !dictionary) {
             if (!fitting.contains(byHand)) {
@@ -85,12 +97,24 @@ final class FilePlan {
         }
         return new ColumnSettings(
                 column,
-                compression,
+                model,
+                compression == null ? options.compression() : compression,
+                compression == null && policy == EncodingPolicy.FAST ? Compression.LZ4_RAW : Compression.NONE,
+                compression != null,
                 encodings,
                 dictionary ? options.dictionaryBytes() : 0,
                 byHand != null,
                 falsePositives,
                 options.pageVersion() == PageVersion.V2,
                 options.pageBytes());
+    }
+
+    /** Leaves out what DuckDB cannot read, and RLE booleans, which gain nothing over compressed PLAIN ones. */
+    private static boolean isFast(Encoding encoding, PrimitiveType type) {
+        return switch (encoding) {
+            case BYTE_STREAM_SPLIT -> type.physical() == PhysicalType.FLOAT || type.physical() == PhysicalType.DOUBLE;
+            case DELTA_LENGTH_BYTE_ARRAY -> type.precision() == 0;
+            default -> encoding != Encoding.RLE;
+        };
     }
 }

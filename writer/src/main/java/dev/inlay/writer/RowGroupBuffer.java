@@ -8,13 +8,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The row group that is being filled. Its encoded size is known only when the queue is drained, so it goes by the
  * weight of the rows, which is seldom less, and measures whenever that reaches the limit.
  */
 final class RowGroupBuffer {
+    /** After this weight, the first row group's pages show which codecs its chunks are likely to get. */
+    private static final long FORESIGHT_WEIGHT = 4 << 20;
+
     private final WriteOptions options;
     private final EncodingQueue queue;
     private final ColumnWriter[] columns;
@@ -30,6 +32,7 @@ final class RowGroupBuffer {
 
     private long groupWeight;
     private long totalWeight;
+    private boolean hasForeseen;
 
     RowGroupBuffer(FilePlan plan, EncodingQueue queue) {
         this.options = plan.options;
@@ -39,7 +42,7 @@ final class RowGroupBuffer {
             columns[i] = new ColumnWriter(plan.columns.get(i), queue);
         }
         this.weights = new long[columns.length];
-        this.room = options.rowGroupBytes();
+        this.room = Math.min(FORESIGHT_WEIGHT, options.rowGroupBytes());
         this.expectedRows = options.rowGroupRows();
     }
 
@@ -70,6 +73,10 @@ final class RowGroupBuffer {
             weight = weigh(leaves, from, end);
         }
         if (weight > room && rows > 0) {
+            if (!hasForeseen) {
+                ColumnWriter.foreseeCodecs(columns, queue);
+                hasForeseen = true;
+            }
             room = roomBelow(options.rowGroupBytes());
             if (weight > room) {
                 expectedRows = rows;
@@ -127,13 +134,7 @@ final class RowGroupBuffer {
 
     /** The bytes that this row group would have if it ended now, and those of the footer and the indexes of all. */
     long estimatedBytes() throws IOException {
-        queue.drain();
-        AtomicLong total = new AtomicLong();
-        for (ColumnWriter column : columns) {
-            column.estimate(total);
-        }
-        queue.drain();
-        return total.get();
+        return ColumnWriter.estimate(columns, queue);
     }
 
     /** How many bytes {@link #estimatedBytes} has to encode. */
@@ -156,6 +157,10 @@ final class RowGroupBuffer {
             chunks.add(column.endChunk(rowGroup));
         }
         EncodedChunk.await(chunks, queue);
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].expectLike(chunks.get(i));
+        }
+        hasForeseen = true;
         if (hasAllRows()) {
             expectedRows = rows;
         }

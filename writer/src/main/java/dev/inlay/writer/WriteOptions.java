@@ -23,6 +23,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WriteOptions {
     private static final int MAX_PAGE_BYTES = 1 << 30;
+    private static final int PAGE_BYTES = 1 << 20;
+    private static final int PAGE_ROWS = 20_000;
+
+    /** To get one row, a reader needs a whole page of each column; and LZ4 gains little from larger ones. */
+    private static final int FAST_PAGE_BYTES = 128 << 10;
+
+    private static final int FAST_PAGE_ROWS = 8192;
+
     private static final double DEFAULT_FALSE_POSITIVES = 0.01;
     private static final WriteOptions DEFAULTS = new WriteOptions(new Settings());
 
@@ -37,7 +45,10 @@ public final class WriteOptions {
         return DEFAULTS;
     }
 
-    /** A chunk that this shrinks by under 2% is stored uncompressed. */
+    /**
+     * Sets the codec of every chunk, which the {@link EncodingPolicy} would otherwise choose. A chunk that it shrinks by
+     * under 2% is still stored uncompressed.
+     */
     public WriteOptions withCompression(Compression compression) {
         return with(next -> {
             next.compression = requireNonNull(compression, "compression");
@@ -55,7 +66,7 @@ public final class WriteOptions {
         return with(next -> next.columnCompressions = plus(next.columnCompressions, column, compression));
     }
 
-    /** Which encodings the writer may choose among; {@link EncodingPolicy#COMPATIBLE} by default. */
+    /** Which encodings and codecs the writer may choose among; {@link EncodingPolicy#COMPATIBLE} by default. */
     public WriteOptions withEncodingPolicy(EncodingPolicy policy) {
         return with(next -> {
             next.encodingPolicy = requireNonNull(policy, "policy");
@@ -100,7 +111,7 @@ public final class WriteOptions {
         });
     }
 
-    /** The most bytes in a page before encoding, unless one row needs more; 1 MiB by default. */
+    /** The most bytes in a page before encoding, unless one row needs more; 1 MiB by default, 128 KiB with FAST. */
     public WriteOptions withPageBytes(int bytes) {
         return with(next -> {
             next.pageBytes = (int) inRange("Page bytes", bytes, 1, MAX_PAGE_BYTES);
@@ -108,7 +119,7 @@ public final class WriteOptions {
         });
     }
 
-    /** The most rows in a page; 20,000 by default. Every column starts a page at each multiple of it. */
+    /** The most rows in a page; 20,000 by default, 8,192 with FAST. Every column starts a page at each multiple of it. */
     public WriteOptions withPageRows(int rows) {
         return with(next -> {
             next.pageRows = (int) inRange("Page rows", rows, 1, Integer.MAX_VALUE);
@@ -256,11 +267,15 @@ public final class WriteOptions {
     }
 
     public int pageBytes() {
-        return settings.pageBytes;
+        return settings.pageBytes > 0 ? settings.pageBytes : isFast() ? FAST_PAGE_BYTES : PAGE_BYTES;
     }
 
     public int pageRows() {
-        return settings.pageRows;
+        return settings.pageRows > 0 ? settings.pageRows : isFast() ? FAST_PAGE_ROWS : PAGE_ROWS;
+    }
+
+    private boolean isFast() {
+        return settings.encodingPolicy == EncodingPolicy.FAST;
     }
 
     public int dictionaryBytes() {
@@ -335,8 +350,11 @@ public final class WriteOptions {
         PageVersion pageVersion = PageVersion.V1;
         long rowGroupBytes = 128 << 20;
         long rowGroupRows = 1_000_000;
-        int pageBytes = 1 << 20;
-        int pageRows = 20_000;
+
+        /** The limits of a page are 0 until they are set, since their defaults go by the policy. */
+        int pageBytes;
+
+        int pageRows;
         int dictionaryBytes = 2 << 20;
         PersistentMap<ColumnPath, Double> bloomFilters = PersistentMap.empty();
         PersistentMap<String, @Nullable String> metadata = PersistentMap.empty();

@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import net.jpountz.lz4.LZ4Factory;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
@@ -111,6 +112,16 @@ public final class Floor implements Operation {
                         + switch (page.codec) {
                             case ZSTD -> zstd.decompress(plain.clear(), stored);
                             case SNAPPY -> Snappy.uncompress(stored, plain.clear());
+                            case LZ4_RAW ->
+                                LZ4Factory.nativeInstance()
+                                        .safeDecompressor()
+                                        .decompress(
+                                                stored,
+                                                stored.position(),
+                                                stored.remaining(),
+                                                plain.clear(),
+                                                0,
+                                                plain.capacity());
                             default -> stored.remaining();
                         };
                 if (size != page.size) {

@@ -4,12 +4,15 @@ import dev.inlay.benchmarks.cases.Operation;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.writer.BatchWriter;
+import dev.inlay.writer.EncodingPolicy;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
 import java.nio.file.Path;
 
 /** Inlay's batch writer, through the public API. */
 public final class InlayWriter {
+    public static final WriteOptions FAST = WriteOptions.defaults().withEncodingPolicy(EncodingPolicy.FAST);
+
     private InlayWriter() {}
 
     /** With default options. */

@@ -16,6 +16,8 @@ public enum FileLayout {
     DUCKDB,
     /** Polars' defaults with ZSTD 3: row groups of about 260,000 rows. */
     POLARS,
+    /** Inlay with the FAST encoding policy, which Trino cannot read for its LZ4_RAW. */
+    FAST,
     /** parquet-java, ZSTD 3, row groups of half a million rows, for engines that give each to one thread. */
     GROUPED,
     /** parquet-java, ZSTD 3, row groups of half a million rows with a bloom filter on the first column. */
@@ -34,7 +36,7 @@ public enum FileLayout {
     }
 
     boolean isByParquetJava() {
-        return this != DUCKDB && this != POLARS;
+        return this != DUCKDB && this != POLARS && this != FAST;
     }
 
     String fileSuffix() {

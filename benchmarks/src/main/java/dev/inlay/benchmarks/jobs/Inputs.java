@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.engines.DuckDb;
+import dev.inlay.benchmarks.engines.InlayWriter;
 import dev.inlay.benchmarks.engines.Polars;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Table;
@@ -56,6 +57,9 @@ public record Inputs(Path folder) {
                 Files.copy(Table.FLIGHTS_BY_POLARS, file);
             } else if (layout == FileLayout.POLARS) {
                 Polars.rewrite(make(table, FileLayout.DUCKDB), file);
+            } else if (layout == FileLayout.FAST) {
+                InlayWriter.action(table.schema(), load(table), file, InlayWriter.FAST)
+                        .write();
             } else {
                 ParquetJavaLayouts.write(table, layout, file);
             }

@@ -13,6 +13,7 @@ public final class Jobs {
         List<Case> cases = new ArrayList<>();
         cases.addAll(ScanJob.cases(inputs));
         cases.addAll(WriteJob.cases(inputs));
+        cases.addAll(FastJob.cases(inputs));
         cases.addAll(MixedJob.cases(inputs));
         cases.addAll(SizeJob.cases(inputs));
         cases.addAll(OpenJob.cases(inputs));

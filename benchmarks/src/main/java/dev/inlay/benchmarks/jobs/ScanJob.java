@@ -31,10 +31,10 @@ final class ScanJob {
 
     private static List<FileLayout> layouts(Family family, Table table) {
         if (family != Family.MAIN) {
-            return List.of(FileLayout.of(table), FileLayout.DUCKDB);
+            return List.of(FileLayout.of(table), FileLayout.DUCKDB, FileLayout.FAST);
         }
-        List<FileLayout> layouts =
-                new ArrayList<>(List.of(FileLayout.ZSTD, FileLayout.SNAPPY, FileLayout.NONE, FileLayout.DUCKDB));
+        List<FileLayout> layouts = new ArrayList<>(
+                List.of(FileLayout.ZSTD, FileLayout.SNAPPY, FileLayout.NONE, FileLayout.DUCKDB, FileLayout.FAST));
         if (Polars.isInstalled()) {
             layouts.add(FileLayout.POLARS);
         }
@@ -45,6 +45,7 @@ final class ScanJob {
         Path file = inputs.path(table, layout);
         Query query = Query.all(table.schema());
         List<Contender> contenders = new ArrayList<>(Peers.scanning(file, query));
+        contenders.removeIf(peer -> layout == FileLayout.FAST && peer.name().equals("trino"));
         contenders.addAll(Peers.polars(inputs, table, layout, query));
         if (family == Family.MAIN) {
             contenders.add(Contender.peer(Contender.DUCKDB_SUM, () -> new DuckDb.Summing(file, query)));

@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 
-/** The size of Inlay's file, with each encoding policy, beside parquet-java's with ZSTD in one row group. */
+/** The size of Inlay's file, with each encoding policy, beside parquet-java's with ZSTD, and for FAST also Snappy. */
 final class SizeJob {
     private SizeJob() {}
 
@@ -30,6 +30,7 @@ final class SizeJob {
             family.tables()
                     .forEach(table -> cases.add(size(inputs, "default", WriteOptions.defaults(), family, table)));
             family.tables().forEach(table -> cases.add(size(inputs, "modern", modern, family, table)));
+            family.tables().forEach(table -> cases.add(size(inputs, "fast", InlayWriter.FAST, family, table)));
         }
         return cases;
     }
@@ -37,27 +38,35 @@ final class SizeJob {
     private static Case size(Inputs inputs, String policy, WriteOptions options, Family family, Table table) {
         Query query = Query.all(table.schema());
         Path file = inputs.scratch(table + ".parquet");
-        Path reference = inputs.path(table, FileLayout.ZSTD);
         // DuckDB does not read all of the modern encodings.
         Contender inlay = Contender.inlay(() -> new FileWrite(
                 file,
                 InlayWriter.action(table.schema(), inputs.load(table), file, options),
                 () -> ParquetJavaReader.scan(file, query)));
         Callable<Checksum> prepare = () -> inputs.checksum(table, FileLayout.ZSTD, query);
-        Contender parquetJava = Contender.peer("parquet-java", () -> new Operation() {
+        List<Contender> contenders =
+                new ArrayList<>(List.of(inlay, written("parquet-java", inputs, table, FileLayout.ZSTD)));
+        if (options.encodingPolicy() == EncodingPolicy.FAST) {
+            contenders.add(written("parquet-java@snappy", inputs, table, FileLayout.SNAPPY));
+        }
+        String name = "size/" + policy + "/";
+        return Case.of(name + family + "/" + table.name(), 2, prepare, contenders)
+                .measuring(Measure.SIZE)
+                .groupedIn(name + family, name + "all");
+    }
+
+    /** Stands for a file that is among the inputs. */
+    private static Contender written(String name, Inputs inputs, Table table, FileLayout layout) {
+        return Contender.peer(name, () -> new Operation() {
             @Override
             public Checksum run() throws Exception {
-                return prepare.call();
+                return inputs.checksum(table, layout, Query.all(table.schema()));
             }
 
             @Override
             public long bytesWritten() throws IOException {
-                return Files.size(reference);
+                return Files.size(inputs.path(table, layout));
             }
         });
-        String name = "size/" + policy + "/";
-        return Case.of(name + family + "/" + table.name(), 2, prepare, List.of(inlay, parquetJava))
-                .measuring(Measure.SIZE)
-                .groupedIn(name + family, name + "all");
     }
 }

@@ -65,12 +65,13 @@ final class DestinationOptions {
             paramLabel = "CODEC",
             converter = CompressionConverter.class,
             description = "zstd (the default), zstd:LEVEL, snappy, gzip, lz4_raw or none.")
-    Compression compression = Compression.ZSTD;
+    @Nullable
+    Compression compression;
 
     @Option(
             names = "--encodings",
             paramLabel = "POLICY",
-            description = "compatible (the default) or modern, which is smaller but not read by every engine.")
+            description = "compatible (the default), modern (smaller) or fast (quicker to read). Not every engine reads the last two.")
     EncodingPolicy encodings = WriteOptions.defaults().encodingPolicy();
 
     @Option(names = "--bloom", paramLabel = "COLUMNS", description = "Write bloom filters.")
@@ -153,8 +154,7 @@ final class DestinationOptions {
     }
 
     WriteOptions applyTo(WriteOptions inherited) {
-        WriteOptions options = inherited
-                .withCompression(compression)
+        WriteOptions options = (compression == null ? inherited : inherited.withCompression(compression))
                 .withEncodingPolicy(encodings)
                 .withRowGroupRows(rowGroupRows);
         for (ColumnPath column : ColumnLists.paths(bloom)) {

@@ -3,8 +3,11 @@ package dev.inlay.writer.column;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.codec.Compression;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
+import dev.inlay.writer.column.EncodingChoice.Candidate;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +48,10 @@ final class ChunkDictionary implements Cloneable {
     /** Whether it only wins if the rows that were expected do come. Until then, pages keep what undoing it takes. */
     private boolean speculative;
 
-    private Encoding alternative = Encoding.PLAIN;
-    private double alternativeCost = Double.POSITIVE_INFINITY;
+    /** The best other encoding; null if the last judgement was too clear to need one. */
+    private @Nullable Candidate alternative;
+
+    private double saving;
 
     ChunkDictionary(ColumnSettings settings, MemoryBudget.Account account) {
         this.settings = settings;
@@ -67,6 +72,11 @@ final class ChunkDictionary implements Cloneable {
 
     int idWidth() {
         return Math.max(leastIdWidth, EncodingChoice.idWidth(size));
+    }
+
+    /** The {@linkplain Candidate#saving saving} for each value, which is negative if PLAIN would be smaller. */
+    double saving() {
+        return saving;
     }
 
     boolean isSpeculative() {
@@ -114,8 +124,9 @@ final class ChunkDictionary implements Cloneable {
             nextJudgement = Math.max(2 * newBytes, TELLING_BYTES);
             foreseen = Math.min(foreseen, choice.foreseenEntries());
             leastIdWidth = choice.leastIdWidth();
-            alternative = choice.withoutDictionary();
-            alternativeCost = choice.costWithoutDictionary();
+            alternative = choice.alternative();
+            Candidate own = choice.withDictionary();
+            saving = own == null ? 0 : own.saving();
         }
         bytes = newBytes;
         size = entries.count();
@@ -128,34 +139,56 @@ final class ChunkDictionary implements Cloneable {
      * Puts the dictionary page before the pages that use it. If it has not repaid itself, this returns false instead, and
      * those pages must be {@linkplain #undo undone}.
      */
-    boolean finish(List<EncodedPage> pages, EncodingBuffers scratch) {
+    boolean finish(List<EncodedPage> pages, EncodingBuffers scratch, Compression likely) {
         if (table == null) {
             return true;
         }
         PageValues entries = table.entries();
-        EncodedPage own = new EncodedPage(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 0, 0, size, account);
+        EncodedPage own = new EncodedPage(settings, PageType.DICTIONARY_PAGE, Encoding.PLAIN, 0, 0, size, account);
         if (settings.falsePositives() > 0) {
             // They count for the whole chunk, so any page can carry them.
             pages.get(0).hashes = entries.hashes(size);
         }
         entries.encode(Encoding.PLAIN, size, scratch.body(bytes));
-        own.store(scratch, settings.compression());
+        own.store(scratch, likely);
 
-        long cost = own.size();
-        for (EncodedPage page : pages) {
-            cost += page.encoding.usesDictionary() ? page.size() - page.levelsAtMost() : 0;
-        }
-        if (speculative && cost > alternativeCost * (double) uses) {
-            own.release();
-            return false;
+        if (speculative && alternative != null) {
+            List<EncodedPage> judged = new ArrayList<>(List.of(own));
+            long levels = 0;
+            for (EncodedPage page : pages) {
+                if (page.encoding.usesDictionary()) {
+                    judged.add(page);
+                    levels += page.levelsAtMost();
+                }
+            }
+            if (hasFailed(EncodedPage.sizes(judged, scratch), levels)) {
+                own.release();
+                return false;
+            }
         }
         pages.add(0, own);
         return true;
     }
 
+    /** Whether the dictionary is still on trial, and worse than the alternative at these sizes of its entries and ids. */
+    private boolean hasFailed(StoredSizes sizes, long levelBytes) {
+        if (!speculative || alternative == null || uses == 0) {
+            return false;
+        }
+        StoredSizes each = StoredSizes.of(
+                        Math.max(0, sizes.raw() - (double) levelBytes),
+                        Math.max(0, sizes.quick() - (double) levelBytes),
+                        Math.max(0, sizes.small() - (double) levelBytes))
+                .times(1.0 / (double) uses);
+        Candidate own = new Candidate(settings, Encoding.RLE_DICTIONARY, each, CostModel.lookupNanos((double) bytes));
+        double compatible = Math.min(each.small(), alternative.sizes().small());
+        return EncodingChoice.beats(
+                settings.model(), alternative.beside(compatible), alternative.cost(), own.beside(compatible));
+    }
+
     /** Encodes a page anew without the dictionary. Many threads may do so at once. */
     void undo(EncodedPage page, EncodingBuffers scratch) {
-        page.encodeAnew(requireNonNull(table).entries(), alternative, scratch, settings.compression());
+        page.encodeAnew(requireNonNull(table).entries(), requireNonNull(alternative), scratch);
     }
 
     /**
@@ -171,18 +204,18 @@ final class ChunkDictionary implements Cloneable {
     }
 
     /** Returns the bytes that the trial's entries and the pages of ids would take once they are {@linkplain #finish finished}. */
-    long endTrial(ChunkDictionary trial, long idPages, EncodingBuffers buffers) {
+    StoredSizes endTrial(ChunkDictionary trial, StoredSizes idPages, EncodingBuffers buffers) {
         if (trial.table == null) {
             return idPages;
         }
         trial.table.entries().encode(Encoding.PLAIN, trial.size, buffers.body(trial.bytes));
-        long cost = idPages + buffers.storedSize(settings.compression());
+        StoredSizes sizes = idPages.plus(buffers.storedSizes(settings));
         if (table == null) {
             trial.release();
         }
-        return trial.speculative && trial.uses > 0
-                ? (long) Math.min((double) cost, trial.alternativeCost * (double) trial.uses)
-                : cost;
+        return trial.hasFailed(sizes, 0)
+                ? requireNonNull(trial.alternative).sizes().times((double) trial.uses)
+                : sizes;
     }
 
     void release() {

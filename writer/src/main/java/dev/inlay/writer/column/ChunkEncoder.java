@@ -9,6 +9,7 @@ import dev.inlay.format.BloomFilter;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
 import dev.inlay.vector.ValueOrder;
+import dev.inlay.writer.column.EncodingChoice.Candidate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * the choice of encoding, happens in order under this object's lock; the rest happens for many pages at once.
  */
 final class ChunkEncoder implements EncodingQueue.Task {
-    /** While pages do not compress, only one in so many is tried. The chunk's end makes up for a wrong guess. */
-    private static final int RETRY_INTERVAL = 8;
-
     /** About what a header takes. */
     private static final int PAGE_OVERHEAD = 24;
 
@@ -36,10 +34,18 @@ final class ChunkEncoder implements EncodingQueue.Task {
 
     private final List<EncodedPage> pages = new ArrayList<>();
     private final ChunkDictionary dictionary;
-    private @Nullable Encoding withoutDictionary;
-    private boolean incompressible;
 
-    ChunkEncoder(ColumnSettings settings, MemoryBudget.Account account, ColumnWriter owner) {
+    /** The encoding of pages without ids; null while none was measured, and the column's first is used. */
+    private @Nullable Candidate withoutDictionary;
+
+    /** That of the page by which the encoding was chosen; 0 before the first choice. */
+    private double fingerprint;
+
+    /** The codec that the chunk is expected to get. */
+    private Compression likely;
+
+    ChunkEncoder(ColumnSettings settings, MemoryBudget.Account account, ColumnWriter owner, Compression likely) {
+        this.likely = likely;
         this.settings = settings;
         this.account = account;
         this.owner = owner;
@@ -58,40 +64,43 @@ final class ChunkEncoder implements EncodingQueue.Task {
         return dictionary.bytes();
     }
 
-    /** The size that the chunk would have if this page, if any, were its last. It has no effect on what is written. */
-    synchronized long estimate(@Nullable RawPage last, EncodingBuffers buffers) {
+    synchronized void expect(Compression compression) {
+        likely = compression;
+    }
+
+    /** The sizes of the pages so far, all of which must be encoded. */
+    synchronized StoredSizes sizes(EncodingBuffers buffers) {
+        return EncodedPage.sizes(pages, buffers);
+    }
+
+    /** The sizes that the chunk would have if this page, if any, were its last. It has no effect on what is written. */
+    synchronized StoredSizes estimate(@Nullable RawPage last, EncodingBuffers buffers) {
         ChunkDictionary trial = dictionary.trial();
-        boolean compresses = (last != null && triesNextPage()) || EncodedChunk.compressionPays(pages);
-        Compression compression = compresses ? settings.compression() : Compression.NONE;
-        long idPages = 0;
-        long otherPages = 0;
+        List<EncodedPage> withIds = new ArrayList<>();
+        List<EncodedPage> others = new ArrayList<>();
         long otherValues = 0;
         for (EncodedPage page : pages) {
-            int size = (compresses ? page.estimatedSize(buffers, compression) : page.rawSize()) + PAGE_OVERHEAD;
-            if (page.encoding.usesDictionary()) {
-                idPages += size;
-            } else {
-                otherPages += size;
-                otherValues += page.values;
-            }
+            (page.encoding.usesDictionary() ? withIds : others).add(page);
+            otherValues += page.encoding.usesDictionary() ? 0 : page.values;
         }
+        StoredSizes idPages = EncodedPage.sizes(withIds, buffers);
+        StoredSizes otherPages = EncodedPage.sizes(others, buffers);
         if (last != null) {
             int count = last.values().count();
             last.expectedRows = last.rows();
             EncodingChoice choice = new EncodingChoice(settings, buffers, last);
             boolean hasIds = trial.accepts(last, buffers, choice);
-            Encoding plain = withoutDictionary != null
-                    ? withoutDictionary
-                    : hasIds || count == 0 ? settings.encodings().get(0) : choice.withoutDictionary();
+            Candidate plain =
+                    withoutDictionary != null || hasIds || count == 0 ? withoutDictionary : choice.withoutDictionary();
             ByteSink body = buffers.body(hasIds ? 0 : last.weight() + 64);
             last.encodeRepetitions(body, true);
             last.encodeDefinitions(body, true);
             if (hasIds) {
                 HybridEncoder.encode(buffers.ids(count), count, trial.idWidth(), body);
-                idPages += buffers.storedSize(compression) + PAGE_OVERHEAD;
+                idPages = idPages.plus(buffers.storedSizes(settings).saving(trial.saving() * count));
             } else {
-                last.values().encode(plain, count, body);
-                otherPages += buffers.storedSize(compression) + PAGE_OVERHEAD;
+                last.values().encode(encodingOf(plain), count, body);
+                otherPages = otherPages.plus(buffers.storedSizes(settings).saving(savingOf(plain) * count));
                 otherValues += count;
             }
         }
@@ -99,7 +108,9 @@ final class ChunkEncoder implements EncodingQueue.Task {
         long bloomFilter = settings.falsePositives() > 0 && distinct > 0
                 ? BloomFilter.sizeFor(distinct, settings.falsePositives())
                 : 0;
-        return dictionary.endTrial(trial, idPages, buffers) + otherPages + bloomFilter;
+        long headers = (long) PAGE_OVERHEAD * (pages.size() + (last == null ? 0 : 1));
+        return dictionary.endTrial(trial, idPages, buffers).plus(otherPages).plus(StoredSizes.uncompressed((double)
+                (bloomFilter + headers)));
     }
 
     @Override
@@ -115,30 +126,21 @@ final class ChunkEncoder implements EncodingQueue.Task {
         RawPage raw;
         EncodedPage page;
         Ids ids;
-        boolean tries;
+        Compression compression;
         synchronized (this) {
             raw = waiting.remove();
             Encoding encoding = chooseEncoding(raw, scratch);
             ids = encoding.usesDictionary()
                     ? new Ids(dictionary.size(), dictionary.idWidth(), dictionary.isSpeculative())
                     : null;
-            boolean firstOfItsKind = pages.isEmpty() || pages.get(pages.size() - 1).encoding != encoding;
-            tries = triesNextPage();
+            compression = likely;
+            int count = raw.values().count();
             PageType type = settings.pagesV2() ? PageType.DATA_PAGE_V2 : PageType.DATA_PAGE;
-            page = new EncodedPage(
-                    type, encoding, raw.rows(), raw.levels(), raw.values().count(), account);
+            page = new EncodedPage(settings, type, encoding, raw.rows(), raw.levels(), count, account);
+            page.saving = count * (ids == null ? savingOf(withoutDictionary) : dictionary.saving());
             pages.add(page);
-            if (firstOfItsKind) {
-                encode(raw, page, ids, true, scratch);
-                incompressible = page.rawSize() > 1024 && page.size() == page.rawSize();
-                return;
-            }
         }
-        encode(raw, page, ids, tries, scratch);
-    }
-
-    private boolean triesNextPage() {
-        return !incompressible || pages.size() % RETRY_INTERVAL == 0;
+        encode(raw, page, ids, compression, scratch);
     }
 
     private Encoding chooseEncoding(RawPage raw, EncodingBuffers scratch) {
@@ -148,14 +150,26 @@ final class ChunkEncoder implements EncodingQueue.Task {
             encodedBytes.addAndGet(dictionary.bytes() - before);
             return Encoding.RLE_DICTIONARY;
         }
-        if (withoutDictionary == null && raw.values().count() > 0) {
-            withoutDictionary = choice.withoutDictionary();
+        if (raw.values().count() > 0) {
+            double now = settings.encodings().size() > 1 ? choice.fingerprint() : 1;
+            if (!Entropy.areAlike(now, fingerprint)) {
+                withoutDictionary = choice.withoutDictionary();
+                fingerprint = now;
+            }
         }
-        return withoutDictionary == null ? settings.encodings().get(0) : withoutDictionary;
+        return encodingOf(withoutDictionary);
+    }
+
+    private Encoding encodingOf(@Nullable Candidate chosen) {
+        return chosen == null ? settings.encodings().get(0) : chosen.encoding();
+    }
+
+    private static double savingOf(@Nullable Candidate chosen) {
+        return chosen == null ? 0 : chosen.saving();
     }
 
     private void encode(
-            RawPage raw, EncodedPage page, @Nullable Ids ids, boolean triesCompression, EncodingBuffers scratch) {
+            RawPage raw, EncodedPage page, @Nullable Ids ids, Compression compression, EncodingBuffers scratch) {
         Bounds bounds = Bounds.NONE;
         if (page.values > 0 && ValueOrder.of(settings.column().type()) != ValueOrder.UNDEFINED) {
             bounds = ids == null
@@ -187,13 +201,13 @@ final class ChunkEncoder implements EncodingQueue.Task {
         }
         owner.recycle(raw);
 
-        page.store(scratch, triesCompression ? settings.compression() : Compression.NONE);
+        page.store(scratch, compression);
         encodedBytes.addAndGet(page.size() + PAGE_OVERHEAD);
     }
 
     /** Called once every page is encoded. */
     synchronized EncodedChunk finish(int rowGroup) {
-        return new EncodedChunk(rowGroup, settings, account, pages, dictionary);
+        return new EncodedChunk(rowGroup, settings, account, pages, dictionary, likely);
     }
 
     /** The dictionary as one page found it; later pages go on changing it. */

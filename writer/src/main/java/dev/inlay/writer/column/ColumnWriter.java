@@ -1,10 +1,12 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.LimitExceededException;
+import dev.inlay.codec.Compression;
 import dev.inlay.writer.input.ColumnRows;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one column's rows into pages, and hands each to the queue. Only the writer's caller uses it. */
@@ -29,9 +31,13 @@ public final class ColumnWriter {
 
     private long endedChunks;
 
+    /** The codec that the next chunk is expected to get: that of the last one. */
+    private Compression likely;
+
     public ColumnWriter(ColumnSettings settings, EncodingQueue queue) {
         this.settings = settings;
         this.queue = queue;
+        this.likely = settings.hasTwoCodecs() ? Compression.NONE : settings.compression();
     }
 
     /** Copies rows of the given weight into a chunk that is likely to get {@code expectedRows} in all. */
@@ -82,7 +88,7 @@ public final class ColumnWriter {
         page = null;
         footerBytes += footerBytes(full);
         if (chunk == null) {
-            chunk = new ChunkEncoder(settings, queue.account(), this);
+            chunk = new ChunkEncoder(settings, queue.account(), this, likely);
         }
         full.expectedRows = Math.max(full.rows(), expectedRows - chunkRows);
         chunkRows += full.rows();
@@ -121,16 +127,52 @@ public final class ColumnWriter {
         return chunk == null ? 0 : chunk.encodedBytes();
     }
 
-    /**
-     * Has a task add the bytes that the chunk would have if it ended now, and the column's share of the footer. The queue
-     * must be drained before and after.
-     */
-    public void estimate(AtomicLong total) throws IOException {
-        RawPage open = page;
+    /** The bytes that these columns' chunks would have if they ended now, and those of the footer and the indexes. */
+    public static long estimate(ColumnWriter[] columns, EncodingQueue queue) throws IOException {
+        List<CodecChoice> codecs = chooseCodecs(columns, queue, true);
+        long total = 0;
+        for (int i = 0; i < columns.length; i++) {
+            total += (long) codecs.get(i).bytes() + columns[i].footerBytes();
+        }
+        return total;
+    }
+
+    /** Has later pages compressed with the codecs that suit the pages so far, so that few need another in the end. */
+    public static void foreseeCodecs(ColumnWriter[] columns, EncodingQueue queue) throws IOException {
+        List<CodecChoice> codecs = chooseCodecs(columns, queue, false);
+        for (int i = 0; i < columns.length; i++) {
+            ChunkEncoder encoder = columns[i].chunk;
+            if (encoder != null) {
+                encoder.expect(codecs.get(i).compression());
+            }
+        }
+    }
+
+    private static List<CodecChoice> chooseCodecs(ColumnWriter[] columns, EncodingQueue queue, boolean asIfEnded)
+            throws IOException {
+        queue.drain();
+        CodecChoice[] codecs = new CodecChoice[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            int index = i;
+            ColumnWriter column = columns[i];
+            queue.submit(
+                    column.unencodedBytes(),
+                    buffers -> codecs[index] = new CodecChoice(column.settings, column.sizes(asIfEnded, buffers)));
+        }
+        queue.drain();
+        CodecChoice.fit(Arrays.asList(codecs));
+        return Arrays.asList(codecs);
+    }
+
+    /** Runs in a task, while the caller waits. */
+    private StoredSizes sizes(boolean asIfEnded, EncodingBuffers buffers) {
+        ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, queue.account(), this, likely) : chunk;
+        return asIfEnded ? encoder.estimate(page, buffers) : encoder.sizes(buffers);
+    }
+
+    private long footerBytes() {
         long paths = (endedChunks + 1) * settings.column().path().toString().length();
-        total.addAndGet(footerBytes + paths + (open == null ? 0 : footerBytes(open)));
-        ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, queue.account(), this) : chunk;
-        queue.submit(unencodedBytes(), buffers -> total.addAndGet(encoder.estimate(open, buffers)));
+        return footerBytes + paths + (page == null ? 0 : footerBytes(page));
     }
 
     /** The bytes of the open page and of the dictionary. */
@@ -159,5 +201,10 @@ public final class ColumnWriter {
         EncodedChunk encoded = full.finish(rowGroup);
         queue.submit(full.encodedBytes(), encoded);
         return encoded;
+    }
+
+    /** Notes how the last chunk was stored in the end. */
+    public void expectLike(EncodedChunk last) {
+        likely = last.compression();
     }
 }

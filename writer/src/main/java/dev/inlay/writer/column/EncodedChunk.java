@@ -1,11 +1,11 @@
 package dev.inlay.writer.column;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.codec.Compression;
 import dev.inlay.format.page.PageWriter;
 import dev.inlay.format.write.FileLayout;
 import dev.inlay.format.write.PageIndexWriter;
 import dev.inlay.format.write.WrittenChunk;
-import dev.inlay.metadata.CompressionCodec;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.EncodingStat;
 import dev.inlay.metadata.GeospatialStatistics;
@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A column chunk that has all its data pages. As a task it adds the dictionary page and settles the compression. */
+/** A column chunk that has all its data pages. As a task it adds the dictionary page and measures the codecs. */
 public final class EncodedChunk implements EncodingQueue.Task {
     /** The longest bounds of text and bytes, in the footer and in the column index. */
     private static final int CHUNK_BOUND_BYTES = 256;
@@ -33,7 +33,11 @@ public final class EncodedChunk implements EncodingQueue.Task {
     private final PageWriter writer;
 
     private boolean undoesDictionary;
-    private boolean compressed;
+    private StoredSizes sizes = StoredSizes.ZERO;
+
+    /** The codec that the chunk is expected to get, and in the end the one that it has. */
+    private Compression compression;
+
     private byte @Nullable [] bloomFilter;
 
     EncodedChunk(
@@ -41,7 +45,9 @@ public final class EncodedChunk implements EncodingQueue.Task {
             ColumnSettings settings,
             MemoryBudget.Account account,
             List<EncodedPage> pages,
-            ChunkDictionary dictionary) {
+            ChunkDictionary dictionary,
+            Compression likely) {
+        this.compression = likely;
         this.writer = new PageWriter(rowGroup, settings.column());
         this.settings = settings;
         this.pages = pages;
@@ -51,13 +57,16 @@ public final class EncodedChunk implements EncodingQueue.Task {
 
     @Override
     public void run(EncodingBuffers scratch) {
-        undoesDictionary = !dictionary.finish(pages, scratch);
+        undoesDictionary = !dictionary.finish(pages, scratch, compression);
         if (!undoesDictionary) {
-            finishPages(scratch);
+            measure(scratch);
         }
     }
 
-    /** Waits for chunks that were submitted. Pages that lose their dictionary are encoded anew by all threads. */
+    /**
+     * Waits for the submitted chunks of a row group, and settles their codecs. All threads share the work on pages that
+     * lose their dictionary or need another codec.
+     */
     public static void await(List<EncodedChunk> chunks, EncodingQueue queue) throws IOException {
         queue.drain();
         for (EncodedChunk chunk : chunks) {
@@ -66,8 +75,21 @@ public final class EncodedChunk implements EncodingQueue.Task {
         queue.drain();
         for (EncodedChunk chunk : chunks) {
             if (chunk.undoesDictionary) {
-                queue.submit(chunk.size(), chunk::finishPages);
+                queue.submit(chunk.size(), chunk::measure);
             }
+        }
+        queue.drain();
+        List<CodecChoice> codecs = new ArrayList<>(chunks.size());
+        for (EncodedChunk chunk : chunks) {
+            codecs.add(new CodecChoice(chunk.settings, chunk.sizes));
+        }
+        CodecChoice.fit(codecs);
+        for (int i = 0; i < chunks.size(); i++) {
+            chunks.get(i).recompress(codecs.get(i).compression(), queue);
+        }
+        queue.drain();
+        for (EncodedChunk chunk : chunks) {
+            queue.submit(chunk.size(), chunk::finishPages);
         }
         queue.drain();
     }
@@ -80,30 +102,31 @@ public final class EncodedChunk implements EncodingQueue.Task {
         }
     }
 
-    private void finishPages(EncodingBuffers scratch) {
+    private void measure(EncodingBuffers scratch) {
         dictionary.release();
-        compressed = compressionPays(pages);
+        sizes = EncodedPage.sizes(pages, scratch);
+    }
+
+    private void recompress(Compression chosen, EncodingQueue queue) throws IOException {
+        compression = chosen;
         for (EncodedPage page : pages) {
-            page.finish(scratch, settings.compression(), compressed, writer);
+            if (!page.suits(chosen)) {
+                queue.submit(page.rawSize(), scratch -> page.recompress(scratch, chosen));
+            }
+        }
+    }
+
+    Compression compression() {
+        return compression;
+    }
+
+    private void finishPages(EncodingBuffers scratch) {
+        for (EncodedPage page : pages) {
+            page.frame(writer);
         }
         if (settings.falsePositives() > 0) {
             bloomFilter = BloomCollector.build(pages, dictionary.size(), settings.falsePositives(), booking);
         }
-    }
-
-    /** A page that was not tried is taken to compress like the last that was. */
-    static boolean compressionPays(List<EncodedPage> pages) {
-        long rawSize = 0;
-        double compressedSize = 0;
-        double ratio = 1;
-        for (EncodedPage page : pages) {
-            if (page.wasTried()) {
-                ratio = (double) page.triedSize() / Math.max(1, page.rawSize());
-            }
-            rawSize += page.rawSize();
-            compressedSize += page.wasTried() ? page.triedSize() : page.rawSize() * ratio;
-        }
-        return rawSize > 0 && EncodedPage.pays(compressedSize, (double) rawSize);
     }
 
     /** The bytes of the chunks' pages and bloom filters. */
@@ -156,7 +179,7 @@ public final class EncodedChunk implements EncodingQueue.Task {
         }
         booking.set(0);
         WrittenChunk written = new WrittenChunk(
-                compressed ? settings.compression().codec() : CompressionCodec.UNCOMPRESSED,
+                compression.codec(),
                 encodings(),
                 encodingStats(),
                 levels,
@@ -198,15 +221,20 @@ public final class EncodedChunk implements EncodingQueue.Task {
         return encodings;
     }
 
-    /** A chunk never returns to an encoding that it has left, so equal pages are neighbours. */
     private List<EncodingStat> encodingStats() {
         List<EncodingStat> stats = new ArrayList<>(2);
-        int first = 0;
-        for (int i = 1; i <= pages.size(); i++) {
-            EncodedPage page = pages.get(first);
-            if (i == pages.size() || pages.get(i).type != page.type || pages.get(i).encoding != page.encoding) {
-                stats.add(new EncodingStat(page.type, page.encoding, i - first));
-                first = i;
+        for (EncodedPage page : pages) {
+            int at = 0;
+            while (at < stats.size()
+                    && (stats.get(at).pageType() != page.type || stats.get(at).encoding() != page.encoding)) {
+                at++;
+            }
+            if (at == stats.size()) {
+                stats.add(new EncodingStat(page.type, page.encoding, 1));
+            } else {
+                stats.set(
+                        at,
+                        new EncodingStat(page.type, page.encoding, stats.get(at).pageCount() + 1));
             }
         }
         return stats;

@@ -11,10 +11,12 @@ import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.Statistics;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A page's body, compressed or not: which it must be is known only once the whole chunk is. */
+/** A page's body, with the codec that its chunk is likely to get. Which it gets is known once the row group ends. */
 final class EncodedPage {
     private static final byte[] NO_BYTES = {};
     private static final int[] NO_IDS = {};
@@ -43,6 +45,10 @@ final class EncodedPage {
 
     int definitionBytes;
 
+    /** The bytes that the page's encoding is taken to save over the smaller of dictionary and PLAIN. */
+    double saving;
+
+    private final ColumnSettings settings;
     private final Booking booking;
     private byte[] sourceLevels = NO_BYTES;
     private int[] sourceIds = NO_IDS;
@@ -50,22 +56,33 @@ final class EncodedPage {
     private byte[] bytes = NO_BYTES;
     private int size;
     private int rawSize;
-    private int triedSize = -1;
-    private int estimatedSize = -1;
-    private boolean compressed;
+    private Compression compression = Compression.NONE;
 
-    EncodedPage(PageType type, Encoding encoding, int rows, int levels, int values, MemoryBudget.Account account) {
+    /** Every page is tried with one codec. By the result and the entropy, pages are found that compress alike. */
+    private boolean triedQuick;
+
+    private double entropy;
+
+    /** The sizes with the column's two codecs, or -1 until they are measured. */
+    private int quickSize = -1;
+
+    private int smallSize = -1;
+
+    EncodedPage(
+            ColumnSettings settings,
+            PageType type,
+            Encoding encoding,
+            int rows,
+            int levels,
+            int values,
+            MemoryBudget.Account account) {
+        this.settings = settings;
         this.type = type;
         this.encoding = encoding;
         this.rows = rows;
         this.levels = levels;
         this.values = values;
         this.booking = new Booking(account, "An encoded page");
-    }
-
-    /** Whether compression saves the 2% that make it worth a reader's time. */
-    static boolean pays(double compressedSize, double rawSize) {
-        return compressedSize <= rawSize * 0.98;
     }
 
     /** Keeps what {@link #encodeAnew} needs. */
@@ -80,42 +97,112 @@ final class EncodedPage {
     }
 
     /** Replaces the page's ids by the values that they stand for. */
-    void encodeAnew(PageValues entries, Encoding without, EncodingBuffers scratch, Compression compression) {
+    void encodeAnew(PageValues entries, EncodingChoice.Candidate without, EncodingBuffers scratch) {
         ByteSink body = scratch.body(sourceLevels.length);
         body.put(sourceLevels, 0, sourceLevels.length);
-        entries.select(sourceIds).encode(without, values, body);
-        encoding = without;
-        triedSize = -1;
+        entries.select(sourceIds).encode(without.encoding(), values, body);
+        encoding = without.encoding();
+        saving = without.saving() * values;
         keepSource(NO_BYTES, NO_IDS);
-        store(scratch, compression);
+        store(scratch, new CodecChoice(settings, without.sizes()).compression());
     }
 
-    /** Takes the scratch's body: compressed if that pays, else as it is. */
-    void store(EncodingBuffers scratch, Compression compression) {
+    /** Takes the scratch's body. It is kept compressed if that pays and either the chunk or this page is likely to be. */
+    void store(EncodingBuffers scratch, Compression likely) {
         rawSize = scratch.body.size();
-        if (canCompress(compression)) {
-            triedSize = scratch.compress(compression, scratch.body.array(), levelBytes(), rawSize);
-        }
-        compressed = wasTried() && pays(triedSize, rawSize);
-        scratch.releaseIfLarge(compressed ? scratch.body : scratch.compressed);
-        keep(scratch, compressed ? scratch.compressed : scratch.body);
+        Compression tried = likely.equals(Compression.NONE) ? settings.cheapestCompression() : likely;
+        triedQuick = !tried.equals(settings.compression());
+        entropy = settings.hasTwoCodecs() ? Entropy.share(scratch.body.array(), rawSize) : 0;
+        int triedSize = compress(scratch, tried, scratch.body.array());
+        quickSize = triedQuick ? triedSize : settings.hasTwoCodecs() ? -1 : rawSize;
+        smallSize = triedQuick ? -1 : triedSize;
+
+        StoredSizes known = StoredSizes.of(rawSize, triedQuick ? triedSize : rawSize, triedQuick ? rawSize : triedSize);
+        boolean compresses = tried.equals(likely)
+                ? CostModel.pays(triedSize, rawSize)
+                : tried.equals(new CodecChoice(settings, known).compression());
+        compression = compresses ? tried : Compression.NONE;
+        scratch.releaseIfLarge(compresses ? scratch.body : scratch.compressed);
+        keep(scratch, compresses ? scratch.compressed : scratch.body);
     }
 
-    /** Brings the page to the form that its chunk takes, and frames it. */
-    void finish(EncodingBuffers scratch, Compression compression, boolean chunkCompressed, PageWriter writer) {
-        int kept = levelBytes();
-        if (chunkCompressed && !compressed && canCompress(compression)) {
-            scratch.compress(compression, bytes, kept, size);
-            keep(scratch, scratch.compressed);
-            compressed = true;
-        } else if (compressed && !chunkCompressed) {
-            ByteSink body = scratch.body(rawSize);
-            body.put(bytes, 0, kept);
-            Codecs.decompress(compression.codec(), bytes, kept, size - kept, body.array(), kept, rawSize - kept);
-            body.setSize(rawSize);
-            keep(scratch, body);
-            compressed = false;
+    /** Compresses the page's raw bytes into the scratch, if it can be, and returns the size. */
+    private int compress(EncodingBuffers scratch, Compression with, byte[] raw) {
+        return canCompress(with) ? scratch.compress(with, raw, levelBytes(), rawSize) : rawSize;
+    }
+
+    /** The uncompressed page: its own array, or that of the scratch's body. */
+    private byte[] raw(EncodingBuffers scratch) {
+        if (compression.equals(Compression.NONE)) {
+            return bytes;
         }
+        int kept = levelBytes();
+        ByteSink body = scratch.body(rawSize);
+        body.put(bytes, 0, kept);
+        Codecs.decompress(compression.codec(), bytes, kept, size - kept, body.array(), kept, rawSize - kept);
+        body.setSize(rawSize);
+        return body.array();
+    }
+
+    /**
+     * What these pages take with each codec. The codec that a page was not tried with is measured only if no earlier page
+     * is like it. This changes no later result.
+     */
+    static StoredSizes sizes(List<EncodedPage> pages, EncodingBuffers scratch) {
+        List<EncodedPage> measured = new ArrayList<>();
+        StoredSizes total = StoredSizes.ZERO;
+        for (EncodedPage page : pages) {
+            EncodedPage example = page.settings.hasTwoCodecs() ? page.example(measured, scratch) : page;
+            double factor = (double) page.triedSize() / Math.max(1, example.triedSize());
+            total = total.plus(StoredSizes.of(page.rawSize, example.quickSize * factor, example.smallSize * factor)
+                    .saving(page.saving));
+        }
+        return total;
+    }
+
+    private EncodedPage example(List<EncodedPage> measured, EncodingBuffers scratch) {
+        for (EncodedPage other : measured) {
+            if (other.encoding == encoding
+                    && other.triedQuick == triedQuick
+                    && Entropy.areAlike(other.entropy, entropy)
+                    && Entropy.areAlike((double) other.triedSize() * rawSize, (double) triedSize() * other.rawSize)) {
+                return other;
+            }
+        }
+        if (smallSize < 0) {
+            smallSize = compress(scratch, settings.compression(), raw(scratch));
+        } else if (quickSize < 0) {
+            quickSize = compress(scratch, settings.quickCompression(), raw(scratch));
+        }
+        scratch.releaseIfLarge(scratch.body);
+        scratch.releaseIfLarge(scratch.compressed);
+        measured.add(this);
+        return this;
+    }
+
+    private int triedSize() {
+        return triedQuick ? quickSize : smallSize;
+    }
+
+    /** Whether the page is in the form that a chunk with this codec needs. */
+    boolean suits(Compression ofChunk) {
+        return compression.equals(ofChunk) || (compression.equals(Compression.NONE) && !canCompress(ofChunk));
+    }
+
+    /** Brings a page that does not {@linkplain #suits suit} its chunk into the right form. */
+    void recompress(EncodingBuffers scratch, Compression ofChunk) {
+        byte[] raw = raw(scratch);
+        compression = ofChunk;
+        if (ofChunk.equals(Compression.NONE)) {
+            keep(scratch, scratch.body);
+        } else {
+            compress(scratch, ofChunk, raw);
+            scratch.releaseIfLarge(scratch.body);
+            keep(scratch, scratch.compressed);
+        }
+    }
+
+    void frame(PageWriter writer) {
         PageHeader fields = switch (type) {
             case DATA_PAGE -> PageHeader.dataV1(rawSize, size, levels, encoding);
             case DATA_PAGE_V2 ->
@@ -128,15 +215,15 @@ final class EncodedPage {
                         rows,
                         repetitionBytes,
                         definitionBytes,
-                        compressed);
+                        !compression.equals(Compression.NONE));
             default -> PageHeader.dictionary(rawSize, size, values);
         };
         frame = writer.frame(fields, bytes);
     }
 
     /** A V2 page without values says that it is not compressed, as readers disagree on how nothing compresses. */
-    private boolean canCompress(Compression compression) {
-        return !compression.equals(Compression.NONE) && (type != PageType.DATA_PAGE_V2 || rawSize > levelBytes());
+    private boolean canCompress(Compression with) {
+        return !with.equals(Compression.NONE) && (type != PageType.DATA_PAGE_V2 || rawSize > levelBytes());
     }
 
     private void keep(EncodingBuffers scratch, ByteSink sink) {
@@ -149,30 +236,12 @@ final class EncodedPage {
         return repetitionBytes + definitionBytes;
     }
 
-    boolean wasTried() {
-        return triedSize >= 0;
-    }
-
-    int triedSize() {
-        return triedSize;
-    }
-
     int rawSize() {
         return rawSize;
     }
 
     int size() {
         return size;
-    }
-
-    /** The size that the page is likely to have in the end, even if it has not been tried. This changes no choice. */
-    int estimatedSize(EncodingBuffers scratch, Compression compression) {
-        if (estimatedSize < 0) {
-            estimatedSize = wasTried() || !canCompress(compression)
-                    ? size
-                    : Math.min(size, scratch.compress(compression, bytes, levelBytes(), size));
-        }
-        return estimatedSize;
     }
 
     int headerSize() {

@@ -42,10 +42,12 @@ final class EncodingBuffers {
     }
 
     /** The bytes that the {@link #body} would take in the file. */
-    int storedSize(Compression compression) {
-        return compression.equals(Compression.NONE)
-                ? body.size()
-                : Math.min(body.size(), compress(compression, body.array(), 0, body.size()));
+    StoredSizes storedSizes(ColumnSettings settings) {
+        return StoredSizes.of(body.size(), storedSize(settings.quickCompression()), storedSize(settings.compression()));
+    }
+
+    private int storedSize(Compression compression) {
+        return compression.equals(Compression.NONE) ? body.size() : compress(compression, body.array(), 0, body.size());
     }
 
     /** A sink's bytes in an array of their own, which may be longer than they are. */

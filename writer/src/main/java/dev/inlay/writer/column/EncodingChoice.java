@@ -2,11 +2,41 @@ package dev.inlay.writer.column;
 
 import dev.inlay.encoding.encode.HybridEncoder;
 import dev.inlay.metadata.Encoding;
+import dev.inlay.schema.PrimitiveType;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Compares encodings by the bytes that a value takes in a compressed sample. */
+/** Compares encodings on a sample, each with the codec that suits it best, by the column's {@link CostModel}. */
 final class EncodingChoice {
+    /** An encoding, with the sizes and the cost of one value in it. */
+    record Candidate(Encoding encoding, StoredSizes sizes, double cost) {
+        Candidate(ColumnSettings settings, Encoding encoding, StoredSizes sizes, double decodeNanos) {
+            this(encoding, sizes, new CodecChoice(settings, sizes).cost(decodeNanos));
+        }
+
+        /** The bytes that a value saves over the smaller of dictionary and PLAIN. */
+        double saving() {
+            return sizes.compatible() - sizes.small();
+        }
+
+        /** The same, given what a value takes in the smaller of dictionary and PLAIN. */
+        Candidate beside(double compatible) {
+            return new Candidate(encoding, sizes.saving(compatible - sizes.compatible()), cost);
+        }
+
+        /** Whether at least its smallest codec keeps it within the allowance. */
+        boolean isAllowed(CostModel model) {
+            return sizes.small() - NEGLIGIBLE_BYTES <= model.allowance() * sizes.compatible();
+        }
+    }
+
     private static final int SAMPLE_BYTES = 256 << 10;
+
+    /** LZ4 looks back no further, so more would only slow the writer. */
+    private static final int FAST_SAMPLE_BYTES = 32 << 10;
+
+    private static final int FINGERPRINT_VALUES = 512;
 
     /** Later candidates, and all over a dictionary, are slower to write or to read; they must save this much. */
     private static final double WORTHWHILE = 0.98;
@@ -26,14 +56,17 @@ final class EncodingChoice {
     private final double pages;
     private final List<Encoding> candidates;
 
+    /** Whether the choice is among many encodings for the smallest, in which a few percent count. */
+    private final boolean thorough;
+
     /**
      * A short sample tells a dictionary from PLAIN, and a short chunk cannot repay a longer one; finer choices need the
      * matches that a whole page offers.
      */
     private final int sampleValues;
 
-    private Encoding best;
-    private double bestCost = Double.POSITIVE_INFINITY;
+    private final List<Candidate> measured = new ArrayList<>();
+    private @Nullable Candidate withDictionary;
     private int leastIdWidth;
     private int foreseenEntries = Integer.MAX_VALUE;
 
@@ -44,38 +77,70 @@ final class EncodingChoice {
         this.values = page.values();
         this.pages = page.expectedPages();
         this.candidates = settings.encodings();
-        this.sampleValues = candidates.size() > 1 ? 32_768 : pages > 2 ? 8192 : 2048;
-        this.best = candidates.get(0);
+        this.thorough = candidates.size() > 1 && settings.model() == CostModel.SMALLEST;
+        this.sampleValues = thorough ? 32_768 : pages > 2 ? 8192 : 2048;
     }
 
-    /** The best encoding other than a dictionary. */
-    Encoding withoutDictionary() {
-        if (candidates.size() > 1) {
+    /** The best encoding other than a dictionary; null if there is nothing to choose, and the first is to be used. */
+    @Nullable
+    Candidate withoutDictionary() {
+        if (candidates.size() > 1 && (thorough || !isTiny())) {
             measureCandidates();
+        }
+        return alternative();
+    }
+
+    /** The same, but null if no choice so far needed to know. */
+    @Nullable
+    Candidate alternative() {
+        return measured.isEmpty() ? null : best();
+    }
+
+    /** What {@link #favoursDictionary} expects of the dictionary; null if it did not need to measure. */
+    @Nullable
+    Candidate withDictionary() {
+        return withDictionary == null ? null : withDictionary.beside(compatible());
+    }
+
+    private boolean isTiny() {
+        return pages == 1 && values.plainBytes(values.count()) <= TINY_BYTES;
+    }
+
+    private void measureCandidates() {
+        PrimitiveType type = settings.column().type();
+        for (Encoding encoding : candidates.subList(measured.size(), candidates.size())) {
+            measured.add(
+                    new Candidate(settings, encoding, sizes(values, encoding), CostModel.decodeNanos(encoding, type)));
+        }
+    }
+
+    private double compatible() {
+        double plain = measured.get(0).sizes().small();
+        return withDictionary == null
+                ? plain
+                : Math.min(plain, withDictionary.sizes().small());
+    }
+
+    private Candidate best() {
+        Candidate best = measured.get(0).beside(compatible());
+        for (Candidate each : measured.subList(1, measured.size())) {
+            Candidate next = each.beside(compatible());
+            if (beats(settings.model(), next, next.cost() / WORTHWHILE, best)) {
+                best = next;
+            }
         }
         return best;
     }
 
-    /** The bytes that a value takes in that encoding; infinite if no choice so far needed to know. */
-    double costWithoutDictionary() {
-        return bestCost;
-    }
-
-    private void measureCandidates() {
-        if (Double.isInfinite(bestCost)) {
-            bestCost = cost(values, best);
-            for (Encoding candidate : candidates.subList(1, candidates.size())) {
-                double cost = cost(values, candidate);
-                if (cost < bestCost * WORTHWHILE) {
-                    best = candidate;
-                    bestCost = cost;
-                }
-            }
-        }
+    /** Whether a candidate at this cost is better than another. Beyond the allowance, only size counts. */
+    static boolean beats(CostModel model, Candidate one, double cost, Candidate other) {
+        return (one.isAllowed(model) && other.isAllowed(model))
+                ? cost < other.cost()
+                : one.sizes().small() < other.sizes().small();
     }
 
     /**
-     * Whether a dictionary is likely to be smallest over the rest of the chunk.
+     * Whether a dictionary is likely to be best over the rest of the chunk.
      *
      * @param entries the dictionary with this page's values in it
      * @param known how many entries it had before them
@@ -90,9 +155,9 @@ final class EncodingChoice {
         }
         if (distinct - known == count) {
             return false;
-        } else if (candidates.size() == 1 && distinct <= count / 16 && distinct - halfway <= distinct / 8) {
+        } else if (!thorough && distinct <= count / 16 && distinct - halfway <= distinct / 8) {
             return true;
-        } else if (candidates.size() == 1 && known == 0 && pages == 1 && values.plainBytes(count) <= TINY_BYTES) {
+        } else if (!thorough && known == 0 && isTiny()) {
             long withDictionary = entries.plainBytes(distinct) + (long) count * idWidth(distinct) / Byte.SIZE;
             return withDictionary + DICTIONARY_HEADER_BYTES < values.plainBytes(count) * TINY_SHARE;
         }
@@ -113,23 +178,30 @@ final class EncodingChoice {
         foreseenEntries = known + (int) added;
 
         int width = idWidth(distinct);
-        double idCost = idCost(ids, width);
+        StoredSizes idSizes = idSizes(ids, width);
         int whole = Integer.highestOneBit(2 * width - 1);
-        if (candidates.size() > 1 && whole > width && whole <= 16) {
-            double wholeCost = idCost(ids, whole);
-            leastIdWidth = wholeCost < idCost * WORTHWHILE ? whole : 0;
-            idCost = Math.min(idCost, wholeCost);
+        if (thorough && whole > width && whole <= 16) {
+            StoredSizes wholeSizes = idSizes(ids, whole);
+            leastIdWidth = wholeSizes.small() < idSizes.small() * WORTHWHILE ? whole : 0;
+            idSizes = wholeSizes.small() < idSizes.small() ? wholeSizes : idSizes;
         }
-        idCost *= (double) idWidth(foreseenEntries) / width;
-        double entryCost = cost(entries, Encoding.PLAIN) * added / (horizon * count);
+        StoredSizes entrySizes = sizes(entries, Encoding.PLAIN);
+        Candidate dictionary = new Candidate(
+                settings,
+                Encoding.RLE_DICTIONARY,
+                idSizes.times((double) idWidth(foreseenEntries) / width)
+                        .plus(entrySizes.times(added / (horizon * count))),
+                CostModel.lookupNanos(entrySizes.raw() * foreseenEntries));
+        withDictionary = dictionary;
         measureCandidates();
-        return (idCost + entryCost) * WORTHWHILE - NEGLIGIBLE_BYTES < bestCost;
+        double cost = dictionary.cost() * WORTHWHILE - NEGLIGIBLE_BYTES;
+        return beats(settings.model(), dictionary.beside(compatible()), cost, best());
     }
 
-    private double idCost(int[] ids, int width) {
+    private StoredSizes idSizes(int[] ids, int width) {
         int sample = Math.min(values.count(), sampleValues);
         HybridEncoder.encode(ids, sample, width, scratch.body(4L * sample));
-        return (double) scratch.storedSize(settings.compression()) / sample;
+        return scratch.storedSizes(settings).times(1.0 / sample);
     }
 
     /**
@@ -150,16 +222,27 @@ final class EncodingChoice {
         return HybridEncoder.width(Math.max(1, distinct - 1));
     }
 
-    private double cost(PageValues sampled, Encoding encoding) {
-        int sample = Math.min(sampled.count(), sampleValues);
-        while (sample > 1 && sampled.plainBytes(sample) > SAMPLE_BYTES) {
-            sample /= 2;
-        }
+    /** The sizes of one value. */
+    private StoredSizes sizes(PageValues sampled, Encoding encoding) {
+        int sample = sampled.firstWithin(
+                sampleValues, settings.model() == CostModel.FAST ? FAST_SAMPLE_BYTES : SAMPLE_BYTES);
         long bytes = sampled.plainBytes(sample);
         if (bytes > EncodingBuffers.LARGE) {
-            return (double) bytes;
+            return StoredSizes.uncompressed((double) bytes);
         }
         sampled.encode(encoding, sample, scratch.body(bytes));
-        return (double) scratch.storedSize(settings.compression()) / sample;
+        return scratch.storedSizes(settings).times(1.0 / sample);
+    }
+
+    /** About the information in a value, in bytes. While this stays the same, so does the best encoding. */
+    double fingerprint() {
+        int sample = values.firstWithin(FINGERPRINT_VALUES, FAST_SAMPLE_BYTES);
+        long bytes = values.plainBytes(sample);
+        if (bytes > FAST_SAMPLE_BYTES) {
+            return FAST_SAMPLE_BYTES;
+        }
+        // The last candidate is one that takes neighbours into account, so it shows order as well as spread.
+        values.encode(candidates.get(candidates.size() - 1), sample, scratch.body(bytes));
+        return 1 + Entropy.share(scratch.body.array(), scratch.body.size()) * scratch.body.size() / sample;
     }
 }

@@ -46,6 +46,15 @@ sealed interface PageValues permits BooleanValues, NumberValues, BinaryValues {
     /** The PLAIN size of the {@code first} values. */
     long plainBytes(int first);
 
+    /** How many of the first values make a sample within these limits; at least one, if there is any. */
+    default int firstWithin(int maxValues, int maxBytes) {
+        int sample = Math.min(count(), maxValues);
+        while (sample > 1 && plainBytes(sample) > maxBytes) {
+            sample /= 2;
+        }
+        return sample;
+    }
+
     /** Encodes the {@code first} values, in any encoding that fits the type and needs no dictionary. */
     void encode(Encoding encoding, int first, ByteSink sink);
 

@@ -71,7 +71,8 @@ final class DestinationOptions {
     @Option(
             names = "--encodings",
             paramLabel = "POLICY",
-            description = "compatible (the default), modern (smaller) or fast (quicker to read). Not every engine reads the last two.")
+            description =
+                    "compatible (the default), modern (smaller) or fast (quicker to read). Not every engine reads the last two.")
     EncodingPolicy encodings = WriteOptions.defaults().encodingPolicy();
 
     @Option(names = "--bloom", paramLabel = "COLUMNS", description = "Write bloom filters.")

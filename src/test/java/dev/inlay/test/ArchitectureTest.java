@@ -257,6 +257,8 @@ class ArchitectureTest {
     void noClassOfTheJdkIsUsedThatWouldChangeAValueOrHoldOnToAFile() {
         noClasses()
                 .that(inAllBut("bridges/spark"))
+                .and()
+                .doNotHaveFullyQualifiedName("dev.inlay.io.FileMapping") // It maps into an arena, which it closes.
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(sql\\..*|util\\.(Gregorian)?Calendar|net\\.URLDecoder|nio\\..*MapMode)")

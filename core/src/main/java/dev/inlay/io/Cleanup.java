@@ -23,7 +23,7 @@ public final class Cleanup {
         }
     }
 
-    private static final Cleaner CLEANER = Cleaner.create(IoThreads::daemon);
+    static final Cleaner CLEANER = Cleaner.create(IoThreads::daemon);
 
     /** Oldest first, so that a folder is marked for deletion before its files. Its monitor guards {@link #hook} too. */
     private static final Set<Cleanup> PENDING = new LinkedHashSet<>();

@@ -28,9 +28,13 @@ final class PathInputFile implements InputFile {
 
     private static final int OPEN_ATTEMPTS = 8;
 
+    /** Earlier JDKs leave a mapping in place until it is garbage collected. */
+    private static final boolean CAN_UNMAP = Runtime.version().feature() >= 22;
+
     private final Path path;
     private final String name;
     private final BasicFileAttributes opened;
+    private final @Nullable FileMapping mapping;
     private volatile SeekableByteChannel channel;
     private volatile long checkedAt = System.nanoTime();
     private boolean closed;
@@ -40,6 +44,9 @@ final class PathInputFile implements InputFile {
         this.name = path.toString();
         this.opened = opened;
         this.channel = channel;
+        // Windows, whose files have no keys, would refuse to delete or replace a file while it is mapped.
+        boolean maps = CAN_UNMAP && opened.size() > 4L * FileMapping.BYTES_BEFORE_MAPPING && opened.fileKey() != null;
+        this.mapping = maps ? new FileMapping(opened.size()) : null;
     }
 
     static PathInputFile open(Path path) throws IOException {
@@ -125,8 +132,7 @@ final class PathInputFile implements InputFile {
             }
             SeekableByteChannel current = channel;
             try {
-                ByteBuffer slice = ByteBuffer.wrap(buffer, offset + done, Math.min(SLICE, length - done));
-                int count = read(current, slice, position + done);
+                int count = read(current, position + done, buffer, offset + done, Math.min(SLICE, length - done));
                 if (count < 0) {
                     throw new FileChangedException(name);
                 }
@@ -140,12 +146,15 @@ final class PathInputFile implements InputFile {
         checkNotRewritten();
     }
 
-    private static int read(SeekableByteChannel channel, ByteBuffer into, long position) throws IOException {
-        if (channel instanceof FileChannel file) {
-            return file.read(into, position);
+    private int read(SeekableByteChannel from, long position, byte[] buffer, int offset, int length)
+            throws IOException {
+        ByteBuffer into = ByteBuffer.wrap(buffer, offset, length);
+        if (from instanceof FileChannel file) {
+            boolean copied = mapping != null && mapping.copy(file, position, buffer, offset, length);
+            return copied ? length : file.read(into, position);
         }
-        synchronized (channel) {
-            return channel.position(position).read(into);
+        synchronized (from) {
+            return from.position(position).read(into);
         }
     }
 
@@ -178,6 +187,12 @@ final class PathInputFile implements InputFile {
     @Override
     public synchronized void close() throws IOException {
         closed = true;
-        channel.close();
+        try {
+            channel.close();
+        } finally {
+            if (mapping != null) {
+                mapping.close();
+            }
+        }
     }
 }

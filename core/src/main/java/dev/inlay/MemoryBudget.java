@@ -75,9 +75,14 @@ public final class MemoryBudget {
 
     /** An account for one job, which must close it. */
     public Account open() {
-        Account account = new Account(this, null);
+        Account account = new Account(this, null, 1);
         countAccounts(1);
         return account;
+    }
+
+    /** An account for what is kept between jobs. It does not make their {@linkplain #share() shares} smaller. */
+    public Account openIdle() {
+        return new Account(this, null, 0);
     }
 
     /** What a job throws, once it has let go of its memory, if the heap could not give what this budget allowed. */
@@ -89,12 +94,12 @@ public final class MemoryBudget {
     }
 
     /** Returns what an account holds. It must not refer to the account, or that would never be collected. */
-    private record Refund(MemoryBudget budget, AtomicLong held, AtomicLong rounding) implements Runnable {
+    private record Refund(MemoryBudget budget, AtomicLong held, AtomicLong rounding, int jobs) implements Runnable {
         @Override
         public void run() {
             budget.used.addAndGet(-held.getAndSet(0));
             budget.rounding.addAndGet(-rounding.getAndSet(0));
-            budget.countAccounts(-1);
+            budget.countAccounts(-jobs);
         }
     }
 
@@ -114,15 +119,15 @@ public final class MemoryBudget {
         private final AtomicLong rounding = new AtomicLong();
         private final Cleaner.@Nullable Cleanable refund;
 
-        private Account(MemoryBudget budget, @Nullable Account whole) {
+        private Account(MemoryBudget budget, @Nullable Account whole, int jobs) {
             this.budget = budget;
             this.whole = whole;
-            this.refund = whole != null ? null : CLEANER.register(this, new Refund(budget, held, rounding));
+            this.refund = whole != null ? null : CLEANER.register(this, new Refund(budget, held, rounding, jobs));
         }
 
         /** An account within this one, for memory that is let go of together. */
         public Account part() {
-            return new Account(budget, this);
+            return new Account(budget, this, 0);
         }
 
         public MemoryBudget budget() {

@@ -35,8 +35,12 @@ public enum MemoryPolicy {
     RESULTS_AHEAD(Whole.LIMIT, 1 / 8.0),
     /** The bytes of one remote file that are fetched and not yet decoded. More does not hide more latency. */
     FETCHED(Whole.LIMIT, 1 / 4.0, 0, 128 << 20),
-    /** What one user keeps because it may be needed again: a scan's page arrays, or a dataset's footers. */
+    /** What one user keeps because it may be needed again: page arrays, footers, or a reader's indexes and dictionaries. */
     CACHE(Whole.LIMIT, 1 / 8.0),
+    /** Open readers keep more indexes and dictionaries only while they and all jobs together hold less than this. */
+    LOOKUP_CACHES(Whole.LIMIT, 1 / 4.0),
+    /** A reader that keeps less than this does not book it, as it does not book a small footer. */
+    UNBOOKED_CACHE(Whole.LIMIT, 1 / 256.0, 0, 64 << 10),
     /** The columns that a parallel stream hands to one thread. */
     STREAM_SPLIT(Whole.SHARE, 1 / 4.0, 0, 4 << 20),
 

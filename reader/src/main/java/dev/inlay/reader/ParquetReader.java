@@ -14,15 +14,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** An open Parquet file. Any number of threads may scan it at once. */
+/**
+ * An open Parquet file. Any number of threads may scan it at once. Until it is closed, it keeps the indexes and
+ * dictionaries that lookups have read, within the memory budget.
+ */
 public final class ParquetReader implements Closeable {
     private final SingleFile file;
     private final MemoryBudget.Account footer;
     private final ReadOptions options;
     private final SelfSuppression selfSuppression = new SelfSuppression();
-    private final ScanScope scans = new ScanScope();
+    private final ScanScope scans;
 
-    private ParquetReader(SingleFile file, MemoryBudget.Account footer, ReadOptions options) {
+    private ParquetReader(SingleFile file, MemoryBudget.Account footer, ReadOptions options, ScanScope scans) {
+        this.scans = scans;
         this.footer = footer;
         this.file = file;
         this.options = options;
@@ -61,7 +65,8 @@ public final class ParquetReader implements Closeable {
             if (footer.held() == 0) {
                 footer.close(); // An idle file must not make the shares of running jobs smaller.
             }
-            return new ParquetReader(new SingleFile(input, metadata, new AtomicBoolean()), footer, options);
+            return new ParquetReader(
+                    new SingleFile(input, metadata, new AtomicBoolean()), footer, options, new ScanScope());
         } catch (Throwable failure) {
             try (input;
                     footer) {
@@ -97,7 +102,7 @@ public final class ParquetReader implements Closeable {
      * are stored, for an engine that rebases them by rules of its own. Closing either of the two closes the file.
      */
     public ParquetReader withoutRebasing() {
-        return new ParquetReader(file.withoutRebasing(), footer, options);
+        return new ParquetReader(file.withoutRebasing(), footer, options, scans);
     }
 
     /** A scan of all rows and columns, to be narrowed. */

@@ -6,6 +6,7 @@ import dev.inlay.reader.engine.DerivedSource;
 import dev.inlay.reader.engine.ExtraColumn;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.ScanRun;
+import dev.inlay.reader.engine.Take;
 import dev.inlay.reader.source.ScanSource;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordType;
@@ -43,7 +44,6 @@ public final class Scan implements BatchSource {
     }
 
     /** A scan of everything in the result of a step. */
-    @SuppressWarnings("UnusedMethod")
     private Scan over(DerivedSource result) {
         return with(Query.of(result, query.settings()));
     }
@@ -116,6 +116,18 @@ public final class Scan implements BatchSource {
     /** Returns at most this many rows, and no more than an earlier limit allows. */
     public Scan limit(long rows) {
         return with(query.rows(query.offset(), Math.min(query.limit(), notNegative(rows))));
+    }
+
+    /**
+     * The rows at these positions among this scan's, from 0, in the order given. A position may be given more than once.
+     * Only the pages that hold the rows are read, and what a filter needs to count up to the last of them. The result is
+     * held in memory unless the positions ascend. A position past the end makes the new scan throw an {@link
+     * IndexOutOfBoundsException} when it runs.
+     *
+     * @throws IllegalArgumentException if a position is negative
+     */
+    public Scan take(long... positions) {
+        return over(new Take(query, positions));
     }
 
     /** The fields of the rows that this scan returns. */

@@ -24,6 +24,7 @@ import dev.inlay.vector.Values;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -31,7 +32,7 @@ import java.util.TreeSet;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 
-/** Checks that scans of a file under any options, projection, filter, offset and limit give the rows of a table. */
+/** Checks that scans of a file under any options, projection, filter, offset, limit and take give the rows of a table. */
 final class RandomScans {
     private final Random random;
     private final Table table;
@@ -67,7 +68,7 @@ final class RandomScans {
         return Table.random(random, schema, 70_000);
     }
 
-    /** One scan for a few rows from all over the file, which is quick to check however large the table is. */
+    /** Scans for a few rows from all over the file, which are quick to check however large the table is. */
     static void checkScattered(Random random, byte[] file, Table table) throws IOException {
         try (ParquetReader reader = ParquetReader.open(ByteBuffer.wrap(file))) {
             assertThat(reader.metadata().rowGroups().get(0).chunks().stream()
@@ -84,11 +85,11 @@ final class RandomScans {
         Table expected = new Table(
                 table.schema(),
                 numbers.stream().map(row -> table.rows().get(row.intValue())).toList());
-        new RandomScans(random, table)
-                .check(
-                        file,
-                        (scan, how) -> expected.assertRows(
-                                Table.read(scan.where(col("row").in(numbers))).rows(), how));
+        new RandomScans(random, table).check(file, (scan, how) -> {
+            expected.assertRows(Table.read(scan.where(col("row").in(numbers))).rows(), how);
+            long[] positions = numbers.stream().mapToLong(row -> row).toArray();
+            expected.assertRows(Table.read(scan.take(positions)).rows(), how + ", take");
+        });
     }
 
     private interface Check {
@@ -126,6 +127,19 @@ final class RandomScans {
             scan = scan.limit(limit);
             rows = rows.subList(0, limit);
             how += ", limit " + limit;
+        }
+        if (!rows.isEmpty() && random.nextInt(3) == 0) {
+            long[] positions =
+                    random.longs(size(random, 2 * rows.size()), 0, rows.size()).toArray();
+            if (random.nextBoolean()) {
+                Arrays.sort(positions);
+            }
+            List<?> before = rows;
+            scan = scan.take(positions);
+            rows = Arrays.stream(positions)
+                    .mapToObj(row -> before.get((int) row))
+                    .toList();
+            how += String.format(", take %.200s", Arrays.toString(positions));
         }
         List<ColumnPath> paths = table.schema().columns().stream()
                 .map(Column::path)

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -78,6 +79,15 @@ class SkippedRowsPropertyTest {
         assertThat(table.rowsOfSplits(scan, 1 + random.nextInt(100_000)))
                 .as(condition.sql)
                 .isEqualTo(expected);
+        long[] positions = expected.isEmpty()
+                ? new long[0]
+                : random.longs(1 + random.nextInt(random.nextBoolean() ? 5 : 500), 0, expected.size())
+                        .toArray();
+        assertThat(Tables.rows(scan.take(positions)))
+                .as(condition.sql)
+                .isEqualTo(LongStream.of(positions)
+                        .mapToObj(row -> expected.get((int) row))
+                        .toList());
         assertThat(all.explain().toRead().rows()).isEqualTo(kept);
         assertThat(filtered.explain().toRead().rows()).isBetween((long) matches.size(), kept);
     }

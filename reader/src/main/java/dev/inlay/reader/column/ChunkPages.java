@@ -8,10 +8,12 @@ import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.Decoders;
 import dev.inlay.format.ChunkIndexes;
+import dev.inlay.format.ColumnIndex;
 import dev.inlay.format.OffsetIndex;
 import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.format.page.LoadedRange;
 import dev.inlay.format.page.PageReader;
+import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.schema.PhysicalType;
@@ -24,13 +26,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The pages of one column chunk, for all the threads that read it. Each thing is read when first asked for, and once:
- * the directory, the dictionary, and a page whose rows fall to more than one reader.
+ * the indexes, the directory, the dictionary, and a page whose rows fall to more than one reader.
  */
 public final class ChunkPages {
     /** A chunk this small is read in one piece, unless an index could spare some of its pages. */
     public static final int SMALL = 16 << 10;
 
     private static final int SMALL_TOGETHER = 64 << 10;
+
+    // About what a parsed chunk takes besides its arrays, and what each page takes in its indexes.
+    private static final int OBJECT_BYTES = 640;
+    private static final long OFFSET_INDEX_BYTES_PER_PAGE = 20;
+    private static final long COLUMN_INDEX_BYTES_PER_PAGE = 33;
 
     private final ThriftColumnChunk chunk;
     private final MemoryBudget.Account memory;
@@ -42,7 +49,14 @@ public final class ChunkPages {
     private boolean indexRead;
     private @Nullable OffsetIndex index;
     private volatile @Nullable PageDirectory directory;
+
+    // Set under the same lock, each once.
+    private boolean columnIndexRead;
+    private @Nullable ColumnIndex columnIndex;
     private volatile @Nullable Dictionary<?> dictionary;
+
+    /** The memory of the indexes, the directory and the dictionary. */
+    private long parsedBytes;
 
     private static final class SharedPage {
         @Nullable
@@ -54,6 +68,33 @@ public final class ChunkPages {
         this.chunk = ThriftColumnChunk.of(chunk);
         this.loader = loader;
         this.memory = memory;
+    }
+
+    /** Takes over what an earlier scan has read of the same chunk. This comes before any other call. */
+    public synchronized void startFrom(ParsedChunk parsed) {
+        indexRead = parsed.offsetIndexRead();
+        index = parsed.offsetIndex();
+        columnIndexRead = parsed.columnIndexRead();
+        columnIndex = parsed.columnIndex();
+        directory = parsed.directory();
+        dictionary = parsed.dictionary() == null ? null : parsed.dictionary().untested();
+        parsedBytes = parsed.bytes() - OBJECT_BYTES;
+        memory.reserve(parsedBytes, "A chunk's indexes and dictionary"); // Its keeper may drop it meanwhile.
+    }
+
+    /** What later scans can start from, or null if nothing has been read. */
+    public synchronized @Nullable ParsedChunk parsed() {
+        Dictionary<?> entries = dictionary;
+        return parsedBytes == 0
+                ? null
+                : new ParsedChunk(
+                        indexRead,
+                        index,
+                        columnIndexRead,
+                        columnIndex,
+                        directory,
+                        entries == null ? null : entries.untested(),
+                        OBJECT_BYTES + parsedBytes);
     }
 
     /**
@@ -101,8 +142,24 @@ public final class ChunkPages {
                 index = null;
             }
             indexRead = true;
+            parsedBytes += OFFSET_INDEX_BYTES_PER_PAGE * (index == null ? 1 : index.pageCount());
         }
         return index;
+    }
+
+    /** Null also for a single page, whose index would only repeat the chunk's bounds if those are trusted. */
+    public synchronized @Nullable ColumnIndex columnIndex() throws IOException {
+        ByteRange range = columnIndexRead ? null : chunk.columnIndexRange();
+        if (range != null
+                && (chunk.statedPageCount() != 1 || !chunk.statistics().hasBounds())) {
+            OffsetIndex pages = offsetIndex();
+            if (pages != null) {
+                columnIndex = ChunkIndexes.of(chunk, loader.input()).readColumnIndex(pages);
+                parsedBytes += range.length() + COLUMN_INDEX_BYTES_PER_PAGE * pages.pageCount();
+            }
+        }
+        columnIndexRead = true;
+        return columnIndex;
     }
 
     public PageDirectory directory() throws IOException {
@@ -123,6 +180,7 @@ public final class ChunkPages {
                 throw e.at("column " + chunk.column());
             }
             directory = pages;
+            parsedBytes += pages.byteCount();
         }
         return pages;
     }
@@ -143,8 +201,10 @@ public final class ChunkPages {
         if (dictionary == null && pages.dictionarySize() > 0) {
             try {
                 Page page = loader.load(chunk, PageReader.DICTIONARY, pages.dictionaryOffset(), pages.dictionarySize());
+                MemoryBudget.Account own = memory.part();
                 dictionary = decodeDictionary(
-                        page, Decoders.of(chunk.column().type(), false, memory).rebasedBy(chunk.rebase()));
+                        page, Decoders.of(chunk.column().type(), false, own).rebasedBy(chunk.rebase()));
+                parsedBytes += own.held();
             } catch (ParquetException e) {
                 throw e.at("dictionary at offset " + pages.dictionaryOffset());
             }
@@ -165,12 +225,13 @@ public final class ChunkPages {
         }
         Encoding encoding = page.header.encoding();
         Decoder<A> decoder = decoders.create(encoding.usesDictionary() ? Encoding.PLAIN : encoding);
-        A values = new Buffer<>(decoders.arrayType(), memory)
+        A values = new Buffer<>(decoders.arrayType(), decoders.memory())
                 .reserve(decoders.arrayType() == ArrayType.BINARIES ? size + 1L : size);
         decoder.open(page.data, page.start, page.end);
         decoder.read(values, 0, size);
         if (decoders.arrayType() == ArrayType.BINARIES) {
-            loader.pool().handOver(page.data, memory); // The entries point into it for as long as any batch lives.
+            // The entries point into it for as long as any batch lives.
+            loader.pool().handOver(page.data, decoders.memory());
         } else {
             page.release();
         }

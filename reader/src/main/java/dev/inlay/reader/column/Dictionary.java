@@ -26,6 +26,11 @@ public final class Dictionary<A> {
         this.withNullEntry = Vectors.wrap(values, values instanceof BinaryArray ? size + 1 : size, null);
     }
 
+    /** The same entries, without the results of one scan's tests. */
+    Dictionary<A> untested() {
+        return new Dictionary<>(values, size);
+    }
+
     public ColumnVector entries() {
         return withNullEntry.head(size);
     }

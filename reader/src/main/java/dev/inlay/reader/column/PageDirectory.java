@@ -12,9 +12,10 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Where a chunk's dictionary and its data pages lie, and which rows they hold if that can be known without them. */
-public final class PageDirectory implements PageReader.Visitor {
-    private final PageLoader loader;
-    private final MemoryBudget.Account memory;
+public final class PageDirectory {
+    /** An offset, a size, a first row and an ordinal. */
+    private static final long BYTES_PER_PAGE = 24;
+
     private final boolean repeated;
     private long dictionaryOffset;
     private int dictionarySize;
@@ -32,19 +33,23 @@ public final class PageDirectory implements PageReader.Visitor {
     /** Takes the pages from {@code index}, or from their headers if that is null. */
     PageDirectory(ThriftColumnChunk chunk, @Nullable OffsetIndex index, PageLoader loader, MemoryBudget.Account memory)
             throws IOException {
-        this.loader = loader;
-        this.memory = memory;
         this.repeated = chunk.column().maxRepetitionLevel() > 0;
         if (index != null) {
             dictionaryOffset = chunk.offset();
             dictionarySize = (int) Math.min(index.offset(0) - chunk.offset(), Integer.MAX_VALUE);
             for (int page = 0; page < index.pageCount(); page++) {
-                add(page, index.offset(page), index.size(page), index.rowCount(page));
+                add(page, index.offset(page), index.size(page), index.rowCount(page), memory);
             }
             return;
         }
         knowsRows = !repeated || chunk.hasReliablePageRows();
-        loader.reader(chunk).walk(0, this);
+        loader.reader(chunk).walk(0, new PageReader.Visitor() {
+            @Override
+            public void visit(long offset, PageHeader header) throws IOException {
+                loader.stop().check();
+                add(offset, header, memory);
+            }
+        });
         long rows = chunk.rowGroup().rowCount();
         if (firstRows[count] != rows) {
             if (!repeated || count == 0) {
@@ -55,9 +60,7 @@ public final class PageDirectory implements PageReader.Visitor {
         }
     }
 
-    @Override
-    public void visit(long offset, PageHeader header) throws IOException {
-        loader.stop().check();
+    private void add(long offset, PageHeader header, MemoryBudget.Account memory) {
         if (header.type() == PageType.DICTIONARY_PAGE) {
             if (dictionarySize > 0 || count > 0) {
                 throw new CorruptFileException(
@@ -69,14 +72,19 @@ public final class PageDirectory implements PageReader.Visitor {
             int ordinal = nextOrdinal++;
             if (header.valueCount() > 0) {
                 knowsRows &= !repeated || (header.type() == PageType.DATA_PAGE_V2 && header.rowCount() > 0);
-                add(ordinal, offset, (int) header.totalSize(), repeated ? header.rowCount() : header.valueCount());
+                add(
+                        ordinal,
+                        offset,
+                        (int) header.totalSize(),
+                        repeated ? header.rowCount() : header.valueCount(),
+                        memory);
             }
         }
     }
 
-    private void add(int ordinal, long offset, int size, long rows) {
+    private void add(int ordinal, long offset, int size, long rows, MemoryBudget.Account memory) {
         if (count == offsets.length) {
-            memory.reserve(24L * count, "The list of a chunk's pages");
+            memory.reserve(BYTES_PER_PAGE * count, "The list of a chunk's pages");
             ordinals = Arrays.copyOf(ordinals, 2 * count);
             offsets = Arrays.copyOf(offsets, 2 * count);
             sizes = Arrays.copyOf(sizes, 2 * count);
@@ -87,6 +95,10 @@ public final class PageDirectory implements PageReader.Visitor {
         sizes[count] = size;
         firstRows[count + 1] = firstRows[count] + rows;
         count++;
+    }
+
+    long byteCount() {
+        return BYTES_PER_PAGE * offsets.length;
     }
 
     int ordinal(int page) {

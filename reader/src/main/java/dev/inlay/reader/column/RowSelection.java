@@ -24,6 +24,16 @@ public final class RowSelection {
         this.count = span;
     }
 
+    /**
+     * Selects {@code count} of the {@code span} rows from {@code first} on. The caller lists them in the array that this
+     * returns, ascending and counted from {@code first}.
+     */
+    public int[] resetToSome(long first, int span, int count) {
+        reset(first, span);
+        this.count = count;
+        return rows.reserve(count);
+    }
+
     /** Keeps the selected rows at {@code kept} ascending positions, which are fewer than all. */
     public void narrow(int[] positions, int kept) {
         if (count == span) {

@@ -96,9 +96,14 @@ final class BatchSizing {
         return 1 + perByte * chunk.uncompressedSize() / chunk.rowGroup().rowCount();
     }
 
+    /** The most rows for a batch, if they are of the row group's average size. */
+    long averageBatchRows() {
+        return (long) Math.max(1, Math.min(batchRows, MemoryPolicy.BATCH_AMONG_JOBS.bytes(budget) / bytesPerRow));
+    }
+
     /** The most rows for a batch that starts at {@code first}. */
     long batchRows(long first) throws IOException {
-        long rows = (long) Math.max(1, Math.min(batchRows, MemoryPolicy.BATCH_AMONG_JOBS.bytes(budget) / bytesPerRow));
+        long rows = averageBatchRows();
         for (ChunkPages chunk : uneven) {
             rows = chunk.directory().knowsRows() ? rowsWithinBatchBytes(chunk, first, rows) : rows;
         }

@@ -24,7 +24,7 @@ public record Candidates(
 
     /** Visits the files that the query lists, in order. This reads footers only. */
     public static void forEach(Query query, Visitor visitor) throws IOException {
-        try (ScanContext context = new ScanContext(query, false)) {
+        try (ScanContext context = new ScanContext(query)) {
             for (SourceFile source : query.list().files()) {
                 if (!visitor.visit(of(context, source))) {
                     return;

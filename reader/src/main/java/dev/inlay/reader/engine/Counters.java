@@ -11,10 +11,16 @@ public final class Counters {
     public final AtomicLong pages;
     public final AtomicLong bytes;
 
-    /** What a run within another reads counts for the {@code outer} one too. Its rows do not. */
-    Counters(@Nullable Counters outer) {
-        rowGroups = outer == null ? new AtomicLong() : outer.rowGroups;
-        rowGroupsRead = outer == null ? new AtomicLong() : outer.rowGroupsRead;
+    /** The rows in all batches that have been made, which the consumer may not have taken yet. */
+    final AtomicLong decoded = new AtomicLong();
+
+    /**
+     * What a run within another reads counts for the {@code outer} one too. Its rows do not, and its row groups only if
+     * asked, since another run may visit them again.
+     */
+    Counters(@Nullable Counters outer, boolean withRowGroups) {
+        rowGroups = outer == null || !withRowGroups ? new AtomicLong() : outer.rowGroups;
+        rowGroupsRead = outer == null || !withRowGroups ? new AtomicLong() : outer.rowGroupsRead;
         pages = outer == null ? new AtomicLong() : outer.pages;
         bytes = outer == null ? new AtomicLong() : outer.bytes;
     }

@@ -31,11 +31,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A query fitted to one file. The file stays open until the last of its row groups has closed it. */
 final class FileScan implements Closeable {
+    final SourceFile source;
     final FileMetadata metadata;
     final List<RowGroup> rowGroups;
     final Map<String, ColumnVector> constants;
     final Projection projection;
     final SkippedRows skipped;
+
+    /** Null unless just some rows are to be read. */
+    final @Nullable ChosenRows chosen;
+
+    /** Null unless the footer outlasts the scan, and its reader keeps what lookups have read. */
+    final @Nullable ChunkCache cache;
 
     /** The scan's leaves: the projection's columns, and then those that only the filter needs. */
     final List<Column> columns;
@@ -67,6 +74,12 @@ final class FileScan implements Closeable {
             MemoryBudget.Account footer,
             @Nullable InputFile opened)
             throws IOException {
+        this.source = source;
+        this.chosen = source instanceof ChosenRows rows ? rows : null;
+        this.cache = opened == null ? context.settings.cache : null;
+        if (cache != null) {
+            cache.giveWay();
+        }
         this.metadata = metadata;
         this.footer = footer;
         this.rowGroups = rowGroups;
@@ -75,7 +88,11 @@ final class FileScan implements Closeable {
         loader = new PageLoader(
                 input, context.buffers.pages, context.settings.checksums, context.counters.pages, context.control);
         skipped = source.skippedRows();
-        firstRows = skipped.isEmpty() && !context.query.hasRowNumbers() ? new long[0] : firstRows(metadata, firstRow);
+        boolean numbered = !skipped.isEmpty()
+                || chosen != null
+                || context.query.hasRowNumbers()
+                || context.purpose == ScanContext.Purpose.ROW_NUMBERS;
+        firstRows = numbered ? firstRows(metadata, firstRow) : new long[0];
         try {
             String name = source.name(metadata);
             constants = context.query.view().constants(source.constants(), name);
@@ -141,7 +158,7 @@ final class FileScan implements Closeable {
         return this;
     }
 
-    /** The row number of a row group's first row. It is 0 if the scan neither has row numbers nor skips rows. */
+    /** The row number of a row group's first row. It is 0 if nothing in the scan goes by row numbers. */
     long firstRow(RowGroup rowGroup) {
         return firstRows.length == 0
                 ? 0
@@ -173,10 +190,12 @@ final class FileScan implements Closeable {
 
     /** What is left of the filter for a row group, given its statistics and its rows to skip. */
     Predicate byStatistics(RowGroup rowGroup) {
-        if (keptRows(rowGroup, 0, rowGroup.rowCount()) == 0) {
+        long first = firstRow(rowGroup);
+        if (keptRows(rowGroup, 0, rowGroup.rowCount()) == 0
+                || (chosen != null && chosen.countBefore(first) == chosen.countBefore(first + rowGroup.rowCount()))) {
             return Predicate.Constant.FALSE;
         }
-        Predicate left = firstRows.length == 0 ? predicate : RowNumberTest.inRowGroupAt(firstRow(rowGroup), predicate);
+        Predicate left = firstRows.length == 0 ? predicate : RowNumberTest.inRowGroupAt(first, predicate);
         return pruning && !(left instanceof Predicate.Constant) ? Pruning.byStatistics(left, rowGroup) : left;
     }
 

@@ -14,7 +14,12 @@ public final class InputRuns {
 
     /** Starts a run, which the caller closes. */
     public ScanRun start(Query query) throws IOException {
-        return new ScanRun(query, false, outer);
+        return new ScanRun(query, ScanContext.Purpose.VALUES, outer);
+    }
+
+    /** The context of the result's own run. */
+    ScanContext context() {
+        return outer;
     }
 
     /** How many rows the query returns. */

@@ -68,6 +68,7 @@ public final class PruningStages {
                     "after page indexes")
             .map(Stage::new)
             .toList();
+    private final Stage taken = new Stage("after take");
     private final ScanContext context;
     public final int filesPruned;
     private boolean skipsRows;
@@ -79,7 +80,7 @@ public final class PruningStages {
 
     public static PruningStages of(Query query) throws IOException {
         ScanSource.Listing listing = query.list();
-        try (ScanContext context = new ScanContext(query, false)) {
+        try (ScanContext context = new ScanContext(query)) {
             PruningStages found = new PruningStages(context, listing.pruned());
             for (SourceFile source : listing.files()) {
                 try (FileScan file = FileScan.open(context, source, false)) {
@@ -96,6 +97,9 @@ public final class PruningStages {
     /** The stages that apply to the query. */
     public List<Stage> stages() {
         List<Stage> shown = new ArrayList<>(stages.subList(0, skipsRows ? 2 : 1));
+        if (context.query.source() instanceof ChosenFiles) {
+            shown.add(taken);
+        }
         shown.addAll(context.query.filter() == null ? List.of() : stages.subList(2, stages.size()));
         return shown;
     }
@@ -115,13 +119,14 @@ public final class PruningStages {
             }
             // A column that only a settled test needed is not read in the end.
             List<ChunkPages> needed = scan.plan();
-            for (int stage = 0; stage < stages.size(); stage++) {
-                try {
-                    stages.get(stage)
-                            .add(scan, stage == stages.size() - 1 ? needed : chunks, left.get(stage), stage == 0);
-                } catch (ParquetException e) {
-                    throw scan.locate(e);
+            int last = stages.size() - 1;
+            try {
+                for (int stage = 0; stage <= last; stage++) {
+                    stages.get(stage).add(scan, stage == last ? needed : chunks, left.get(stage), stage == 0);
                 }
+                taken.add(scan, needed, file.chosen == null ? RowRanges.NONE : left.get(last), false);
+            } catch (ParquetException e) {
+                throw scan.locate(e);
             }
         } finally {
             scan.close();

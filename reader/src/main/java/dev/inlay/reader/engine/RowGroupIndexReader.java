@@ -5,7 +5,6 @@ import dev.inlay.format.ChunkIndexes;
 import dev.inlay.format.ColumnIndex;
 import dev.inlay.format.OffsetIndex;
 import dev.inlay.io.InputFile;
-import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.Dictionary;
@@ -13,16 +12,13 @@ import dev.inlay.reader.predicate.RowGroupIndexes;
 import dev.inlay.schema.Column;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what pruning asks for. Dictionaries and offset indexes stay with their chunks, for decoding to use again. */
+/** Reads what pruning asks for. Dictionaries and page indexes stay with their chunks, for decoding to use again. */
 final class RowGroupIndexReader implements RowGroupIndexes {
 
     private final RowGroupScan scan;
     private final InputFile input;
-    private final Map<Integer, @Nullable ColumnIndex> columnIndexes = new HashMap<>();
 
     RowGroupIndexReader(RowGroupScan scan) {
         this.scan = scan;
@@ -50,19 +46,9 @@ final class RowGroupIndexReader implements RowGroupIndexes {
         }
     }
 
-    /** The index of a single page would only repeat the chunk's bounds, if those are trusted. */
     @Override
     public @Nullable ColumnIndex columnIndex(Column column) throws IOException {
-        if (!columnIndexes.containsKey(column.index())) {
-            ColumnChunk stored = chunk(column).metadata();
-            boolean useful = stored.columnIndexRange() != null
-                    && (stored.statedPageCount() != 1 || !stored.statistics().hasBounds());
-            OffsetIndex pages = useful ? offsetIndex(column) : null;
-            columnIndexes.put(
-                    column.index(),
-                    pages == null ? null : ChunkIndexes.of(stored, input).readColumnIndex(pages));
-        }
-        return columnIndexes.get(column.index());
+        return chunk(column).columnIndex();
     }
 
     @Override

@@ -4,11 +4,13 @@ import dev.inlay.MemoryBudget;
 import dev.inlay.ParquetException;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.ChunkPages;
+import dev.inlay.reader.column.ParsedChunk;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.PageVerdicts;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.Pruning;
 import dev.inlay.reader.predicate.RowRanges;
+import dev.inlay.schema.Column;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,11 @@ final class RowGroupScan implements Task<DecodedBatch> {
     /** Until its chunks are parsed, each value of a row group is taken to have this many bytes. */
     private static final int NOMINAL_VALUE_BYTES = 8;
 
+    /** A run that returns no more rows than this is taken for a lookup, as any run for chosen rows is. */
+    private static final int MOST_ROWS_OF_A_LOOKUP = 256;
+
+    private static final ChunkPages[] NO_CHUNKS = {};
+
     final FileScan file;
     final RowGroup rowGroup;
     final boolean skipsRows;
@@ -29,7 +36,11 @@ final class RowGroupScan implements Task<DecodedBatch> {
     private final MemoryBudget.Account memory;
     private Predicate predicate;
     private long counted = -1;
-    private @Nullable ChunkPages[] chunks = {};
+
+    /** Whether the scan got as far as to test or return any of its rows, or to rule out all. */
+    private volatile boolean answered;
+
+    private @Nullable ChunkPages[] chunks = NO_CHUNKS;
     final List<Conjunct> conjuncts = new ArrayList<>();
     private @Nullable BatchSizing sizing;
 
@@ -48,7 +59,10 @@ final class RowGroupScan implements Task<DecodedBatch> {
 
     /** A scan without columns needs no read at all if the statistics tell how many rows match. */
     RowGroupScan countedByStatistics() {
-        boolean countable = context.query.selected().fields().isEmpty() && context.settings.pruning && !skipsRows;
+        boolean countable = context.query.selected().fields().isEmpty()
+                && context.settings.pruning
+                && !skipsRows
+                && context.purpose != ScanContext.Purpose.ROW_NUMBERS;
         counted = countable ? Pruning.count(predicate, rowGroup) : -1;
         predicate = counted < 0 ? predicate : Predicate.Constant.TRUE;
         return this;
@@ -65,6 +79,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
         long kept = keptRows(rows.candidates());
         if (kept == 0 || (predicate == Predicate.Constant.TRUE && kept <= context.rows.offset())) {
             context.rows.skip(kept);
+            answered = true;
             return Progress.into(List.of());
         }
         context.counters.rowGroupsRead.incrementAndGet();
@@ -72,13 +87,32 @@ final class RowGroupScan implements Task<DecodedBatch> {
         sizing = new BatchSizing(needed, file.projection.madeVectors, rowGroup.rowCount(), context.settings);
         long[] cuts;
         try {
-            if (file.fetchPlan == null && predicate == Predicate.Constant.TRUE && context.rows.readsToTheEnd()) {
+            if (file.fetchPlan == null
+                    && file.chosen == null
+                    && predicate == Predicate.Constant.TRUE
+                    && context.rows.readsToTheEnd()) {
                 ChunkPages.readTogether(needed);
             }
             cuts = sizing.cuts(candidates);
         } catch (ParquetException e) {
             throw locate(e);
         }
+        return Progress.into(file.chosen == null ? segments(cuts, rows) : sparseSegments(cuts, file.chosen));
+    }
+
+    private List<SparseSegment> sparseSegments(long[] cuts, ChosenRows chosen) {
+        List<SparseSegment> segments = new ArrayList<>();
+        for (int i = 0; i + 1 < cuts.length; i++) {
+            SparseSegment segment = new SparseSegment(context, this, chosen, cuts[i], cuts[i + 1]);
+            if (!segment.isEmpty()) {
+                segments.add(segment);
+                open.put(cuts[i], cuts[i + 1]);
+            }
+        }
+        return segments;
+    }
+
+    private List<Segment> segments(long[] cuts, PageVerdicts rows) {
         List<Segment> segments = new ArrayList<>();
         for (int i = 0; i + 1 < cuts.length; i++) {
             RowRanges between = RowRanges.of(cuts[i], cuts[i + 1]);
@@ -89,7 +123,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
                 open.put(cuts[i], cuts[i + 1]);
             }
         }
-        return Progress.into(segments);
+        return segments;
     }
 
     /** Asks bloom filters, dictionaries and page indexes in turn, and adds to {@code afterEach} the rows that may be left. */
@@ -101,6 +135,11 @@ final class RowGroupScan implements Task<DecodedBatch> {
         predicate = undecided() ? Pruning.byDictionaries(predicate, indexes) : predicate;
         afterEach.add(wholeRows().candidates());
         PageVerdicts rows = undecided() ? Pruning.byPageIndexes(predicate, indexes) : wholeRows();
+        if (file.chosen != null) {
+            long first = file.firstRow(rowGroup);
+            RowRanges chosen = file.chosen.between(first, first + rowGroup.rowCount());
+            rows = new PageVerdicts(chosen, chosen);
+        }
         afterEach.add(rows.candidates());
         return rows;
     }
@@ -157,10 +196,38 @@ final class RowGroupScan implements Task<DecodedBatch> {
     ChunkPages chunk(int leaf) {
         ChunkPages chunk = chunks[leaf];
         if (chunk == null) {
-            chunk = new ChunkPages(Objects.requireNonNull(rowGroup.chunk(file.columns.get(leaf))), file.loader, memory);
+            Column column = file.columns.get(leaf);
+            chunk = new ChunkPages(Objects.requireNonNull(rowGroup.chunk(column)), file.loader, memory);
+            ParsedChunk kept = file.cache != null && mayBeLookup() ? file.cache.get(rowGroup, column.index()) : null;
+            if (kept != null) {
+                chunk.startFrom(kept);
+            }
             chunks[leaf] = chunk;
         }
         return chunk;
+    }
+
+    /** A scan of all rows neither asks the cache nor fills it. */
+    private boolean mayBeLookup() {
+        return file.chosen != null || !context.query.wheres().isEmpty() || context.query.offset() > 0;
+    }
+
+    /** A segment calls this after each step that has read pages, with the rows of its batch. */
+    void countDecoded(int rows) {
+        answered = true;
+        context.counters.decoded.addAndGet(rows);
+    }
+
+    private void keepForLookups() {
+        boolean few = file.chosen != null || context.counters.decoded.get() <= MOST_ROWS_OF_A_LOOKUP;
+        if (file.cache != null && answered && few && mayBeLookup()) {
+            for (ChunkPages chunk : chunks) {
+                ParsedChunk parsed = chunk == null ? null : chunk.parsed();
+                if (chunk != null && parsed != null) {
+                    file.cache.put(rowGroup, chunk.metadata().column().index(), parsed);
+                }
+            }
+        }
     }
 
     BatchSizing sizing() {
@@ -190,12 +257,15 @@ final class RowGroupScan implements Task<DecodedBatch> {
     @Override
     public synchronized void close() throws IOException {
         if (open.isEmpty()) {
-            chunks = new ChunkPages[0];
-            memory.close();
-            if (file.fetchPlan != null) {
-                file.fetchPlan.release(this);
+            try (file;
+                    memory) {
+                if (file.fetchPlan != null) {
+                    file.fetchPlan.release(this);
+                }
+                keepForLookups();
+            } finally {
+                chunks = NO_CHUNKS;
             }
-            file.close();
         }
     }
 }

@@ -8,7 +8,16 @@ import org.jspecify.annotations.Nullable;
  * of those guards its own state.
  */
 final class ScanContext implements AutoCloseable {
+    /** What a run's consumer wants of the matching rows. */
+    enum Purpose {
+        VALUES,
+        COUNT,
+        /** Their {@link RowNumbers}. */
+        ROW_NUMBERS
+    }
+
     final Query query;
+    final Purpose purpose;
     final Settings settings;
 
     /** Whether matching rows need no batch, nor any order, and may just be added to the {@link #counters}. */
@@ -21,16 +30,17 @@ final class ScanContext implements AutoCloseable {
     final Projection.Cache projections;
     final Counters counters;
 
-    ScanContext(Query query, boolean counting) {
-        this(query, counting, null);
+    ScanContext(Query query) {
+        this(query, Purpose.VALUES, null);
     }
 
     /** For a run that may be part of an {@code outer} one. */
-    ScanContext(Query query, boolean counting, @Nullable ScanContext outer) {
-        this.counters = new Counters(outer == null ? null : outer.counters);
+    ScanContext(Query query, Purpose purpose, @Nullable ScanContext outer) {
+        this.counters = new Counters(outer == null ? null : outer.counters, purpose != Purpose.ROW_NUMBERS);
+        this.purpose = purpose;
         this.query = query;
         this.settings = query.settings();
-        this.onlyCounts = counting && query.limit() == Long.MAX_VALUE;
+        this.onlyCounts = purpose == Purpose.COUNT && query.limit() == Long.MAX_VALUE;
         this.memory = settings.budget.open();
         this.buffers = new BufferPool(memory);
         this.rows = new OffsetAndLimit(query.offset(), query.limit());

@@ -1,6 +1,7 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.heap.SelfSuppression;
+import dev.inlay.reader.engine.ScanContext.Purpose;
 import dev.inlay.reader.pipeline.Pipeline;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.source.SourceFile;
@@ -9,6 +10,7 @@ import dev.inlay.vector.BatchLoan;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a query, as its consumer sees it: it takes batches from the pipeline, and releases all in the end. */
@@ -19,7 +21,7 @@ public final class ScanRun implements Closeable {
         CLOSED
     }
 
-    private record Lent(BatchLoan loan, BatchMemory memory) {}
+    private record Lent(BatchLoan loan, DecodedBatch decoded) {}
 
     private final SelfSuppression selfSuppression = new SelfSuppression();
     private final ScanContext context;
@@ -28,18 +30,18 @@ public final class ScanRun implements Closeable {
     private volatile State state = State.RUNNING;
 
     public ScanRun(Query query) throws IOException {
-        this(query, false, null);
+        this(query, Purpose.VALUES, null);
     }
 
-    ScanRun(Query query, boolean counting, @Nullable ScanContext outer) throws IOException {
+    ScanRun(Query query, Purpose purpose, @Nullable ScanContext outer) throws IOException {
         List<? extends Task<DecodedBatch>> tasks;
         if (query.source() instanceof DerivedSource derived) {
             BatchQuery fitted = new BatchQuery(query);
-            this.context = new ScanContext(query, counting, outer);
+            this.context = new ScanContext(query, purpose, outer);
             tasks = List.of(new DerivedTask(context, derived, fitted));
         } else {
             List<? extends SourceFile> files = query.list().files();
-            this.context = new ScanContext(query, counting, outer);
+            this.context = new ScanContext(query, purpose, outer);
             tasks = FileTask.of(context, files);
         }
         this.pipeline = new Pipeline<>(tasks, query.settings().workers, query.settings().budget);
@@ -51,7 +53,7 @@ public final class ScanRun implements Closeable {
     }
 
     static long count(Query query, @Nullable ScanContext outer) throws IOException {
-        try (ScanRun run = new ScanRun(query.select(List.of()), true, outer)) {
+        try (ScanRun run = new ScanRun(query.select(List.of()), Purpose.COUNT, outer)) {
             while (run.next() != null) {
                 // Lending a batch counts its rows.
             }
@@ -96,6 +98,15 @@ public final class ScanRun implements Closeable {
         return null;
     }
 
+    /** Where the rows of the last batch lie, in a run for that {@link Purpose}. */
+    RowNumbers rowNumbers() {
+        Lent last = lent;
+        if (last == null) {
+            throw ScanControl.closed();
+        }
+        return Objects.requireNonNull(last.decoded().rowNumbers());
+    }
+
     private void checkNotClosed() {
         if (state == State.CLOSED) {
             throw ScanControl.closed();
@@ -107,7 +118,7 @@ public final class ScanRun implements Closeable {
         int rows = context.rows.take(batch.rowCount());
         context.counters.rows.addAndGet(rows);
         BatchLoan loan = new BatchLoan(rows < batch.rowCount() ? batch.head(rows) : batch);
-        lent = new Lent(loan, decoded.memory());
+        lent = new Lent(loan, decoded);
         return loan.batch();
     }
 
@@ -119,7 +130,7 @@ public final class ScanRun implements Closeable {
         }
         lent = null;
         last.loan().close();
-        return last.memory();
+        return last.decoded().memory();
     }
 
     @Override

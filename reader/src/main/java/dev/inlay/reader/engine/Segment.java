@@ -1,8 +1,10 @@
 package dev.inlay.reader.engine;
 
 import dev.inlay.ParquetException;
+import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.reader.column.BatchLimit;
 import dev.inlay.reader.column.RowSelection;
+import dev.inlay.reader.engine.ScanContext.Purpose;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.PageVerdicts;
 import dev.inlay.reader.predicate.RowRanges;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A run of a row group's rows, filtered and decoded one batch at a step. Segments are what threads divide. */
 final class Segment implements Task<DecodedBatch> {
     /** A step with this much to do gains from sharing its columns out among idle threads. */
-    private static final long WORTH_SHARING = 128 << 10;
+    static final long WORTH_SHARING = 128 << 10;
 
     private final ScanContext context;
     private final RowGroupScan rowGroup;
@@ -56,6 +58,8 @@ final class Segment implements Task<DecodedBatch> {
         long passed = allMatch ? passOver(first, alike) : 0;
         if (passed > 0) {
             return new Progress<>(null, 0, List.of(), moveTo(first + passed));
+        } else if (allMatch && context.purpose == Purpose.ROW_NUMBERS && context.rows.offset() == 0) {
+            return locate(first, Math.min(alike, Integer.MAX_VALUE));
         }
         try {
             return read(first, rowsToTry(first, alike, allMatch), allMatch, alone);
@@ -79,6 +83,29 @@ final class Segment implements Task<DecodedBatch> {
         }
         context.rows.skip(kept);
         return span;
+    }
+
+    /** Tells where a run of matching rows lies, in one step however long it is. */
+    private Progress<DecodedBatch> locate(long first, long rows) {
+        FileScan file = rowGroup.file;
+        int kept = (int) file.keptRows(rowGroup.rowGroup, first, first + rows);
+        DecodedBatch located = kept == 0
+                ? null
+                : new DecodedBatch(
+                        Batch.of(context.query.selected(), kept, List.of()),
+                        context.buffers.takeBatchMemory(),
+                        new RowNumbers.Run(file, file.firstRow(rowGroup.rowGroup) + first));
+        return new Progress<>(located, 0, List.of(), moveTo(first + rows));
+    }
+
+    private @Nullable RowNumbers rowNumbers(RowSelection selection, BatchMemory memory) {
+        if (context.purpose != Purpose.ROW_NUMBERS) {
+            return null;
+        }
+        long firstRow = rowGroup.file.firstRow(rowGroup.rowGroup);
+        return new RowNumbers.Listed(
+                rowGroup.file,
+                selection.rowNumbers(firstRow, memory.buffer(ArrayType.LONGS)).array());
     }
 
     private int rowsToTry(long first, long rows, boolean allMatch) throws IOException {
@@ -113,12 +140,16 @@ final class Segment implements Task<DecodedBatch> {
         long bytes = 0;
         if (selection.count() > 0) {
             List<ColumnVector> vectors = columns.finish(workspace, shareOut);
-            decoded = new DecodedBatch(Batch.of(context.query.selected(), selection.count(), vectors), memory);
+            decoded = new DecodedBatch(
+                    Batch.of(context.query.selected(), selection.count(), vectors),
+                    memory,
+                    rowNumbers(selection, memory));
             long estimate = rowGroup.sizing().bytesOf(Math.min(rows, context.settings.batchRows));
             bytes = Math.max(estimate, memory.account.held() / BatchLimit.SLACK);
         } else {
             context.buffers.give(memory);
         }
+        rowGroup.countDecoded(selection.count());
         int span = selection.span();
         context.buffers.give(workspace);
         if (span < rows) {

@@ -8,6 +8,7 @@ import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.FileMetadata;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** The values behind {@code ReadOptions}, which sets them on a fresh copy and never again. */
 public final class Settings {
@@ -20,6 +21,9 @@ public final class Settings {
     public int maxDepth = Footer.DEFAULT_MAX_DEPTH;
     public int maxFilterDepth = 128;
 
+    /** No option: a scan of an open reader or dataset gets a copy of the settings that has its cache. */
+    public @Nullable ChunkCache cache;
+
     public Settings() {}
 
     public Settings(Settings other) {
@@ -31,6 +35,7 @@ public final class Settings {
         maxFooterBytes = other.maxFooterBytes;
         maxDepth = other.maxDepth;
         maxFilterDepth = other.maxFilterDepth;
+        cache = other.cache;
     }
 
     void checkDepth(Filter filter) {

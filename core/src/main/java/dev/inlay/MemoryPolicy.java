@@ -41,6 +41,10 @@ public enum MemoryPolicy {
     LOOKUP_CACHES(Whole.LIMIT, 1 / 4.0),
     /** A reader that keeps less than this does not book it, as it does not book a small footer. */
     UNBOOKED_CACHE(Whole.LIMIT, 1 / 256.0, 0, 64 << 10),
+    /** The groups of an aggregate. The rest is for reading, and for the copies that growing and sorting them take. */
+    GROUPS(Whole.LIMIT, 1 / 2.0),
+    /** The groups that an aggregate's threads keep to themselves. Beyond this they merge them as they go. */
+    GROUPS_OF_THREADS(Whole.LIMIT, 1 / 8.0),
     /** The columns that a parallel stream hands to one thread. */
     STREAM_SPLIT(Whole.SHARE, 1 / 4.0, 0, 4 << 20),
 

@@ -2,12 +2,15 @@ package dev.inlay.reader;
 
 import dev.inlay.filter.Filter;
 import dev.inlay.metadata.FileMetadata;
+import dev.inlay.reader.engine.CollectingRun;
 import dev.inlay.reader.engine.DerivedSource;
 import dev.inlay.reader.engine.ExtraColumn;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.ScanRun;
 import dev.inlay.reader.engine.Take;
 import dev.inlay.reader.source.ScanSource;
+import dev.inlay.reader.summary.Aggregation;
+import dev.inlay.reader.summary.Top;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordType;
 import dev.inlay.schema.ColumnPath;
@@ -15,14 +18,19 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
 import dev.inlay.vector.BatchSource;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -130,6 +138,37 @@ public final class Scan implements BatchSource {
         return over(new Take(query, positions));
     }
 
+    /**
+     * The first {@code count} rows in an order such as {@code "amount desc, id"}. Each key is a column, selected or not,
+     * then {@code ASC} or {@code DESC}, then {@code NULLS FIRST} or {@code NULLS LAST}; by default it ascends with nulls
+     * last. Values compare as in filters, and rows with equal keys keep their order. The rows are held in memory.
+     */
+    public Scan top(long count, String order) {
+        return over(new Top(query, notNegative(count), order));
+    }
+
+    /** A scan of one row, which has these figures for all rows of this scan. Their columns need not be selected. */
+    public Scan aggregate(Aggregate... aggregates) {
+        return aggregate(List.of(), aggregates);
+    }
+
+    /**
+     * Groups the rows by these columns or fields of structs, for {@link GroupedScan#aggregate}. Values that filters hold
+     * to be equal make one group, and so do nulls. In the result, the key {@code a.b} is named {@code a_b}.
+     */
+    public GroupedScan groupBy(String... keys) {
+        List<ColumnPath> paths = Arrays.stream(keys).map(ColumnPath::parse).toList();
+        Aggregation.checkKeys(query, paths);
+        return new GroupedScan(this, paths);
+    }
+
+    Scan aggregate(List<ColumnPath> keys, Aggregate... aggregates) {
+        return over(new Aggregation(
+                query,
+                keys,
+                Arrays.stream(aggregates).map(aggregate -> aggregate.call).toList()));
+    }
+
     /** The fields of the rows that this scan returns. */
     @Override
     public Schema schema() {
@@ -179,10 +218,37 @@ public final class Scan implements BatchSource {
 
     private ScanRun start() throws IOException {
         ScanRun run = new ScanRun(query);
+        addToScope(run);
+        return run;
+    }
+
+    private void addToScope(Closeable run) {
         if (scope != null) {
             scope.add(run);
         }
-        return run;
+    }
+
+    /**
+     * Runs the scan to its end, and adds each batch to a container on the thread that decoded it, in no particular order.
+     * A container is used by one thread at a time, and a batch is valid only during its call. The calling thread then
+     * combines the containers. Whatever the three functions throw cancels the scan, and comes out unchanged.
+     *
+     * <p>The batches of a scan with a limit, or of the result of another step, are all added on the calling thread.
+     *
+     * @param supplier makes an empty container, for each thread at most; it is the result if there are no rows
+     */
+    public <A> A collect(
+            Supplier<A> supplier, BiConsumer<? super A, ? super Batch> accumulator, BinaryOperator<A> combiner)
+            throws IOException {
+        Objects.requireNonNull(supplier, "supplier");
+        Objects.requireNonNull(accumulator, "accumulator");
+        Objects.requireNonNull(combiner, "combiner");
+        List<A> containers = CollectingRun.collect(query, this::addToScope, supplier, accumulator);
+        A result = containers.isEmpty() ? supplier.get() : containers.get(0);
+        for (int i = 1; i < containers.size(); i++) {
+            result = combiner.apply(result, containers.get(i));
+        }
+        return result;
     }
 
     /** Runs the scan to its end, or until {@code sink} fails, and releases it. A batch is valid only during its call. */

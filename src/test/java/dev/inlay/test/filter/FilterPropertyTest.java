@@ -104,7 +104,7 @@ class FilterPropertyTest {
     }
 
     /** A form in which equal values are equal, also after widening. */
-    private static Object plain(Object value) {
+    static Object plain(Object value) {
         if (value instanceof Map<?, ?> struct) {
             Map<Object, Object> plain = new TreeMap<>();
             struct.forEach((name, field) -> plain.put(name, plain(field)));

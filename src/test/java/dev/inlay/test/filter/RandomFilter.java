@@ -108,7 +108,7 @@ record RandomFilter(Filter filter, ToIntFunction<Map<String, Object>> truth) {
         });
     }
 
-    private static Object valueAt(Map<String, Object> row, String[] names) {
+    static Object valueAt(Map<String, Object> row, String[] names) {
         Object value = row;
         for (int i = 0; i < names.length && value != null; i++) {
             value = ((Map<?, ?>) value).get(names[i]);

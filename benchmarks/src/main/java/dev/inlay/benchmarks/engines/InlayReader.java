@@ -2,7 +2,6 @@ package dev.inlay.benchmarks.engines;
 
 import dev.inlay.benchmarks.cases.Checksum;
 import dev.inlay.benchmarks.engines.Condition.Between;
-import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.Scan;
 import dev.inlay.schema.Kind;
@@ -22,8 +21,9 @@ import dev.inlay.vector.StructVector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Inlay's batches, through the public API with default options. */
+/** Inlay's batches, through {@link Scan#collect} with default options. */
 public final class InlayReader {
     private InlayReader() {}
 
@@ -47,25 +47,26 @@ public final class InlayReader {
     }
 
     private static Checksum sum(Scan scan, Query query, List<Condition> tests) throws IOException {
-        Tally tally = new Tally();
-        int selected = query.select().size();
-        try (BatchReader batches = scan.batches()) {
-            for (Batch batch : batches) {
-                tally.start(batch.rowCount());
-                for (Condition test : tests) {
-                    Between range = (Between) test;
-                    tally.keepBetween(batch.ints(range.field().name()).array(), range.min(), range.max());
-                }
-                if (query.product()) {
-                    tally.addProducts(batch.longs(0).array(), batch.longs(1).array());
-                    continue;
-                }
-                for (int i = 0; i < selected; i++) {
-                    add(tally, query.select().get(i).type(), batch.column(i));
-                }
-            }
+        List<Tally> tallies = scan.collect(
+                () -> List.of(new Tally()),
+                (own, batch) -> add(own.get(0), batch, query, tests),
+                (a, b) -> Stream.concat(a.stream(), b.stream()).toList());
+        return Checksum.sum(tallies.stream().map(Tally::checksum).toList());
+    }
+
+    private static void add(Tally tally, Batch batch, Query query, List<Condition> tests) {
+        tally.start(batch.rowCount());
+        for (Condition test : tests) {
+            Between range = (Between) test;
+            tally.keepBetween(batch.ints(range.field().name()).array(), range.min(), range.max());
         }
-        return tally.checksum();
+        if (query.product()) {
+            tally.addProducts(batch.longs(0).array(), batch.longs(1).array());
+            return;
+        }
+        for (int i = 0; i < query.select().size(); i++) {
+            add(tally, query.select().get(i).type(), batch.column(i));
+        }
     }
 
     /** Adds the leaves of a vector of any type that the generated tables have. */

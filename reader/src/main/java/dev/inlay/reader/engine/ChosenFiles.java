@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** The files of a source that hold chosen rows. */
-record ChosenFiles(ScanSource whole, List<ChosenRows> files) implements ScanSource {
+/** Files of a source, of which just some rows may be read. */
+record ChosenFiles(ScanSource whole, List<? extends ForwardingFile> files) implements ScanSource {
     @Override
     public Schema schema() {
         return whole.schema();

@@ -1,26 +1,18 @@
 package dev.inlay.reader.engine;
 
-import dev.inlay.io.InputFile;
-import dev.inlay.metadata.FileMetadata;
-import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.predicate.RowRanges;
 import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Schema;
-import dev.inlay.vector.ColumnVector;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A file of which just some rows are read, and so just their pages. Immutable. */
-final class ChosenRows implements SourceFile {
-    private final SourceFile file;
+final class ChosenRows extends ForwardingFile {
     private final long[] rows;
 
     /** The {@code rows} are row numbers in the file, which ascend and do not repeat. */
     ChosenRows(SourceFile file, long[] rows) {
-        this.file = file;
+        super(file);
         this.rows = rows;
     }
 
@@ -53,30 +45,5 @@ final class ChosenRows implements SourceFile {
             ranges.add(rows[i] - start, rows[i] - start + 1);
         }
         return ranges.build();
-    }
-
-    @Override
-    public InputFile open() throws IOException {
-        return file.open();
-    }
-
-    @Override
-    public @Nullable FileMetadata metadata() {
-        return file.metadata();
-    }
-
-    @Override
-    public List<RowGroup> rowGroups(FileMetadata footer) throws IOException {
-        return file.rowGroups(footer);
-    }
-
-    @Override
-    public Map<String, ColumnVector> constants() {
-        return file.constants();
-    }
-
-    @Override
-    public String name(FileMetadata footer) {
-        return file.name(footer);
     }
 }

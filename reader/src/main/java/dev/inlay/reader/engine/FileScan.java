@@ -199,9 +199,10 @@ final class FileScan implements Closeable {
         return pruning && !(left instanceof Predicate.Constant) ? Pruning.byStatistics(left, rowGroup) : left;
     }
 
-    /** The position among {@link #columns} of one that the filter tests. */
+    /** The position among {@link #columns} of one that the filter tests, or that is returned. */
     int leafOf(Column column) {
-        return Objects.requireNonNull(testedLeaves.get(column.index()));
+        Integer tested = testedLeaves.get(column.index());
+        return tested != null ? tested : projection.leafOf(column);
     }
 
     /** A part of the filter, with what earlier row groups have shown of it. The first to ask decides its cost. */

@@ -2,6 +2,7 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.fetch.IoTask;
+import dev.inlay.reader.match.FieldMatch;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.source.SourceFile;
@@ -81,10 +82,15 @@ final class FileTask implements Task<DecodedBatch> {
         FileScan opened = FileScan.open(context, source, false);
         file = opened;
         List<RowGroupScan> found = new ArrayList<>();
+        RowGroupScreen screen = source instanceof ScreenedFile screened ? screened.screen : null;
+        FieldMatch match = screen == null ? null : context.query.view().match(opened.metadata.schema());
         for (RowGroup rowGroup : opened.rowGroups) {
             Predicate left = opened.byStatistics(rowGroup);
             if (left != Predicate.Constant.FALSE) {
-                found.add(new RowGroupScan(context, opened, rowGroup, left).countedByStatistics());
+                RowGroupScan scan = new RowGroupScan(context, opened, rowGroup, left);
+                if (screen == null || match == null || scan.passes(screen, match)) {
+                    found.add(scan.countedByStatistics());
+                }
             }
         }
         opened.retain(found.size());

@@ -80,6 +80,21 @@ public record Query(
         return new Query(source, settings, view, selected.select(columns), wheres, offset, limit);
     }
 
+    /** The fields that filters and keys may name, whether they are selected or not. */
+    public Schema visible() {
+        return view.schema();
+    }
+
+    /** Selects some of the {@link #visible()} fields, whatever was selected before. */
+    public Query selectInstead(List<ColumnPath> columns) {
+        return new Query(source, settings, view, visible().select(columns), wheres, offset, limit);
+    }
+
+    /** Whether a {@link RowGroupScreen} may spare it rows. Sparing some would move an offset or a limit to others. */
+    public boolean maySkipByBounds() {
+        return settings.pruning && offset == 0 && limit == Long.MAX_VALUE && !(source instanceof DerivedSource);
+    }
+
     public Query as(Schema schema) {
         return new Query(source, settings, view.as(schema), schema, wheres, offset, limit);
     }

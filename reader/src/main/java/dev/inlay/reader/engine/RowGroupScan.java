@@ -5,6 +5,7 @@ import dev.inlay.ParquetException;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.ParsedChunk;
+import dev.inlay.reader.match.FieldMatch;
 import dev.inlay.reader.pipeline.Task;
 import dev.inlay.reader.predicate.PageVerdicts;
 import dev.inlay.reader.predicate.Predicate;
@@ -36,6 +37,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
     private final MemoryBudget.Account memory;
     private Predicate predicate;
     private long counted = -1;
+    private @Nullable Screening screening;
 
     /** Whether the scan got as far as to test or return any of its rows, or to rule out all. */
     private volatile boolean answered;
@@ -47,6 +49,8 @@ final class RowGroupScan implements Task<DecodedBatch> {
     /** The segments that are not closed, from start to end. Guarded by this. */
     private final TreeMap<Long, Long> open = new TreeMap<>();
 
+    private record Screening(RowGroupScreen screen, RowGroupBounds bounds) {}
+
     /** The {@code predicate} is what the statistics have left of the filter. */
     RowGroupScan(ScanContext context, FileScan file, RowGroup rowGroup, Predicate predicate) {
         this.context = context;
@@ -55,6 +59,13 @@ final class RowGroupScan implements Task<DecodedBatch> {
         this.predicate = predicate;
         this.skipsRows = file.keptRows(rowGroup, 0, rowGroup.rowCount()) < rowGroup.rowCount();
         this.memory = context.memory.part();
+    }
+
+    /** Whether a screen admits the row group. It is then asked again for the rows to read. */
+    boolean passes(RowGroupScreen screen, FieldMatch match) {
+        RowGroupBounds bounds = new RowGroupBounds(context.query.view(), match, this);
+        screening = new Screening(screen, bounds);
+        return screen.admits(bounds);
     }
 
     /** A scan without columns needs no read at all if the statistics tell how many rows match. */
@@ -89,6 +100,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
         try {
             if (file.fetchPlan == null
                     && file.chosen == null
+                    && candidates == rowGroup.rowCount()
                     && predicate == Predicate.Constant.TRUE
                     && context.rows.readsToTheEnd()) {
                 ChunkPages.readTogether(needed);
@@ -139,6 +151,12 @@ final class RowGroupScan implements Task<DecodedBatch> {
             long first = file.firstRow(rowGroup);
             RowRanges chosen = file.chosen.between(first, first + rowGroup.rowCount());
             rows = new PageVerdicts(chosen, chosen);
+        }
+        RowRanges wanted =
+                screening == null || rows.candidates().isEmpty() ? null : screening.screen.rowsToRead(screening.bounds);
+        if (wanted != null) {
+            rows = new PageVerdicts(
+                    rows.candidates().intersect(wanted), rows.certain().intersect(wanted));
         }
         afterEach.add(rows.candidates());
         return rows;

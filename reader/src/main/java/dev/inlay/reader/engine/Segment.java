@@ -58,7 +58,10 @@ final class Segment implements Task<DecodedBatch> {
         long passed = allMatch ? passOver(first, alike) : 0;
         if (passed > 0) {
             return new Progress<>(null, 0, List.of(), moveTo(first + passed));
-        } else if (allMatch && context.purpose == Purpose.ROW_NUMBERS && context.rows.offset() == 0) {
+        } else if (allMatch
+                && context.purpose == Purpose.ROW_NUMBERS
+                && context.rows.offset() == 0
+                && context.query.selected().fields().isEmpty()) {
             return locate(first, Math.min(alike, Integer.MAX_VALUE));
         }
         try {

@@ -158,7 +158,7 @@ public final class Take extends DerivedSource {
     }
 
     /** The batches of a run that reads nothing but the wanted rows. */
-    private record FromFiles(ScanRun run) implements Result {
+    record FromFiles(ScanRun run) implements Result {
         @Override
         public @Nullable Batch next() throws IOException {
             Batch batch = run.next();

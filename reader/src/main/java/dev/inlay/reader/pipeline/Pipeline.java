@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline<T> implements Closeable {
     /** Less work than this is done before another thread has woken. */
-    private static final long WORTH_A_THREAD = 256 << 10;
+    static final long WORTH_A_THREAD = 256 << 10;
 
     private static final long BUFFERED_PER_HELPER = 32 << 20;
 
@@ -208,10 +208,15 @@ public final class Pipeline<T> implements Closeable {
         return lookAhead
                 && node.idle()
                 && buffered < maxBuffered
-                && !budget.isTight()
-                && JobQueue.SHARED.allowsReadingAhead(budget)
                 && node.task.mayRunAhead()
-                && (node.started || working + node.task.workingBytes() <= MemoryPolicy.WORK_AHEAD.bytes(budget));
+                && hasMemoryAhead(budget, node.started ? 0 : working + node.task.workingBytes());
+    }
+
+    /** Whether tasks that together hold so much may run side by side. */
+    static boolean hasMemoryAhead(MemoryBudget budget, long workingBytes) {
+        return !budget.isTight()
+                && JobQueue.SHARED.allowsReadingAhead(budget)
+                && workingBytes <= MemoryPolicy.WORK_AHEAD.bytes(budget);
     }
 
     private @Nullable Node<T> claim(@Nullable Node<T> node) {

@@ -1,4 +1,4 @@
-/** Runs tasks on several threads and hands out their results in order. Knows nothing of Parquet. */
+/** Runs tasks on several threads and hands out their results in order, or as they come. Knows nothing of Parquet. */
 @NullMarked
 package dev.inlay.reader.pipeline;
 

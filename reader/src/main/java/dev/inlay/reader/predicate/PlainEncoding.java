@@ -37,7 +37,7 @@ public final class PlainEncoding {
     }
 
     /** A big-endian two's complement number, or the nearest long if it is none. */
-    static long saturated(byte[] bytes, int start, int length) {
+    public static long saturated(byte[] bytes, int start, int length) {
         long number = length == 0 ? 0 : bytes[start];
         for (int i = start + 1; i < start + length; i++) {
             if ((number << 8) >> 8 != number) {

@@ -26,8 +26,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What files pass on to the files that their rows are rewritten into. The entries of Arrow, pandas, GeoParquet, Spark
- * and parquet-avro are merged field by field and follow the new schema; any other survives where all files agree on it.
+ * What files pass on to the files that their rows are rewritten into. The entries of Arrow, pandas, GeoParquet, Spark,
+ * parquet-avro and parquet-protobuf are merged and follow the new schema; any other survives where all files agree on it.
  * Write the batches that {@link #rows()} gives, with the {@link #schema()} and the {@link #keyValues}. Not thread-safe.
  */
 public final class FooterMerge {
@@ -144,6 +144,11 @@ public final class FooterMerge {
         unknown.keySet().removeAll(FooterEntries.JSON_KEYS);
         unknown.keySet().removeAll(Set.of(StoredArrowSchema.KEY, HybridCalendar.VERSION));
         unknown.keySet().removeAll(LAYOUT_KEYS);
+        for (String key : keyValues.keySet()) {
+            if (ProtobufMetadata.isMerged(key)) {
+                unknown.remove(key);
+            }
+        }
         return unknown;
     }
 
@@ -177,6 +182,7 @@ public final class FooterMerge {
      */
     public Map<String, @Nullable String> keyValues(Schema stored) {
         Map<String, @Nullable String> merged = agreedEntries();
+        ProtobufMetadata.merge(sources, stored, merged, notes::add);
         if (entries.files.stream().noneMatch(FooterMerge::hasMergedKey)) {
             // Most writes end here, and spare a new JVM the linking of what follows.
             return merged;

@@ -38,6 +38,7 @@
     <module>benchmarks</module>
     <module>benchmarks/spark</module>
     <module>src/test</module>
+    <module>src/kotlin</module>
   </modules>
 
   <properties>

@@ -2,14 +2,19 @@ package dev.inlay.record;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.record.JavaShape.Component;
 import dev.inlay.record.JavaShape.Slot;
+import dev.inlay.schema.Field;
+import dev.inlay.schema.Names;
+import dev.inlay.schema.Type;
 import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BooleanVector;
 import dev.inlay.vector.DoubleVector;
 import dev.inlay.vector.FloatVector;
 import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
+import dev.inlay.vector.Values;
 import dev.inlay.vector.VectorBuilder;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -17,60 +22,97 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Composes the one method handle that takes a record apart into a {@link BatchBuilder}, from the steps below. */
+/** Composes the one method handle that takes an object apart into a {@link BatchBuilder}, from the steps below. */
 final class Appenders {
     private Appenders() {}
 
-    /** A handle of type {@code (BatchBuilder, Object)void} that gives every column its value. */
-    static MethodHandle of(JavaShape.Struct row) {
-        return components(row, BatchBuilder.class);
-    }
-
-    private static MethodHandle components(JavaShape.Struct struct, Class<?> parent) {
+    /**
+     * A handle of type {@code (parent, Object)void} that gives each component's field its value.
+     *
+     * @param parent {@code BatchBuilder} for a row, or {@code VectorBuilder} for a struct
+     */
+    static MethodHandle of(JavaShape.Struct struct, List<Field> fields, Class<?> parent) {
         MethodHandle child = Handles.find(MethodHandles.lookup(), "child", VectorBuilder.class, int.class, parent);
         List<MethodHandle> steps = new ArrayList<>();
+        if (struct.extensible()) {
+            MethodHandle check =
+                    Handles.find(MethodHandles.lookup(), "checkClass", void.class, Class.class, Object.class);
+            steps.add(MethodHandles.dropArguments(check.bindTo(struct.javaClass()), 0, parent));
+        }
+        Names names = Names.of(fields);
         for (Component component : struct.components()) {
-            MethodHandle append = slot(component.slot());
+            int position = names.indexOf(component.name(), true);
+            MethodHandle append = slot(component.slot(), fields.get(position));
             MethodHandle getter =
                     component.getter().asType(methodType(append.type().parameterType(1), Object.class));
             steps.add(MethodHandles.filterArguments(
-                    append, 0, MethodHandles.insertArguments(child, 0, steps.size()), getter));
+                    append, 0, MethodHandles.insertArguments(child, 0, position), getter));
         }
-        return inOrder(steps);
-    }
-
-    /** A balanced tree, so that a wide record stays within the depth that the JIT inlines. */
-    private static MethodHandle inOrder(List<MethodHandle> steps) {
-        int half = steps.size() / 2;
-        return half == 0
-                ? steps.get(0)
-                : MethodHandles.foldArguments(
-                        inOrder(steps.subList(half, steps.size())), inOrder(steps.subList(0, half)));
+        return Handles.inOrder(steps);
     }
 
     /** A handle of type {@code (VectorBuilder, X)void}, where X is a primitive or {@code Object}. */
-    private static MethodHandle slot(Slot slot) {
-        JavaShape shape = slot.shape();
-        MethodHandle append;
-        if (shape instanceof JavaShape.Leaf leaf) {
-            append = leaf(leaf, slot.label());
-        } else if (shape instanceof JavaShape.Struct struct) {
-            append = around("struct", components(struct, VectorBuilder.class));
-        } else if (shape instanceof JavaShape.Entries entries) {
-            append = around("map", slot(entries.key()), slot(entries.value()));
-        } else {
-            JavaShape.Sequence sequence = (JavaShape.Sequence) shape;
-            append = sequence.javaClass().isArray()
-                    ? step("array", Object.class)
-                    : around("collection", slot(sequence.element()));
+    private static MethodHandle slot(Slot slot, Field field) {
+        MethodHandle append = shape(slot.shape(), field.type(), slot.label());
+        if (slot.optional()) {
+            append = around("optional", append);
         }
-        return slot.optional() ? around("optional", append) : append;
+        if (!slot.nullable() && field.nullable() && !slot.shape().javaClass().isPrimitive()) {
+            // A given schema would take a null that could not be read back.
+            append = MethodHandles.foldArguments(append, 1, labelled("checkPresent", slot.label()));
+        }
+        return append;
+    }
+
+    private static MethodHandle shape(JavaShape shape, Type type, String label) {
+        List<Field> children = type.children();
+        if (shape instanceof JavaShape.Leaf leaf) {
+            return leaf(leaf, label);
+        } else if (shape instanceof JavaShape.Struct struct) {
+            return around("struct", of(struct, children, VectorBuilder.class));
+        } else if (shape instanceof JavaShape.Forms forms) {
+            return shape(forms.forms().get(0), type, label);
+        } else if (shape instanceof JavaShape.Converted converted) {
+            MethodHandle convert = Handles.find(
+                    MethodHandles.lookup(), "convert", Object.class, Function.class, String.class, Object.class);
+            return MethodHandles.filterArguments(
+                    shape(converted.stored(), type, label),
+                    1,
+                    MethodHandles.insertArguments(convert, 0, converted.toStored(), label));
+        } else if (shape.javaClass().isArray()) {
+            return array((JavaShape.Sequence) shape, children.get(0));
+        }
+        MethodHandle append = shape instanceof JavaShape.Entries entries
+                ? around("map", slot(entries.key(), children.get(0)), slot(entries.value(), children.get(1)))
+                : around("collection", slot(((JavaShape.Sequence) shape).element(), children.get(0)));
+        return Objects.requireNonNull(Container.of(shape.javaClass())).isSorted()
+                ? MethodHandles.foldArguments(append, 1, labelled("checkNaturalOrder", label))
+                : append;
+    }
+
+    private static MethodHandle array(JavaShape.Sequence array, Field element) {
+        if (!array.javaClass().getComponentType().isPrimitive()) {
+            return around("objects", slot(array.element(), element));
+        }
+        // Only a column of the elements' own type can take them unchecked.
+        Type own = ((JavaShape.Leaf) array.element().shape()).valueClass().columnType();
+        return step(own.equals(element.type()) ? "array" : "value", Object.class);
+    }
+
+    private static MethodHandle labelled(String check, String label) {
+        return Handles.find(MethodHandles.lookup(), check, void.class, String.class, Object.class)
+                .bindTo(label);
     }
 
     private static MethodHandle leaf(JavaShape.Leaf leaf, String label) {
@@ -143,10 +185,44 @@ final class Appenders {
         }
     }
 
-    @SuppressWarnings("NullableOptional")
+    static void checkClass(Class<?> declared, Object value) {
+        if (value.getClass() != declared) {
+            Subclasses.checkNothingIsLost(declared, value);
+        }
+    }
+
+    static void checkPresent(String label, @Nullable Object value) {
+        if (value == null) {
+            throw new InvalidValueException(label + " cannot be null");
+        }
+    }
+
+    static void checkNaturalOrder(String label, @Nullable Object value) {
+        Comparator<?> order = value instanceof SortedSet<?> set
+                ? set.comparator()
+                : value instanceof SortedMap<?, ?> map ? map.comparator() : null;
+        if (order != null && !order.equals(Comparator.naturalOrder())) {
+            throw new InvalidValueException(label + " has a comparator, which cannot be stored, so it would be read"
+                    + " in another order. Declare it as a Set or a Map, which keep the order that was written");
+        }
+    }
+
+    static @Nullable Object convert(Function<Object, Object> toStored, String label, @Nullable Object value) {
+        try {
+            return value == null ? null : toStored.apply(value);
+        } catch (InvalidValueException e) {
+            throw e.at(label);
+        } catch (RuntimeException e) {
+            throw new InvalidValueException(label + ": the value cannot be converted: " + e, e);
+        }
+    }
+
     static void optional(MethodHandle content, VectorBuilder builder, @Nullable Object value) throws Throwable {
-        Object unwrapped = value == null ? null : ((Optional<?>) value).orElse(null);
-        content.invokeExact(builder, unwrapped);
+        content.invokeExact(builder, Values.unwrapped(value));
+    }
+
+    static void objects(MethodHandle element, VectorBuilder builder, @Nullable Object value) throws Throwable {
+        collection(element, builder, value == null ? null : Arrays.asList((Object[]) value));
     }
 
     static void struct(MethodHandle components, VectorBuilder builder, @Nullable Object value) throws Throwable {

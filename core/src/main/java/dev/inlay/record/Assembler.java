@@ -1,15 +1,24 @@
 package dev.inlay.record;
 
+import dev.inlay.InvalidValueException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Calls a record's constructor on each slot of an array per component, through one composed method handle. */
+/** Calls a class's constructor and setters on each slot of an array per component, through one composed method handle. */
 final class Assembler {
     private final MethodHandle constructor;
+
+    /** The properties that go to the constructor and the setters; null if it takes all components as one array. */
+    private final @Nullable List<Property> properties;
+
+    /** The setters of those properties that have one, in order. */
+    private final List<MethodHandle> setters;
 
     /** Made on first use, since a class may only ever be written. A race merely repeats the work. */
     private @Nullable Loop loop;
@@ -24,8 +33,42 @@ final class Assembler {
     @SuppressWarnings("ArrayRecordComponent")
     record Cursor(Object[] columns, int slot, int index) {}
 
-    Assembler(MethodHandle constructor) {
+    private Assembler(MethodHandle constructor, @Nullable List<Property> properties, List<MethodHandle> setters) {
         this.constructor = constructor;
+        this.properties = properties;
+        this.setters = setters;
+    }
+
+    static Assembler of(ObjectClass members, Access access) {
+        List<MethodHandle> setters = new ArrayList<>();
+        for (Property property : members.properties()) {
+            if (property.setter() != null) {
+                setters.add(access.setter(property.setter()));
+            }
+        }
+        MethodHandle constructor = access.handle(members.constructor());
+        int arguments = members.properties().size() - setters.size();
+        if (constructor.type().parameterCount() > arguments) {
+            // Kotlin adds a marker, which is always null, to a constructor that takes a value class.
+            constructor = MethodHandles.insertArguments(constructor, arguments, (Object) null);
+        }
+        return new Assembler(constructor, members.properties(), setters);
+    }
+
+    /** An assembler that passes the components, none of them a primitive, to a factory as one array. */
+    static Assembler collecting(MethodHandle factory) {
+        return new Assembler(factory.asType(MethodType.methodType(Object.class, Object[].class)), null, List.of());
+    }
+
+    /** Why no object could be made, given what the loop caught. */
+    String problem(Class<?> javaClass, @Nullable Throwable thrown) {
+        if (properties == null) {
+            return thrown instanceof InvalidValueException
+                    ? String.valueOf(thrown.getMessage())
+                    : "the value makes no " + javaClass.getSimpleName() + ": " + thrown;
+        }
+        return (setters.isEmpty() ? "the constructor" : "the constructor or a setter") + " of "
+                + javaClass.getSimpleName() + " threw " + thrown;
     }
 
     Loop loop() {
@@ -48,15 +91,35 @@ final class Assembler {
 
     /** The handle, of type {@code (Cursor)Object}. */
     private MethodHandle handle() {
+        if (properties == null) {
+            return MethodHandles.filterArguments(
+                    constructor, 0, Handles.find(MethodHandles.lookup(), "objectsAt", Object[].class, Cursor.class));
+        }
         MethodType type = constructor.type();
         MethodHandle[] loads = new MethodHandle[type.parameterCount()];
-        for (int i = 0; i < loads.length; i++) {
-            loads[i] = load(type.parameterType(i), i);
+        List<MethodHandle> steps = new ArrayList<>();
+        for (int i = 0; i < properties.size(); i++) {
+            int parameter = properties.get(i).parameter();
+            Class<?> declared = properties.get(i).type().raw();
+            Class<?> loaded = declared.isPrimitive() ? declared : Object.class;
+            if (parameter >= 0) {
+                type = type.changeParameterType(parameter, loaded);
+                loads[parameter] = load(loaded, i);
+            } else {
+                MethodHandle setter =
+                        setters.get(steps.size()).asType(MethodType.methodType(void.class, Object.class, loaded));
+                steps.add(MethodHandles.filterArguments(setter, 1, load(loaded, i)));
+            }
         }
-        return MethodHandles.permuteArguments(
+        MethodHandle create = MethodHandles.permuteArguments(
                 MethodHandles.filterArguments(constructor.asType(type.changeReturnType(Object.class)), 0, loads),
                 MethodType.methodType(Object.class, Cursor.class),
                 new int[loads.length]);
+        if (steps.isEmpty()) {
+            return create;
+        }
+        MethodHandle same = MethodHandles.dropArguments(MethodHandles.identity(Object.class), 1, Cursor.class);
+        return MethodHandles.foldArguments(MethodHandles.foldArguments(same, Handles.inOrder(steps)), create);
     }
 
     private static MethodHandle load(Class<?> type, int component) {
@@ -89,5 +152,13 @@ final class Assembler {
 
     static Object objectAt(int component, Cursor cursor) {
         return ((Object[]) cursor.columns[component])[cursor.index];
+    }
+
+    static Object[] objectsAt(Cursor cursor) {
+        Object[] values = new Object[cursor.columns.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = objectAt(i, cursor);
+        }
+        return values;
     }
 }

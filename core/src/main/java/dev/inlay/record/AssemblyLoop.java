@@ -34,7 +34,7 @@ final class AssemblyLoop implements Assembler.Loop {
                 }
             }
             return records;
-        } catch (RuntimeException e) {
+        } catch (Exception e) {
             throw new MappingFailure(slot, null, e);
         } catch (Throwable e) {
             throw Handles.unchecked(e);

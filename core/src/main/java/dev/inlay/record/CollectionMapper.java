@@ -5,11 +5,12 @@ import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ListVector;
 import dev.inlay.vector.MapVector;
 import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +18,36 @@ import org.jspecify.annotations.Nullable;
 final class CollectionMapper extends ColumnMapper {
     private final Class<?> javaClass;
 
+    /** Null for an array. */
+    private final @Nullable Container container;
+
+    /** The class of the elements or the keys. */
+    private final Class<?> elementClass;
+
+    private final boolean modifiable;
+
+    /** The enum constant that several names may read as: a set holds it once, but a map cannot. */
+    private final @Nullable Object fallback;
+
     /** For the elements, or for the keys and the values. */
     private final ColumnMapper[] contents;
 
-    CollectionMapper(Slot target, Class<?> javaClass, String path, ColumnMapper... contents) {
+    CollectionMapper(Slot target, String path, ColumnMapper... contents) {
         super(target, path);
-        this.javaClass = javaClass;
+        this.javaClass = target.shape().javaClass();
+        this.container = Container.of(javaClass);
         this.contents = contents;
+        JavaShape element;
+        if (target.shape() instanceof JavaShape.Entries entries) {
+            element = entries.key().shape();
+            modifiable = entries.modifiable();
+        } else {
+            JavaShape.Sequence sequence = (JavaShape.Sequence) target.shape();
+            element = sequence.element().shape();
+            modifiable = sequence.modifiable();
+        }
+        elementClass = element.javaClass();
+        fallback = element instanceof JavaShape.Leaf leaf ? leaf.fallback() : null;
     }
 
     @Override
@@ -45,14 +69,17 @@ final class CollectionMapper extends ColumnMapper {
             if (has(present, slot)) {
                 int start = offsets[slot];
                 int end = offsets[slot + 1];
-                if (javaClass == List.class) {
+                if (container == Container.LIST && !modifiable) {
                     values[slot - from] = FixedList.copyOf((Object[]) elements, start - base, end - base);
-                } else if (javaClass == Map.class) {
-                    values[slot - from] = toMap((Object[]) elements, mapped, start - base, end - base);
-                } else if (javaClass == Set.class) {
-                    values[slot - from] = toSet((Object[]) elements, start - base, end - base, slot);
+                } else if (container == null) {
+                    values[slot - from] = elements instanceof Object[] objects
+                            ? Arrays.copyOfRange(
+                                    objects, start - base, end - base, javaClass.asSubclass(Object[].class))
+                            : toArray(elements, start, end);
+                } else if (vector instanceof MapVector) {
+                    values[slot - from] = toMap(container, (Object[]) elements, mapped, start - base, end - base, slot);
                 } else {
-                    values[slot - from] = toArray(elements, start, end);
+                    values[slot - from] = toCollection(container, (Object[]) elements, start - base, end - base, slot);
                 }
             }
         }
@@ -68,29 +95,40 @@ final class CollectionMapper extends ColumnMapper {
     }
 
     /** Of equal keys the last wins, as the format says. */
-    private static Map<Object, Object> toMap(Object[] keys, Object[] values, int start, int end) {
-        if (end - start <= 1) {
+    private Object toMap(Container kind, Object[] keys, Object[] values, int start, int end, int slot) {
+        if (end - start <= 1 && kind == Container.MAP && !modifiable) {
             return start == end ? Collections.emptyMap() : Collections.singletonMap(keys[start], values[start]);
         }
-        Map<Object, Object> map = new LinkedHashMap<>(capacity(end - start));
+        Map<Object, Object> map = kind.newMap(end - start, elementClass);
         for (int i = start; i < end; i++) {
             map.put(keys[i], values[i]);
         }
-        return Collections.unmodifiableMap(map);
+        if (fallback != null && map.size() < end - start) {
+            throw misfit(
+                    slot,
+                    "several keys read as the same " + elementClass.getSimpleName() + ", so a value would be lost",
+                    null);
+        } else if (modifiable) {
+            return map;
+        }
+        return map instanceof NavigableMap<Object, Object> sorted
+                ? Collections.unmodifiableNavigableMap(sorted)
+                : Collections.unmodifiableMap(map);
     }
 
-    private Set<Object> toSet(Object[] elements, int start, int end, int slot) {
-        Set<Object> set = new LinkedHashSet<>(capacity(end - start));
+    private Object toCollection(Container kind, Object[] elements, int start, int end, int slot) {
+        Collection<Object> collection = kind.newCollection(end - start, elementClass);
         for (int i = start; i < end; i++) {
-            if (!set.add(elements[i])) {
+            if (!collection.add(elements[i]) && (fallback == null || !fallback.equals(elements[i]))) {
                 throw misfit(slot, elements[i] + " occurs twice, which a Set would hide; use a List", null);
             }
         }
-        return Collections.unmodifiableSet(set);
-    }
-
-    private static int capacity(int entries) {
-        return entries + entries / 3 + 1;
+        if (modifiable || !(collection instanceof Set<Object> set)) {
+            return collection;
+        }
+        return set instanceof NavigableSet<Object> sorted
+                ? Collections.unmodifiableNavigableSet(sorted)
+                : Collections.unmodifiableSet(set);
     }
 
     private Object toArray(Object elements, int start, int end) {

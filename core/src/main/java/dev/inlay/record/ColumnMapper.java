@@ -3,7 +3,6 @@ package dev.inlay.record;
 import dev.inlay.record.JavaShape.Slot;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ abstract class ColumnMapper {
         if (target.optional()) {
             Object[] objects = (Object[]) values;
             for (int i = 0; i < objects.length; i++) {
-                objects[i] = Optional.ofNullable(objects[i]);
+                objects[i] = target.wrapper().wrap(objects[i]);
             }
         }
         return values;

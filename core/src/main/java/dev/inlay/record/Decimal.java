@@ -9,7 +9,13 @@ import java.lang.annotation.Target;
 /** The digits of a {@code BigDecimal}, which cannot be written without them, or of a {@code BigInteger}. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.TYPE_USE})
+@Target({
+    ElementType.RECORD_COMPONENT,
+    ElementType.FIELD,
+    ElementType.METHOD,
+    ElementType.PARAMETER,
+    ElementType.TYPE_USE
+})
 public @interface Decimal {
     /** All digits. */
     int precision();

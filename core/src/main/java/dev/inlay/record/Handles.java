@@ -1,9 +1,11 @@
 package dev.inlay.record;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.List;
 
 /** The checked exceptions of method handles, in one place. */
 final class Handles {
@@ -18,7 +20,16 @@ final class Handles {
         }
     }
 
-    /** What a handle threw. Accessors and canonical constructors cannot declare checked exceptions. */
+    /** Calls handles of one type that return nothing. The tree is balanced, to stay within the depth that the JIT inlines. */
+    static MethodHandle inOrder(List<MethodHandle> steps) {
+        int half = steps.size() / 2;
+        return half == 0
+                ? steps.get(0)
+                : MethodHandles.foldArguments(
+                        inOrder(steps.subList(half, steps.size())), inOrder(steps.subList(0, half)));
+    }
+
+    /** What a handle threw, wrapped if it is a checked exception. */
     static RuntimeException unchecked(Throwable thrown) {
         if (thrown instanceof Error error) {
             throw error;

@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Reads as null, or as an empty {@code Optional}, from a file that lacks the column. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD, ElementType.METHOD, ElementType.PARAMETER})
 public @interface MayBeMissing {}

@@ -9,5 +9,11 @@ import java.lang.annotation.Target;
 /** Writes a {@code UUID} as Parquet's 16-byte type, which Spark cannot read, instead of as text. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.TYPE_USE})
+@Target({
+    ElementType.RECORD_COMPONENT,
+    ElementType.FIELD,
+    ElementType.METHOD,
+    ElementType.PARAMETER,
+    ElementType.TYPE_USE
+})
 public @interface NativeUuid {}

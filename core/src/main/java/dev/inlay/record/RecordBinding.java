@@ -8,7 +8,6 @@ import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.ColumnPath.Part;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.FieldMatcher;
-import dev.inlay.schema.FieldMatcher.Strictness;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.MapType;
@@ -20,10 +19,9 @@ import dev.inlay.schema.Type;
 import dev.inlay.vector.StructVector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
-/** A record class resolved against one schema: the columns it needs, and the mappers that read them. */
+/** A class resolved against one schema: the columns it needs, and the mappers that read them. */
 final class RecordBinding<T> implements ObjectModel.Binding<T> {
     /** Makes the mapper of a field that is matched already, given the part of its type that the scan selects. */
     private interface MapperFactory {
@@ -34,7 +32,7 @@ final class RecordBinding<T> implements ObjectModel.Binding<T> {
     private final MapperFactory rows;
 
     RecordBinding(JavaShape.Struct row, Schema schema) {
-        Slot target = new Slot(row.javaClass().getSimpleName(), row, false, false);
+        Slot target = new Slot(row.javaClass().getSimpleName(), row, false, Wrapper.NONE);
         rows = struct(target, row, new StructType(schema.fields()), List.of(), "");
     }
 
@@ -64,30 +62,33 @@ final class RecordBinding<T> implements ObjectModel.Binding<T> {
     /** {@code route} selects the field; {@code path} is how messages name it. */
     private MapperFactory bind(Slot target, Type type, List<Part> route, String path) {
         JavaShape shape = target.shape();
-        if (type instanceof PrimitiveType primitive) {
+        if (type instanceof PrimitiveType primitive && primitive.logical() == LogicalType.Simple.UNKNOWN) {
             columns.add(new ColumnPath(route));
-            if (primitive.logical() == LogicalType.Simple.UNKNOWN) {
-                return selected -> new AbsentMapper(target, path);
-            } else if (shape instanceof JavaShape.Leaf leaf) {
-                if (!leaf.valueClass().canRead(primitive)) {
-                    throw new SchemaException(target.label() + ", column '" + path + "': "
-                            + leaf.valueClass().mismatch(primitive));
-                }
-                return selected -> leaf.javaClass().isPrimitive()
-                        ? new PrimitiveMapper(target, leaf, primitive, path)
-                        : new ValueMapper(target, leaf, primitive, path);
+            return selected -> new AbsentMapper(target, path);
+        } else if (shape instanceof JavaShape.Forms forms) {
+            return bind(target.withShape(forms.in(type, target.label())), type, route, path);
+        } else if (shape instanceof JavaShape.Converted converted) {
+            MapperFactory stored = bind(target.withShape(converted.stored()), type, route, path);
+            return selected -> new ConvertedMapper(target, converted, stored.create(selected), path);
+        } else if (type instanceof PrimitiveType primitive && shape instanceof JavaShape.Leaf leaf) {
+            if (!leaf.canRead(primitive)) {
+                throw new SchemaException(target.label() + ", column '" + path + "': "
+                        + leaf.valueClass().mismatch(primitive));
             }
+            columns.add(new ColumnPath(route));
+            return selected -> leaf.javaClass().isPrimitive()
+                    ? new PrimitiveMapper(target, leaf, primitive, path)
+                    : new ValueMapper(target, leaf, primitive, path);
         } else if (type instanceof StructType stored && shape instanceof JavaShape.Struct struct) {
             return struct(target, struct, stored, route, path);
         } else if (type instanceof ListType list && shape instanceof JavaShape.Sequence sequence) {
             MapperFactory elements = bind(sequence.element(), list.element().type(), into(route, list, 0), path);
-            return selected ->
-                    new CollectionMapper(target, sequence.javaClass(), path, elements.create(child(selected, 0)));
+            return selected -> new CollectionMapper(target, path, elements.create(child(selected, 0)));
         } else if (type instanceof MapType map && shape instanceof JavaShape.Entries entries) {
             MapperFactory keys = bind(entries.key(), map.key().type(), into(route, map, 0), path + ".key");
             MapperFactory values = bind(entries.value(), map.value().type(), into(route, map, 1), path + ".value");
             return selected -> new CollectionMapper(
-                    target, Map.class, path, keys.create(child(selected, 0)), values.create(child(selected, 1)));
+                    target, path, keys.create(child(selected, 0)), values.create(child(selected, 1)));
         }
         throw new SchemaException(target.label() + " cannot hold column '" + path + "', which is " + type);
     }
@@ -95,14 +96,9 @@ final class RecordBinding<T> implements ObjectModel.Binding<T> {
     private MapperFactory struct(
             Slot target, JavaShape.Struct struct, StructType stored, List<Part> route, String path) {
         List<Field> fields = stored.fields();
-        List<Field> wanted = new ArrayList<>();
-        for (Component component : struct.components()) {
-            // Only the name and the id count: a component that can only be read has no type of its own.
-            wanted.add(new Field(component.name(), stored, true, component.id()));
-        }
-        FieldMatcher matcher = new FieldMatcher(wanted, fields, Strictness.IDS_THEN_NAMES);
+        FieldMatcher matcher = SchemaFit.matcher(struct, stored);
         int columnsBefore = columns.size();
-        int[] positions = new int[wanted.size()];
+        int[] positions = new int[struct.components().size()];
         MapperFactory[] factories = new MapperFactory[positions.length];
         for (int i = 0; i < positions.length; i++) {
             Component component = struct.components().get(i);

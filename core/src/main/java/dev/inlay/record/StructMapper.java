@@ -5,7 +5,7 @@ import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.StructVector;
 import org.jspecify.annotations.Nullable;
 
-/** Maps structs, and the rows of a batch, to records. */
+/** Maps structs, and the rows of a batch, to objects. */
 final class StructMapper extends ColumnMapper {
     private final JavaShape.Struct struct;
     private final ColumnMapper[] components;
@@ -30,8 +30,7 @@ final class StructMapper extends ColumnMapper {
         try {
             return struct.assembler().loop().assemble(columns, from, to, present);
         } catch (MappingFailure e) {
-            String name = struct.javaClass().getSimpleName();
-            throw misfit(e.slot, "the constructor of " + name + " threw " + e.getCause(), e.getCause());
+            throw misfit(e.slot, struct.assembler().problem(struct.javaClass(), e.getCause()), e.getCause());
         }
     }
 }

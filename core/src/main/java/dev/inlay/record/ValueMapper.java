@@ -38,6 +38,7 @@ final class ValueMapper extends ColumnMapper {
     private final @Nullable PrimitiveType digits;
 
     private final Map<String, Object> constants = new HashMap<>();
+    private final @Nullable Object fallback;
 
     private @Nullable BinaryVector dictionary;
     private Object[] cached = {};
@@ -47,6 +48,7 @@ final class ValueMapper extends ColumnMapper {
         super(target, path);
         this.javaClass = leaf.javaClass();
         this.valueClass = leaf.valueClass();
+        this.fallback = leaf.fallback();
         this.type = type;
         this.kind = type.kind();
         this.conversion = new SlotReader(type);
@@ -111,9 +113,13 @@ final class ValueMapper extends ColumnMapper {
             }
             return scaled;
         } else if (valueClass == ValueClass.STRING && javaClass != String.class) {
-            Object constant = constants.get(value);
+            Object constant = constants.getOrDefault(value, fallback);
             if (constant == null) {
-                throw misfit(slot, "'" + value + "' is not a constant of " + javaClass.getSimpleName(), null);
+                throw misfit(
+                        slot,
+                        "'" + value + "' is not a constant of " + javaClass.getSimpleName()
+                                + "; @Fallback or RecordType.withFallback names one to read in its place",
+                        null);
             }
             return constant;
         }

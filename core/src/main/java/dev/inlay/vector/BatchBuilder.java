@@ -24,6 +24,7 @@ public final class BatchBuilder {
     private final StructBuilder rows;
     private final int rowBytes;
     private boolean truncatesTimes;
+    private @Nullable ObjectAppender objectAppender;
 
     /** The bytes of binaries and of list elements: in all, and in finished rows. */
     private long variableBytes;
@@ -51,6 +52,16 @@ public final class BatchBuilder {
 
     boolean truncatesTimes() {
         return truncatesTimes;
+    }
+
+    /** Lets structs take objects, as well as maps and lists. */
+    public void takeObjects(ObjectAppender appender) {
+        objectAppender = appender;
+    }
+
+    @Nullable
+    ObjectAppender objectAppender() {
+        return objectAppender;
     }
 
     void addBytes(long count) {

@@ -66,7 +66,8 @@ final class ListBuilder extends VectorBuilder {
                 children[0].append(Array.get(value, i));
             }
         } else {
-            throw wrongType(value);
+            appendConverted(value);
+            return;
         }
         endValue();
     }

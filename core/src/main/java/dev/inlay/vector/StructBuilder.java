@@ -1,8 +1,10 @@
 package dev.inlay.vector;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Names;
+import dev.inlay.schema.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +84,22 @@ final class StructBuilder extends VectorBuilder {
                 children[position++].append(element);
             }
         } else {
+            appendConverted(value);
+            return;
+        }
+        endValue();
+    }
+
+    @Override
+    void appendObject(Object value) {
+        ObjectAppender objects = batch.objectAppender();
+        if (objects == null || value.getClass().getClassLoader() == null) {
             throw wrongType(value);
+        }
+        try {
+            objects.appendFields(value, (StructType) field.type(), this);
+        } catch (SchemaException e) {
+            throw new InvalidValueException("Column '" + path + "': " + e.getMessage(), e);
         }
         endValue();
     }

@@ -133,7 +133,9 @@ public abstract sealed class VectorBuilder
 
     /**
      * Appends a plain Java value: the inverse of {@link Values#get}. A list takes any {@code Collection} or array. A
-     * struct takes a {@code Map} by field name, in which missing fields are null, or a {@code List} by position.
+     * struct takes a {@code Map} by field name, in which missing fields are null, or a {@code List} by position. It also
+     * takes an {@code Optional}, a {@code CharSequence}, a class that has a {@link ValueForm}, and the values of {@code
+     * java.sql}.
      */
     public final void append(@Nullable Object value) {
         if (value == null) {
@@ -227,8 +229,32 @@ public abstract sealed class VectorBuilder
         } else if (stored instanceof Long number) {
             appendStored(number);
         } else {
-            throw wrongType(value);
+            appendConverted(value);
         }
+    }
+
+    /** Appends a value that is no plain value itself, but stands for one. */
+    @SuppressWarnings("ReferenceEquality") // It tells whether there was a wrapper.
+    final void appendConverted(Object value) {
+        Object plain = value instanceof CharSequence && !holdsNumbers ? value.toString() : Values.unwrapped(value);
+        if (plain == value) {
+            try {
+                plain = ValueForm.plain(value, field.type());
+                plain = plain != null ? plain : SqlObjects.plain(value, field.type());
+            } catch (InvalidValueException e) {
+                throw e.at("Column '" + path + "'");
+            }
+            if (plain == null) {
+                appendObject(value);
+                return;
+            }
+        }
+        append(plain);
+    }
+
+    /** Appends an object of a class that builders do not know. */
+    void appendObject(Object value) {
+        throw wrongType(value);
     }
 
     /** Appends a slot that holds zero or nothing. */

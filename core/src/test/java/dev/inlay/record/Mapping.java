@@ -14,7 +14,18 @@ final class Mapping {
     private Mapping() {}
 
     static <T> Batch batchOf(Class<T> type, List<T> records) {
-        RecordType<T> mapping = RecordType.of(type);
+        return batchOf(RecordType.of(type), records);
+    }
+
+    static <T> List<T> roundTrip(Class<T> type, List<T> objects) {
+        return roundTrip(RecordType.of(type), objects);
+    }
+
+    static <T> List<T> roundTrip(RecordType<T> type, List<T> objects) {
+        return read(batchOf(type, objects), type);
+    }
+
+    static <T> Batch batchOf(RecordType<T> mapping, List<T> records) {
         BatchBuilder builder = new BatchBuilder(mapping.schema());
         records.forEach(record -> mapping.append(record, builder));
         return builder.build();
@@ -31,7 +42,11 @@ final class Mapping {
 
     /** Maps a few rows at a time, so that runs begin inside vectors and inside words of their bitmaps. */
     static <T> List<T> read(Batch batch, Class<T> type) {
-        RecordMapper<T> mapper = RecordType.of(type).mapper(batch.schema());
+        return read(batch, RecordType.of(type));
+    }
+
+    static <T> List<T> read(Batch batch, RecordType<T> type) {
+        RecordMapper<T> mapper = type.mapper(batch.schema());
         List<T> records = new ArrayList<>();
         for (int from = 0; from < batch.rowCount(); from += 7) {
             records.addAll(mapper.map(batch, from, Math.min(batch.rowCount(), from + 7), 0));

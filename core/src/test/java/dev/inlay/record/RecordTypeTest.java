@@ -17,7 +17,6 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -140,7 +139,7 @@ class RecordTypeTest {
     @Test
     void whatCannotBeMappedFailsAtOnceNamingTheComponent() {
         record Tree(List<Tree> children) {}
-        record Concrete(ArrayList<String> names) {}
+        record Raw(Map<String, List<?>> names) {}
         record Generic<T>(T value) {}
         record Misplaced(@Decimal(precision = 3) double price) {}
         record Missing(@MayBeMissing int count) {}
@@ -150,7 +149,7 @@ class RecordTypeTest {
 
         Map.of(
                         Tree.class, "Tree.children makes Tree contain itself",
-                        Concrete.class, "Concrete.names: java.util.ArrayList<java.lang.String> cannot be mapped",
+                        Raw.class, "Raw.names: java.lang.Object cannot be mapped",
                         Generic.class, "Generic.value: T cannot be mapped",
                         Misplaced.class, "Misplaced.price: @Decimal means nothing",
                         Missing.class, "Missing.count: @MayBeMissing needs",
@@ -158,7 +157,8 @@ class RecordTypeTest {
                         Doubly.class, "Doubly.text: an Optional",
                         Digits.class, "Digits.price: DECIMAL(2,3)",
                         String.class, "java.lang.String is not a record")
-                .forEach((type, message) -> assertThatThrownBy(() -> RecordType.of(type))
+                .forEach((type, message) -> assertThatThrownBy(
+                                () -> RecordType.of(type).schema())
                         .isInstanceOf(SchemaException.class)
                         .hasMessageStartingWith(message));
     }

@@ -1,0 +1,296 @@
+package dev.inlay.record;
+
+import dev.inlay.SchemaException;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the properties of a bean, a class with an all-arguments constructor or a Kotlin class. It starts from the fields,
+ * so that the columns keep their order and no state is left out unnoticed.
+ */
+final class ClassMembers {
+    private final Class<?> javaClass;
+    private final Map<Type, DeclaredType> bindings;
+    private final @Nullable KotlinClass kotlin;
+    private final Map<String, Accessors> withField = new LinkedHashMap<>();
+
+    /** Sorted, since reflection gives methods in no fixed order. */
+    private final Map<String, Accessors> withoutField = new TreeMap<>();
+
+    /** A constructor, and for each parameter its property, or null where that is not certain. */
+    private record Candidate(Constructor<?> constructor, List<@Nullable Accessors> takes) {}
+
+    ClassMembers(DeclaredType type) {
+        javaClass = type.raw();
+        bindings = type.bindings();
+        kotlin = KotlinClass.of(javaClass);
+    }
+
+    /** Whether a field holds part of an object's value. Compilers and agents put a dollar in the names of theirs. */
+    static boolean holdsState(Field field) {
+        return !Modifier.isStatic(field.getModifiers())
+                && !field.isSynthetic()
+                && !field.getName().contains("$");
+    }
+
+    ObjectClass resolve() {
+        if (javaClass.isMemberClass() && !Modifier.isStatic(javaClass.getModifiers())) {
+            throw new SchemaException(javaClass.getName() + " is an inner class; declare it static");
+        }
+        addFields(javaClass);
+        addMethods(javaClass);
+        List<Candidate> candidates = candidates();
+        List<Accessors> all = properties(candidates);
+        Candidate chosen = choose(candidates, all);
+        Parameter[] parameters = chosen.constructor.getParameters();
+        List<Property> properties = new ArrayList<>();
+        for (Accessors each : all) {
+            int position = chosen.takes.indexOf(each);
+            properties.add(each.property(label(each), position < 0 ? null : parameters[position], position));
+        }
+        return new ObjectClass(chosen.constructor, properties);
+    }
+
+    private void addFields(Class<?> owner) {
+        if (owner.getSuperclass() != null) {
+            addFields(owner.getSuperclass());
+        }
+        for (Field field : owner.getDeclaredFields()) {
+            if (!holdsState(field)) {
+                continue;
+            } else if (JavaShapes.isOfTheJdk(owner)) {
+                throw new SchemaException(javaClass.getName() + " extends " + owner.getName()
+                        + ", whose fields Inlay cannot reach; give it a converter with RecordType.with");
+            }
+            Accessors accessors = new Accessors(field.getName(), field, bindings);
+            Accessors hidden = withField.put(field.getName(), accessors);
+            // In Kotlin this is how a property is overridden.
+            if (hidden != null && KotlinClass.of(owner) == null && !hidden.isIgnored(label(hidden))) {
+                throw new SchemaException(label(accessors) + " hides a field of a superclass; rename or remove one");
+            }
+        }
+    }
+
+    private void addMethods(Class<?> owner) {
+        if (JavaShapes.isOfTheJdk(owner)) {
+            return;
+        }
+        Method[] methods = owner.getDeclaredMethods();
+        Arrays.sort(methods, Comparator.comparing(Method::toString));
+        for (Method method : methods) {
+            if (!method.isSynthetic() && !Modifier.isStatic(method.getModifiers()) && !add(method)) {
+                checkUnannotated(method.getName() + "()", Annotations.on(method.getName(), List.of(method)));
+            }
+        }
+        if (owner.getSuperclass() != null) {
+            addMethods(owner.getSuperclass());
+        }
+        for (Class<?> implemented : owner.getInterfaces()) {
+            addMethods(implemented);
+        }
+    }
+
+    /** Adds {@code getX()}, {@code isX()} and {@code setX(v)}, and {@code x()} where there is such a field. */
+    private boolean add(Method method) {
+        String name = method.getName();
+        Class<?> result = method.getReturnType();
+        Accessors owner = null;
+        if (method.getParameterCount() == 1 && hasPrefix(name, "set")) {
+            owner = named(name.substring(3));
+            owner.setters.add(method);
+        } else if (method.getParameterCount() == 0 && result != void.class) {
+            owner = withField.get(name);
+            if (owner == null && hasPrefix(name, "get")) {
+                owner = named(name.substring(3));
+            } else if (owner == null && hasPrefix(name, "is") && (result == boolean.class || result == Boolean.class)) {
+                owner = named(name.substring(2));
+            }
+            if (owner != null) {
+                owner.getters.add(method);
+            }
+        }
+        return owner != null;
+    }
+
+    private boolean hasPrefix(String name, String prefix) {
+        return name.startsWith(prefix)
+                && name.length() > prefix.length()
+                && name.indexOf('-') < 0 // Kotlin adds a dash and a hash where a value class is involved.
+                && (!Character.isLowerCase(name.charAt(prefix.length()))
+                        || withField.containsKey(name.substring(prefix.length())));
+    }
+
+    /** The property for what follows a prefix. Lombok and Kotlin call the setter of {@code isOpen} {@code setOpen}. */
+    private Accessors named(String suffix) {
+        String lowered = Character.toLowerCase(suffix.charAt(0)) + suffix.substring(1);
+        for (String name : List.of(lowered, suffix, "is" + suffix)) {
+            Accessors found = withField.get(name);
+            if (found != null) {
+                return found;
+            }
+        }
+        boolean acronym = suffix.length() > 1 && Character.isUpperCase(suffix.charAt(1));
+        return withoutField.computeIfAbsent(acronym ? suffix : lowered, name -> new Accessors(name, null, bindings));
+    }
+
+    private List<Candidate> candidates() {
+        List<Candidate> candidates = new ArrayList<>();
+        for (Constructor<?> constructor : javaClass.getDeclaredConstructors()) {
+            List<String> primary = kotlin == null ? null : kotlin.parameterNames(constructor);
+            if (primary != null) {
+                return List.of(candidate(constructor, primary));
+            }
+        }
+        for (Constructor<?> constructor : javaClass.getDeclaredConstructors()) {
+            if (!constructor.isSynthetic()) {
+                candidates.add(candidate(constructor, declaredNames(constructor)));
+            }
+        }
+        candidates.sort(Comparator.comparing((Candidate each) -> -each.takes.size())
+                .thenComparing(each -> each.constructor.toString()));
+        return candidates;
+    }
+
+    private static @Nullable List<String> declaredNames(Constructor<?> constructor) {
+        for (Annotation annotation : constructor.getDeclaredAnnotations()) {
+            if (annotation.annotationType().getName().equals("java.beans.ConstructorProperties")) {
+                List<String> names = List.of(Annotations.texts(annotation, "value"));
+                return names.size() == constructor.getParameterCount() ? names : null;
+            }
+        }
+        return null;
+    }
+
+    private Candidate candidate(Constructor<?> constructor, @Nullable List<String> names) {
+        Parameter[] parameters = constructor.getParameters();
+        int count = names == null ? parameters.length : names.size();
+        Map<Integer, String> assigned = count == 0 ? Map.of() : ConstructorCode.assignedFields(constructor);
+        List<@Nullable Accessors> takes = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            Parameter parameter = parameters[i];
+            Name column = parameter.getAnnotation(Name.class);
+            Accessors found = first(
+                    names == null ? null : names.get(i),
+                    assigned.get(i),
+                    parameter.isNamePresent() ? parameter.getName() : null,
+                    column == null ? null : column.value());
+            boolean certain = found != null && !takes.contains(found) && found.suits(parameter);
+            takes.add(certain ? found : null);
+            if (found != null && certain) {
+                found.parameters.add(parameter);
+            } else {
+                checkUnannotated("constructor's parameter " + (i + 1), Annotations.on("", List.of(parameter)));
+            }
+        }
+        return new Candidate(constructor, takes);
+    }
+
+    private @Nullable Accessors first(@Nullable String... names) {
+        for (String name : names) {
+            Accessors found = name == null ? null : withField.getOrDefault(name, withoutField.get(name));
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
+    }
+
+    /** Leaves out computed getters, and the private fields that lie behind accessors of another name. */
+    private List<Accessors> properties(List<Candidate> candidates) {
+        List<Accessors> renamed = new ArrayList<>();
+        for (Accessors each : withoutField.values()) {
+            if (each.getters.isEmpty() || (each.parameters.isEmpty() && !each.isSettable())) {
+                checkUnannotated(each.name, each.annotations(label(each)));
+            } else if (!each.isIgnored(label(each))) {
+                renamed.add(each);
+            }
+        }
+        List<Accessors> all = new ArrayList<>();
+        int backingFields = renamed.size();
+        for (Accessors each : withField.values()) {
+            if (each.isIgnored(label(each))) {
+                continue;
+            }
+            if (kotlin != null && kotlin.isData() && !candidates.get(0).takes.contains(each) && !each.isSettable()) {
+                // As with copy(), the constructor of a data class computes the values in its body anew.
+                checkUnannotated(each.name, each.annotations(label(each)));
+            } else if (!isHidden(each)) {
+                all.add(each);
+            } else if (backingFields-- <= 0) {
+                throw new SchemaException(label(each) + " is a private field without a getter, so its value would be"
+                        + " lost; add a getter, or mark it transient or @Ignored");
+            }
+        }
+        all.addAll(renamed);
+        return all;
+    }
+
+    private boolean isHidden(Accessors each) {
+        return each.field != null
+                && Modifier.isPrivate(each.field.getModifiers())
+                && each.getters.isEmpty()
+                && each.setters.isEmpty()
+                && each.parameters.isEmpty()
+                && each.annotations(label(each)).isEmpty()
+                && KotlinClass.of(each.field.getDeclaringClass()) == null;
+    }
+
+    /** A bean is made as a bean. Otherwise the constructor that takes the most wins, since it may check them. */
+    private Candidate choose(List<Candidate> candidates, List<Accessors> all) {
+        Candidate shortest = candidates.get(candidates.size() - 1);
+        if (shortest.takes.isEmpty() && all.stream().allMatch(Accessors::hasSetter)) {
+            return shortest;
+        }
+        String firstProblem = null;
+        for (Candidate candidate : candidates) {
+            String problem = problem(candidate, all);
+            if (problem == null) {
+                return candidate;
+            }
+            firstProblem = firstProblem == null ? problem : firstProblem;
+        }
+        throw new SchemaException(javaClass.getName() + " cannot be constructed: " + firstProblem);
+    }
+
+    private String label(Accessors accessors) {
+        return javaClass.getSimpleName() + "." + accessors.name;
+    }
+
+    private static @Nullable String problem(Candidate candidate, List<Accessors> all) {
+        for (int i = 0; i < candidate.takes.size(); i++) {
+            if (!all.contains(candidate.takes.get(i))) {
+                return "nothing shows which property parameter " + (i + 1) + " of " + candidate.constructor
+                        + " is. Name it after its field and compile with -parameters, use @ConstructorProperties,"
+                        + " or add a constructor without parameters";
+            }
+        }
+        for (Accessors each : all) {
+            if (!candidate.takes.contains(each) && !each.isSettable()) {
+                return "'" + each.name + "' has no setter, and no constructor takes it. Add one of them, or mark it"
+                        + " transient or @Ignored";
+            }
+        }
+        return null;
+    }
+
+    private void checkUnannotated(String member, List<Annotation> annotations) {
+        if (!annotations.isEmpty() && Annotations.find(annotations, Ignored.class) == null) {
+            throw new SchemaException(javaClass.getSimpleName() + ": @"
+                    + annotations.get(0).annotationType().getSimpleName() + " would have no effect on " + member
+                    + ", which is not a property that can be both read and set");
+        }
+    }
+}

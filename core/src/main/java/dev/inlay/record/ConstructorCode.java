@@ -1,0 +1,214 @@
+package dev.inlay.record;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Constructor;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads from a class file which field each parameter of a constructor is assigned to. Neither javac nor Lombok keeps the
+ * names of parameters by default, and their order proves nothing. Only {@code this.field = parameter} counts, perhaps
+ * through a copy, a null check or another constructor.
+ */
+final class ConstructorCode {
+    /** The length of each instruction by its opcode, or 0 where that varies. */
+    private static final String LENGTHS = "1".repeat(16) + "23233" + "2".repeat(5) + "1".repeat(28) + "2".repeat(5)
+            + "1".repeat(73) + "3" + "1".repeat(20) + "3".repeat(16) + "200" + "1".repeat(6) + "3".repeat(7)
+            + "553231133110" + "43355";
+
+    private static final int LDC = 18;
+    private static final int LDC_W = 19;
+    private static final int LOADS = 21;
+    private static final int STORES = 54;
+    private static final int DUP = 89;
+    private static final int IINC = 132;
+    private static final int PUTFIELD = 181;
+    private static final int INVOKEVIRTUAL = 182;
+    private static final int INVOKESPECIAL = 183;
+    private static final int INVOKESTATIC = 184;
+    private static final int NEW = 187;
+    private static final int CHECKCAST = 192;
+
+    /** The methods that return their argument or an equal copy. */
+    private static final String KEEPS_VALUE = "java/util/\\w+\\.(<init>|copyOf|unmodifiable\\w+|requireNonNull)"
+            + "|\\[.*\\.clone|com/google/common/.*\\.(copyOf|checkNotNull)";
+
+    private record Instruction(int opcode, int operand) {
+        /** The local variable of a load or a store, whichever group of opcodes begins at {@code first}; else -1. */
+        int variable(int first) {
+            int shortForm = opcode - first - 5;
+            return opcode < first || shortForm >= 20 ? -1 : shortForm < 0 ? operand : shortForm % 4;
+        }
+    }
+
+    private final Constructor<?> constructor;
+
+    /** The constant pool: texts, and the indexes that other entries hold. */
+    private Object[] constants = {};
+
+    private final List<Instruction> code = new ArrayList<>();
+    private final Map<Integer, Integer> parameterOfVariable = new HashMap<>();
+    private final Map<Integer, Set<String>> fieldsOfParameter = new HashMap<>();
+
+    private ConstructorCode(Constructor<?> constructor) {
+        this.constructor = constructor;
+    }
+
+    /** The name of the field by the position of the parameter, for those that go to exactly one. */
+    static Map<Integer, String> assignedFields(Constructor<?> constructor) {
+        Class<?> owner = constructor.getDeclaringClass();
+        ConstructorCode reader = new ConstructorCode(constructor);
+        try (InputStream file = owner.getResourceAsStream("/" + owner.getName().replace('.', '/') + ".class")) {
+            if (file != null) {
+                reader.read(new DataInputStream(new ByteArrayInputStream(file.readAllBytes())));
+            }
+        } catch (IOException e) {
+            // The caller has other sources of names, and says how to give them if those fail too.
+            return Map.of();
+        }
+        return reader.trace();
+    }
+
+    private void read(DataInputStream in) throws IOException {
+        in.skipNBytes(8);
+        constants = new Object[in.readUnsignedShort()];
+        for (int i = 1; i < constants.length; i++) {
+            switch (in.readUnsignedByte()) {
+                case 1 -> constants[i] = in.readUTF();
+                case 7, 8, 16, 19, 20 -> constants[i] = new int[] {in.readUnsignedShort()};
+                case 3, 4, 9, 10, 11, 12, 17, 18 ->
+                    constants[i] = new int[] {in.readUnsignedShort(), in.readUnsignedShort()};
+                case 5, 6 -> constants[i++] = in.readLong(); // A long or a double takes two entries.
+                case 15 -> in.skipNBytes(3);
+                default -> throw new IOException("Unknown kind of constant");
+            }
+        }
+        in.skipNBytes(6);
+        in.skipNBytes(2L * in.readUnsignedShort());
+        readMembers(in); // Fields and methods have the same layout.
+        readMembers(in);
+    }
+
+    private void readMembers(DataInputStream in) throws IOException {
+        for (int members = in.readUnsignedShort(); members > 0; members--) {
+            in.skipNBytes(2);
+            String member = (String) constants[in.readUnsignedShort()] + constants[in.readUnsignedShort()];
+            for (int attributes = in.readUnsignedShort(); attributes > 0; attributes--) {
+                Object attribute = constants[in.readUnsignedShort()];
+                ByteBuffer body = ByteBuffer.wrap(in.readNBytes(in.readInt()));
+                if (attribute.equals("Code") && member.equals("<init>" + descriptor(constructor))) {
+                    decode(body.slice(8, body.getInt(4)));
+                }
+            }
+        }
+    }
+
+    private static String descriptor(Constructor<?> constructor) {
+        return methodType(void.class, constructor.getParameterTypes()).descriptorString();
+    }
+
+    private void decode(ByteBuffer bytes) throws IOException {
+        for (int at = 0, length; at < bytes.limit(); at += length) {
+            int opcode = bytes.get(at) & 0xFF;
+            length = LENGTHS.charAt(opcode) - '0';
+            if (length == 0) {
+                throw new IOException("The constructor has a switch or too many variables");
+            }
+            int operand =
+                    length == 1 ? 0 : length == 2 || opcode == IINC ? bytes.get(at + 1) & 0xFF : bytes.getChar(at + 1);
+            code.add(new Instruction(opcode, operand));
+        }
+    }
+
+    private Map<Integer, String> trace() {
+        Class<?>[] types = constructor.getParameterTypes();
+        for (int i = 0, variable = 1; i < types.length; i++) {
+            parameterOfVariable.put(variable, i);
+            variable += types[i] == long.class || types[i] == double.class ? 2 : 1;
+        }
+        for (Instruction instruction : code) {
+            // A variable that is changed no longer holds the argument.
+            parameterOfVariable.remove(instruction.opcode == IINC ? instruction.operand : instruction.variable(STORES));
+        }
+        for (int i = 0; i < code.size(); i++) {
+            if (code.get(i).variable(LOADS) == 0) {
+                traceStatement(i + 1);
+            }
+        }
+        Map<Integer, String> assigned = new HashMap<>();
+        fieldsOfParameter.forEach((parameter, fields) -> {
+            if (fields.size() == 1) {
+                assigned.put(parameter, fields.iterator().next());
+            }
+        });
+        return assigned;
+    }
+
+    /** Follows the instructions after a load of {@code this}, for as long as they leave values as they are. */
+    private void traceStatement(int start) {
+        List<Integer> loaded = new ArrayList<>();
+        for (Instruction next : code.subList(start, code.size())) {
+            Integer parameter = parameterOfVariable.get(next.variable(LOADS));
+            if (parameter != null) {
+                loaded.add(parameter);
+            } else if (!keepsValue(next)) {
+                if (next.opcode == PUTFIELD && loaded.size() == 1) {
+                    assign(loaded.get(0), text(next.operand, 1, 0));
+                } else if (next.opcode == INVOKESPECIAL
+                        && text(next.operand, 1, 0).equals("<init>")) {
+                    traceCall(called(next.operand), loaded);
+                }
+                return;
+            }
+        }
+    }
+
+    private boolean keepsValue(Instruction instruction) {
+        return switch (instruction.opcode) {
+            case NEW, DUP, CHECKCAST, LDC, LDC_W -> true;
+            case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC ->
+                (text(instruction.operand, 0, 0) + "." + text(instruction.operand, 1, 0)).matches(KEEPS_VALUE);
+            default -> false;
+        };
+    }
+
+    /** The constructor of this class or its superclass that a constant refers to. */
+    private @Nullable Constructor<?> called(int reference) {
+        Class<?> own = constructor.getDeclaringClass();
+        for (Class<?> owner : List.of(own, own.getSuperclass())) {
+            for (Constructor<?> candidate : owner.getDeclaredConstructors()) {
+                if (text(reference, 0, 0).replace('/', '.').equals(owner.getName())
+                        && text(reference, 1, 1).equals(descriptor(candidate))) {
+                    return candidate;
+                }
+            }
+        }
+        return null;
+    }
+
+    private void traceCall(@Nullable Constructor<?> called, List<Integer> arguments) {
+        if (called != null && !arguments.isEmpty() && called.getParameterCount() == arguments.size()) {
+            assignedFields(called).forEach((position, field) -> assign(arguments.get(position), field));
+        }
+    }
+
+    private void assign(int parameter, String field) {
+        fieldsOfParameter.computeIfAbsent(parameter, first -> new HashSet<>()).add(field);
+    }
+
+    /** A text of a member's reference: (0, 0) is its class, (1, 0) its name and (1, 1) its descriptor. */
+    private String text(int reference, int part, int subpart) {
+        return (String) constants[((int[]) constants[((int[]) constants[reference])[part]])[subpart]];
+    }
+}

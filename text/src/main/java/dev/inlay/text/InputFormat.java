@@ -44,7 +44,7 @@ public enum InputFormat {
         String name = file.name();
         byte[] start;
         try (InputStream stored = file.peek();
-                InputStream in = Gunzip.ifZipped(stored, name)) {
+                InputStream in = TextSource.GUNZIP.ifZipped(stored, name)) {
             start = in.readNBytes(START_BYTES);
         }
         String bytes = new String(start, ISO_8859_1);

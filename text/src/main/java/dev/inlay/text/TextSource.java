@@ -6,6 +6,7 @@ import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryPolicy;
 import dev.inlay.SchemaException;
 import dev.inlay.UnsupportedFeatureException;
+import dev.inlay.dataset.input.Gunzip;
 import dev.inlay.dataset.input.ImportProgress.Stage;
 import dev.inlay.dataset.input.Input;
 import dev.inlay.dataset.input.InputPart;
@@ -19,6 +20,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,11 @@ import org.jspecify.annotations.Nullable;
  * input is profiled, once, and converted anew: apart from its start, no input is read more than three times.
  */
 final class TextSource implements BatchSource {
+    static final Gunzip GUNZIP = new Gunzip(zipped -> GzipCompressorInputStream.builder()
+            .setInputStream(zipped)
+            .setDecompressConcatenated(true)
+            .get());
+
     private static final long SAMPLE_BYTES = 1_000_000;
     private static final long ALL_BYTES = Long.MAX_VALUE;
     private static final int MAX_COLUMNS = 20_000;
@@ -198,7 +205,7 @@ final class TextSource implements BatchSource {
 
     /** Adds what the start of a file holds to {@code all}, and returns how many bytes that was. */
     private long profile(InputPart part, InputStream bytes, long maxBytes, FieldProfile all) throws IOException {
-        try (InputStream text = Gunzip.ifZipped(bytes, part.name())) {
+        try (InputStream text = GUNZIP.ifZipped(bytes, part.name())) {
             TextFile file = open(text, part.name());
             FieldProfile own = FieldProfile.ofRecords();
             if (file instanceof CsvFile csv) {
@@ -231,7 +238,7 @@ final class TextSource implements BatchSource {
         fileNotes.clear();
         try {
             input.read(Stage.CONVERTING, options.general, (part, bytes) -> {
-                try (InputStream text = Gunzip.ifZipped(bytes, part.name())) {
+                try (InputStream text = GUNZIP.ifZipped(bytes, part.name())) {
                     TextFile file = open(text, part.name());
                     OutputField records = types.records.in(file);
                     ParallelParser.parse(

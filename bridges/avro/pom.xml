@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>inlay-avro</artifactId>
-  <description>Avro files in and out.</description>
+  <description>Avro's objects and files, in and out.</description>
 
   <dependencies>
     <dependency>

@@ -1,4 +1,4 @@
-/** Avro files in and out. */
+/** Avro's objects and files, in and out. */
 @SuppressWarnings("requires-transitive-automatic")
 module dev.inlay.avro {
     requires transitive dev.inlay;

@@ -17,7 +17,7 @@ import java.util.spi.ToolProvider;
 public final class Jdk {
     private Jdk() {}
 
-    static void javac(List<String> options, List<Path> sources) {
+    public static void javac(List<String> options, List<Path> sources) {
         List<String> arguments = new ArrayList<>(List.of("-encoding", "UTF-8", "-proc:none"));
         arguments.addAll(options);
         sources.forEach(source -> arguments.add(source.toString()));

@@ -9,7 +9,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import org.apache.avro.file.CodecFactory;
 
-/** Reads and writes Avro's container files. */
+/** Reads and writes Avro's container files. {@link AvroModel} reads and writes Avro's objects. */
 public final class Avro {
     private Avro() {}
 
@@ -51,7 +51,8 @@ public final class Avro {
     }
 
     /**
-     * Writes all rows and commits the file, or on any failure aborts it. Returns their number.
+     * Writes all rows and commits the file, or on any failure aborts it. Returns their number. Rows that came from Avro
+     * keep the schema that they had.
      *
      * @throws dev.inlay.SchemaException if a field has a name that Avro does not allow
      * @throws dev.inlay.InvalidValueException if Avro cannot hold a value exactly

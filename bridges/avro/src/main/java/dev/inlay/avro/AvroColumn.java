@@ -1,129 +1,160 @@
 package dev.inlay.avro;
 
+import static dev.inlay.schema.Schema.MAX_DEPTH;
+
 import dev.inlay.SchemaException;
 import dev.inlay.schema.Field;
-import dev.inlay.schema.Layout;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.MapType;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.PrimitiveType;
-import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.BatchBuilder;
-import dev.inlay.vector.VectorBuilder;
-import java.io.IOException;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.apache.avro.Conversions;
 import org.apache.avro.LogicalTypes;
-import org.apache.avro.io.Decoder;
-import org.jspecify.annotations.Nullable;
+import org.apache.avro.Schema;
 
-/** An Avro schema as a Parquet field, and how its values get from Avro's decoder into a vector with no object between. */
+/**
+ * An Avro schema as a Parquet field: the one mapping for Avro's objects and Avro's files. It stores each type in a way
+ * that parquet-avro reads back as that type. {@link AvroEncoding} is the way back, for columns without an Avro schema.
+ */
 final class AvroColumn {
+    /** The fields of a union's struct have this name, and then their position. */
+    static final String MEMBER = "member";
+
     /** A named record may be used many times over, so a short schema can describe any number of fields. */
     private static final int MAX_FIELDS = 100_000;
 
+    final Schema avro;
     final Field field;
-    private final org.apache.avro.Schema avro;
 
     /** A record's fields, an array's elements, a map's values, or a union's branches. */
-    private final AvroColumn[] children;
+    final AvroColumn[] children;
 
-    /** For each branch of a union of several types its member of the struct, or -1 for null. */
-    private final int[] members;
+    /** For each field of a record or branch of a union its position in the struct, or -1 if it is always null. */
+    final int[] positions;
 
-    private final boolean isBigDecimal;
-    private byte[] fixed = {};
-    private @Nullable ByteBuffer bytes;
+    /** Whether this is a union that is stored as a struct, as all are but those of null and one type. */
+    final boolean hasMembers;
 
     /** The records that are being described, and how many fields there are so far. */
     private static final class Walk {
+        final boolean isImport;
         final Set<String> open = new HashSet<>();
         int fields;
+
+        Walk(boolean isImport) {
+            this.isImport = isImport;
+        }
     }
 
-    AvroColumn(org.apache.avro.Schema avro) {
-        this("value", avro, new Walk());
+    /** @throws SchemaException if the schema is recursive or too large */
+    static AvroColumn of(Schema avro) {
+        return new AvroColumn("value", avro, new Walk(false), 0);
     }
 
-    private AvroColumn(String name, org.apache.avro.Schema avro, Walk walk) {
+    /**
+     * As {@link #of}, for a table that programs other than Avro's will read: a {@code big-decimal} is text, since only
+     * Avro's library can make sense of its bytes, and a field of the type null has a column too.
+     */
+    static AvroColumn ofImport(Schema avro) {
+        return new AvroColumn("value", avro, new Walk(true), 0);
+    }
+
+    private AvroColumn(String name, Schema avro, Walk walk, int depth) {
         if (++walk.fields > MAX_FIELDS) {
-            throw new SchemaException(String.format(Locale.ROOT, "its schema has more than %,d fields", MAX_FIELDS));
+            throw new SchemaException(
+                    String.format(Locale.ROOT, "the Avro schema has more than %,d fields", MAX_FIELDS));
+        } else if (depth > MAX_DEPTH) {
+            throw new SchemaException("the Avro schema nests more than " + MAX_DEPTH + " types deep");
         }
         this.avro = avro;
-        isBigDecimal = avro.getLogicalType() instanceof LogicalTypes.BigDecimal;
-        children = children(name, avro, walk).toArray(AvroColumn[]::new);
+        children = children(name, avro, walk, depth + 1);
+        hasMembers = hasMembers(avro);
+        positions = new int[children.length];
+        // parquet-avro cannot read a column of nulls, so a field of that type has none unless the struct would be
+        // empty.
+        boolean keepsNulls =
+                !avro.isUnion() && (walk.isImport || Arrays.stream(children).allMatch(AvroColumn::isNull));
         List<Field> fields = new ArrayList<>();
-        members = new int[children.length];
         for (int i = 0; i < children.length; i++) {
-            members[i] = children[i].isNull() ? -1 : fields.size();
-            if (!children[i].isNull()) {
-                fields.add(Field.optional("member" + fields.size(), children[i].field.type()));
+            positions[i] = children[i].isNull() && !keepsNulls ? -1 : fields.size();
+            if (positions[i] >= 0) {
+                fields.add(childField(i, fields.size()));
             }
         }
         field = switch (avro.getType()) {
-            case RECORD -> Field.required(name, new StructType(recordFields()));
-            case ARRAY -> Field.required(name, new ListType(children[0].field));
-            case MAP -> Field.required(name, new MapType(Field.required("key", Type.string()), children[0].field));
+            case RECORD -> Field.required(name, new StructType(fields));
+            case ARRAY -> Field.required(name, new ListType(fields.get(0)));
+            case MAP -> Field.required(name, new MapType(Field.required("key", Type.string()), fields.get(0)));
             case UNION -> new Field(name, unionType(fields), fields.size() < children.length || fields.isEmpty(), null);
-            default -> new Field(name, primitive(avro), isNull(), null);
+            default -> new Field(name, primitive(avro, walk), isNull(), null);
         };
     }
 
-    private static List<AvroColumn> children(String name, org.apache.avro.Schema avro, Walk walk) {
-        return switch (avro.getType()) {
+    private static AvroColumn[] children(String name, Schema avro, Walk walk, int depth) {
+        if (avro.getType() == Schema.Type.RECORD && !walk.open.add(avro.getFullName())) {
+            throw new SchemaException("the record " + avro.getFullName() + " contains itself, in '" + name
+                    + "', which no Parquet schema can");
+        }
+        List<AvroColumn> children = new ArrayList<>();
+        switch (avro.getType()) {
             case RECORD -> {
-                if (!walk.open.add(avro.getFullName())) {
-                    throw new SchemaException("the record " + avro.getFullName() + " contains itself, in '" + name
-                            + "', which no Parquet schema can");
+                for (Schema.Field field : avro.getFields()) {
+                    children.add(new AvroColumn(field.name(), field.schema(), walk, depth));
                 }
-                List<AvroColumn> fields = avro.getFields().stream()
-                        .map(field -> new AvroColumn(field.name(), field.schema(), walk))
-                        .toList();
                 walk.open.remove(avro.getFullName());
-                yield fields;
             }
-            case ARRAY -> List.of(new AvroColumn(name, avro.getElementType(), walk));
-            case MAP -> List.of(new AvroColumn(name, avro.getValueType(), walk));
-            case UNION ->
-                avro.getTypes().stream()
-                        .map(type -> new AvroColumn(name, type, walk))
-                        .toList();
-            default -> List.of();
-        };
-    }
-
-    private List<Field> recordFields() {
-        List<Field> fields = new ArrayList<>();
-        for (int i = 0; i < children.length; i++) {
-            Object id = avro.getFields().get(i).getObjectProp("field-id");
-            fields.add(id instanceof Integer number ? children[i].field.withId(number) : children[i].field);
+            case ARRAY -> children.add(new AvroColumn(name, avro.getElementType(), walk, depth));
+            case MAP -> children.add(new AvroColumn(name, avro.getValueType(), walk, depth));
+            case UNION -> {
+                for (Schema branch : avro.getTypes()) {
+                    children.add(new AvroColumn(name, branch, walk, depth));
+                }
+            }
+            default -> {}
         }
-        return fields;
+        return children.toArray(AvroColumn[]::new);
     }
 
-    private static Type unionType(List<Field> members) {
+    private Field childField(int child, int position) {
+        Field own = children[child].field;
+        if (avro.isUnion()) {
+            return Field.optional(MEMBER + position, own.type());
+        }
+        return avro.getType() == Schema.Type.RECORD
+                        && avro.getFields().get(child).getObjectProp("field-id") instanceof Integer id
+                ? own.withId(id)
+                : own;
+    }
+
+    private Type unionType(List<Field> members) {
         if (members.isEmpty()) {
-            return PrimitiveType.of(PhysicalType.INT32, LogicalType.Simple.UNKNOWN);
+            return nullType();
         }
-        return members.size() == 1 ? members.get(0).type() : new StructType(members);
+        return hasMembers ? new StructType(members) : members.get(0).type();
     }
 
-    private static Type primitive(org.apache.avro.Schema avro) {
+    private static Type nullType() {
+        return PrimitiveType.of(PhysicalType.INT32, LogicalType.Simple.UNKNOWN);
+    }
+
+    private static Type primitive(Schema avro, Walk walk) {
         if (avro.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
-            return Type.decimal(decimal.getPrecision(), decimal.getScale());
+            // parquet-avro reads no decimal from an integer column into bytes.
+            LogicalType digits = new LogicalType.Decimal(decimal.getPrecision(), decimal.getScale());
+            return avro.getType() == Schema.Type.FIXED
+                    ? new PrimitiveType(PhysicalType.FIXED_LEN_BYTE_ARRAY, avro.getFixedSize(), digits)
+                    : PrimitiveType.of(PhysicalType.BYTE_ARRAY, digits);
         }
-        String logical =
-                avro.getLogicalType() == null ? "" : avro.getLogicalType().getName();
+        String logical = logicalName(avro);
         return switch (logical) {
             case "date" -> Type.date();
             case "time-millis", "time-micros" -> Type.time(unit(logical));
@@ -131,8 +162,7 @@ final class AvroColumn {
             case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
                 Type.localTimestamp(unit(logical));
             case "duration" -> Type.interval();
-            // Each value has a scale of its own.
-            case "big-decimal" -> Type.string();
+            case "big-decimal" -> walk.isImport ? Type.string() : Type.binary();
             default ->
                 switch (avro.getType()) {
                     case BOOLEAN -> Type.bool();
@@ -146,7 +176,7 @@ final class AvroColumn {
                         logical.equals("uuid")
                                 ? Type.uuid()
                                 : avro.getFixedSize() == 0 ? Type.binary() : Type.fixed(avro.getFixedSize());
-                    default -> unionType(List.of());
+                    default -> nullType();
                 };
         };
     }
@@ -155,97 +185,28 @@ final class AvroColumn {
         return TimeUnit.valueOf(logical.substring(logical.lastIndexOf('-') + 1).toUpperCase(Locale.ROOT));
     }
 
-    private boolean isNull() {
-        return avro.getType() == org.apache.avro.Schema.Type.NULL;
+    /** The name of a schema's logical type, or the empty string. */
+    static String logicalName(Schema avro) {
+        return avro.getLogicalType() == null ? "" : avro.getLogicalType().getName();
     }
 
-    private boolean isRecord() {
-        return avro.getType() == org.apache.avro.Schema.Type.RECORD;
+    /** The types other than null that a value may have: a union's branches, or else the one type. */
+    static List<Schema> branches(Schema avro) {
+        return (avro.isUnion() ? avro.getTypes() : List.of(avro))
+                .stream().filter(type -> type.getType() != Schema.Type.NULL).toList();
     }
 
-    /** The columns of a file of these values: a record's fields, or else the one column "value". */
-    Schema rowSchema() {
-        return isRecord() ? Schema.of(field.type().children()) : Schema.of(field);
+    static boolean hasMembers(Schema avro) {
+        int branches = avro.isUnion() ? branches(avro).size() : 0;
+        return branches > 1 || (branches == 1 && !avro.isNullable());
     }
 
-    void readRow(Decoder in, BatchBuilder rows) throws IOException {
-        if (isRecord()) {
-            for (int i = 0; i < children.length; i++) {
-                children[i].read(in, rows.column(i));
-            }
-        } else {
-            read(in, rows.column(0));
-        }
-        rows.endRow();
+    boolean isNull() {
+        return avro.getType() == Schema.Type.NULL;
     }
 
-    private void read(Decoder in, VectorBuilder out) throws IOException {
-        switch (avro.getType()) {
-            case NULL -> out.appendNull();
-            case BOOLEAN -> out.appendBoolean(in.readBoolean());
-            case INT -> out.appendStored(in.readInt());
-            case LONG -> out.appendStored(in.readLong());
-            case FLOAT -> out.appendFloat(in.readFloat());
-            case DOUBLE -> out.appendDouble(in.readDouble());
-            case ENUM -> out.appendString(avro.getEnumSymbols().get(in.readEnum()));
-            case STRING, BYTES -> readBytes(in, out);
-            case FIXED -> {
-                fixed = fixed.length == avro.getFixedSize() ? fixed : new byte[avro.getFixedSize()];
-                in.readFixed(fixed);
-                append(out, fixed, fixed.length);
-            }
-            case UNION -> readUnion(in, out);
-            case RECORD -> {
-                for (int i = 0; i < children.length; i++) {
-                    children[i].read(in, out.child(i));
-                }
-                out.endValue();
-            }
-            case ARRAY -> {
-                for (long left = in.readArrayStart(); left > 0; left = left > 1 ? left - 1 : in.arrayNext()) {
-                    children[0].read(in, out.child(0));
-                }
-                out.endValue();
-            }
-            case MAP -> {
-                for (long left = in.readMapStart(); left > 0; left = left > 1 ? left - 1 : in.mapNext()) {
-                    readBytes(in, out.child(0));
-                    children[0].read(in, out.child(1));
-                }
-                out.endValue();
-            }
-        }
-    }
-
-    private void readUnion(Decoder in, VectorBuilder out) throws IOException {
-        int branch = in.readIndex();
-        AvroColumn child = children[branch];
-        if (members[branch] < 0 || child.field.type() == field.type()) {
-            child.read(in, out);
-        } else {
-            child.read(in, out.child(members[branch]));
-            out.endValue();
-        }
-    }
-
-    @SuppressWarnings("ByteBufferBackingArray") // Avro allocates the buffer on the heap, and fills it from its start.
-    private void readBytes(Decoder in, VectorBuilder out) throws IOException {
-        ByteBuffer value = in.readBytes(bytes);
-        bytes = value;
-        if (isBigDecimal) {
-            out.appendString(new Conversions.BigDecimalConversion()
-                    .fromBytes(value, avro, avro.getLogicalType())
-                    .toString());
-        } else {
-            append(out, value.array(), value.limit());
-        }
-    }
-
-    private void append(VectorBuilder out, byte[] value, int length) {
-        if (field.type().layout() == Layout.LONGS) {
-            out.appendStored(length == 0 ? 0 : new BigInteger(value, 0, length).longValueExact());
-        } else {
-            out.appendBytes(value, 0, length);
-        }
+    /** The columns of a file of these records. */
+    dev.inlay.schema.Schema rowSchema() {
+        return dev.inlay.schema.Schema.of(field.type().children());
     }
 }

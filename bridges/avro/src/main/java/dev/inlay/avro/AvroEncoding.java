@@ -30,13 +30,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
 
-/** A Parquet type as an Avro schema, and how its values get from a vector to Avro's encoder. */
+/**
+ * A Parquet type as an Avro schema, and how its values get from a vector to Avro's encoder. It serves the columns that
+ * have no Avro schema of their own, and is the way back from {@link AvroColumn}.
+ */
 record AvroEncoding(Schema schema, SlotEncoder encoder) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
     private static final int UNSIGNED_LONG_DIGITS = 20;
@@ -253,8 +257,8 @@ record AvroEncoding(Schema schema, SlotEncoder encoder) {
         out.writeBytes(bytes.array(), bytes.start(slot), bytes.length(slot));
     }
 
-    /** In the binary encoding, an int and a long of the same value are the same bytes. */
-    private static long integer(ColumnVector vector, int slot) {
+    /** The number in an int or a long vector. In the binary encoding, the two are the same bytes. */
+    static long integer(ColumnVector vector, int slot) {
         return vector instanceof IntVector ints ? ints.get(slot) : ((LongVector) vector).get(slot);
     }
 
@@ -264,6 +268,11 @@ record AvroEncoding(Schema schema, SlotEncoder encoder) {
 
     private AvroEncoding as(String logicalType) {
         schema.addProp(org.apache.avro.LogicalType.LOGICAL_TYPE_PROP, logicalType);
+        // The property alone does not make getLogicalType() answer.
+        org.apache.avro.LogicalType known = LogicalTypes.fromSchemaIgnoreInvalid(schema);
+        if (known != null) {
+            known.addToSchema(schema);
+        }
         return this;
     }
 

@@ -7,11 +7,14 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.ParquetException;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.SaveMode;
+import dev.inlay.dataset.input.Gunzip;
 import dev.inlay.dataset.input.ImportOptions;
 import dev.inlay.dataset.input.ImportProgress.Stage;
 import dev.inlay.dataset.input.Input;
 import dev.inlay.dataset.input.InputPart;
 import dev.inlay.dataset.input.PartitionColumns;
+import dev.inlay.dataset.rewrite.FooterMerge;
+import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.BatchBuilder;
@@ -24,9 +27,12 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.SchemaBuilder;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
@@ -38,11 +44,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro container files of one schema. */
 final class AvroSource implements BatchSource {
+    private static final Gunzip GUNZIP = new Gunzip(zipped -> GzipCompressorInputStream.builder()
+            .setInputStream(zipped)
+            .setDecompressConcatenated(true)
+            .get());
+
     private final Input input;
     private ImportOptions options;
 
     /** The first file's columns, once they are read. */
     private @Nullable Schema stored;
+
+    /** The Avro schema of all files, once their headers are read. */
+    private @Nullable FooterSummary described;
 
     AvroSource(Input input, ImportOptions options) {
         this.input = input;
@@ -51,12 +65,46 @@ final class AvroSource implements BatchSource {
 
     private Schema stored() throws IOException {
         if (stored == null) {
-            InputPart first = input.parts().get(0);
-            try (InputStream in = first.peek()) {
-                stored = new Container(first.name(), in).column.rowSchema();
-            }
+            stored = header(input.parts().get(0)).rowSchema();
         }
         return stored;
+    }
+
+    private static AvroColumn header(InputPart part) throws IOException {
+        try (InputStream in = part.peek()) {
+            return new Container(part.name(), in).column;
+        }
+    }
+
+    @Override
+    public Map<String, @Nullable String> metadata() throws IOException {
+        return metadata(schema());
+    }
+
+    /** The Avro schema, as parquet-avro keeps it, fitted to columns that were added, dropped or given another type. */
+    @Override
+    public Map<String, @Nullable String> metadata(Schema written) throws IOException {
+        if (described == null) {
+            // Files of the same columns may still differ, as in the symbols of an enum.
+            Set<org.apache.avro.Schema> writers = new LinkedHashSet<>();
+            for (InputPart part : input.parts()) {
+                AvroColumn column = header(part);
+                checkSchema(part, column);
+                writers.add(column.avro);
+            }
+            Schema columns = AvroColumn.of(writers.iterator().next()).rowSchema();
+            String text = StoredSchemas.of(columns, List.copyOf(writers)).toString();
+            described = new FooterSummary(input.parts().get(0).name(), columns, Map.of(StoredSchemas.KEY, text), 0);
+        }
+        return FooterMerge.of(List.of(described), described.schema(), false).keyValues(written);
+    }
+
+    private void checkSchema(InputPart part, AvroColumn column) throws IOException {
+        if (!column.rowSchema().equals(stored())) {
+            throw new SchemaException(part.name() + " has another schema than "
+                    + input.parts().get(0).name() + "; convert them one by one into a folder, with "
+                    + options.hint("mode", null, SaveMode.APPEND));
+        }
     }
 
     @Override
@@ -71,11 +119,7 @@ final class AvroSource implements BatchSource {
         BatchBuilder rows = new BatchBuilder(schema);
         input.read(Stage.CONVERTING, options, (part, bytes) -> {
             Container file = new Container(part.name(), bytes);
-            if (!file.column.rowSchema().equals(schema)) {
-                throw new SchemaException(part.name() + " has another schema than "
-                        + input.parts().get(0).name() + "; convert them one by one into a folder, with "
-                        + options.hint("mode", null, SaveMode.APPEND));
-            }
+            checkSchema(part, file.column);
             BatchSink out = partitions.addTo(part, sink);
             while (file.fill(rows)) {
                 out.accept(rows.build());
@@ -117,6 +161,7 @@ final class AvroSource implements BatchSource {
         private final byte[] marker;
         private final DataFileStream<?> file;
         private final AvroColumn column;
+        private final AvroDecoding decoding;
         private @Nullable BinaryDecoder block;
         private long leftInBlock;
         private long row;
@@ -124,26 +169,27 @@ final class AvroSource implements BatchSource {
         Container(String name, InputStream in) throws IOException {
             this.name = name;
             try {
-                tail = new Tail(unzipped(new BufferedInputStream(in)));
+                tail = new Tail(GUNZIP.ifZipped(in, name));
                 BufferedInputStream buffered = new BufferedInputStream(tail);
                 marker = peekMarker(buffered);
                 file = new DataFileStream<>(buffered, new GenericDatumReader<>());
-                column = new AvroColumn(file.getSchema());
+                column = AvroColumn.ofImport(asRecord(file.getSchema()));
+                decoding = new AvroDecoding(column);
             } catch (IOException | AvroRuntimeException | SchemaException e) {
                 throw unreadable(name, e);
             }
         }
 
-        private static InputStream unzipped(BufferedInputStream in) throws IOException {
-            in.mark(2);
-            byte[] magic = in.readNBytes(2);
-            in.reset();
-            return GzipCompressorInputStream.matches(magic, magic.length)
-                    ? GzipCompressorInputStream.builder()
-                            .setInputStream(in)
-                            .setDecompressConcatenated(true)
-                            .get()
-                    : in;
+        /** A record of one field is encoded just as that field's value is. */
+        private static org.apache.avro.Schema asRecord(org.apache.avro.Schema schema) {
+            return schema.getType() == org.apache.avro.Schema.Type.RECORD
+                    ? schema
+                    : SchemaBuilder.record("dev.inlay.avro.Row")
+                            .fields()
+                            .name("value")
+                            .type(schema)
+                            .noDefault()
+                            .endRecord();
         }
 
         /** The marker that ends the header and every block. */
@@ -168,7 +214,7 @@ final class AvroSource implements BatchSource {
             try {
                 while (!rows.isFull()) {
                     if (leftInBlock > 0) {
-                        column.readRow(requireNonNull(block), rows);
+                        decoding.readRow(requireNonNull(block), rows);
                         leftInBlock--;
                         row++;
                     } else if (block != null && !block.isEnd()) {

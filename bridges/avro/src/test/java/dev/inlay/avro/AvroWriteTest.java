@@ -107,11 +107,21 @@ class AvroWriteTest {
         assertRoundTrip(rows(Type.binary(), new byte[0], null));
     }
 
+    /** A decimal comes back on bytes, as Avro has it. */
+    private static Field asImported(Field field) {
+        return field.type() instanceof PrimitiveType type && type.precision() > 0
+                ? field.withType(PrimitiveType.of(PhysicalType.BYTE_ARRAY, type.logical()))
+                : field;
+    }
+
     private void assertRoundTrip(BatchSource rows) throws IOException {
         Path file = Files.createTempDirectory(folder, "").resolve("rows.avro");
         Avro.write(rows, file);
         BatchSource back = Avro.source(file);
-        assertThat(back.schema().fields()).isEqualTo(rows.schema().fields());
+        assertThat(back.schema().fields())
+                .isEqualTo(rows.schema().fields().stream()
+                        .map(AvroWriteTest::asImported)
+                        .toList());
         assertThat(valuesOf(back))
                 .usingRecursiveComparison()
                 .withEqualsForType(Double::equals, Double.class)

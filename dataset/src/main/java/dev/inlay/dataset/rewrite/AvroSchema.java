@@ -170,7 +170,8 @@ final class AvroSchema {
 
     private static @Nullable Object primitive(PrimitiveType type, String name) {
         if (Widening.isNullType(type)) {
-            return null;
+            // parquet-avro cannot read a column as Avro's null, but can as an optional int.
+            return type.physical() == PhysicalType.INT32 ? "int" : null;
         }
         Map<String, Object> bytes = type.length() > 0
                 ? JsonTree.with(named("fixed", name), "size", Numeral.of(type.length()))

@@ -1,151 +1,39 @@
 package dev.inlay.io;
 
-import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Cleaner;
-import java.lang.reflect.InvocationTargetException;
+import java.lang.ref.Reference;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
-import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a file's cached bytes out of a mapping, which is one copy where a channel makes two. It declines any read that
- * it cannot serve both quickly and for certain, and the channel then makes that read, or says what is wrong with it.
+ * A whole file, mapped into memory until it is closed. That needs Java 22. Any number of threads may copy from it, but
+ * none while it is being closed.
  *
- * <p>Mapped memory never leaves this class. If the file is cut short, the JVM turns a fault in its own copying into an
- * error, whereas a fault in a native codec would end the process. Thread-safe.
+ * <p>Mapped memory never leaves this class. If the file is cut short, the JVM turns a fault in Java code into an error,
+ * whereas a fault in a native codec would end the process.
  */
 final class FileMapping {
-    /** The first mapping loads so many classes of the JDK that only a process which reads much is the faster for it. */
-    static final int BYTES_BEFORE_FIRST_MAPPING = 256 << 20;
-
-    /** Mapping and unmapping cost about as much as reading this much through the mapping saves. */
-    static final int BYTES_BEFORE_MAPPING = 2 << 20;
-
-    /** A shorter read is done sooner in one system call than in the two that guard a copy. */
-    static final int SHORTEST_READ = 16 << 10;
-
-    /** Mapped pages count as the process's resident memory, so a long scan lets go of them this often. */
-    static final int BYTES_BETWEEN_UNMAPPINGS = 256 << 20;
-
     /** A buffer holds less than 2 GiB, so the file is mapped in parts of this size. */
     static final int WINDOW = 1 << 30;
 
+    /** The system is asked once for each block of this size whether it is in the page cache. */
+    private static final int BLOCK = 256 << 10;
+
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
-    private static final AtomicLong BYTES_OF_ALL_FILES = new AtomicLong();
 
-    private final long fileLength;
-    private final AtomicLong bytesAskedFor = new AtomicLong();
+    private final MappedByteBuffer[] windows;
+    private final Cleaner.Cleanable unmapping;
 
-    /** Copies hold the read lock, and unmapping takes the write lock. */
-    private final ReadWriteLock lock = new ReentrantReadWriteLock();
+    /** Threads may race to set these, which at worst repeats a question. */
+    private final boolean[] cachedBlocks;
 
-    // The first three are guarded by this.
-    private final Map<Long, MappedByteBuffer> windows = new HashMap<>();
-    private @Nullable AutoCloseable arena;
-    private Cleaner.@Nullable Cleanable closingArena;
-    private volatile boolean closed;
-
-    FileMapping(long fileLength) {
-        this.fileLength = fileLength;
-    }
-
-    /** Copies a range of the file, and returns true. After false, that part of {@code buffer} may hold anything. */
-    boolean copy(FileChannel channel, long position, byte[] buffer, int offset, int length) throws IOException {
-        int inWindow = (int) (position % WINDOW);
-        if (length < SHORTEST_READ || length > WINDOW - inWindow || closed) {
-            return false;
-        } else if (BYTES_OF_ALL_FILES.get() < BYTES_BEFORE_FIRST_MAPPING) {
-            BYTES_OF_ALL_FILES.addAndGet(length);
-            return false;
-        }
-        long asked = bytesAskedFor.addAndGet(length);
-        if (asked <= BYTES_BEFORE_MAPPING) {
-            return false;
-        } else if (asked % BYTES_BETWEEN_UNMAPPINGS < length) {
-            unmap();
-        }
-        lock.readLock().lock();
-        try {
-            MappedByteBuffer window = window(channel, position - inWindow);
-            // Where a file now ends inside a page of memory, the rest of that page reads as zeros, without a fault.
-            return window != null
-                    && copyIfCached(window.slice(inWindow, length), buffer, offset)
-                    && channel.size() >= position + length;
-        } finally {
-            lock.readLock().unlock();
-        }
-    }
-
-    /**
-     * A thread that waits for the disk inside a copy would hold up every garbage collection meanwhile. Only the last page
-     * is asked about, since asking costs half as much as copying, and files come into the cache from front to back.
-     */
-    private static boolean copyIfCached(MappedByteBuffer range, byte[] buffer, int offset) {
-        if (!range.slice(range.capacity() - 1, 1).isLoaded()) {
-            return false;
-        }
-        try {
-            copyWords(range.order(ByteOrder.nativeOrder()), buffer, offset);
-            // The JVM reports a fault some time after it, but no later than on the return from a native method.
-            long unused = Runtime.getRuntime().maxMemory();
-            return true;
-        } catch (InternalError fault) {
-            return false;
-        }
-    }
-
-    /** The JDK's bulk copy is no choice: on Arm a fault inside it is not turned into an error, and ends the JVM. */
-    private static void copyWords(ByteBuffer range, byte[] buffer, int offset) {
-        int last = range.capacity() - Long.BYTES;
-        for (int i = 0; i < last; i += Long.BYTES) {
-            WORDS.set(buffer, offset + i, range.getLong(i));
-        }
-        WORDS.set(buffer, offset + last, range.getLong(last));
-    }
-
-    private synchronized @Nullable MappedByteBuffer window(FileChannel channel, long start) throws IOException {
-        MappedByteBuffer window = windows.get(start);
-        if (window == null && !closed) {
-            try {
-                window = map(channel, start, Math.min(WINDOW, fileLength - start));
-                windows.put(start, window);
-            } catch (ReflectiveOperationException e) {
-                if (e instanceof InvocationTargetException && e.getCause() instanceof ClosedChannelException shut) {
-                    throw shut;
-                }
-                closed = true; // Some file systems map nothing, and a process may run out of mappings.
-            }
-        }
-        return window;
-    }
-
-    /** By reflection, since arenas came with Java 22 and this is compiled for 17. */
-    private MappedByteBuffer map(FileChannel channel, long start, long size) throws ReflectiveOperationException {
-        Class<?> arenas = Class.forName("java.lang.foreign.Arena");
-        if (arena == null) {
-            arena = (AutoCloseable) arenas.getMethod("ofShared").invoke(null);
-            closingArena = Cleanup.CLEANER.register(this, new ArenaCloser(arena));
-        }
-        Object segment = FileChannel.class
-                .getMethod("map", FileChannel.MapMode.class, long.class, long.class, arenas)
-                .invoke(channel, FileChannel.MapMode.READ_ONLY, start, size, arena);
-        return (MappedByteBuffer) Class.forName("java.lang.foreign.MemorySegment")
-                .getMethod("asByteBuffer")
-                .invoke(segment);
-    }
-
-    /** Also runs if the file is collected without being closed. */
-    private record ArenaCloser(AutoCloseable arena) implements Runnable {
+    /** Also runs if the mapping is collected without being closed. */
+    private record Unmapping(AutoCloseable arena) implements Runnable {
         @Override
         public void run() {
             try {
@@ -156,24 +44,87 @@ final class FileMapping {
         }
     }
 
-    private void unmap() {
-        lock.writeLock().lock();
+    private FileMapping(AutoCloseable arena, long length) {
+        this.windows = new MappedByteBuffer[(int) ((length - 1) / WINDOW + 1)];
+        this.cachedBlocks = new boolean[(int) ((length - 1) / BLOCK + 1)];
+        this.unmapping = Cleanup.CLEANER.register(this, new Unmapping(arena));
+    }
+
+    /** By reflection, since this is compiled for Java 17. What the channel throws is the cause of the exception. */
+    static FileMapping of(FileChannel channel, long length) throws ReflectiveOperationException {
+        Class<?> arenas = Class.forName("java.lang.foreign.Arena");
+        Method map = FileChannel.class.getMethod("map", FileChannel.MapMode.class, long.class, long.class, arenas);
+        Method asByteBuffer = map.getReturnType().getMethod("asByteBuffer");
+        AutoCloseable arena = (AutoCloseable) arenas.getMethod("ofShared").invoke(null);
+        FileMapping mapping = new FileMapping(arena, length);
         try {
-            synchronized (this) {
-                windows.clear();
-                arena = null;
-                if (closingArena != null) {
-                    closingArena.clean();
-                }
+            for (int i = 0; i < mapping.windows.length; i++) {
+                long start = (long) i * WINDOW;
+                Object segment = map.invoke(
+                        channel, FileChannel.MapMode.READ_ONLY, start, Math.min(WINDOW, length - start), arena);
+                mapping.windows[i] = (MappedByteBuffer) asByteBuffer.invoke(segment);
+                mapping.windows[i].order(ByteOrder.nativeOrder());
             }
-        } finally {
-            lock.writeLock().unlock();
+            return mapping;
+        } catch (Throwable e) {
+            mapping.close();
+            throw e;
         }
     }
 
-    /** Waits for the copies under way, and unmaps the file. */
+    /**
+     * Copies a range of the file if that can be done both quickly and for certain. After false, that part of the buffer
+     * may hold anything.
+     */
+    boolean copy(long position, byte[] buffer, int offset, int length) {
+        int start = (int) (position % WINDOW);
+        if (length < Long.BYTES || length > WINDOW - start || !isCached(position, length)) {
+            return false;
+        }
+        try {
+            copyWords(windows[(int) (position / WINDOW)], start, buffer, offset, length);
+            // What is cut off a file either faults or reads as zeros, and no Parquet file ends with a zero.
+            VarHandle.acquireFence();
+            ByteBuffer last = windows[windows.length - 1];
+            boolean whole = last.get(last.capacity() - 1) != 0;
+            // The JVM reports a fault some time after it, but no later than on the return from a native method.
+            long unused = Runtime.getRuntime().maxMemory();
+            return whole;
+        } catch (InternalError fault) {
+            return false;
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /**
+     * A thread that waits for the disk inside a copy would hold up every garbage collection meanwhile. Only the last page
+     * of a block is asked about, since asking costs half as much as copying, and the cache fills from front to back.
+     */
+    private boolean isCached(long position, int length) {
+        for (int block = (int) (position / BLOCK); (long) block * BLOCK < position + length; block++) {
+            if (!cachedBlocks[block]) {
+                MappedByteBuffer window = windows[block / (WINDOW / BLOCK)];
+                int end = Math.min((block % (WINDOW / BLOCK) + 1) * BLOCK, window.capacity());
+                if (!window.slice(end - 1, 1).isLoaded()) {
+                    return false;
+                }
+                cachedBlocks[block] = true;
+            }
+        }
+        return true;
+    }
+
+    /** The JDK's bulk copy cannot be used: on Arm a fault inside it is not turned into an error, and ends the JVM. */
+    private static void copyWords(ByteBuffer window, int start, byte[] buffer, int offset, int length) {
+        int last = length - Long.BYTES;
+        for (int i = 0; i < last; i += Long.BYTES) {
+            WORDS.set(buffer, offset + i, window.getLong(start + i));
+        }
+        WORDS.set(buffer, offset + last, window.getLong(start + last));
+    }
+
     void close() {
-        closed = true;
-        unmap();
+        unmapping.clean();
     }
 }

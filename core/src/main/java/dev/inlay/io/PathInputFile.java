@@ -34,7 +34,7 @@ final class PathInputFile implements InputFile {
     private final Path path;
     private final String name;
     private final BasicFileAttributes opened;
-    private final @Nullable FileMapping mapping;
+    private final @Nullable MappedReads mapped;
     private volatile SeekableByteChannel channel;
     private volatile long checkedAt = System.nanoTime();
     private boolean closed;
@@ -45,8 +45,8 @@ final class PathInputFile implements InputFile {
         this.opened = opened;
         this.channel = channel;
         // Windows, whose files have no keys, would refuse to delete or replace a file while it is mapped.
-        boolean maps = CAN_UNMAP && opened.size() > 4L * FileMapping.BYTES_BEFORE_MAPPING && opened.fileKey() != null;
-        this.mapping = maps ? new FileMapping(opened.size()) : null;
+        boolean maps = CAN_UNMAP && opened.size() > 4L * MappedReads.BYTES_BEFORE_MAPPING && opened.fileKey() != null;
+        this.mapped = maps ? new MappedReads(opened.size()) : null;
     }
 
     static PathInputFile open(Path path) throws IOException {
@@ -150,7 +150,7 @@ final class PathInputFile implements InputFile {
             throws IOException {
         ByteBuffer into = ByteBuffer.wrap(buffer, offset, length);
         if (from instanceof FileChannel file) {
-            boolean copied = mapping != null && mapping.copy(file, position, buffer, offset, length);
+            boolean copied = mapped != null && mapped.copy(file, position, buffer, offset, length);
             return copied ? length : file.read(into, position);
         }
         synchronized (from) {
@@ -190,8 +190,8 @@ final class PathInputFile implements InputFile {
         try {
             channel.close();
         } finally {
-            if (mapping != null) {
-                mapping.close();
+            if (mapped != null) {
+                mapped.close();
             }
         }
     }

@@ -25,6 +25,10 @@ class FileMappingTest {
     private static final boolean MAPS = Runtime.version().feature() >= 22;
     private static final byte[] CONTENT = noise(9 << 20);
 
+    static {
+        CONTENT[CONTENT.length - 1] = '1';
+    }
+
     @TempDir
     Path folder;
 
@@ -39,7 +43,7 @@ class FileMappingTest {
     void anyRangeHasTheFilesBytesBeforeAndAfterTheMappingIsRenewed() throws IOException {
         Random random = new Random(3);
         try (InputFile file = openMapped()) {
-            for (long read = 0; read < 1.1 * FileMapping.BYTES_BETWEEN_UNMAPPINGS; ) {
+            for (long read = 0; read < 1.1 * MappedReads.BYTES_BETWEEN_MAPPINGS; ) {
                 int length = random.nextInt(1 << random.nextInt(22));
                 check(file, random.nextInt(CONTENT.length - length + 1), length);
                 read += length;
@@ -110,7 +114,7 @@ class FileMappingTest {
     private InputFile openMapped() throws IOException {
         InputFile file = InputFile.open(path);
         for (long read = 0; MAPS && !isMapped(); read += CONTENT.length) {
-            assertThat(read).isLessThan(2L * FileMapping.BYTES_BEFORE_FIRST_MAPPING);
+            assertThat(read).isLessThan(2L * MappedReads.BYTES_BEFORE_FIRST_MAPPING);
             check(file, 0, CONTENT.length);
         }
         return file;

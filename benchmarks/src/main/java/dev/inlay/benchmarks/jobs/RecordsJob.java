@@ -30,18 +30,23 @@ import java.util.stream.Stream;
  */
 record RecordsJob<T extends Summed>(
         Inputs inputs, String name, Class<T> type, Supplier<List<T>> records, Callable<Path> file) {
+    static RecordsJob<Line> flat(Inputs inputs) {
+        return new RecordsJob<>(
+                inputs, "flat", Line.class, Line::generate, () -> inputs.make(Line.TABLE, FileLayout.ZSTD));
+    }
+
+    static RecordsJob<Order> nested(Inputs inputs) {
+        return new RecordsJob<>(
+                inputs,
+                "nested",
+                Order.class,
+                Order::generate,
+                () -> inputs.cached(
+                        "orders-" + Order.COUNT + ".parquet", path -> AvroRecords.write(path, Order.generate())));
+    }
+
     static List<Case> cases(Inputs inputs) {
-        List<RecordsJob<?>> jobs = List.of(
-                new RecordsJob<>(
-                        inputs, "flat", Line.class, Line::generate, () -> inputs.make(Line.TABLE, FileLayout.ZSTD)),
-                new RecordsJob<>(
-                        inputs,
-                        "nested",
-                        Order.class,
-                        Order::generate,
-                        () -> inputs.cached(
-                                "orders-" + Order.COUNT + ".parquet",
-                                path -> AvroRecords.write(path, Order.generate()))));
+        List<RecordsJob<?>> jobs = List.of(flat(inputs), nested(inputs));
         List<Case> cases = new ArrayList<>();
         jobs.forEach(job -> cases.addAll(List.of(job.read(1), job.read(2))));
         jobs.forEach(job -> cases.addAll(List.of(job.write(1), job.write(2))));
@@ -49,7 +54,7 @@ record RecordsJob<T extends Summed>(
     }
 
     /** The sum of the generated records, which no library has stored or read. */
-    private Checksum prepare() throws Exception {
+    Checksum prepare() throws Exception {
         Path answer = inputs.cached(file.call().getFileName() + ".records", path -> {
             Checksum sum = Sink.of(records.get());
             Files.write(path, List.of(Long.toString(sum.rows()), Long.toString(sum.integers())));
@@ -97,11 +102,11 @@ record RecordsJob<T extends Summed>(
                 .groupedIn("records/write");
     }
 
-    private interface Reading {
+    interface Reading {
         Checksum read(Path path) throws IOException;
     }
 
-    private Callable<Operation> reading(Reading reading) {
+    Callable<Operation> reading(Reading reading) {
         return () -> {
             Path path = file.call();
             return () -> reading.read(path);
@@ -109,15 +114,19 @@ record RecordsJob<T extends Summed>(
     }
 
     private Checksum readWithInlay(Path path) throws IOException {
+        return readAs(type, path);
+    }
+
+    static Checksum readAs(Class<? extends Summed> type, Path path) throws IOException {
         Sink sink = new Sink();
         try (ParquetReader reader = ParquetReader.open(path);
-                Stream<T> stream = reader.scan().records(type)) {
+                Stream<? extends Summed> stream = reader.scan().records(type)) {
             stream.forEach(sink);
         }
         return sink.checksum();
     }
 
-    private Checksum readWithAvro(Path path) throws IOException {
+    Checksum readWithAvro(Path path) throws IOException {
         return AvroRecords.read(path, type);
     }
 }

@@ -56,20 +56,22 @@ class ArchitectureTest {
             entry("bridges/s3", "core"),
             entry("bridges/arrow", "core codec format reader writer dataset"),
             entry("bridges/avro", "core codec format reader writer dataset"),
+            entry("bridges/protobuf", "core"),
             entry("bridges/spark", "core codec format reader writer"),
             entry("cli", "core codec format reader writer dataset text bridges/s3 bridges/avro"));
 
     /** The libraries that each module may use beside the JDK and JSpecify, as the beginnings of their packages. */
-    private static final Map<String, String> LIBRARIES = Map.of(
-            "codec", "io.airlift.compress org.brotli",
-            "codec/native", "com.github.luben.zstd org.xerial.snappy net.jpountz",
-            "dataset", "org.apache.arrow.flatbuf com.google.flatbuffers tools.jackson.core",
-            "text", "de.siegmar.fastcsv org.apache.commons tools.jackson",
-            "bridges/s3", "software.amazon.awssdk",
-            "bridges/arrow", "org.apache.arrow",
-            "bridges/avro", "org.apache.avro org.apache.commons",
-            "bridges/spark", "org.apache.spark org.apache.hadoop org.apache.parquet scala",
-            "cli", "picocli me.tongfei org.jline software.amazon.awssdk tools.jackson");
+    private static final Map<String, String> LIBRARIES = Map.ofEntries(
+            entry("codec", "io.airlift.compress org.brotli"),
+            entry("codec/native", "com.github.luben.zstd org.xerial.snappy net.jpountz"),
+            entry("dataset", "org.apache.arrow.flatbuf com.google.flatbuffers tools.jackson.core"),
+            entry("text", "de.siegmar.fastcsv org.apache.commons tools.jackson"),
+            entry("bridges/s3", "software.amazon.awssdk"),
+            entry("bridges/arrow", "org.apache.arrow"),
+            entry("bridges/avro", "org.apache.avro org.apache.commons"),
+            entry("bridges/protobuf", "com.google.protobuf"),
+            entry("bridges/spark", "org.apache.spark org.apache.hadoop org.apache.parquet scala"),
+            entry("cli", "picocli me.tongfei org.jline software.amazon.awssdk tools.jackson"));
 
     /** Methods whose result depends on the JVM's default locale, time zone or charset. */
     private static final Pattern USES_A_DEFAULT = Pattern.compile(String.join(

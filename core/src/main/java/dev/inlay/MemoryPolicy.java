@@ -64,6 +64,10 @@ public enum MemoryPolicy {
     SPILL_FLOOR(Whole.SHARE, 1 / 4.0),
     /** The batches in which a sort keeps and passes on rows. */
     SORT_BATCH(Whole.SHARE, 1 / 8.0, 0, 4 << 20),
+    /** The batches that other threads make ahead of a writer. Added to {@link #BELOW_TIGHT}, it is still not tight. */
+    BATCHES_AHEAD(Whole.LIMIT, 1 / 20.0),
+    /** What sorted rows leave to the file that they go to, if need be by spilling, so that its row groups are not tiny. */
+    BESIDE_SORTED_ROWS(Whole.LIMIT, 1 / 3.0, 0, 64 << 20),
     /** Beyond their floor, parts of uploads stay in memory only while all jobs together hold less than this. */
     UPLOAD_PARTS(Whole.LIMIT, 1 / 4.0),
 

@@ -36,6 +36,9 @@ public final class Gather {
     /** The first row of each range in its batch. */
     private int[] firstRows = {};
 
+    /** Where each row of the ranges goes in the result, if they do not stay in their order. */
+    private int @Nullable [] places;
+
     private Gather(int[] sources, int[] rows, int count, boolean detached) {
         this.sources = sources;
         this.rows = rows;
@@ -53,7 +56,19 @@ public final class Gather {
         return ofRanges(froms, tos, false);
     }
 
+    /**
+     * Takes the same rows, and makes the {@code k}-th of them row {@code places[k]} of the result, which must name each row
+     * once. This reads each batch in order, and so beats {@link #of} unless the batches are in cache.
+     */
+    public static Gather ofRanges(int[] froms, int[] tos, int[] places) {
+        return ofRanges(froms, tos, places, false);
+    }
+
     private static Gather ofRanges(int[] froms, int[] tos, boolean detached) {
+        return ofRanges(froms, tos, null, detached);
+    }
+
+    private static Gather ofRanges(int[] froms, int[] tos, int @Nullable [] places, boolean detached) {
         int[] starts = new int[froms.length + 1];
         for (int i = 0; i < froms.length; i++) {
             starts[i + 1] = Math.addExact(starts[i], tos[i] - froms[i]);
@@ -61,6 +76,7 @@ public final class Gather {
         Gather gather = new Gather(new int[0], new int[0], starts[froms.length], detached);
         gather.ranges = starts;
         gather.firstRows = froms;
+        gather.places = places;
         if (gather.count < LONG_RANGE * froms.length) {
             gather.listRows();
             gather.ranges = new int[0];
@@ -74,11 +90,15 @@ public final class Gather {
             rows = new int[count];
             for (int source = 0; source < firstRows.length; source++) {
                 for (int i = ranges[source], shift = firstRows[source] - i; i < ranges[source + 1]; i++) {
-                    sources[i] = source;
-                    rows[i] = i + shift;
+                    sources[place(i)] = source;
+                    rows[place(i)] = i + shift;
                 }
             }
         }
+    }
+
+    private int place(int index) {
+        return places == null ? index : places[index];
     }
 
     static ColumnVector slice(ColumnVector vector, int from, int to) {
@@ -164,7 +184,11 @@ public final class Gather {
             return null;
         }
         long[] validity = new long[Bitmaps.words(count)];
-        for (int source = 0; source < ranges.length - 1; source++) {
+        boolean whole = ranges.length > 0 && places == null;
+        if (!whole) {
+            listRows();
+        }
+        for (int source = 0; whole && source < ranges.length - 1; source++) {
             int start = ranges[source];
             if (bitmaps[source] == null) {
                 Bitmaps.fill(validity, start, ranges[source + 1], true);
@@ -172,7 +196,7 @@ public final class Gather {
                 Bitmaps.copy(bitmaps[source], firstRows[source], validity, start, ranges[source + 1] - start);
             }
         }
-        for (int start = 0; ranges.length == 0 && start < count; start += 64) {
+        for (int start = 0; !whole && start < count; start += 64) {
             long word = 0;
             for (int i = start, end = Math.min(count, start + 64); i < end; i++) {
                 long[] bitmap = bitmaps[sources[i]];
@@ -187,9 +211,37 @@ public final class Gather {
     private int copyRanges(Object[] arrays, Object values) {
         for (int source = 0; source < ranges.length - 1; source++) {
             int start = ranges[source];
-            System.arraycopy(arrays[source], firstRows[source], values, start, ranges[source + 1] - start);
+            if (places == null) {
+                System.arraycopy(arrays[source], firstRows[source], values, start, ranges[source + 1] - start);
+            } else {
+                scatter(arrays[source], firstRows[source] - start, places, start, ranges[source + 1], values);
+            }
         }
         return ranges.length == 0 ? 0 : count;
+    }
+
+    private static void scatter(Object array, int shift, int[] places, int from, int to, Object values) {
+        if (array instanceof int[] source && values instanceof int[] target) {
+            for (int i = from; i < to; i++) {
+                target[places[i]] = source[i + shift];
+            }
+        } else if (array instanceof long[] source && values instanceof long[] target) {
+            for (int i = from; i < to; i++) {
+                target[places[i]] = source[i + shift];
+            }
+        } else if (array instanceof double[] source && values instanceof double[] target) {
+            for (int i = from; i < to; i++) {
+                target[places[i]] = source[i + shift];
+            }
+        } else if (array instanceof float[] source && values instanceof float[] target) {
+            for (int i = from; i < to; i++) {
+                target[places[i]] = source[i + shift];
+            }
+        } else {
+            for (int i = from; i < to; i++) {
+                ((boolean[]) values)[places[i]] = ((boolean[]) array)[i + shift];
+            }
+        }
     }
 
     private boolean[] booleans(boolean[][] arrays) {
@@ -236,6 +288,8 @@ public final class Gather {
         BinaryVector dictionary = sharedDictionary(vectors);
         if (dictionary != null && !detached) {
             return ids(vectors, dictionary, validity);
+        } else if (ranges.length > 0 && !detached) {
+            return binariesOfRanges(vectors, validity, present);
         }
         listRows();
         int[] starts = new int[count];
@@ -257,15 +311,56 @@ public final class Gather {
                 return BinaryVector.of(vectors[0].array().clone(), starts, lengths, count, validity);
             }
         }
-        if (total > VectorBuilder.MAX_ARRAY_LENGTH) {
-            throw new InvalidValueException("One batch cannot hold more than 2 GB of a column; take fewer rows");
-        }
-        byte[] data = new byte[(int) total];
+        byte[] data = newBytes(total);
         for (int i = 0, end = 0; i < count; end += lengths[i++]) {
             System.arraycopy(vectors[sources[i]].array(), starts[i], data, end, lengths[i]);
             starts[i] = end;
         }
         return BinaryVector.of(data, starts, lengths, count, validity);
+    }
+
+    /** Goes through the sources in their order, and copies values that are neighbours on both sides together. */
+    private BinaryVector binariesOfRanges(
+            BinaryVector[] vectors, long @Nullable [] validity, long @Nullable [] present) {
+        int[] lengths = new int[count];
+        for (int source = 0; source < vectors.length; source++) {
+            for (int i = ranges[source], shift = firstRows[source] - i; i < ranges[source + 1]; i++) {
+                if (present == null || Bitmaps.get(present, place(i))) {
+                    lengths[place(i)] = vectors[source].length(i + shift);
+                }
+            }
+        }
+        int[] starts = new int[count];
+        long total = 0;
+        for (int i = 0; i < count; total += lengths[i++]) {
+            starts[i] = (int) total;
+        }
+        byte[] data = newBytes(total);
+        for (int source = 0; source < vectors.length; source++) {
+            BinaryVector vector = vectors[source];
+            int from = 0;
+            int to = 0;
+            int run = 0;
+            for (int i = ranges[source], shift = firstRows[source] - i; i < ranges[source + 1]; i++) {
+                int length = lengths[place(i)];
+                if (length > 0 && (vector.start(i + shift) != from + run || starts[place(i)] != to + run)) {
+                    System.arraycopy(vector.array(), from, data, to, run);
+                    from = vector.start(i + shift);
+                    to = starts[place(i)];
+                    run = 0;
+                }
+                run += length;
+            }
+            System.arraycopy(vector.array(), from, data, to, run);
+        }
+        return BinaryVector.of(data, starts, lengths, count, validity);
+    }
+
+    private static byte[] newBytes(long length) {
+        if (length > VectorBuilder.MAX_ARRAY_LENGTH) {
+            throw new InvalidValueException("One batch cannot hold more than 2 GB of a column; take fewer rows");
+        }
+        return new byte[(int) length];
     }
 
     private BinaryVector ids(BinaryVector[] vectors, BinaryVector dictionary, long @Nullable [] validity) {
@@ -292,35 +387,52 @@ public final class Gather {
     }
 
     private ListVector lists(ListVector[] vectors, long @Nullable [] validity, long @Nullable [] present) {
-        listRows();
         int[] offsets = new int[count + 1];
+        for (int source = 0; source < ranges.length - 1; source++) {
+            for (int i = ranges[source], shift = firstRows[source] - i; i < ranges[source + 1]; i++) {
+                offsets[place(i) + 1] = vectors[source].length(i + shift);
+            }
+        }
+        for (int i = 0; ranges.length == 0 && i < count; i++) {
+            offsets[i + 1] = vectors[sources[i]].length(rows[i]);
+        }
         for (int i = 0; i < count; i++) {
-            boolean isPresent = present == null || Bitmaps.get(present, i);
-            offsets[i + 1] = Math.addExact(offsets[i], isPresent ? vectors[sources[i]].length(rows[i]) : 0);
+            offsets[i + 1] = Math.addExact(offsets[i], present == null || Bitmaps.get(present, i) ? offsets[i + 1] : 0);
         }
         List<ColumnVector> elements =
                 Arrays.stream(vectors).map(ListVector::elements).toList();
-        return ListVector.of(offsets, ofElements(vectors, offsets).from(elements, null), count, validity);
+        Gather inRanges = ranges.length == 0 ? null : ofElementRanges(vectors, offsets);
+        Gather ofElements = inRanges == null ? ofListedElements(vectors, offsets) : inRanges;
+        return ListVector.of(offsets, ofElements.from(elements, null), count, validity);
     }
 
-    private Gather ofElements(ListVector[] vectors, int[] offsets) {
-        int[] froms = new int[firstRows.length];
+    /** The elements of a range of lists are one range too. Returns null if a null list among them has elements. */
+    private @Nullable Gather ofElementRanges(ListVector[] vectors, int[] offsets) {
+        int[] froms = new int[vectors.length];
         int[] tos = new int[froms.length];
-        // The elements of a range of lists are one range too, unless a null list among them has elements.
-        boolean whole = ranges.length > 0;
-        for (int source = 0; whole && source < froms.length; source++) {
+        int[] ofElements = places == null ? null : new int[offsets[count]];
+        for (int source = 0, next = 0; source < froms.length; source++) {
             int[] own = vectors[source].offsets();
-            int start = ranges[source];
-            int length = offsets[ranges[source + 1]] - offsets[start];
-            froms[source] = length == 0 ? 0 : own[firstRows[source]];
-            tos[source] = froms[source] + length;
-            for (int i = start; length > 0 && i < ranges[source + 1]; i++) {
-                whole &= own[firstRows[source] + i - start] - froms[source] == offsets[i] - offsets[start];
+            int taken = 0;
+            for (int i = ranges[source], shift = firstRows[source] - i; i < ranges[source + 1]; i++) {
+                int start = offsets[place(i)];
+                int end = offsets[place(i) + 1];
+                froms[source] = taken == 0 && end > start ? own[i + shift] : froms[source];
+                if (own[i + shift] != froms[source] + taken && end > start) {
+                    return null;
+                }
+                taken += end - start;
+                for (int element = start; ofElements != null && element < end; element++) {
+                    ofElements[next++] = element;
+                }
             }
+            tos[source] = froms[source] + taken;
         }
-        if (whole) {
-            return ofRanges(froms, tos, detached);
-        }
+        return ofRanges(froms, tos, ofElements, detached);
+    }
+
+    private Gather ofListedElements(ListVector[] vectors, int[] offsets) {
+        listRows();
         Gather elements = new Gather(new int[offsets[count]], new int[offsets[count]], offsets[count], detached);
         for (int i = 0; i < count; i++) {
             int shift = vectors[sources[i]].start(rows[i]) - offsets[i];

@@ -68,7 +68,8 @@ final class SizeEstimate {
 
         // Waiting for about as many bytes as were encoded keeps all measurements within a few times the work of
         // writing. Rows are trusted to stay alike only for as long as they have been.
-        long affordable = Math.min(Math.max(weight / 4, cost < 4 << 20 ? cost / 2 : cost), weight - changedAt);
+        // The rate of a small output falls quickly as its dictionaries fill up, so it is measured sooner.
+        long affordable = Math.min(Math.max(weight / 4, cost < 8 << 20 ? cost / 3 : cost), weight - changedAt);
         measureAt = weight + Math.max(1, bytesPerWeight > 2 ? safeWeight() : Math.max(safeWeight(), affordable));
         sampleAt = Math.min(sampleAt, weight + sampleInterval());
     }

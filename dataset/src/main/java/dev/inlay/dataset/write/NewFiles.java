@@ -108,7 +108,7 @@ public final class NewFiles implements Closeable {
                 if (part > 0) {
                     files.endRowGroup();
                 }
-                held.rowsOf(part, plan.rules.workers()).forEachBatch(rows -> {
+                held.rowsOf(part, plan.rules.workspace()).forEachBatch(rows -> {
                     Batch batch = cast.apply(rows);
                     files.add(batch, router.route(batch));
                 });

@@ -1,6 +1,9 @@
 package dev.inlay.dataset.write;
 
+import dev.inlay.MemoryBudget;
+import dev.inlay.concurrent.OrderedTasks;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSource;
 import dev.inlay.writer.RowOrder;
 import dev.inlay.writer.sort.PartitionBuffer;
 import dev.inlay.writer.sort.Sorter;
@@ -47,6 +50,11 @@ final class Partitions implements Closeable {
     /** Whether rows still go on to open files at short intervals. Encoded, they take far less memory to hold. */
     private boolean writesEarly;
 
+    /** The rows on their way to open files, while the caller adds more. Until these end, only they may use the files. */
+    private final OrderedTasks<Boolean> earlyWrites;
+
+    private MemoryBudget.@Nullable Account earlyRows;
+
     Partitions(WritePlan plan, StagedFiles staged, Router router) {
         this.plan = plan;
         this.staged = staged;
@@ -54,7 +62,8 @@ final class Partitions implements Closeable {
         this.order = plan.rules.order();
         this.workspace = plan.rules.workspace();
         boolean waits = !plan.keys.isEmpty() || order.interleaved();
-        this.buffer = waits ? new PartitionBuffer(plan.fileSchema, workspace) : null;
+        this.buffer = waits ? new PartitionBuffer(plan.fileSchema, workspace, this::sealed) : null;
+        this.earlyWrites = new OrderedTasks<>(workspace.workers());
         this.writesEarly = order.isArrival() && workspace.bytes() >= ROOM_FOR_OPEN_FILES;
         this.sorter = waits || order.isArrival() ? null : order.sorter(plan.fileSchema, workspace);
     }
@@ -66,32 +75,60 @@ final class Partitions implements Closeable {
             series.add(new FileSeries(staged, folders.get(series.size()), plan));
         }
         if (buffer != null) {
-            buffer.add(plan.stored(batch), partitionOf, folders.size(), () -> writeLargest(buffer));
-            if (writesEarly) {
-                writeEarly(buffer);
+            buffer.add(plan.stored(batch), partitionOf, folders.size());
+            if (writesEarly && workspace.budget().isTight()) {
+                stopWritingEarly();
             }
         } else {
             (sorter == null ? series.get(0) : sorter).accept(plan.stored(batch));
         }
     }
 
-    private void writeEarly(PartitionBuffer rows) throws IOException {
-        if (series.size() > MAX_OPEN_FILES || workspace.budget().isTight()) {
-            // A file that gets no more rows would keep its memory.
-            writesEarly = false;
-            pauseAll();
-        } else if (rows.heldBytes() >= WORTH_WRITING) {
-            writeSealed(rows);
+    private void sealed(PartitionBuffer rows, int partitionCount, boolean isFull) throws IOException {
+        if (writesEarly && (partitionCount > MAX_OPEN_FILES || isFull)) {
+            stopWritingEarly();
+        } else if (writesEarly && rows.heldBytes() >= WORTH_WRITING) {
+            writeEarly(rows);
+        }
+        if (isFull) {
+            writeLargest(rows);
         }
     }
 
-    private void writeSealed(PartitionBuffer rows) throws IOException {
-        Jobs.run(
-                where(any -> true),
-                rows::bytes,
-                workspace,
-                (partition, share) -> rows.rowsOf(partition, share.workers()).forEachBatch(series.get(partition)));
-        rows.dropSealed();
+    /** A file that gets no more rows would keep its memory. */
+    private void stopWritingEarly() throws IOException {
+        writesEarly = false;
+        awaitEarlyWrites();
+        pauseAll();
+    }
+
+    private void writeEarly(PartitionBuffer rows) throws IOException {
+        awaitEarlyWrites();
+        for (int partition : where(p -> rows.bytes(p) > 0)) {
+            BatchSource own = rows.rowsOf(partition, workspace.perThread());
+            FileSeries files = series.get(partition);
+            earlyWrites.submit(rows.bytes(partition), () -> {
+                own.forEachBatch(files);
+                return true;
+            });
+        }
+        earlyRows = rows.detachSealed();
+    }
+
+    private void awaitEarlyWrites() throws IOException {
+        earlyWrites.takeAll();
+        if (earlyRows != null) {
+            earlyRows.close();
+            earlyRows = null;
+        }
+    }
+
+    /** Brings every row that was added into the buffer or a file. */
+    private void seal() throws IOException {
+        if (buffer != null) {
+            buffer.seal();
+            awaitEarlyWrites();
+        }
     }
 
     private void pauseAll() throws IOException {
@@ -126,7 +163,7 @@ final class Partitions implements Closeable {
     private void writeRowGroups(PartitionBuffer rows, List<Integer> chosen, IntPredicate staysOpen) throws IOException {
         Jobs.run(chosen, rows::bytes, workspace, (partition, share) -> {
             FileSeries files = series.get(partition);
-            rows.rowsOf(partition, share.workers()).forEachBatch(files);
+            rows.rowsOf(partition, share).forEachBatch(files);
             if (staysOpen.test(partition)) {
                 files.pause();
             } else {
@@ -147,7 +184,7 @@ final class Partitions implements Closeable {
     void endRowGroup() throws IOException {
         if (buffer != null && order.isArrival()) {
             PartitionBuffer rows = buffer;
-            rows.seal();
+            seal();
             Set<Integer> open = new HashSet<>(where(this::isOpen));
             List<Integer> withRows = where(p -> rows.bytes(p) > 0);
             for (int i = 0; i < withRows.size() && open.size() < MAX_OPEN_FILES; i++) {
@@ -161,11 +198,11 @@ final class Partitions implements Closeable {
 
     /** The size of all files if they ended now. The rows that wait are written on trial, and go on waiting. */
     long measureBytes() throws IOException {
+        seal();
         StagedFiles trial = staged.trial();
         if (buffer != null && writesEarly && !where(this::isOpen).isEmpty()) {
             // In files of their own, the rows would count dictionaries twice that they are about to share.
-            buffer.seal();
-            writeSealed(buffer);
+            writeEarly(buffer);
         }
         writeWaiting(partition -> new FileSeries(trial, "", plan), true);
         long bytes = staged.bytes() + trial.bytes();
@@ -190,13 +227,13 @@ final class Partitions implements Closeable {
     private void writeWaiting(IntFunction<FileSeries> filesOf, boolean keepsRows) throws IOException {
         if (buffer != null) {
             PartitionBuffer rows = buffer;
-            rows.seal();
+            seal();
             // Files that are open have their last row group to finish, which is work for all threads too.
             List<Integer> left = where(p -> rows.bytes(p) > 0 || isOpen(p));
             Jobs.run(left, rows::bytes, rows.rest(workspace), (partition, share) -> {
                 try (FileSeries files = filesOf.apply(partition)) {
                     files.expect(rows.rowCount(partition), share.workers());
-                    order.apply(rows.rowsOf(partition, share.workers()), share, files);
+                    order.apply(rows.rowsOf(partition, share), share, files);
                     files.endFile();
                 }
             });
@@ -214,6 +251,7 @@ final class Partitions implements Closeable {
 
     @Override
     public void close() throws IOException {
+        earlyWrites.close();
         try (buffer;
                 sorter) {
             close(series.stream().filter(FileSeries::isOpen).toList());

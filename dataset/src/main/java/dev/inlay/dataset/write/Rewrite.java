@@ -170,10 +170,7 @@ public final class Rewrite {
                             : null;
             RowOrder order = table == null ? rules.order() : table.refine(rules.order());
             BatchSink target = table == null ? output : table.guard(output);
-            order.apply(new OldRows(form, scans, done), workspace, batch -> {
-                target.accept(batch);
-                done.add(batch.rowCount());
-            });
+            order.apply(new OldRows(form, scans, done), workspace, done.counting(target));
             if (output.fileCount() == 0) {
                 output.open();
             }
@@ -233,6 +230,24 @@ public final class Rewrite {
 
         Progress(LongConsumer listener) {
             this.listener = listener;
+        }
+
+        BatchSink counting(BatchSink target) {
+            return new BatchSink() {
+                @Override
+                public void accept(Batch batch) throws IOException {
+                    prepare(batch).run();
+                }
+
+                @Override
+                public Delivery prepare(Batch batch) throws IOException {
+                    Delivery delivery = target.prepare(batch);
+                    return () -> {
+                        delivery.run();
+                        add(batch.rowCount());
+                    };
+                }
+            };
         }
 
         void add(long count) {

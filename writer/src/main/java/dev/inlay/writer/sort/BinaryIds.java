@@ -37,6 +37,10 @@ public final class BinaryIds {
         return table.intern(strings, ids, 0, maxBytes) == vector.size();
     }
 
+    void assign(ByteStrings values, int[] ids) {
+        table.intern(values, ids, Integer.MAX_VALUE);
+    }
+
     /** The distinct values, by id. */
     ByteStrings values() {
         return table.values();

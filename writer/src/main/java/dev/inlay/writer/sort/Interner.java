@@ -1,12 +1,19 @@
 package dev.inlay.writer.sort;
 
 import dev.inlay.encoding.encode.ByteStrings;
+import dev.inlay.schema.Field;
 import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ListVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a column with few distinct values into ids, which are far cheaper to hold, move and encode. It gives up for good
- * once there are many.
+ * Turns the binaries of a field into ids where they have few distinct values, since ids are far cheaper to hold, move and
+ * encode. It gives up on a column for good once there are many. Thread-safe.
  */
 final class Interner {
     private static final int MAX_ENTRIES = 1 << 10;
@@ -15,23 +22,68 @@ final class Interner {
     /** Fewer rows would not repay the dictionary. */
     private static final int MIN_ROWS = 4 * MAX_ENTRIES;
 
-    private @Nullable BinaryIds table = new BinaryIds();
+    private final List<Interner> children;
+    private final BinaryIds table = new BinaryIds();
+    private volatile boolean gaveUp;
 
     /** Only ever extended, so that the dictionaries of all results share these arrays and agree on each id. */
     private BinaryVector entries = BinaryVector.of(new byte[0], new int[0], new int[0], 0, null);
 
-    /** The same values as ids, or else the vector itself, which has no dictionary and whose nulls are empty. */
-    BinaryVector apply(BinaryVector vector) {
-        BinaryIds known = table;
-        if (known == null || vector.size() < MIN_ROWS) {
+    private Interner(Field field) {
+        this.children = ofEach(field.type().children());
+    }
+
+    static List<Interner> ofEach(List<Field> fields) {
+        return fields.stream().map(Interner::new).toList();
+    }
+
+    /** The same values as a builder's vector has, in which there is no dictionary and nulls are empty. */
+    ColumnVector apply(ColumnVector vector) {
+        if (vector instanceof BinaryVector binaries) {
+            return toIds(binaries);
+        } else if (vector instanceof ListVector lists) {
+            return ListVector.of(lists.offsets(), child(0, lists.elements()), lists.size(), lists.validity());
+        } else if (vector instanceof MapVector maps) {
+            return MapVector.of(
+                    maps.offsets(), child(0, maps.keys()), child(1, maps.values()), maps.size(), maps.validity());
+        } else if (vector instanceof StructVector structs) {
+            List<ColumnVector> fields = IntStream.range(0, children.size())
+                    .mapToObj(i -> child(i, structs.field(i)))
+                    .toList();
+            return StructVector.of(fields, structs.size(), structs.validity());
+        }
+        return vector;
+    }
+
+    private ColumnVector child(int index, ColumnVector vector) {
+        return children.get(index).apply(vector);
+    }
+
+    /** The rows are numbered without the lock, which is held only for their distinct values. */
+    private BinaryVector toIds(BinaryVector vector) {
+        if (gaveUp || vector.size() < MIN_ROWS) {
             return vector;
         }
+        BinaryIds own = new BinaryIds();
         int[] ids = new int[vector.size()];
-        if (!known.assignWithin(vector, ids, MAX_BYTES) || known.values().size() > MAX_ENTRIES) {
-            table = null;
+        boolean few = own.assignWithin(vector, ids, MAX_BYTES);
+        int[] shared = new int[own.values().size()];
+        BinaryVector dictionary = few ? share(own.values(), shared) : null;
+        if (dictionary == null) {
+            gaveUp = true;
             return vector;
         }
-        return BinaryVector.ofIds(extendedTo(known.values()), ids, ids.length, vector.validity());
+        for (int i = 0; i < ids.length; i++) {
+            ids[i] = shared[ids[i]];
+        }
+        return BinaryVector.ofIds(dictionary, ids, ids.length, vector.validity());
+    }
+
+    /** Finds the shared ids of these values, and returns their dictionary; null if that would be too large. */
+    private synchronized @Nullable BinaryVector share(ByteStrings values, int[] ids) {
+        table.assign(values, ids);
+        ByteStrings all = table.values();
+        return all.size() > MAX_ENTRIES || all.plainBytes(all.size()) > MAX_BYTES ? null : extendedTo(all);
     }
 
     private BinaryVector extendedTo(ByteStrings values) {

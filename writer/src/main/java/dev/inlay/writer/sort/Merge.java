@@ -1,11 +1,11 @@
 package dev.inlay.writer.sort;
 
-import dev.inlay.concurrent.Workers;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
 import dev.inlay.vector.Gather;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
@@ -57,7 +57,7 @@ final class Merge {
     }
 
     /** Passes on all rows, in batches of up to {@code maxRows}. */
-    void into(BatchSink sink, int maxRows, Workers workers) throws IOException {
+    void into(BatchSink sink, int maxRows, Deliveries deliveries) throws IOException {
         int[] sources = new int[Math.min(maxRows, BATCH_ROWS)];
         int[] rows = new int[sources.length];
         for (int count = 0; size > 0; ) {
@@ -66,7 +66,9 @@ final class Merge {
             rows[count++] = next[run]++;
             boolean spent = next[run] == blocks.get(run).rowCount();
             if (spent || count == rows.length) {
-                sink.accept(Gather.of(sources, rows, count).from(blocks, workers));
+                Gather gather = Gather.of(Arrays.copyOf(sources, count), Arrays.copyOf(rows, count), count);
+                List<Batch> current = List.copyOf(blocks);
+                deliveries.add(workers -> sink.prepare(gather.from(current, workers)), false);
                 count = 0;
             }
             if (!spent) {
@@ -78,6 +80,7 @@ final class Merge {
             }
             sink(0);
         }
+        deliveries.finish();
     }
 
     private void sink(int from) {

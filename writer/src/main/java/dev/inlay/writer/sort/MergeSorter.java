@@ -1,10 +1,11 @@
 package dev.inlay.writer.sort;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchSink;
-import dev.inlay.vector.Gather;
+import dev.inlay.vector.BatchSink.Delivery;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,19 +13,19 @@ import java.util.function.Function;
 
 /** A stable sort of any number of rows: what fills the workspace is sorted and spilled, and the runs are merged. */
 final class MergeSorter implements Sorter {
-    /** Keeps every batch that is drawn from a run within one array, and every row's number within an int. */
+    /** Keeps every batch that is drawn from a run within one array. */
     private static final long MAX_RUN_BYTES = 3L << 29;
-
-    private static final int MAX_RUN_CHUNKS = 1 << (30 - Intake.ROW_BITS);
-    private static final int BATCH_ROWS = 1 << 15;
 
     private final Function<Batch, RowKeys> encoder;
     private final Workspace workspace;
     private final MemoryBudget.Account account;
     private final SpillFile spill;
     private final Intake intake;
-    private final List<Batch> chunks = new ArrayList<>();
-    private final List<RowKeys> keys = new ArrayList<>();
+    private final SortedChunks chunks = new SortedChunks();
+
+    /** The part of the account that the chunks take. */
+    private final MemoryBudget.Account held;
+
     private List<List<SpillFile.Block>> runs = new ArrayList<>();
     private long rowCount;
     private long rowBytes;
@@ -34,7 +35,8 @@ final class MergeSorter implements Sorter {
         this.workspace = workspace;
         this.account = workspace.budget().open();
         this.spill = new SpillFile(schema, workspace.spillFolder());
-        this.intake = new Intake(schema, workspace);
+        this.intake = new Intake(schema, workspace, account, Long.MAX_VALUE);
+        this.held = account.part();
     }
 
     @Override
@@ -42,34 +44,43 @@ final class MergeSorter implements Sorter {
         for (int from = 0, step = intake.step(batch); from < batch.rowCount(); ) {
             from = intake.add(batch, from, step);
             if (intake.isFull()) {
-                seal();
-                long held = account.held();
-                if (workspace.isFull(held) || held >= MAX_RUN_BYTES || chunks.size() >= MAX_RUN_CHUNKS) {
-                    spillRun();
-                }
+                intake.endChunk(this::sort);
             }
         }
     }
 
-    private void seal() throws IOException {
-        int count = intake.rowCount();
-        if (count > 0) {
-            // Sorting each chunk while it is in cache lets the whole run be read as a few sequential streams.
-            RowKeys unsorted = encoder.apply(intake.peek());
-            int[] order = RadixSort.order(List.of(unsorted), new int[] {count}, workspace.workers());
-            Batch chunk = intake.take(order, workspace.workers());
-            RowKeys ofChunk = unsorted.select(order);
-            long bytes = chunk.byteCount();
-            account.reserve(bytes + ofChunk.bytes() + (long) count * RadixSort.ROW_BYTES, "Sorting rows");
-            chunks.add(chunk);
-            keys.add(ofChunk);
-            rowCount += count;
-            rowBytes += bytes;
+    /** Sorting each chunk while it is in cache lets the whole run be read as a few sequential streams. */
+    private Delivery sort(Batch rows, Workers workers) throws IOException {
+        RowKeys unsorted = encoder.apply(rows);
+        int[] order = new int[rows.rowCount()];
+        for (int position = 0; position < order.length; position++) {
+            order[position] = RadixSort.row(0, position);
+        }
+        RadixSort.sort(new RowKeys[] {unsorted}, order);
+        int[] places = new int[order.length];
+        for (int i = 0; i < order.length; i++) {
+            places[order[i]] = i;
+        }
+        Batch chunk = intake.take(rows, places, workers);
+        RowKeys keys = unsorted.select(order);
+        long bytes = chunk.byteCount();
+        return () -> add(chunk, keys, bytes);
+    }
+
+    private void add(Batch chunk, RowKeys keys, long bytes) throws IOException {
+        held.reserve(bytes + keys.bytes(), "Sorting rows");
+        chunks.add(chunk, keys);
+        rowCount += chunk.rowCount();
+        rowBytes += bytes;
+        if (workspace.isFull(held.held() + workspace.workingBytes())
+                || held.held() >= MAX_RUN_BYTES
+                || chunks.size() >= SortedChunks.MAX_CHUNKS) {
+            spillRun();
         }
     }
 
     private int rowsIn(long bytes) {
-        return (int) Math.max(1, Math.min(BATCH_ROWS, (double) bytes * rowCount / rowBytes));
+        return (int) Math.max(1, Math.min(Intake.MAX_ROWS, (double) bytes * rowCount / rowBytes));
     }
 
     /** Small, since a merge holds one of each run. */
@@ -78,33 +89,29 @@ final class MergeSorter implements Sorter {
     }
 
     private void spillRun() throws IOException {
-        if (!chunks.isEmpty()) {
+        if (chunks.size() > 0) {
             List<SpillFile.Block> run = new ArrayList<>();
-            drain(blockRows(), false, batch -> run.add(spill.write(batch)));
+            mergeChunks(blockRows(), spill.appendingTo(run));
             runs.add(run);
+            dropChunks();
         }
     }
 
-    private void drain(int batchRows, boolean keepsRows, BatchSink sink) throws IOException {
-        int[] sizes = chunks.stream().mapToInt(Batch::rowCount).toArray();
-        int[] order = RadixSort.order(keys, sizes, workspace.workers());
-        if (!keepsRows) {
-            keys.clear();
+    private void mergeChunks(int batchRows, BatchSink sink) throws IOException {
+        try (Deliveries deliveries = new Deliveries(workspace, account)) {
+            chunks.merge(rowsIn(workspace.batchBytes() / 2), batchRows, deliveries, sink);
         }
-        int[] sources = new int[Math.min(batchRows, order.length)];
-        int[] rows = new int[sources.length];
-        for (int from = 0; from < order.length; from += batchRows) {
-            int count = Math.min(batchRows, order.length - from);
-            for (int i = 0; i < count; i++) {
-                sources[i] = order[from + i] >>> Intake.ROW_BITS;
-                rows[i] = order[from + i] & (Intake.MAX_ROWS - 1);
-            }
-            sink.accept(Gather.of(sources, rows, count).from(chunks, workspace.workers()));
+    }
+
+    private void mergeRuns(List<List<SpillFile.Block>> some, int batchRows, BatchSink sink) throws IOException {
+        try (Deliveries deliveries = new Deliveries(workspace, account)) {
+            new Merge(spill, some, encoder).into(sink, batchRows, deliveries);
         }
-        if (!keepsRows) {
-            chunks.clear();
-            account.release(account.held());
-        }
+    }
+
+    private void dropChunks() {
+        chunks.clear();
+        held.release(held.held());
     }
 
     @Override
@@ -114,19 +121,20 @@ final class MergeSorter implements Sorter {
 
     @Override
     public void replay(BatchSink sink) throws IOException {
-        passOn(true, sink);
+        passOn(sink);
     }
 
     @Override
     public void finish(BatchSink sink) throws IOException {
-        passOn(false, sink);
+        passOn(sink);
+        dropChunks();
     }
 
-    private void passOn(boolean keepsRows, BatchSink sink) throws IOException {
-        seal();
-        if (runs.isEmpty()) {
+    private void passOn(BatchSink sink) throws IOException {
+        intake.finish(this::sort);
+        if (runs.isEmpty() && !workspace.crowdsOutFile(held.held())) {
             if (rowCount > 0) {
-                drain(rowsIn(workspace.batchBytes()), keepsRows, sink);
+                mergeChunks(rowsIn(workspace.batchBytes()), sink);
             }
             return;
         }
@@ -144,20 +152,20 @@ final class MergeSorter implements Sorter {
             List<List<SpillFile.Block>> longer = new ArrayList<>();
             for (int from = 0; from < runs.size(); from += atOnce) {
                 List<SpillFile.Block> run = new ArrayList<>();
-                new Merge(spill, runs.subList(from, Math.min(runs.size(), from + atOnce)), encoder)
-                        .into(batch -> run.add(spill.write(batch)), blockRows(), workspace.workers());
+                mergeRuns(
+                        runs.subList(from, Math.min(runs.size(), from + atOnce)), blockRows(), spill.appendingTo(run));
                 longer.add(run);
             }
             runs = longer;
         }
-        new Merge(spill, runs, encoder).into(sink, rowsIn(workspace.batchBytes()), workspace.workers());
+        mergeRuns(runs, rowsIn(workspace.batchBytes()), sink);
         account.release(atOnce * perRun);
     }
 
     @Override
     public void close() throws IOException {
+        intake.close();
         chunks.clear();
-        keys.clear();
         account.close();
         spill.close();
     }

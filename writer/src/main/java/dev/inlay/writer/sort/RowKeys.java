@@ -38,6 +38,11 @@ final class RowKeys {
         return width > 0 ? width : offsets[row + 1] - offsets[row];
     }
 
+    /** Whether the key's columns alone show that no key is longer than this. */
+    boolean allEndBy(int length) {
+        return width > 0 && width <= length;
+    }
+
     /** Eight bytes of a key from {@code depth} on, which must be inside it, and zeros past its end. */
     long word(int row, int depth) {
         long word = (long) LONG.get(data, start(row) + depth);

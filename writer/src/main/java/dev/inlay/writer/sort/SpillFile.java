@@ -5,6 +5,7 @@ import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSink;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.BooleanVector;
@@ -38,7 +39,23 @@ final class SpillFile implements Closeable {
         this.file = new TemporaryFile(folder);
     }
 
-    Block write(Batch batch) throws IOException {
+    /** A sink that writes each batch, on whichever thread prepares it, and lists the blocks in order. */
+    BatchSink appendingTo(List<Block> blocks) {
+        return new BatchSink() {
+            @Override
+            public void accept(Batch batch) throws IOException {
+                blocks.add(write(batch));
+            }
+
+            @Override
+            public Delivery prepare(Batch batch) throws IOException {
+                Block block = write(batch);
+                return () -> blocks.add(block);
+            }
+        };
+    }
+
+    private Block write(Batch batch) throws IOException {
         ByteBuffer bytes =
                 ByteBuffer.allocate(Math.toIntExact(batch.byteCount())).order(ByteOrder.nativeOrder());
         batch.columns().forEach(column -> put(bytes, column));

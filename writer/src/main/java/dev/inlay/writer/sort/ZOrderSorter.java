@@ -31,7 +31,10 @@ final class ZOrderSorter implements Sorter {
     @Override
     public void replay(BatchSink sink) throws IOException {
         rows.seal();
-        Sorter.sort(rows.rowsOf(0, workspace.workers()), keys, true, rows.rest(workspace), sink);
+        if (workspace.crowdsOutFile(rows.heldBytes())) {
+            rows.spill();
+        }
+        Sorter.sort(rows.rowsOf(0, workspace), keys, true, rows.rest(workspace), sink);
     }
 
     @Override

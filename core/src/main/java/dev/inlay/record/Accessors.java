@@ -87,7 +87,14 @@ final class Accessors {
         }
         KotlinClass kotlin = KotlinClass.of((field != null ? field : getter).getDeclaringClass());
         type = kotlin == null ? type : kotlin.refine(name, type);
-        return new Property(name, type, annotations(label), getter, parameter == null ? setter(type) : null, position);
+        return new Property(
+                name,
+                type,
+                annotations(label),
+                getter,
+                parameter == null ? setter(type) : null,
+                position,
+                field != null);
     }
 
     /** A getter may differ from the field, as one that wraps it in an Optional does; it counts if a setter agrees. */

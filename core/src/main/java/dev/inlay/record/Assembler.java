@@ -98,6 +98,7 @@ final class Assembler {
         MethodType type = constructor.type();
         MethodHandle[] loads = new MethodHandle[type.parameterCount()];
         List<MethodHandle> steps = new ArrayList<>();
+        int first = 0;
         for (int i = 0; i < properties.size(); i++) {
             int parameter = properties.get(i).parameter();
             Class<?> declared = properties.get(i).type().raw();
@@ -108,7 +109,10 @@ final class Assembler {
             } else {
                 MethodHandle setter =
                         setters.get(steps.size()).asType(MethodType.methodType(void.class, Object.class, loaded));
-                steps.add(MethodHandles.filterArguments(setter, 1, load(loaded, i)));
+                // A setter without a field may round or split its value into other properties, so theirs come after it.
+                steps.add(
+                        properties.get(i).hasField() ? steps.size() : first++,
+                        MethodHandles.filterArguments(setter, 1, load(loaded, i)));
             }
         }
         MethodHandle create = MethodHandles.permuteArguments(

@@ -262,7 +262,10 @@ final class ClassMembers {
             }
             firstProblem = firstProblem == null ? problem : firstProblem;
         }
-        throw new SchemaException(javaClass.getName() + " cannot be constructed: " + firstProblem);
+        throw new SchemaException(javaClass.getName() + " cannot be constructed: " + firstProblem
+                + (javaClass.getEnclosingMethod() == null
+                        ? ""
+                        : ". A class inside a method has hidden parameters; move it out and declare it static"));
     }
 
     private String label(Accessors accessors) {
@@ -271,7 +274,10 @@ final class ClassMembers {
 
     private static @Nullable String problem(Candidate candidate, List<Accessors> all) {
         for (int i = 0; i < candidate.takes.size(); i++) {
-            if (!all.contains(candidate.takes.get(i))) {
+            Accessors taken = candidate.takes.get(i);
+            if (taken != null && !all.contains(taken)) {
+                return "its constructor takes '" + taken.name + "', which is left out. Take it off the parameters";
+            } else if (taken == null) {
                 return "nothing shows which property parameter " + (i + 1) + " of " + candidate.constructor
                         + " is. Name it after its field and compile with -parameters, use @ConstructorProperties,"
                         + " or add a constructor without parameters";

@@ -5,9 +5,11 @@ import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.ListVector;
 import dev.inlay.vector.MapVector;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -69,8 +71,8 @@ final class CollectionMapper extends ColumnMapper {
             if (has(present, slot)) {
                 int start = offsets[slot];
                 int end = offsets[slot + 1];
-                if (container == Container.LIST && !modifiable) {
-                    values[slot - from] = FixedList.copyOf((Object[]) elements, start - base, end - base);
+                if (container == Container.LIST) {
+                    values[slot - from] = toList((Object[]) elements, start - base, end - base);
                 } else if (container == null) {
                     values[slot - from] = elements instanceof Object[] objects
                             ? Arrays.copyOfRange(
@@ -92,6 +94,17 @@ final class CollectionMapper extends ColumnMapper {
         } catch (MappingFailure e) {
             throw e.inParent(offsets, from);
         }
+    }
+
+    private List<Object> toList(Object[] elements, int start, int end) {
+        if (!modifiable) {
+            return FixedList.copyOf(elements, start, end);
+        }
+        List<Object> list = new ArrayList<>(end - start);
+        for (int i = start; i < end; i++) {
+            list.add(elements[i]);
+        }
+        return list;
     }
 
     /** Of equal keys the last wins, as the format says. */

@@ -158,15 +158,16 @@ final class ConstructorCode {
     /** Follows the instructions after a load of {@code this}, for as long as they leave values as they are. */
     private void traceStatement(int start) {
         List<Integer> loaded = new ArrayList<>();
+        boolean makesAnother = false;
         for (Instruction next : code.subList(start, code.size())) {
+            makesAnother |= next.opcode == NEW;
             Integer parameter = parameterOfVariable.get(next.variable(LOADS));
             if (parameter != null) {
                 loaded.add(parameter);
             } else if (!keepsValue(next)) {
                 if (next.opcode == PUTFIELD && loaded.size() == 1) {
                     assign(loaded.get(0), text(next.operand, 1, 0));
-                } else if (next.opcode == INVOKESPECIAL
-                        && text(next.operand, 1, 0).equals("<init>")) {
+                } else if (next.opcode == INVOKESPECIAL && !makesAnother) {
                     traceCall(called(next.operand), loaded);
                 }
                 return;
@@ -189,6 +190,7 @@ final class ConstructorCode {
         for (Class<?> owner : List.of(own, own.getSuperclass())) {
             for (Constructor<?> candidate : owner.getDeclaredConstructors()) {
                 if (text(reference, 0, 0).replace('/', '.').equals(owner.getName())
+                        && text(reference, 1, 0).equals("<init>")
                         && text(reference, 1, 1).equals(descriptor(candidate))) {
                     return candidate;
                 }

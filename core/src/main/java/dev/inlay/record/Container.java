@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Queue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings({"ImmutableEnumChecker", "JdkObsolete"})
 enum Container {
     LIST(List.class, Collection.class, ArrayList.class),
-    LINKED_LIST(LinkedList.class, Queue.class, Deque.class),
+    LINKED_LIST(LinkedList.class, Deque.class),
     ARRAY_DEQUE(ArrayDeque.class),
     SET(Set.class, HashSet.class, LinkedHashSet.class),
     SORTED_SET(SortedSet.class, NavigableSet.class, TreeSet.class),
@@ -65,10 +64,8 @@ enum Container {
 
     @SuppressWarnings({"unchecked", "rawtypes"})
     Collection<Object> newCollection(int size, Class<?> element) {
-        if (this == LIST) {
-            return new ArrayList<>(size);
-        }
         return switch (this) {
+            case LIST -> new ArrayList<>(size);
             case LINKED_LIST -> new LinkedList<>();
             case ARRAY_DEQUE -> new ArrayDeque<>(size);
             case SORTED_SET -> new TreeSet<>();

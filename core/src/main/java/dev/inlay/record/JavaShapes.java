@@ -166,7 +166,11 @@ final class JavaShapes {
     private @Nullable Object fallback(Class<?> enumClass) {
         Object found = null;
         for (Field field : enumClass.getDeclaredFields()) {
-            if (field.isEnumConstant() && field.isAnnotationPresent(Fallback.class)) {
+            if (field.isEnumConstant() && field.isAnnotationPresent(Name.class)) {
+                converterCouldHelp = true;
+                throw new SchemaException(enumClass.getSimpleName() + "." + field.getName() + ": @Name has no effect on"
+                        + " a constant; store other names with a converter, given to RecordType.with");
+            } else if (field.isEnumConstant() && field.isAnnotationPresent(Fallback.class)) {
                 if (found != null) {
                     throw new SchemaException(enumClass.getName() + " has several constants with @Fallback; keep one");
                 }

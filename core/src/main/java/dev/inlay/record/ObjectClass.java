@@ -38,7 +38,7 @@ record ObjectClass(Constructor<?> constructor, List<Property> properties) {
                 List<Annotation> annotations = Annotations.on(raw.getSimpleName() + "." + name, places);
                 DeclaredType declared = DeclaredType.of(component.getAnnotatedType(), bindings);
                 declared = kotlin == null ? declared : kotlin.refine(name, declared);
-                properties.add(new Property(name, declared, annotations, component.getAccessor(), null, i));
+                properties.add(new Property(name, declared, annotations, component.getAccessor(), null, i, true));
             }
             return new ObjectClass(canonical, properties);
         } catch (NoSuchMethodException | NoSuchFieldException e) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param getter a method or a field
  * @param setter a method or a field; null if the constructor takes the value
  * @param parameter its position among the constructor's parameters, or -1
+ * @param hasField false if its accessors keep it under another name, or compute it from other properties
  */
 record Property(
         String name,
@@ -19,4 +20,5 @@ record Property(
         List<Annotation> annotations,
         Member getter,
         @Nullable Member setter,
-        int parameter) {}
+        int parameter,
+        boolean hasField) {}

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a sealed type look like a record with a component for each subtype, of which exactly one is not null. */
@@ -76,7 +77,11 @@ final class SealedTypes {
     /** A subtype without properties, as a boolean that is true where the object is of that type. */
     static JavaShape flag(Class<?> subtype, MethodHandle create, JavaShape bool) {
         MethodHandle generic = create.asType(methodType(Object.class));
-        return new JavaShape.Converted(subtype, bool, value -> true, flag -> {
+        Function<Object, Object> toFlag = value -> {
+            Subclasses.checkNothingIsLost(subtype, value);
+            return true;
+        };
+        return new JavaShape.Converted(subtype, bool, toFlag, flag -> {
             try {
                 return (Boolean) flag ? (Object) generic.invokeExact() : null;
             } catch (Throwable e) {

@@ -24,8 +24,8 @@ public final class StructObjects implements ObjectAppender {
 
     @Override
     public void appendFields(Object value, StructType type, VectorBuilder struct) {
-        MethodHandle append =
-                compiled.computeIfAbsent(new Use(struct, value.getClass()), use -> compile(use.javaClass, type));
+        Class<?> javaClass = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
+        MethodHandle append = compiled.computeIfAbsent(new Use(struct, javaClass), use -> compile(use.javaClass, type));
         try {
             append.invokeExact(struct, value);
         } catch (Throwable e) {

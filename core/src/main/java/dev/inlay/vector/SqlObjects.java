@@ -49,7 +49,7 @@ final class SqlObjects {
                 case "Clob" -> whole(value, type, "getSubString");
                 default -> null;
             };
-        } catch (ReflectiveOperationException e) {
+        } catch (ReflectiveOperationException | ArithmeticException e) {
             Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
             throw new InvalidValueException("the " + type.getName() + " cannot be read: " + cause, cause);
         }

@@ -176,7 +176,7 @@ public abstract sealed class VectorBuilder
             appendTime(time);
         } else if (value instanceof UUID uuid) {
             appendUuid(uuid);
-        } else if (value instanceof Enum<?> constant) {
+        } else if (value instanceof Enum<?> constant && !(this instanceof StructBuilder)) {
             appendString(constant.name());
         } else if (value instanceof byte[] bytes) {
             appendBytes(bytes, 0, bytes.length);
@@ -236,7 +236,7 @@ public abstract sealed class VectorBuilder
     /** Appends a value that is no plain value itself, but stands for one. */
     @SuppressWarnings("ReferenceEquality") // It tells whether there was a wrapper.
     final void appendConverted(Object value) {
-        Object plain = value instanceof CharSequence && !holdsNumbers ? value.toString() : Values.unwrapped(value);
+        Object plain = value instanceof CharSequence ? value.toString() : Values.unwrapped(value);
         if (plain == value) {
             try {
                 plain = ValueForm.plain(value, field.type());

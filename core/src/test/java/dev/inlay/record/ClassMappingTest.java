@@ -378,6 +378,46 @@ class ClassMappingTest {
                 .hasMessageContaining("its field 'salary' would be lost");
     }
 
+    static final class Priced {
+        public long cents;
+
+        public long getEuros() {
+            return cents / 100;
+        }
+
+        public void setEuros(long euros) {
+            cents = euros * 100;
+        }
+    }
+
+    @Test
+    void aPropertyThatIsComputedFromAnotherDoesNotOverwriteIt() {
+        Priced priced = new Priced();
+        priced.cents = 150;
+
+        assertSurvives(Priced.class, priced);
+    }
+
+    static final class Chain {
+        final int length;
+        final transient Chain spare;
+
+        Chain(int length) {
+            this.length = length;
+            this.spare = length < 0 ? new Chain(-length) : null;
+        }
+
+        Chain(long length) {
+            this.spare = new Chain(length);
+            this.length = 0;
+        }
+    }
+
+    @Test
+    void aConstructorThatMakesAnotherObjectDoesNotPassItsParametersOn() {
+        assertSurvives(Chain.class, new Chain(3));
+    }
+
     static final class Picky {
         private int x;
 

@@ -119,6 +119,22 @@ class GenericAndSealedTest {
                 .isEqualTo(new ArrayList<>(animals));
     }
 
+    sealed interface Signal {}
+
+    static non-sealed class Ping implements Signal {}
+
+    static final class LoudPing extends Ping {
+        int volume;
+    }
+
+    @Test
+    void aSubtypeWithoutPropertiesDoesNotSwallowThoseOfItsSubclass() {
+        assertThat(roundTrip(Signal.class, List.of(new Ping()))).hasExactlyElementsOfTypes(Ping.class);
+        assertThatThrownBy(() -> batchOf(Signal.class, List.of(new LoudPing())))
+                .isInstanceOf(InvalidValueException.class)
+                .hasMessageContaining("'volume' would be lost");
+    }
+
     @Test
     void aFileMayLackASubtypeButARowMustHaveExactlyOne() {
         record Fields(Circle circle, Boolean dot, Square triangle) {}

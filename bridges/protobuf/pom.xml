@@ -75,6 +75,20 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <!-- What protoc generates for groups calls deprecated methods. -->
+                <arg>-Xlint:-deprecation</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The messages of the manual's examples. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The schema of a type of message, and the one method handle, composed of {@link ShreddingSteps}, that fills it. */
 final class MessageShredder {
-    /** Types that refer to one another multiply their columns with each level, without bound for any memory. */
-    private static final int MAX_RECURSIVE_STRUCTS = 2_000;
+    /** Types that refer to one another multiply their columns with each level, and would soon fill any memory. */
+    private static final int MAX_FIELDS = 50_000;
 
     final Schema schema;
 
@@ -70,7 +70,7 @@ final class MessageShredder {
         /** The messages around the field that is being compiled. */
         private final List<Descriptor> enclosing = new ArrayList<>();
 
-        private int recursiveStructs;
+        private int fieldCount;
 
         Compiler(MessageLayout layout) {
             this.layout = layout;
@@ -79,6 +79,7 @@ final class MessageShredder {
         /** The handle fills the children of a {@code parent}, and does not end its value. */
         Shredding struct(MessageAccess message, Class<?> parent, String path) {
             enclosing.add(message.descriptor);
+            fieldCount += message.descriptor.getFields().size();
             List<Field> columns = new ArrayList<>();
             List<MethodHandle> steps = new ArrayList<>();
             for (FieldDescriptor field : message.descriptor.getFields()) {
@@ -168,11 +169,10 @@ final class MessageShredder {
                 return fields.isEmpty() || layout.deepAsBytes()
                         ? new Shredding(Type.binary(), step("serialized", message, path))
                         : null;
-            } else if ((recursion > 0 && ++recursiveStructs > MAX_RECURSIVE_STRUCTS)
-                    || enclosing.size() > Schema.MAX_DEPTH) {
-                throw new SchemaException(enclosing.get(0).getFullName() + " has too many columns with a recursion of "
-                        + layout.maxRecursion() + "; lower it with withMaxRecursion, and keep the rest with"
-                        + " withDeepMessagesAsBytes");
+            } else if (fieldCount > MAX_FIELDS || enclosing.size() > Schema.MAX_DEPTH) {
+                throw new SchemaException(
+                        enclosing.get(0).getFullName() + " has too many columns; lower" + " withMaxRecursion from "
+                                + layout.maxRecursion() + ", and keep the rest with withDeepMessagesAsBytes");
             }
             Shredding struct = struct(message, VectorBuilder.class, path);
             return struct.type.children().isEmpty()

@@ -10,19 +10,29 @@ import java.lang.reflect.Method;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds and joins the method handles that shred and assemble messages. */
 final class MethodSteps {
+    private static final Map<String, MethodHandle> FOUND = new ConcurrentHashMap<>();
+
     private MethodSteps() {}
 
     /** The only method of this name in a class of this package, with its first arguments bound. */
     static MethodHandle bound(MethodHandles.Lookup owner, String name, Object... arguments) {
+        MethodHandle method =
+                FOUND.computeIfAbsent(owner.lookupClass().getName() + "." + name, key -> find(owner, name));
+        return insertArguments(method, 0, arguments);
+    }
+
+    private static MethodHandle find(MethodHandles.Lookup owner, String name) {
         Method method = Arrays.stream(owner.lookupClass().getDeclaredMethods())
                 .filter(candidate -> candidate.getName().equals(name))
                 .findFirst()
                 .orElseThrow();
         try {
-            return insertArguments(owner.unreflect(method), 0, arguments);
+            return owner.unreflect(method);
         } catch (IllegalAccessException e) {
             throw new LinkageError(name, e);
         }

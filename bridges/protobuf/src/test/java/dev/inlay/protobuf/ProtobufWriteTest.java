@@ -4,18 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Int32Value;
 import com.google.protobuf.Message;
+import com.google.protobuf.Struct;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.UnknownFieldSet;
 import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
+import dev.inlay.dataset.DatasetWriter;
+import dev.inlay.dataset.SaveMode;
 import dev.inlay.protobuf.Proto2.Legacy;
 import dev.inlay.protobuf.Proto3.Chain;
 import dev.inlay.protobuf.Proto3.Everything;
 import dev.inlay.protobuf.Proto3.Point;
-import dev.inlay.protobuf.Proto3.Tree;
 import dev.inlay.protobuf.Proto3.WellKnown;
 import dev.inlay.schema.TimeUnit;
 import dev.inlay.writer.ParquetWriter;
@@ -23,6 +28,7 @@ import dev.inlay.writer.RecordWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What has no exact column is refused, with the way to keep it. */
@@ -119,8 +125,10 @@ class ProtobufWriteTest extends MessageFiles {
 
     @Test
     void aRecursionThatMultipliesWithoutBoundIsRefusedAtOnce() {
-        for (Message type : List.of(Tree.getDefaultInstance(), Chain.getDefaultInstance())) {
-            assertThatThrownBy(() -> modelOf(type).withMaxRecursion(100_000).schema())
+        for (ProtobufModel<?> model : List.of(
+                ProtobufModel.of(Struct.class).withMaxRecursion(40),
+                ProtobufModel.of(Chain.class).withMaxRecursion(100_000))) {
+            assertThatThrownBy(model::schema)
                     .isInstanceOf(SchemaException.class)
                     .hasMessageContaining("withMaxRecursion");
         }
@@ -151,6 +159,40 @@ class ProtobufWriteTest extends MessageFiles {
         }
 
         assertThat(read(file, model)).containsExactly(whole);
+    }
+
+    @Test
+    void aMessageThatHasGainedFieldsIsAppendedToItsDataset() throws Exception {
+        var old = Point.getDescriptor().toProto().toBuilder().removeField(1);
+        Descriptor type = FileDescriptor.buildFrom(
+                        FileDescriptorProto.newBuilder()
+                                .setSyntax("proto3")
+                                .addMessageType(old)
+                                .build(),
+                        new FileDescriptor[0])
+                .findMessageTypeByName("Point");
+        Point first = Point.newBuilder().setX(1).build();
+        Point second = Point.newBuilder().setX(2).setLabel("new").build();
+        ProtobufModel<Point> model = ProtobufModel.of(Point.class);
+
+        DatasetWriter.to(folder)
+                .writeAll(ProtobufModel.of(type), List.of(DynamicMessage.parseFrom(type, first.toByteString())));
+        DatasetWriter.to(folder).mode(SaveMode.APPEND).widen().writeAll(model, List.of(second));
+
+        assertThat(read(folder, model)).containsExactlyInAnyOrder(first, second);
+    }
+
+    @Test
+    void aStreamOfMessagesKeepsItsOrderAcrossThreads() throws IOException {
+        Path file = newFile();
+        ProtobufModel<Point> model = ProtobufModel.of(Point.class);
+        List<Point> points = IntStream.range(0, 50_000)
+                .mapToObj(x -> Point.newBuilder().setX(x).build())
+                .toList();
+
+        ParquetWriter.to(file).writeAll(model, points.stream());
+
+        assertThat(read(file, model)).isEqualTo(points);
     }
 
     @Test

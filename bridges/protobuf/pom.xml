@@ -81,8 +81,8 @@
             <id>default-testCompile</id>
             <configuration>
               <compilerArgs combine.children="append">
-                <!-- What protoc generates for groups calls deprecated methods. -->
-                <arg>-Xlint:-deprecation</arg>
+                <!-- What protoc generates calls deprecated methods, and shows types of the class path. -->
+                <arg>-Xlint:-deprecation,-exports</arg>
               </compilerArgs>
             </configuration>
           </execution>

@@ -55,8 +55,12 @@ public final class DuckDb {
     /** Answers a query on the rows of a file that pass a filter in SQL. */
     public static Checksum checksumWhere(Path file, Query query, String filter) throws SQLException {
         try (Connection connection = connect()) {
-            return checksum(connection, sql("(FROM read_parquet(" + quote(file) + ") WHERE " + filter + ")", query));
+            return checksumWhere(connection, file, query, filter);
         }
+    }
+
+    static Checksum checksumWhere(Connection connection, Path file, Query query, String filter) throws SQLException {
+        return checksum(connection, sql("(FROM read_parquet(" + quote(file) + ") WHERE " + filter + ")", query));
     }
 
     /** Answers a query on JSON Lines, read with the types of a Parquet file. */

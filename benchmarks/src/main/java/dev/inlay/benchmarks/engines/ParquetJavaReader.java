@@ -4,6 +4,8 @@ import dev.inlay.benchmarks.cases.Checksum;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
@@ -38,31 +40,38 @@ public final class ParquetJavaReader {
                             .map(field -> footer.getSchema().getType(field.name()))
                             .toList());
             reader.setRequestedSchema(selected);
-            GroupConverter unused = new DummyRecordConverter(selected).getRootConverter();
-            long rows = 0;
-            long integers = 0;
-            double reals = 0;
+            List<Checksum> parts = new ArrayList<>();
             for (PageReadStore group = reader.readNextRowGroup(); group != null; group = reader.readNextRowGroup()) {
-                ColumnReadStoreImpl store = new ColumnReadStoreImpl(group, unused, selected, footer.getCreatedBy());
-                rows += group.getRowCount();
-                for (ColumnDescriptor column : selected.getColumns()) {
-                    ColumnReader values = store.getColumnReader(column);
-                    long count = group.getPageReader(column).getTotalValueCount();
-                    int present = column.getMaxDefinitionLevel();
-                    switch (column.getPrimitiveType().getPrimitiveTypeName()) {
-                        case INT32 -> integers += sumInts(values, count, present);
-                        case INT64 -> integers += sumLongs(values, count, present);
-                        case DOUBLE -> reals += sumDoubles(values, count, present);
-                        case FLOAT -> reals += sumFloats(values, count, present);
-                        case BOOLEAN -> integers += countTrue(values, count, present);
-                        case FIXED_LEN_BYTE_ARRAY -> integers += sumLowWords(values, count, present);
-                        default -> integers += sumLengths(values, count, present);
-                    }
-                }
-                group.close();
+                parts.add(sum(group, group.getRowCount(), selected, footer.getCreatedBy()));
             }
-            return new Checksum(rows, integers, reals);
+            return Checksum.sum(parts);
         }
+    }
+
+    /** Sums the first rows of a row group, which must be all of them if it has lists, and closes it. */
+    static Checksum sum(PageReadStore group, long rows, MessageType selected, String createdBy) {
+        GroupConverter unused = new DummyRecordConverter(selected).getRootConverter();
+        ColumnReadStoreImpl store = new ColumnReadStoreImpl(group, unused, selected, createdBy);
+        long integers = 0;
+        double reals = 0;
+        for (ColumnDescriptor column : selected.getColumns()) {
+            ColumnReader values = store.getColumnReader(column);
+            long count = column.getMaxRepetitionLevel() == 0
+                    ? rows
+                    : group.getPageReader(column).getTotalValueCount();
+            int present = column.getMaxDefinitionLevel();
+            switch (column.getPrimitiveType().getPrimitiveTypeName()) {
+                case INT32 -> integers += sumInts(values, count, present);
+                case INT64 -> integers += sumLongs(values, count, present);
+                case DOUBLE -> reals += sumDoubles(values, count, present);
+                case FLOAT -> reals += sumFloats(values, count, present);
+                case BOOLEAN -> integers += countTrue(values, count, present);
+                case FIXED_LEN_BYTE_ARRAY -> integers += sumLowWords(values, count, present);
+                default -> integers += sumLengths(values, count, present);
+            }
+        }
+        group.close();
+        return new Checksum(rows, integers, reals);
     }
 
     private static long sumInts(ColumnReader values, long count, int present) {

@@ -112,7 +112,7 @@ public final class Polars implements AutoCloseable {
                         + quote("SELECT * FROM t WHERE "
                                 + query.where().stream().map(Polars::sql).collect(joining(" AND ")))
                         + ")";
-        String sums = select(filtered, sums(query));
+        String sums = sums(filtered, query);
         String timed = query.where().isEmpty()
                 ? select(frame, query.select().stream().map(field -> column(field) + ".nullCount()"))
                 : sums;
@@ -160,6 +160,11 @@ public final class Polars implements AutoCloseable {
             polars.evaluate(scan(source) + ".collectSync().rechunk().writeParquet(" + quote(target)
                     + ", {compression: 'zstd'})");
         }
+    }
+
+    /** The frame whose one row {@link #checksum} takes. */
+    static String sums(String frame, Query query) {
+        return select(frame, sums(query));
     }
 
     private static String select(String frame, Stream<String> expressions) {
@@ -217,7 +222,7 @@ public final class Polars implements AutoCloseable {
         return ".struct.field(" + quote(child.name()) + ")";
     }
 
-    private static Checksum checksum(List<String> row, Query query) {
+    static Checksum checksum(List<String> row, Query query) {
         List<Kind> kinds = Schema.of(query.select()).columns().stream()
                 .map(column -> column.type().kind())
                 .toList();

@@ -31,6 +31,10 @@ final class FilterJob {
     static final Query LOOKUP =
             Query.all(LINEITEM).where(new Between(LINEITEM.field("l_orderkey"), 1_500_001, 1_500_001));
 
+    /** Another, four fifths into one of DuckDB's row groups, where the first is one fifth into it. */
+    private static final Query LATE_KEY =
+            Query.all(LINEITEM).where(new Between(LINEITEM.field("l_orderkey"), 1_573_153, 1_573_153));
+
     /** A seventh of the rows, by a column with a dictionary. */
     static final Query SHIP_MODE =
             Query.of(LINEITEM, "l_orderkey", "l_extendedprice").where(new Equal(LINEITEM.field("l_shipmode"), "AIR"));
@@ -52,6 +56,7 @@ final class FilterJob {
             cases.add(filter(inputs, "shipmode", Table.LINEITEM, layout, SHIP_MODE));
             cases.add(filter(inputs, "comment", Table.LINEITEM, layout, COMMENT));
         }
+        cases.add(filter(inputs, "latekey", Table.LINEITEM, FileLayout.DUCKDB, LATE_KEY));
         cases.add(filter(inputs, "absent", Table.SAMPLES, FileLayout.BLOOM, ABSENT));
         return cases;
     }

@@ -65,8 +65,12 @@ public class HardwoodReader implements Reader {
         Checksum on(ParquetFileReader reader) throws IOException;
     }
 
+    static HardwoodContext context() {
+        return HardwoodContext.create(Runtime.getRuntime().availableProcessors());
+    }
+
     static Operation opening(Path file, Work work) {
-        HardwoodContext context = HardwoodContext.create(Runtime.getRuntime().availableProcessors());
+        HardwoodContext context = context();
         return new Operation() {
             @Override
             public Checksum run() throws IOException {

@@ -18,13 +18,17 @@ public final class HardwoodRows implements Reader {
         return HardwoodReader.opening(file, reader -> {
             RowSums sums = new RowSums();
             try (RowReader row = reader.rowReader()) {
-                while (row.hasNext()) {
-                    row.next();
-                    add(row, layouts, sums);
-                }
+                addAll(row, layouts, sums);
             }
             return sums.checksum();
         });
+    }
+
+    static void addAll(RowReader row, Layout[] layouts, RowSums sums) {
+        while (row.hasNext()) {
+            row.next();
+            add(row, layouts, sums);
+        }
     }
 
     private static void add(RowReader row, Layout[] layouts, RowSums sums) {

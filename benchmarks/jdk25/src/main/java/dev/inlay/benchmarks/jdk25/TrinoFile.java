@@ -59,15 +59,7 @@ final class TrinoFile {
             fields.add(stored.getType(name));
         }
         MessageType requested = new MessageType(stored.getName(), fields);
-        MessageColumnIO io = ParquetTypeUtils.getColumnIO(stored, requested);
-        List<Column> columns = new ArrayList<>();
-        for (Map.Entry<String, Type> column : types.entrySet()) {
-            String name = column.getKey();
-            columns.add(new Column(
-                    name,
-                    ParquetTypeUtils.constructField(column.getValue(), io.getChild(name))
-                            .orElseThrow()));
-        }
+        List<Column> columns = columns(stored, requested, types);
 
         Map<List<String>, ColumnDescriptor> descriptors = ParquetTypeUtils.getDescriptors(stored, requested);
         Map<ColumnDescriptor, Domain> domains = new HashMap<>();
@@ -100,6 +92,19 @@ final class TrinoFile {
                 filter.isAll() ? Optional.empty() : Optional.of(predicate),
                 Optional.empty(),
                 Optional.empty());
+    }
+
+    static List<Column> columns(MessageType stored, MessageType requested, Map<String, Type> types) {
+        MessageColumnIO io = ParquetTypeUtils.getColumnIO(stored, requested);
+        List<Column> columns = new ArrayList<>();
+        for (Map.Entry<String, Type> column : types.entrySet()) {
+            String name = column.getKey();
+            columns.add(new Column(
+                    name,
+                    ParquetTypeUtils.constructField(column.getValue(), io.getChild(name))
+                            .orElseThrow()));
+        }
+        return columns;
     }
 
     private static final class FileSource extends AbstractParquetDataSource {

@@ -94,7 +94,7 @@ public final class Codecs {
         return loaded(codec).active();
     }
 
-    private static PooledCodec loaded(CompressionCodec codec) {
+    static PooledCodec loaded(CompressionCodec codec) {
         PooledCodec loaded = LOADED.get(codec);
         return loaded != null ? loaded : load(codec);
     }

@@ -9,14 +9,8 @@ import java.io.IOException;
  * that declares less and leaves out the skippable frames.
  */
 final class JavaZstdDecompressor implements Decompressor {
-    private static final int MAGIC = 0xFD2F_B528;
     private static final int SKIPPABLE_MAGIC = 0x184D_2A50;
-    private static final int SINGLE_SEGMENT = 0x20;
-    private static final int RESERVED = 0x08;
-    private static final int HAS_CHECKSUM = 0x04;
-    private static final int RLE_BLOCK = 1;
-    private static final int WINDOW_OFFSET = 5;
-    private static final int WINDOW_OF_8_MIB = (23 - 10) << 3;
+    private static final byte WINDOW_OF_8_MIB = ZstdFrame.window(23);
 
     private enum Frame {
         PLAIN,
@@ -31,7 +25,7 @@ final class JavaZstdDecompressor implements Decompressor {
             throws IOException {
         Cursor frames = new Cursor(in, inOffset, inLength);
         while (frames.remaining() > 0) {
-            if (skipFrame(frames) != Frame.PLAIN) {
+            if (skipFrame(in, frames) != Frame.PLAIN) {
                 byte[] copy = new byte[inLength];
                 int length = copyAsPlainFrames(in, inOffset, copy);
                 return library.decompress(copy, 0, length, out, outOffset, outLength);
@@ -45,11 +39,11 @@ final class JavaZstdDecompressor implements Decompressor {
         int length = 0;
         while (frames.remaining() > 0) {
             int start = frames.position();
-            Frame frame = skipFrame(frames);
+            Frame frame = skipFrame(in, frames);
             if (frame != Frame.SKIPPABLE) {
                 System.arraycopy(in, start, copy, length, frames.position() - start);
                 if (frame == Frame.WIDE_WINDOW) {
-                    copy[length + WINDOW_OFFSET] = WINDOW_OF_8_MIB;
+                    copy[length + ZstdFrame.WINDOW_OFFSET] = WINDOW_OF_8_MIB;
                 }
                 length += frames.position() - start;
             }
@@ -57,28 +51,21 @@ final class JavaZstdDecompressor implements Decompressor {
         return length;
     }
 
-    /** The layout is that of RFC 8878, section 3.1. */
-    private static Frame skipFrame(Cursor in) throws IOException {
+    private static Frame skipFrame(byte[] data, Cursor in) throws IOException {
+        int start = in.position();
         int magic = in.littleEndian(4);
         if ((magic & ~0xF) == SKIPPABLE_MAGIC) {
             in.skip(in.littleEndian(4));
             return Frame.SKIPPABLE;
         }
-        int flags = in.littleEndian(1);
-        if (magic != MAGIC || (flags & RESERVED) != 0) {
-            throw new IOException("it is not a ZSTD frame");
-        }
-        boolean singleSegment = (flags & SINGLE_SEGMENT) != 0;
-        int window = singleSegment ? 0 : in.littleEndian(1);
-        int dictionaryIdWidth = (1 << (flags & 3)) >> 1;
-        int contentSizeWidth = flags >> 6 == 0 && !singleSegment ? 0 : 1 << (flags >> 6);
-        in.skip(dictionaryIdWidth + contentSizeWidth);
+        int flags = ZstdFrame.skipHeader(magic, in);
+        int window = ZstdFrame.declaresWindow(flags) ? data[start + ZstdFrame.WINDOW_OFFSET] & 0xFF : 0;
         int block;
         do {
             block = in.littleEndian(3);
-            in.skip(((block >> 1) & 3) == RLE_BLOCK ? 1 : block >> 3);
-        } while ((block & 1) == 0);
-        in.skip((flags & HAS_CHECKSUM) != 0 ? 4 : 0);
+            in.skip(ZstdFrame.storedSize(block));
+        } while ((block & ZstdFrame.LAST_BLOCK) == 0);
+        in.skip((flags & ZstdFrame.HAS_CHECKSUM) != 0 ? 4 : 0);
         return window > WINDOW_OF_8_MIB ? Frame.WIDE_WINDOW : Frame.PLAIN;
     }
 }

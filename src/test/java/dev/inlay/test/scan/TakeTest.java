@@ -65,7 +65,12 @@ class TakeTest {
 
     @Test
     void readsNoDataPageButThoseOfItsRows() throws IOException {
-        long[] rows = {19_999, 7, 5000, 7, 499};
+        assertReadsOnlyThePagesOf(19_999, 7, 5000, 7, 499);
+        assertReadsOnlyThePagesOf(LongStream.concat(LongStream.range(0, 600), LongStream.range(2000, 2600))
+                .toArray());
+    }
+
+    private static void assertReadsOnlyThePagesOf(long... rows) throws IOException {
         CountingFile file = new CountingFile(FILE);
         try (ParquetReader reader = ParquetReader.open(file)) {
             file.reset();

@@ -3,14 +3,18 @@ package dev.inlay.format.page;
 import dev.inlay.CorruptFileException;
 import dev.inlay.ParquetException;
 import dev.inlay.codec.Codecs;
+import dev.inlay.codec.PartialDecompression;
 import dev.inlay.codec.jni.NativeLz4;
 import dev.inlay.codec.jni.NativeSnappy;
 import dev.inlay.codec.jni.NativeZstd;
 import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.io.InputFile;
 import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
 import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one place that reads the pages of a column chunk from a file, as {@link PageWriter} is the one that frames them.
@@ -22,6 +26,12 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
 
     /** Enough for any header without statistics. */
     private static final int HEADER_GUESS = 128;
+
+    /** The start of a page is read with this much more than its share: the rest of a block, and room for uneven values. */
+    private static final int SPARE_BYTES = PartialDecompression.BLOCK_BYTES * 9 / 8;
+
+    /** A start longer than this share of its page saves too little for the risk that it proves too short. */
+    private static final double WORTH_STOPPING = 0.9;
 
     /** Never loaded. Tools that shrink a jar keep only the classes that code refers to, which services are not. */
     @SuppressWarnings("unused")
@@ -41,9 +51,13 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
         void visit(long offset, PageHeader header) throws IOException;
     }
 
-    /** A page's levels and values, decompressed, from {@code start} up to {@code end} of an array from the buffers. */
+    /**
+     * A page's levels and values, decompressed, from {@code start} up to {@code end} of an array from the buffers.
+     *
+     * @param whole false if this is only their start
+     */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Body(PageHeader header, byte[] data, int start, int end) {}
+    public record Body(PageHeader header, byte[] data, int start, int end, boolean whole) {}
 
     /** No memory budget counts these arrays, so a damaged header must not ask for a large one. */
     private static final class HeaderBuffers implements Buffers {
@@ -121,6 +135,45 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
     public Body read(int ordinal, long offset, int size, boolean verifyChecksum) throws IOException {
         byte[] stored = buffers.take(size);
         file.read(offset, stored, 0, size);
+        return body(check(ordinal, stored, size, verifyChecksum), stored);
+    }
+
+    /**
+     * As {@link #read}, for a data page of which only the first {@code share} of the values is wanted. Of a large PLAIN
+     * page this decompresses little more than that, and reads no more unless it has a checksum to verify. Values differ in
+     * size, so a body that is not whole may still prove too short.
+     */
+    public Body readStart(int ordinal, long offset, int size, boolean verifyChecksum, double share) throws IOException {
+        double expansion = (double) chunk.uncompressedSize() / Math.max(1, chunk.compressedSize());
+        double wanted = share * size + SPARE_BYTES / expansion;
+        if (!(wanted >= HEADER_GUESS && wanted < WORTH_STOPPING * size)
+                || !PartialDecompression.supports(chunk.codec())) {
+            return read(ordinal, offset, size, verifyChecksum);
+        }
+        int length = (int) wanted;
+        byte[] stored = buffers.take(size);
+        file.read(offset, stored, 0, length);
+        PageHeader seen = PageHeader.parse(stored, 0, length);
+        boolean stops = seen != null
+                && seen.type().isData()
+                && seen.encoding() == Encoding.PLAIN
+                && seen.compressed()
+                && length < seen.totalSize()
+                && length > (long) seen.headerSize() + seen.repetitionBytes() + seen.definitionBytes();
+        if (!stops || (verifyChecksum && Objects.requireNonNull(seen).hasCrc())) {
+            file.read(offset + length, stored, length, size - length);
+        }
+        PageHeader header = check(ordinal, stored, size, verifyChecksum);
+        if (!stops) {
+            return body(header, stored);
+        }
+        Body start = decompressStart(header, stored, length);
+        buffers.give(stored);
+        return start != null ? start : read(ordinal, offset, size, verifyChecksum);
+    }
+
+    /** The header of a page that has room for {@code size} bytes. */
+    private static PageHeader check(int ordinal, byte[] stored, int size, boolean verifyChecksum) {
         PageHeader header = PageHeader.parse(stored, 0, size);
         if (header == null || header.totalSize() > size) {
             throw new CorruptFileException("The page is longer than the " + size + " bytes that it has room for");
@@ -129,15 +182,32 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
                 : !header.type().isData()) {
             throw new CorruptFileException("A " + header.type() + " stands where " + name(ordinal) + " should");
         }
-        int start = header.headerSize();
         if (verifyChecksum
                 && header.hasCrc()
-                && PageWriter.checksum(stored, start, header.compressedSize()) != header.crc()) {
+                && PageWriter.checksum(stored, header.headerSize(), header.compressedSize()) != header.crc()) {
             throw new CorruptFileException("The page does not match its checksum");
         }
+        return header;
+    }
+
+    private Body body(PageHeader header, byte[] stored) {
+        int start = header.headerSize();
         return chunk.codec() == CompressionCodec.UNCOMPRESSED || !header.compressed()
-                ? new Body(header, stored, start, start + header.compressedSize())
+                ? new Body(header, stored, start, start + header.compressedSize(), true)
                 : decompress(header, stored);
+    }
+
+    private @Nullable Body decompressStart(PageHeader header, byte[] stored, int length) {
+        int levels = header.repetitionBytes() + header.definitionBytes();
+        int start = header.headerSize() + levels;
+        PartialDecompression part = PartialDecompression.of(chunk.codec(), stored, start, length - start);
+        if (part == null) {
+            return null;
+        }
+        int room = (int) Math.min(part.maxLength(), header.uncompressedSize() - levels);
+        byte[] data = buffers.take(levels + room);
+        System.arraycopy(stored, header.headerSize(), data, 0, levels);
+        return new Body(header, data, 0, levels + part.into(data, levels, room), false);
     }
 
     private Body decompress(PageHeader header, byte[] stored) {
@@ -153,7 +223,7 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
         System.arraycopy(stored, header.headerSize(), data, 0, levels);
         Codecs.decompress(codec, stored, header.headerSize() + levels, size, data, levels, rawSize);
         buffers.give(stored);
-        return new Body(header, data, 0, header.uncompressedSize());
+        return new Body(header, data, 0, header.uncompressedSize(), true);
     }
 
     static String name(int ordinal) {

@@ -238,11 +238,14 @@ public final class ChunkPages {
         return new Dictionary<>(values, size);
     }
 
-    /** A data page, for a reader of the rows from {@code start} up to {@code end}, who must release it. */
-    Page page(int page, long start, long end) throws IOException {
+    /**
+     * A data page, for a reader of the rows from {@code start} up to {@code end}, who must release it. It may not be whole
+     * if that reader wants only the first {@code share} of its rows.
+     */
+    Page page(int page, long start, long end, double share) throws IOException {
         PageDirectory pages = directory();
         if (!pages.knowsRows() || (pages.firstRow(page) >= start && pages.firstRow(page + 1) <= end)) {
-            return loader.load(chunk, pages.ordinal(page), pages.offset(page), pages.size(page));
+            return loader.load(chunk, pages.ordinal(page), pages.offset(page), pages.size(page), share);
         }
         SharedPage slot;
         synchronized (shared) {
@@ -254,6 +257,11 @@ public final class ChunkPages {
             }
             return slot.page.retain();
         }
+    }
+
+    /** All of a page of which only the start was loaded, and so no other reader has it. */
+    Page wholePage(int page) throws IOException {
+        return page(page, 0, Long.MAX_VALUE, 1);
     }
 
     /** Lets go of the shared pages that no reader is left for; {@code readers} maps each one's first row to its end. */

@@ -9,6 +9,7 @@ import dev.inlay.format.footer.ThriftColumnChunk;
 import dev.inlay.schema.Column;
 import java.io.IOException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads selected rows of one column chunk, always forwards. Rows that are passed over cost nothing until a later row is
@@ -25,6 +26,10 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
 
     /** The page that the cursor is in, or was in last. */
     int page = -1;
+
+    /** The rows that are being read, or null if those between them are decoded too. */
+    @Nullable
+    RowSelection reading;
 
     /** The next row to begin. */
     long row;
@@ -68,6 +73,7 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
     public final int read(RowSelection selection, LeafBuffer<A> out, ScratchBuffers scratch) throws IOException {
         PageDirectory pages = chunk.directory();
         out.reset(leaf);
+        reading = selection;
         try {
             int[] rows = selection.rows();
             return rows == null
@@ -92,7 +98,13 @@ public abstract sealed class ColumnReader<A> permits FlatReader, NestedReader {
         cursor.release();
         page = index;
         pageOffset = pages.offset(index);
-        return cursor.open(chunk.page(index, start, end));
+        double share = 1;
+        if (reading != null && chunk.isSeekable()) {
+            long first = pages.firstRow(index);
+            long next = pages.firstRow(index + 1);
+            share = (double) (reading.wantedUpTo(next) - first) / (next - first);
+        }
+        return cursor.open(index, chunk.page(index, start, end, share));
     }
 
     /** Where the first of some ascending rows stands that is {@code row} or later. */

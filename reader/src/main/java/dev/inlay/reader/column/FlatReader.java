@@ -44,7 +44,8 @@ final class FlatReader<A> extends ColumnReader<A> {
             if (!openPageOf(pages, first + rows[from], from > 0 ? out : null)) {
                 return from;
             }
-            skip((int) Math.max(0, first - row));
+            // In the first page, the rows serve as positions as they are if they count from the cursor.
+            skip((int) Math.max(0, first + (from == 0 ? 0 : rows[from]) - row));
             long last = first + rows[count - 1];
             long stop = row + cursor.step((int) (Math.min(last + 1, pageEnd) - row), out);
             to = last < stop ? count : firstNotBelow(rows, from, count, (int) (stop - first));

@@ -51,13 +51,14 @@ final class NestedReader<A> extends ColumnReader<A> {
             throws IOException {
         int base = rows[0];
         int span = rows[count - 1] - base + 1;
-        if (count < span / SPARSE) {
+        if (count < span / SPARSE || (count < span && leavesOutAPage(pages, first, rows, count))) {
             int done = 0;
             while (done < count && readRun(pages, first + rows[done], 1, out, scratch) == 1) {
                 done++;
             }
             return done;
         }
+        reading = null;
         int read = readRun(pages, first + base, span, out, scratch);
         int kept = read == span ? count : firstNotBelow(rows, 0, count, base + read);
         if (kept < read) {
@@ -68,6 +69,18 @@ final class NestedReader<A> extends ColumnReader<A> {
             out.keep(positions, kept, scratch);
         }
         return kept;
+    }
+
+    /** Whether a page between the first and the last of these rows holds none of them, and need not be read. */
+    private boolean leavesOutAPage(PageDirectory pages, long first, int[] rows, int count) throws IOException {
+        int last = chunk.isSeekable() ? pages.pageOf(first + rows[count - 1]) : -1;
+        for (int between = last < 0 ? 0 : pages.pageOf(first + rows[0]) + 1; between < last; between++) {
+            int next = firstNotBelow(rows, 0, count, (int) (pages.firstRow(between) - first));
+            if (first + rows[next] >= pages.firstRow(between + 1)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.inlay.reader.column;
 
 import dev.inlay.format.page.PageHeader;
+import dev.inlay.format.page.PageReader;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A decompressed page. Readers and batches share it, and the last to release it returns its array to the pool. */
@@ -10,14 +11,18 @@ final class Page {
     final int start;
     final int end;
 
+    /** False if the page goes on after {@link #end}. */
+    final boolean whole;
+
     private final PagePool pool;
     private final AtomicInteger users = new AtomicInteger(1);
 
-    Page(PageHeader header, byte[] data, int start, int end, PagePool pool) {
-        this.header = header;
-        this.data = data;
-        this.start = start;
-        this.end = end;
+    Page(PageReader.Body body, PagePool pool) {
+        this.header = body.header();
+        this.data = body.data();
+        this.start = body.start();
+        this.end = body.end();
+        this.whole = body.whole();
         this.pool = pool;
     }
 

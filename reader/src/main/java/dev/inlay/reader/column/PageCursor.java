@@ -30,15 +30,32 @@ final class PageCursor<A> {
     /** Set while the page holds ids. */
     private @Nullable Dictionary<A> dictionary;
 
+    /** The start of the page, if only that was loaded at first. The levels are read from it to the end. */
+    private @Nullable Page start;
+
+    // While the page is not whole: its index in the chunk, how many values it has, and how many of them are used.
+    private int index;
+    private int valuesLoaded;
+    private int valuesUsed;
+
     PageCursor(ChunkPages chunk, FieldLevels leaf, Decoders<A> decoders) {
         this.chunk = chunk;
         this.leaf = leaf;
         this.decoders = decoders;
     }
 
-    /** Takes over a page, and returns how many levels it has. */
-    int open(Page next) {
+    /** Takes over the chunk's page with this index, and returns how many levels it has. */
+    int open(int pageIndex, Page next) throws IOException {
         page = next;
+        if (!next.whole) {
+            index = pageIndex;
+            valuesUsed = 0;
+            valuesLoaded = PageStart.values(next, chunk.metadata().column());
+            if (valuesLoaded == 0) {
+                release();
+                return open(pageIndex, chunk.wholePage(pageIndex));
+            }
+        }
         valuesOpen = false;
         PageHeader header = next.header;
         if (header.type() == PageType.DATA_PAGE_V2) {
@@ -74,7 +91,7 @@ final class PageCursor<A> {
     void readValues(int @Nullable [] positions, int count, LeafBuffer<A> out, ScratchBuffers scratch)
             throws IOException {
         if (count > 0) {
-            openValues();
+            expectValues(positions == null ? count : positions[count - 1] + 1);
             if (dictionary != null) {
                 out.addIds(dictionary, ids, positions, count, scratch);
             } else {
@@ -100,9 +117,26 @@ final class PageCursor<A> {
 
     void skipValues(int count) throws IOException {
         if (count > 0) {
-            openValues();
+            expectValues(count);
             (dictionary != null ? ids : Objects.requireNonNull(values)).skip(count);
         }
+    }
+
+    /** Readies the next {@code count} values, and loads the rest of the page if they lie past what there is of it. */
+    private void expectValues(int count) throws IOException {
+        openValues();
+        Page current = Objects.requireNonNull(page);
+        if (current.whole) {
+            return;
+        } else if (count <= valuesLoaded - valuesUsed) {
+            valuesUsed += count;
+            return;
+        }
+        Page whole = chunk.wholePage(index);
+        start = current;
+        page = whole;
+        Objects.requireNonNull(values).open(whole.data, valuesStart, whole.end);
+        values.skip(valuesUsed);
     }
 
     /** Waits for the first value, since a page of nulls needs neither a dictionary nor any bytes for values. */
@@ -137,6 +171,10 @@ final class PageCursor<A> {
         if (page != null) {
             page.release();
             page = null;
+        }
+        if (start != null) {
+            start.release();
+            start = null;
         }
     }
 }

@@ -27,9 +27,16 @@ public record PageLoader(InputFile input, PagePool pool, boolean checksums, Atom
     }
 
     Page load(ThriftColumnChunk chunk, int ordinal, long offset, int size) throws IOException {
+        return load(chunk, ordinal, offset, size, 1);
+    }
+
+    /** The page may not be whole if only the first {@code share} of its values is wanted. */
+    Page load(ThriftColumnChunk chunk, int ordinal, long offset, int size, double share) throws IOException {
         stop.check();
-        PageReader.Body body = reader(chunk).read(ordinal, offset, size, checksums);
+        PageReader.Body body = share < 1
+                ? reader(chunk).readStart(ordinal, offset, size, checksums, share)
+                : reader(chunk).read(ordinal, offset, size, checksums);
         loaded.incrementAndGet();
-        return new Page(body.header(), body.data(), body.start(), body.end(), pool);
+        return new Page(body, pool);
     }
 }

@@ -12,6 +12,7 @@ public final class RowSelection {
     private long first;
     private int span;
     private int count;
+    private boolean last;
 
     public RowSelection(MemoryBudget.Account memory) {
         rows = new Buffer<>(ArrayType.INTS, memory);
@@ -22,6 +23,27 @@ public final class RowSelection {
         this.first = first;
         this.span = span;
         this.count = span;
+        this.last = false;
+    }
+
+    /** Says that no later rows are likely to be read, so that pages need be loaded only as far as these. */
+    public void expectNoMore() {
+        last = true;
+    }
+
+    /** Whether the run ends with a selected row. */
+    public boolean reachesEnd() {
+        return count == span || (count > 0 && rows.array()[count - 1] == span - 1);
+    }
+
+    /** The row up to which a page that ends at row {@code end} is likely to be read. */
+    long wantedUpTo(long end) {
+        int[] selected = rows();
+        if (selected == null) {
+            return last ? Math.min(end, first + span) : end;
+        }
+        int before = ColumnReader.firstNotBelow(selected, 0, count, (int) Math.min(end - first, span));
+        return before == 0 || (before == count && !last) ? end : first + selected[before - 1] + 1;
     }
 
     /**

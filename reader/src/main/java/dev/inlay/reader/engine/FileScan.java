@@ -47,7 +47,8 @@ final class FileScan implements Closeable {
     /** The scan's leaves: the projection's columns, and then those that only the filter needs. */
     final List<Column> columns;
 
-    // Both are settled by planFetching, before any row group takes a step.
+    // These are settled by planFetching, before any row group takes a step.
+    int rowGroupsLeft;
     PageLoader loader;
 
     @Nullable
@@ -173,6 +174,7 @@ final class FileScan implements Closeable {
 
     /** Where requests are slow, has the reads of these row groups merged and made ahead of need. */
     void planFetching(ScanContext context, List<RowGroupScan> rowGroups) throws IOException {
+        rowGroupsLeft = rowGroups.size();
         boolean reads = false;
         for (RowGroupScan rowGroup : rowGroups) {
             reads |= !projection.columns().isEmpty() || rowGroup.predicate() != Predicate.Constant.TRUE;

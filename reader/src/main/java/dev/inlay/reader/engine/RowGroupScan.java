@@ -11,6 +11,7 @@ import dev.inlay.reader.predicate.PageVerdicts;
 import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.predicate.Pruning;
 import dev.inlay.reader.predicate.RowRanges;
+import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.schema.Column;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,6 +28,9 @@ final class RowGroupScan implements Task<DecodedBatch> {
     /** A run that returns no more rows than this is taken for a lookup, as any run for chosen rows is. */
     private static final int MOST_ROWS_OF_A_LOOKUP = 256;
 
+    /** A test for one value that leaves at most one row in this many of its file is taken for one of a sorted key. */
+    private static final double SORTED_KEY_PRUNING = 4;
+
     private static final ChunkPages[] NO_CHUNKS = {};
 
     final FileScan file;
@@ -37,6 +41,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
     private final MemoryBudget.Account memory;
     private Predicate predicate;
     private long counted = -1;
+    private boolean seeksSortedKey;
     private @Nullable Screening screening;
 
     /** Whether the scan got as far as to test or return any of its rows, or to rule out all. */
@@ -95,6 +100,8 @@ final class RowGroupScan implements Task<DecodedBatch> {
         }
         context.counters.rowGroupsRead.incrementAndGet();
         List<ChunkPages> needed = plan();
+        seeksSortedKey = testsOneValue()
+                && (double) candidates * file.rowGroupsLeft <= file.metadata.rowCount() / SORTED_KEY_PRUNING;
         sizing = new BatchSizing(needed, file.projection.madeVectors, rowGroup.rowCount(), context.settings);
         long[] cuts;
         try {
@@ -246,6 +253,21 @@ final class RowGroupScan implements Task<DecodedBatch> {
                 }
             }
         }
+    }
+
+    private boolean testsOneValue() {
+        for (Conjunct conjunct : conjuncts) {
+            long[] probes = conjunct.predicate instanceof ValueTest test ? Pruning.probesOf(test) : null;
+            if (probes != null && probes.length == 1) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the matching rows are likely to lie side by side. */
+    boolean seeksSortedKey() {
+        return seeksSortedKey;
     }
 
     BatchSizing sizing() {

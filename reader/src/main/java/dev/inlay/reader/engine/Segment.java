@@ -139,6 +139,9 @@ final class Segment implements Task<DecodedBatch> {
         int beforeOffset = (int) context.rows.skip(selection.count());
         filter.slice(workspace, beforeOffset, (int) Math.min(selection.count() - beforeOffset, context.rows.limit()));
 
+        if (isLikelyLast(selection)) {
+            selection.expectNoMore();
+        }
         DecodedBatch decoded = null;
         long bytes = 0;
         if (selection.count() > 0) {
@@ -161,6 +164,11 @@ final class Segment implements Task<DecodedBatch> {
             rowLimit.fitted();
         }
         return new Progress<>(decoded, bytes, List.of(), moveTo(first + span));
+    }
+
+    /** A wrong guess costs the time to load the start of some pages twice. */
+    private boolean isLikelyLast(RowSelection selection) {
+        return selection.count() == context.rows.limit() || (rowGroup.seeksSortedKey() && !selection.reachesEnd());
     }
 
     /** Moves to the first candidate from {@code next} on, and returns true if there is none. */

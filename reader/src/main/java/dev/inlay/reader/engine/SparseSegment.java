@@ -83,6 +83,9 @@ final class SparseSegment implements Task<DecodedBatch> {
         for (int i = 0; i < count; i++) {
             rows[i] = (int) (chosen.row(from + i) - first);
         }
+        if (from + count == stop) {
+            selection.expectNoMore();
+        }
         return count;
     }
 

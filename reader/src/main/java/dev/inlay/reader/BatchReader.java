@@ -41,6 +41,11 @@ public final class BatchReader implements Iterable<Batch>, Closeable {
         }
     }
 
+    /** See {@link ScanRun#keep}. */
+    ScanRun.Kept keep(Batch last) {
+        return run.keep(last);
+    }
+
     /** Iterates over the batches that are left. Asking {@code hasNext} already takes the next. */
     @Override
     public Iterator<Batch> iterator() {

@@ -2,6 +2,7 @@ package dev.inlay.reader;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
+import dev.inlay.reader.engine.ScanRun.Kept;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.vector.Batch;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a running scan. A split takes copies of the next batches and maps them on the thread that uses it. */
+/** The records of a running scan. A split takes over the next batches, and maps them on the thread that uses it. */
 final class ScanSpliterator<T> extends RecordSpliterator<T> implements AutoCloseable {
 
     private final BatchReader batches;
@@ -92,7 +93,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> implements AutoClose
                 return;
             }
             splits.book(split.memory, batch.copyByteCount());
-            split.left.add(batch.copy());
+            split.left.add(batches.keep(batch));
             split.rows += batch.rowCount();
         } while (split.left.size() < splitCount && split.memory.held() < most);
     }
@@ -103,9 +104,10 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> implements AutoClose
     }
 
     private final class Split extends RecordSpliterator<T> {
-        final Queue<Batch> left = new ArrayDeque<>();
+        final Queue<Kept> left = new ArrayDeque<>();
         final MemoryBudget.Account memory;
         long rows;
+        private @Nullable Kept current;
 
         Split(long firstRow, MemoryBudget.Account memory) {
             super(ScanSpliterator.this.binding, memory.budget(), firstRow);
@@ -115,12 +117,18 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> implements AutoClose
         @Override
         @Nullable
         Batch nextBatch() {
-            if (left.isEmpty()) {
+            Kept used = current;
+            current = left.poll();
+            if (used != null) {
+                used.release().run();
+            }
+            if (current == null) {
                 splits.end(memory);
-            } else {
+                return null;
+            } else if (used == null) {
                 splits.start(memory);
             }
-            return left.poll();
+            return current.batch();
         }
 
         @Override

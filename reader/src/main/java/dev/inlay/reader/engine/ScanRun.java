@@ -23,6 +23,9 @@ public final class ScanRun implements Closeable {
 
     private record Lent(BatchLoan loan, DecodedBatch decoded) {}
 
+    /** A batch that stays valid, whatever the run does, until {@code release} is run. Any thread may run it, once. */
+    public record Kept(Batch batch, Runnable release) {}
+
     private final SelfSuppression selfSuppression = new SelfSuppression();
     private final ScanContext context;
     private final Pipeline<DecodedBatch> pipeline;
@@ -96,6 +99,26 @@ public final class ScanRun implements Closeable {
         release(State.EXHAUSTED);
         checkNotClosed(); // Another thread may have closed it meanwhile.
         return null;
+    }
+
+    /**
+     * Keeps the batch that {@link #next} has just returned. It goes with the memory that it was decoded into, unless a copy
+     * is the better deal: a few rows would tie up much more than they need, and a derived source reuses its own arrays.
+     */
+    public Kept keep(Batch batch) {
+        Lent last = lent;
+        if (last == null
+                || batch.rowCount() < context.settings.batchRows / 4
+                || context.query.source() instanceof DerivedSource
+                || context.settings.budget.isTight()) {
+            return new Kept(batch.copy(), () -> {});
+        }
+        lent = null;
+        return new Kept(last.decoded().batch().head(batch.rowCount()), () -> {
+            if (state == State.RUNNING) {
+                context.buffers.give(last.decoded().memory());
+            }
+        });
     }
 
     /** Where the rows of the last batch lie, in a run for that {@link Purpose}. */

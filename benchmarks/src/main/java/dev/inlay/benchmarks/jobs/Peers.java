@@ -36,14 +36,17 @@ final class Peers {
         return contenders;
     }
 
-    /** Polars, if it is installed and can read the file. It refuses the column order that parquet-java gives floats. */
+    /** Polars, if it is installed and can read the file. */
     static List<Contender> polars(Inputs inputs, Table table, FileLayout layout, Query query) {
+        return isReadByPolars(table, layout) ? polars(() -> Polars.read(inputs.path(table, layout), query)) : List.of();
+    }
+
+    /** Polars refuses the column order that parquet-java gives floats. */
+    static boolean isReadByPolars(Table table, FileLayout layout) {
         boolean floats = table.schema().columns().stream()
                 .map(column -> column.type().kind())
                 .anyMatch(kind -> kind == Kind.FLOAT || kind == Kind.DOUBLE);
-        return floats && layout.isByParquetJava()
-                ? List.of()
-                : polars(() -> Polars.read(inputs.path(table, layout), query));
+        return !(floats && layout.isByParquetJava());
     }
 
     /** Polars, if it is installed. */

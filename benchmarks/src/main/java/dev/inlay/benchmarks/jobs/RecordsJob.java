@@ -49,6 +49,7 @@ record RecordsJob<T extends Summed>(
         List<RecordsJob<?>> jobs = List.of(flat(inputs), nested(inputs));
         List<Case> cases = new ArrayList<>();
         jobs.forEach(job -> cases.addAll(List.of(job.read(1), job.read(2))));
+        jobs.forEach(job -> cases.add(job.readInParallel()));
         jobs.forEach(job -> cases.addAll(List.of(job.write(1), job.write(2))));
         return cases;
     }
@@ -77,6 +78,22 @@ record RecordsJob<T extends Summed>(
                                                 .read(file.call(), type)),
                                 Contender.peer("parquet-avro", reading(this::readWithAvro))))
                 .groupedIn("records/read");
+    }
+
+    /** No peer has a parallel stream of records, so this stands beside Inlay's sequential one. */
+    private Case readInParallel() {
+        Reading parallel = path -> {
+            try (ParquetReader reader = ParquetReader.open(path);
+                    Stream<T> stream = reader.scan().records(type)) {
+                return stream.parallel()
+                        .collect(Sink::new, Sink::accept, Sink::add)
+                        .checksum();
+            }
+        };
+        List<Contender> contenders = List.of(
+                Contender.inlay(reading(parallel)),
+                new Contender("sequential", Role.BASELINE, reading(this::readWithInlay)));
+        return Case.of("records/parallel/" + name, 2, this::prepare, contenders).groupedIn("records/parallel");
     }
 
     /** Each library's file is judged by what the other reads from it. */

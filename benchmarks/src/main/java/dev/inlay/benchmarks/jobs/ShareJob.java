@@ -17,6 +17,7 @@ final class ShareJob {
         return List.of(
                 share("collect", "scan/main/lineitem/by-duckdb", others),
                 share("stream", "records/read/flat", others),
+                share("forkjoin", "records/parallel/flat", others),
                 share("batch", "write/main/lineitem", others),
                 share("writeall", "records/write/flat", others),
                 share("routing", "dataset/partitioned/categories", others),

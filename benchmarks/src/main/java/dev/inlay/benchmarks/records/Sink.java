@@ -21,6 +21,12 @@ public final class Sink implements Consumer<Summed> {
         sum += record.sum();
     }
 
+    /** Counts the other's records too. */
+    public void add(Sink other) {
+        rows += other.rows;
+        sum += other.sum;
+    }
+
     public Checksum checksum() {
         return new Checksum(rows, sum, 0);
     }

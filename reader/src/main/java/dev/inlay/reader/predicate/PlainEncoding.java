@@ -14,7 +14,7 @@ public final class PlainEncoding {
     }
 
     /** Two's complement, extended or cut to the type's width. */
-    static byte[] of(BigInteger bits, PrimitiveType type) {
+    public static byte[] of(BigInteger bits, PrimitiveType type) {
         byte[] shortest = bits.toByteArray();
         byte[] plain = new byte[type.byteWidth()];
         for (int i = 0; i < plain.length; i++) {

@@ -1,6 +1,7 @@
 package dev.inlay.reader.summary;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.reader.predicate.PlainEncoding;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.LogicalType;
 import dev.inlay.schema.PrimitiveType;
@@ -133,7 +134,7 @@ final class IntegerSum extends Accumulator {
             for (int i = 0; i < groups.length; i++) {
                 BigInteger sum = sum(groups[i]);
                 checkFits(sum, sum.abs().compareTo(tooLarge) < 0);
-                sums[i] = count.of(groups[i]) == 0 ? null : sum.toByteArray();
+                sums[i] = count.of(groups[i]) == 0 ? null : PlainEncoding.of(sum, result);
             }
             return BinaryVector.of(sums);
         }

@@ -21,6 +21,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -172,6 +173,22 @@ class AvroInteropTest {
 
         assertThat(ParquetAvro.read(folder.resolve("out").resolve(files.get(0).name()), null))
                 .hasToString("[{\"n\": \"2\", \"m\": 3, \"tags\": [\"a\"]}]");
+    }
+
+    @Test
+    void theManualsSettingsLetParquetAvroReadOtherListsAndProjections() throws IOException {
+        record Post(List<String> tags) {}
+        Path plain = folder.resolve("plain.parquet");
+        ParquetWriter.to(plain).writeAll(Post.class, List.of(new Post(List.of("a"))));
+        String tags = "[{\"tags\": [\"a\"]}]";
+        assertThat(ParquetAvro.read(plain, null, Map.of("parquet.avro.add-list-element-records", "false")))
+                .hasToString(tags);
+
+        Path file = write(List.of(record("{'name':'id','type':'int'}," + TAGS, 1, List.of("a"))));
+        String projection = record(TAGS).getSchema().toString();
+        Map<String, String> settings = new HashMap<>(THREE_LEVELS);
+        settings.putAll(Map.of("parquet.avro.projection", projection, "parquet.avro.read.schema", projection));
+        assertThat(ParquetAvro.read(file, null, settings)).hasToString(tags);
     }
 
     @Test

@@ -35,8 +35,12 @@ final class ParquetAvro {
 
     /** Reads with the default settings, and this data model unless it is null. */
     static List<GenericRecord> read(Path file, GenericData model) throws IOException {
-        var builder =
-                AvroParquetReader.<GenericRecord>builder(new LocalInputFile(file), new PlainParquetConfiguration());
+        return read(file, model, Map.of());
+    }
+
+    static List<GenericRecord> read(Path file, GenericData model, Map<String, String> settings) throws IOException {
+        var builder = AvroParquetReader.<GenericRecord>builder(
+                new LocalInputFile(file), new PlainParquetConfiguration(new HashMap<>(settings)));
         List<GenericRecord> records = new ArrayList<>();
         try (var in = (model == null ? builder : builder.withDataModel(model)).build()) {
             for (GenericRecord record = in.read(); record != null; record = in.read()) {

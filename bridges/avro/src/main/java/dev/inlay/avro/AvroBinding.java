@@ -59,6 +59,10 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
      * @param written its types in those of the writers' schemas that have it
      */
     private record Place(Type type, List<ColumnPath.Part> route, String path, List<Schema> written) {
+        static Place ofRows(dev.inlay.schema.Schema stored, List<Schema> writers) {
+            return new Place(new StructType(stored.fields()), List.of(), "", writers);
+        }
+
         Place child(int position, List<Schema> written) {
             Field child = type.children().get(position);
             List<ColumnPath.Part> longer = new ArrayList<>(route);
@@ -85,17 +89,21 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
     private final List<ColumnPath> columns = new ArrayList<>();
     private final Resolved rows;
 
+    /** False for a schema that stands for the data itself, where an enum's default would replace a value unasked. */
+    private final boolean usesEnumDefaults;
+
     AvroBinding(AvroColumn reader, DatumClasses classes, dev.inlay.schema.Schema stored, List<Schema> writers) {
-        rows = record(reader, classes, new Place(new StructType(stored.fields()), List.of(), "", writers));
+        this(reader, classes, Place.ofRows(stored, writers), true);
     }
 
-    private AvroBinding(AvroColumn reader, DatumClasses classes, Place place) {
+    private AvroBinding(AvroColumn reader, DatumClasses classes, Place place, boolean usesEnumDefaults) {
+        this.usesEnumDefaults = usesEnumDefaults;
         rows = nullable(reader, classes, place);
     }
 
     /** Binds a schema that was made for just these columns, and so stands for the writers' too. */
     static <T> AvroBinding<T> ofAll(Schema own, DatumClasses classes, dev.inlay.schema.Schema stored) {
-        return new AvroBinding<>(AvroColumn.of(own), classes, stored, List.of(own));
+        return new AvroBinding<>(AvroColumn.of(own), classes, Place.ofRows(stored, List.of(own)), false);
     }
 
     @Override
@@ -161,7 +169,7 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
         if (Widening.isNullType(place.type)) {
             selectFirstLeaf(place);
             return selected -> nulls(reader, place.path);
-        } else if (isUnion(place, branches)) {
+        } else if (!place.route.isEmpty() && isUnion(place, branches)) {
             return union(branches, classes, place);
         } else if (branches.size() == 1) {
             return value(branches.get(0), classes, place);
@@ -320,7 +328,7 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
         Schema schema = reader.avro;
         Schema.Type kind = schema.getType();
         if (place.type instanceof PrimitiveType primitive) {
-            return primitive(PrimitiveMappers.of(reader, primitive, classes), schema, place);
+            return primitive(() -> PrimitiveMappers.of(reader, primitive, classes, usesEnumDefaults), schema, place);
         } else if (place.type instanceof StructType && kind == Schema.Type.RECORD) {
             return record(reader, classes, place);
         } else if (place.type instanceof ListType && kind == Schema.Type.ARRAY) {
@@ -341,7 +349,7 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
                 && kind == Schema.Type.MAP
                 && map.key().type() instanceof PrimitiveType key) {
             Resolved keys =
-                    primitive(PrimitiveMappers.strings(schema, key, classes), schema, place.child(0, List.of()));
+                    primitive(() -> PrimitiveMappers.strings(schema, key, classes), schema, place.child(0, List.of()));
             DatumMapper nullKeys = NestedMappers.refusing(place.path, "a key is null");
             List<Schema> written =
                     place.written(kind).stream().map(Schema::getValueType).toList();
@@ -352,12 +360,12 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
         throw mismatch(schema, place);
     }
 
-    private Resolved primitive(@Nullable DatumMapper mapper, Schema reader, Place place) {
-        if (mapper == null) {
+    private Resolved primitive(Supplier<@Nullable DatumMapper> mappers, Schema reader, Place place) {
+        if (mappers.get() == null) {
             throw mismatch(reader, place);
         }
         selectFirstLeaf(place);
-        return selected -> NestedMappers.named(place.path, mapper);
+        return selected -> NestedMappers.named(place.path, requireNonNull(mappers.get()));
     }
 
     private Resolved record(AvroColumn reader, DatumClasses classes, Place place) {
@@ -430,7 +438,7 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
         Place place =
                 new Place(type, List.of(new ColumnPath.Part(field.name(), true)), field.name(), List.of(reader.avro));
         return NestedMappers.constant(
-                row.build().column(0), new AvroBinding<>(reader, classes, place).rows.mapper(type));
+                row.build().column(0), new AvroBinding<>(reader, classes, place, false).rows.mapper(type));
     }
 
     /** Even a struct of which no field is wanted takes one column to tell where it is null. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes Avro's objects from one vector. Working a column at a time keeps every loop small and of one type, whatever the
- * record looks like. A mapper keeps no state, so threads may share it.
+ * record looks like. A mapper belongs to one thread, so it may remember dictionary entries.
  */
 interface DatumMapper {
     /** A new array with the object of each of these slots. */

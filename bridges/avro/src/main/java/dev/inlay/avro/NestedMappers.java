@@ -118,7 +118,7 @@ final class NestedMappers {
                 int length = offsets[slots[i] + 1] - offsets[slots[i]];
                 GenericData.Array<@Nullable Object> array = new GenericData.Array<>(length, schema);
                 for (int at = 0; at < length; at++) {
-                    array.add(at, all[next++]);
+                    array.add(all[next++]);
                 }
                 arrays[i] = array;
             }

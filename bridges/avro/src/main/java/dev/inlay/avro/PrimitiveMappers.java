@@ -17,8 +17,11 @@ import dev.inlay.vector.SlotReader;
 import dev.inlay.vector.Times;
 import dev.inlay.vector.ValueClass;
 import dev.inlay.vector.Values;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
@@ -28,14 +31,17 @@ import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which primitive columns can be read as which Avro types, and the mappers that do it. They are given no nulls, and make
- * a new object of every mutable class, so that records share nothing that can change.
+ * Which primitive columns can be read as which Avro types, and the mappers that do it. They are given no nulls.
  */
 final class PrimitiveMappers {
+    private static final VarHandle BIG_ENDIAN_LONG =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
     private PrimitiveMappers() {}
 
     /** Returns null if the column's values are not of this type, nor of one that Avro promotes to it. */
-    static @Nullable DatumMapper of(AvroColumn reader, PrimitiveType stored, DatumClasses classes) {
+    static @Nullable DatumMapper of(
+            AvroColumn reader, PrimitiveType stored, DatumClasses classes, boolean usesEnumDefault) {
         if (!(reader.field.type() instanceof PrimitiveType wanted)) {
             return null;
         }
@@ -48,7 +54,7 @@ final class PrimitiveMappers {
             case FLOAT -> floats(stored);
             case DOUBLE -> doubles(stored);
             case STRING -> strings(schema, stored, classes);
-            case ENUM -> isText(stored) ? symbols(schema, classes.symbols(schema)) : null;
+            case ENUM -> isText(stored) ? symbols(schema, classes.symbols(schema), usesEnumDefault) : null;
             case BYTES -> bytes(wanted, stored, ByteBuffer::wrap);
             case FIXED ->
                 kind == Kind.STRING || (kind != Kind.DECIMAL && stored.byteWidth() != schema.getFixedSize())
@@ -121,18 +127,17 @@ final class PrimitiveMappers {
             return null;
         }
         return fromString == null
-                ? PrimitiveMappers::utf8
+                ? new Utf8Mapper()
                 : DatumMapper.each((vector, slot) -> fromString.apply(Values.text((BinaryVector) vector, slot)));
     }
 
-    private static DatumMapper symbols(Schema schema, Map<String, Object> symbols) {
-        Object fallback = symbols.get(schema.getEnumDefault());
+    private static DatumMapper symbols(Schema schema, Map<String, Object> symbols, boolean usesDefault) {
+        Object fallback = usesDefault ? symbols.get(schema.getEnumDefault()) : null;
         return DatumMapper.each((vector, slot) -> {
             String text = ((BinaryVector) vector).string(slot);
             Object symbol = symbols.getOrDefault(text, fallback);
             if (symbol == null) {
-                throw new InvalidValueException(
-                        "'" + text + "' is not a symbol of " + schema.getName() + ", which has no default");
+                throw new InvalidValueException("'" + text + "' is not a symbol of " + schema.getName());
             }
             return symbol;
         });
@@ -187,25 +192,17 @@ final class PrimitiveMappers {
     }
 
     private static byte[] bigEndian(long value, int width) {
+        if (width == Long.BYTES) {
+            byte[] bytes = new byte[Long.BYTES];
+            BIG_ENDIAN_LONG.set(bytes, 0, value);
+            return bytes;
+        }
         int needed = (Long.SIZE - Long.numberOfLeadingZeros(value ^ (value >> 63))) / Byte.SIZE + 1;
         byte[] bytes = new byte[width > 0 ? width : needed];
         for (int i = bytes.length - 1; i >= 0; i--, value >>= 8) {
             bytes[i] = (byte) value;
         }
         return bytes;
-    }
-
-    private static Object[] utf8(ColumnVector vector, int[] slots) {
-        BinaryVector texts = (BinaryVector) vector;
-        Object[] values = new Object[slots.length];
-        for (int i = 0; i < slots.length; i++) {
-            byte[] bytes = texts.bytes(slots[i]);
-            if (!dev.inlay.vector.Utf8.isValid(bytes, 0, bytes.length)) {
-                throw new InvalidValueException("the bytes are not UTF-8");
-            }
-            values[i] = new Utf8(bytes);
-        }
-        return values;
     }
 
     private static Object[] ints(ColumnVector vector, int[] slots) {

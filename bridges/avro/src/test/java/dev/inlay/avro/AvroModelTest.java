@@ -7,6 +7,7 @@ import dev.inlay.InvalidValueException;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
+import dev.inlay.dataset.SaveMode;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
@@ -15,6 +16,8 @@ import dev.inlay.vector.BatchBuilder;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.RecordWriter;
+import dev.inlay.writer.RowWriter;
+import dev.inlay.writer.WriteOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -316,6 +319,33 @@ class AvroModelTest {
     }
 
     @Test
+    void theFilesOwnEnumNeverReplacesAValueByItsDefault() throws IOException {
+        Schema schema = x("{'type':'enum','name':'E','symbols':['A'],'default':'A'}");
+        Path file = nextFile();
+        ParquetWriter.to(file, WriteOptions.defaults().withMetadata(StoredSchemas.KEY, schema.toString()))
+                .writeAll(AvroModel.of(x("'string'")), List.of(holding(x("'string'"), "B")));
+
+        assertThat(read(file, schema)).isEqualTo("[{'x': 'A'}]");
+        assertThatThrownBy(() -> read(file, AvroModel.ofFileSchema())).hasMessageContaining("'B' is not a symbol of E");
+    }
+
+    @Test
+    void decimalsJoinADatasetThatHoldsThemAsIntegers() throws IOException {
+        try (RowWriter out =
+                DatasetWriter.to(folder).rows(dev.inlay.schema.Schema.of(Field.required("x", Type.decimal(9, 2))))) {
+            out.set("x", new BigDecimal("0.97")).endRow();
+            out.commit();
+        }
+        Schema schema = x("{'type':'bytes','logicalType':'decimal','precision':9,'scale':2}");
+        DatasetWriter.to(folder)
+                .mode(SaveMode.APPEND)
+                .writeAll(AvroModel.of(schema), List.of(fromJson(schema, "{'x':'a'}")));
+
+        assertThat(read(folder, AvroModel.of(schema).withStandardConversions()))
+                .isEqualTo("[{'x': 0.97}, {'x': 0.97}]");
+    }
+
+    @Test
     void aRecursiveSchemaIsRefused() {
         assertThatThrownBy(() -> AvroModel.of(x("{'type':'array','items':['null','R']}")))
                 .isInstanceOf(SchemaException.class)
@@ -361,7 +391,7 @@ class AvroModelTest {
     }
 
     @Test
-    void writingLeavesABufferAsItWasAndReadingSharesNothingMutable() throws IOException {
+    void writingLeavesABufferAsItWasAndEachRecordReadGetsItsOwn() throws IOException {
         Schema schema = record("{'name':'b','type':'bytes'},{'name':'s','type':'string'}");
         ByteBuffer bytes =
                 ByteBuffer.wrap(new byte[] {'a', 'b', 'c'}).position(1).slice().position(1);
@@ -377,7 +407,7 @@ class AvroModelTest {
         ParquetWriter.to(file).writeAll(AvroModel.of(schema), List.of(record, record, readOnly));
 
         List<GenericRecord> read = ParquetReader.readAll(file, AvroModel.of(schema));
-        ((Utf8) read.get(0).get("s")).getBytes()[0] = 'n';
+        ((ByteBuffer) read.get(0).get("b")).put((byte) 'n');
         assertThat(read.subList(1, 3))
                 .allSatisfy(each -> assertThat(each).hasToString("{\"b\": \"c\", \"s\": \"same\"}"));
     }

@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>dev.inlay</groupId>
+      <artifactId>inlay-avro</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
       <artifactId>inlay-arrow</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -20,7 +20,7 @@ record Variant(List<String> changes) {
     /** The cases that start a JVM with flags of its own, or in which another library needs the native codecs. */
     private static final Map<String, String> UNFIT = Map.of(
             NO_VECTOR, "(csv|jsonl|startup|cold)/.*",
-            NO_NATIVE, "(csv|jsonl|startup|spark|records/write)/.*");
+            NO_NATIVE, "(csv|jsonl|startup|spark|records/write|avro/write)/.*");
 
     Variant {
         for (String change : changes) {

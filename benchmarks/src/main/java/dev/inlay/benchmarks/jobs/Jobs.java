@@ -26,6 +26,7 @@ public final class Jobs {
         cases.addAll(FormatJob.cases(inputs));
         cases.addAll(RowsJob.cases(inputs));
         cases.addAll(RecordsJob.cases(inputs));
+        cases.addAll(AvroJob.cases(inputs));
         cases.addAll(BeansJob.cases(inputs));
         cases.addAll(CommandJob.cases(inputs));
         cases.addAll(DatasetJob.cases(inputs));

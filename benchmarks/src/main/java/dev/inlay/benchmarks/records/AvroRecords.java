@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -95,28 +97,40 @@ public final class AvroRecords {
 
     public static Checksum read(Path file, Class<? extends Summed> type) throws IOException {
         Sink sink = new Sink();
+        forEach(file, row -> sink.accept(type == Line.class ? toLine(row) : toOrder(row)));
+        return sink.checksum();
+    }
+
+    public static void forEach(Path file, Consumer<GenericRecord> action) throws IOException {
         try (ParquetReader<GenericRecord> in = AvroParquetReader.<GenericRecord>builder(
                         new LocalInputFile(file), standardLists())
                 .withDataModel(GenericData.get())
                 .build()) {
             for (GenericRecord row = in.read(); row != null; row = in.read()) {
-                sink.accept(type == Line.class ? toLine(row) : toOrder(row));
+                action.accept(row);
             }
         }
-        return sink.checksum();
     }
 
     public static void write(Path file, List<? extends Summed> records) throws IOException {
+        write(file, records, AvroRecords::toGeneric);
+    }
+
+    public static <T> void write(Path file, List<T> records, Function<T, GenericRecord> toGeneric) throws IOException {
         try (ParquetWriter<GenericRecord> out = AvroParquetWriter.<GenericRecord>builder(new LocalOutputFile(file))
                 .withConf(standardLists())
-                .withSchema(records.get(0) instanceof Line ? LINE : ORDER)
+                .withSchema(toGeneric.apply(records.get(0)).getSchema())
                 .withDataModel(GenericData.get())
                 .withCompressionCodec(CompressionCodecName.ZSTD)
                 .build()) {
-            for (Summed record : records) {
-                out.write(record instanceof Line line ? fromLine(line) : fromOrder((Order) record));
+            for (T record : records) {
+                out.write(toGeneric.apply(record));
             }
         }
+    }
+
+    public static GenericRecord toGeneric(Summed record) {
+        return record instanceof Line line ? fromLine(line) : fromOrder((Order) record);
     }
 
     private static Line toLine(GenericRecord row) {

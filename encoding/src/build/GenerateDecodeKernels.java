@@ -39,6 +39,38 @@ final class GenerateDecodeKernels {
                 }
             """;
 
+    private static final String DELTAS = """
+            /** Straight-line kernels that unpack groups of eight deltas and add them up. Each returns the last sum. */
+            final class DeltaSums {
+                /** The widest delta that one load holds, wherever in a byte it starts. */
+                static final int MAX_WIDTH = $most;
+
+                private DeltaSums() {}
+
+                static long sum(int width, byte[] in, int start, long[] out, int offset, int groups, long last, long min) {
+                    return switch (width) {
+            $cases            default -> count(out, offset, groups, last, min);
+                    };
+                }
+
+                private static long count(long[] out, int offset, int groups, long last, long min) {
+                    for (int to = offset; groups-- > 0; to += 8) {
+            $counts        }
+                    return last;
+                }
+            $kernels}
+            """;
+
+    private static final String DELTA_KERNEL = """
+
+                private static long sum$width(byte[] in, int start, long[] out, int offset, int groups, long last, long min) {
+                    for (int from = start, to = offset; groups-- > 0; from += $width, to += 8) {
+                        long word;
+            $steps        }
+                    return last;
+                }
+            """;
+
     private static final String ARRAY_TYPE = """
             final class $TypeArrayType extends PrimitiveArrayType<$type[]> {
                 @Override
@@ -89,8 +121,34 @@ final class GenerateDecodeKernels {
                 }
 
                 @Override
-                public void clear($type[] values, int count) {
-                    java.util.Arrays.fill(values, 0, count, $zero);
+                void lookUpPairs($type[] firsts, $type[] seconds, long[] ids, int width, long[] validity, int size, $type[] out) {
+                    // Masking an index with an array's own length spares its bounds check.
+                    int firstMask = firsts.length - 1;
+                    int secondMask = seconds.length - 1;
+                    int[] presentSoFar = PairTable.PRESENT_SO_FAR;
+                    for (int i = 0, bit = 0; i < size; i += 16) {
+                        int valid = (int) (validity[i >>> 6] >>> i);
+                        long word = dev.inlay.vector.Bitmaps.wordAt(ids, bit);
+                        int low = width * presentSoFar[valid & 0xFF];
+                        int high = width * presentSoFar[valid >>> 8 & 0xFF];
+                        long later = word >>> (low >>> 24);
+                        bit += (low + high) >>> 24;
+                        int pair;
+            $pairs        }
+                }
+
+                @Override
+                void spreadWords($type[] dense, int count, long[] validity, int words, $type[] out) {
+                    // The next value is counted back from the null's, so that a mask chooses between them without a branch.
+                    for (int i = 0, next = -count; i < 64 * words; i += 8) {
+                        int valid = (int) (validity[i >>> 6] >>> i);
+                        int present;
+            $slots        }
+                }
+
+                @Override
+                public void clear($type[] values, int from, int to) {
+                    java.util.Arrays.fill(values, from, to, $zero);
                 }
 
                 @Override
@@ -139,9 +197,23 @@ final class GenerateDecodeKernels {
             }
             """;
 
+    private static final String PAIR = """
+                        pair = (int) ($ids) << 2 | valid >>> 2 * $n & 3;
+                        out[i + 2 * $n] = firsts[pair & firstMask];
+                        out[i + 2 * $n + 1] = seconds[pair & secondMask];
+            """;
+
+    private static final String SLOT = """
+                        present = valid << 31 - $n >> 31;
+                        out[i + $n] = dense[count + (next & present)];
+                        next -= present;
+            """;
+
     private record Primitive(String name, int bytes, String zero) {
         String expand(String template) {
-            return template.replace("$TYPE", name.toUpperCase(Locale.ROOT))
+            return template.replace("$pairs", pairs())
+                    .replace("$slots", unroll(SLOT, 8))
+                    .replace("$TYPE", name.toUpperCase(Locale.ROOT))
                     .replace("$Type", name)
                     .replace("$type", name.toLowerCase(Locale.ROOT))
                     .replace("$bytes", Integer.toString(bytes))
@@ -154,6 +226,7 @@ final class GenerateDecodeKernels {
     public static void main(String[] args) throws IOException {
         Map<String, String> classes = new HashMap<>();
         classes.put("ScalarUnpack", unpack());
+        classes.put("DeltaSums", deltaSums());
         classes.put("BooleanArrayType", new Primitive("Boolean", 1, "false").expand(ARRAY_TYPE));
         for (Primitive number : List.of(
                 new Primitive("Int", 4, "0"),
@@ -182,13 +255,49 @@ final class GenerateDecodeKernels {
         StringBuilder kernels = new StringBuilder();
         for (int width = 1; width <= 32; width++) {
             cases.append("            case " + width + " -> unpack" + width + "(in, start, out, offset, groups);\n");
-            kernels.append(KERNEL.replace("$steps", steps(width)).replace("$width", Integer.toString(width)));
+            kernels.append(KERNEL.replace("$steps", steps(width, "(int) (%s)")).replace("$width", Integer.toString(width)));
         }
         return UNPACK.replace("$cases", cases).replace("$kernels", kernels);
     }
 
+    private static String deltaSums() {
+        int most = 57;
+        StringBuilder cases = new StringBuilder();
+        StringBuilder kernels = new StringBuilder();
+        for (int width = 1; width <= most; width++) {
+            cases.append("            case " + width + " -> sum" + width + "(in, start, out, offset, groups, last, min);\n");
+            kernels.append(DELTA_KERNEL
+                    .replace("$steps", steps(width, "last += min + (%s)"))
+                    .replace("$width", Integer.toString(width)));
+        }
+        return DELTAS.replace("$most", Integer.toString(most))
+                .replace("$counts", unroll("            out[to + $n] = last += min;\n", 8))
+                .replace("$cases", cases)
+                .replace("$kernels", kernels);
+    }
+
+    /** Each pair's ids follow those of the pairs before it among its eight slots. A shift uses only a count's low bits. */
+    private static String pairs() {
+        StringBuilder steps = new StringBuilder();
+        for (int n = 0; n < 8; n++) {
+            String word = n < 4 ? "word" : "later";
+            String taken = "(" + (n < 4 ? "low" : "high") + " >>> " + 8 * (n % 4 - 1) + ")";
+            steps.append(PAIR.replace("$ids", n % 4 == 0 ? word : word + " >>> " + taken)
+                    .replace("$n", Integer.toString(n)));
+        }
+        return steps.toString();
+    }
+
+    private static String unroll(String step, int times) {
+        StringBuilder steps = new StringBuilder();
+        for (int n = 0; n < times; n++) {
+            steps.append(step.replace("$n", Integer.toString(n)));
+        }
+        return steps.toString();
+    }
+
     /** Loads a word at the byte where a value starts, and takes values from it for as long as they fit. */
-    private static String steps(int width) {
+    private static String steps(int width, String stored) {
         StringBuilder steps = new StringBuilder();
         int loadedAt = -64;
         for (int value = 0; value < 8; value++) {
@@ -197,8 +306,8 @@ final class GenerateDecodeKernels {
                 loadedAt = bit & ~7;
                 steps.append("            word = LittleEndian.getLong(in, from + " + loadedAt / 8 + ");\n");
             }
-            steps.append("            out[to + " + value + "] = (int) ((word >>> " + (bit - loadedAt) + ") & "
-                    + ((1L << width) - 1) + "L);\n");
+            String unpacked = "(word >>> " + (bit - loadedAt) + ") & " + ((1L << width) - 1) + "L";
+            steps.append("            out[to + " + value + "] = " + stored.replace("%s", unpacked) + ";\n");
         }
         return steps.toString();
     }

@@ -42,7 +42,13 @@ public abstract class ArrayType<A> {
     /** Sets {@code out[offset + i]} to {@code source[positions[i]]}. In place, positions must ascend. */
     public abstract void gather(A source, int[] positions, int count, A out, int offset);
 
-    public abstract void clear(A values, int count);
+    public abstract void clear(A values, int from, int to);
+
+    /** Sets the slots from {@code from} up to {@code to} to one entry. */
+    abstract void repeat(A entries, int id, A out, int from, int to);
+
+    /** Does what {@link #spread} does for the first {@code words} of the bitmap, slot by slot. */
+    abstract void spreadWords(A dense, int count, long[] validity, int words, A out);
 
     /** Sets {@code out[positions[i]]} to {@code dense[i]}. */
     abstract void scatter(A dense, int[] positions, int count, A out);
@@ -66,19 +72,24 @@ public abstract class ArrayType<A> {
         return resized;
     }
 
-    /** Spreads {@code dense} over the slots of {@code out} that are set in {@code validity}; the others stay as they are. */
-    public void spread(A dense, long[] validity, int size, A out, Buffer<int[]> scratch) {
-        int count = Bitmaps.count(validity, 0, size);
-        // Where nulls are few, copying the runs between them beats moving single values.
-        if (size - count > size / (slotBytes() == 1 ? 7 : 11)) {
+    /**
+     * Spreads the first {@code count} of {@code dense} over the as many slots of {@code out} that are set in {@code
+     * validity}. The other slots get the value that follows those in {@code dense}.
+     */
+    public void spread(A dense, int count, long[] validity, int size, A out, Buffer<int[]> scratch) {
+        // Few values are moved one by one, few nulls leave long runs to copy, and in between every slot is visited.
+        if (count < size / 2) {
             int[] positions = scratch.reserve(count + 3L);
             Bitmaps.positions(validity, size, positions);
+            repeat(dense, count, out, 0, size);
             scatter(dense, positions, count, out);
             return;
         }
-        int from = 0;
-        int runStart = 0;
-        for (int at = 0; at < size; at += 64) {
+        int runStart = size - count > size / 24 ? size & -64 : 0;
+        spreadWords(dense, count, validity, runStart / 64, out);
+        repeat(dense, count, out, runStart, size);
+        int from = Bitmaps.count(validity, 0, runStart);
+        for (int at = runStart; at < size; at += 64) {
             for (long nulls = ~validity[at >>> 6] & Bitmaps.mask(at, size); nulls != 0; nulls &= nulls - 1) {
                 int hole = at + Long.numberOfTrailingZeros(nulls);
                 copy(dense, from, out, runStart, hole - runStart);

@@ -145,15 +145,28 @@ public final class BinaryArray {
 
         /** The result shares the bytes of {@code dense}. */
         @Override
-        public void spread(BinaryArray dense, long[] validity, int size, BinaryArray out, Buffer<int[]> scratch) {
-            super.spread(dense, validity, size, out, scratch);
+        public void spread(
+                BinaryArray dense, int count, long[] validity, int size, BinaryArray out, Buffer<int[]> scratch) {
+            super.spread(dense, count, validity, size, out, scratch);
             out.data = dense.data;
         }
 
         @Override
-        public void clear(BinaryArray values, int count) {
-            INTS.clear(values.starts, count);
-            INTS.clear(values.lengths, count);
+        void spreadWords(BinaryArray dense, int count, long[] validity, int words, BinaryArray out) {
+            INTS.spreadWords(dense.starts, count, validity, words, out.starts);
+            INTS.spreadWords(dense.lengths, count, validity, words, out.lengths);
+        }
+
+        @Override
+        void repeat(BinaryArray entries, int id, BinaryArray out, int from, int to) {
+            INTS.repeat(entries.starts, id, out.starts, from, to);
+            INTS.repeat(entries.lengths, id, out.lengths, from, to);
+        }
+
+        @Override
+        public void clear(BinaryArray values, int from, int to) {
+            INTS.clear(values.starts, from, to);
+            INTS.clear(values.lengths, from, to);
         }
 
         @Override

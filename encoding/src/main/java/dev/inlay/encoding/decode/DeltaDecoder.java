@@ -76,7 +76,11 @@ final class DeltaDecoder extends Decoder<long[]> {
                 startMiniblock();
             }
             int step = Math.min(offset + count - at, leftInMiniblock);
-            sum(out, at, step);
+            if (((bit | step) & 7) == 0 && width <= DeltaSums.MAX_WIDTH) {
+                last = DeltaSums.sum(width, data, (int) (bit >>> 3), out, at, step >>> 3, last, minDelta);
+            } else {
+                sum(out, at, step);
+            }
             bit += (long) step * width;
             leftInMiniblock -= step;
             valuesLeft -= step;
@@ -84,23 +88,24 @@ final class DeltaDecoder extends Decoder<long[]> {
         }
     }
 
+    /** The kernels take groups of eight that start on a byte. Single deltas lead up to those, and follow them. */
     private void sum(long[] out, int offset, int count) {
-        long value = last;
-        long min = minDelta;
-        long mask = ~(-1L << width);
+        int stop = offset + count;
+        int at = offset;
         long from = bit;
-        int i = offset;
-        // Two deltas to a load, where that holds them.
-        for (int pairs = width <= 28 ? count >>> 1 : 0; pairs > 0; pairs--, from += 2L * width) {
-            long word = BitPacking.wordAt(data, from);
-            out[i++] = value += min + (word & mask);
-            out[i++] = value += min + (word >>> width & mask);
+        for (; at < stop && ((from & 7) != 0 || width > DeltaSums.MAX_WIDTH); from += width) {
+            out[at++] = last += minDelta + deltaAt(from);
         }
-        for (; i < offset + count; from += width) {
-            out[i++] = value +=
-                    min + (width <= 57 ? BitPacking.wordAt(data, from) & mask : BitPacking.getWide(data, from, width));
+        int groups = (stop - at) >>> 3;
+        last = DeltaSums.sum(width, data, (int) (from >>> 3), out, at, groups, last, minDelta);
+        from += 8L * groups * width;
+        for (at += 8 * groups; at < stop; from += width) {
+            out[at++] = last += minDelta + deltaAt(from);
         }
-        last = value;
+    }
+
+    private long deltaAt(long from) {
+        return width <= 32 ? BitPacking.get(data, from, width) & 0xFFFF_FFFFL : BitPacking.getWide(data, from, width);
     }
 
     @Override

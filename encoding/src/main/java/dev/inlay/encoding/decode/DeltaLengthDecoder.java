@@ -18,14 +18,20 @@ final class DeltaLengthDecoder extends Decoder<BinaryArray> {
     public void read(BinaryArray out, int offset, int count) {
         for (int done = 0; done < count; done += decoded.length) {
             int step = Math.min(count - done, decoded.length);
-            int start = takeBytes(decodeLengths(step));
-            for (int i = 0; i < step; i++) {
-                out.starts[offset + done + i] = start;
-                out.lengths[offset + done + i] = (int) decoded[i];
-                start += (int) decoded[i];
-            }
+            lengths.read(decoded, 0, step);
+            takeBytes(layOut(decoded, step, position, out.starts, out.lengths, offset + done) - position);
         }
         out.borrow(data, offset, count);
+    }
+
+    /** Puts values end to end from {@code start}, and returns their end. A negative length goes past any page. */
+    private static long layOut(long[] decoded, int count, long start, int[] starts, int[] lengths, int offset) {
+        for (int i = 0; i < count; i++) {
+            starts[offset + i] = (int) start;
+            lengths[offset + i] = (int) decoded[i];
+            start += decoded[i] & 0xFFFF_FFFFL;
+        }
+        return start;
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.inlay.encoding.decode;
 
 import dev.inlay.CorruptFileException;
+import dev.inlay.encoding.simd.Simd;
+import dev.inlay.encoding.simd.VectorUnpack;
 import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
 
@@ -11,6 +13,9 @@ import java.util.Arrays;
 public final class HybridDecoder extends Decoder<int[]> {
     /** Below one value in this many, picking each out of the packed bits beats unpacking all. */
     private static final int SPARSE = 4;
+
+    /** A packed run of this many values is worth a loop of its own. */
+    private static final int LONG_RUN = 128;
 
     private final String subject;
     private int width;
@@ -80,17 +85,36 @@ public final class HybridDecoder extends Decoder<int[]> {
 
     @Override
     public void read(int[] out, int offset, int count) {
+        int unchecked = offset;
         for (int at = offset, stop = offset + count; at < stop; ) {
             int step = available(stop - at);
-            if (packed) {
-                BitPacking.unpack(width, data, bit, out, at, step);
-            } else {
+            if (!packed) {
                 Arrays.fill(out, at, at + step, repeated);
+            } else if (Simd.ENABLED && step >= LONG_RUN && width > 0 && width <= VectorUnpack.MAX_WIDTH) {
+                step = unpackVectors(out, unchecked, at, step);
+                unchecked = at + step;
+            } else {
+                BitPacking.unpack(width, data, bit, out, at, step);
             }
             consume(step);
             at += step;
         }
-        check(out, offset, count);
+        check(out, unchecked, offset + count - unchecked);
+    }
+
+    /** Unpacks and checks most of {@code count} values, and says how many. It also checks those from {@code unchecked} on. */
+    private int unpackVectors(int[] out, int unchecked, int at, int count) {
+        int lead = 0;
+        for (; (bit + (long) lead * width & 7) != 0; lead++) {
+            out[at + lead] = BitPacking.get(data, bit + (long) lead * width, width);
+        }
+        check(out, unchecked, at + lead - unchecked);
+        int groups = (count - lead) >>> 3;
+        if (VectorUnpack.unpack(width, data, (int) (bit + (long) lead * width >>> 3), out, at + lead, groups)
+                >= limit) {
+            throw outOfRange();
+        }
+        return lead + 8 * groups;
     }
 
     @Override
@@ -128,6 +152,14 @@ public final class HybridDecoder extends Decoder<int[]> {
         }
         consume(count);
         return true;
+    }
+
+    int width() {
+        return width;
+    }
+
+    int limit() {
+        return limit;
     }
 
     /** Whether {@link #lookUp} can take this page's ids. */
@@ -176,7 +208,16 @@ public final class HybridDecoder extends Decoder<int[]> {
         int at = offset;
         long pending = out[at >>> 6] & ~(-1L << at);
         while (count > 0) {
-            int step = available(Math.min(count, perWord));
+            int step = available(count);
+            if (step >= LONG_RUN && packed) {
+                step &= ~63;
+                pending = copyWords(out, at, step / 64 * width, pending);
+                at += step * width;
+                consume(step);
+                count -= step;
+                continue;
+            }
+            step = Math.min(step, perWord);
             int bits = step * width;
             long word = (packed ? BitPacking.wordAt(data, bit) : repeated * ones) & ~(-1L << bits);
             pending |= word << at;
@@ -190,6 +231,20 @@ public final class HybridDecoder extends Decoder<int[]> {
         if ((at & 63) != 0) {
             out[at >>> 6] = pending;
         }
+    }
+
+    /** Copies whole words of a packed run to bit {@code at}, behind the {@code pending} bits. Returns those left over. */
+    private long copyWords(long[] out, int at, int words, long pending) {
+        byte[] in = data;
+        int start = (int) (bit >>> 3);
+        int skipped = (int) bit & 7;
+        for (int i = 0; i < words; i++) {
+            long word =
+                    LittleEndian.getLong(in, start + 8 * i) >>> skipped | (long) in[start + 8 * i + 8] << 1 << ~skipped;
+            out[(at >>> 6) + i] = pending | word << at;
+            pending = word >>> 1 >>> ~at;
+        }
+        return pending;
     }
 
     /** Steps over values of one bit, and returns how many are set. */

@@ -7,9 +7,9 @@ public abstract class PrimitiveArrayType<A> extends ArrayType<A> {
 
     PrimitiveArrayType() {}
 
-    /** Sets the slots from {@code from} up to {@code to} to one entry. */
-    abstract void repeat(A entries, int id, A out, int from, int to);
-
     /** Sets the slots from {@code from} up to {@code to}, a multiple of eight, by the ids packed at {@code start}. */
     abstract void lookUp(A entries, byte[] ids, int start, int width, A out, int from, int to);
+
+    /** Fills {@code size} slots, rounded up to sixteen, from the arrays of a {@link PairTable}. See {@link NarrowIds}. */
+    abstract void lookUpPairs(A firsts, A seconds, long[] ids, int width, long[] validity, int size, A out);
 }

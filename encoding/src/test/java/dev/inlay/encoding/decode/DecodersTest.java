@@ -228,22 +228,20 @@ class DecodersTest {
     }
 
     @Test
-    void spreadingPutsValuesInTheirSlotsAndLeavesTheRest() {
-        for (double nulls : new double[] {0, 0.01, 0.06, 0.5, 0.97, 1}) {
+    void spreadingPutsValuesInTheirSlotsAndTheNullsValueInTheRest() {
+        for (double nulls : new double[] {0, 0.01, 0.06, 0.3, 0.5, 0.97, 1}) {
             int size = 900 + random.nextInt(200);
             long[] validity = random.longs(20).toArray();
             long[] expected = new long[size];
             for (int i = 0, next = 1; i < size; i++) {
-                expected[i] = random.nextDouble() < nulls ? 0 : next++;
-                validity[i / 64] = (validity[i / 64] & ~(1L << i)) | ((expected[i] == 0 ? 0L : 1L) << i);
+                expected[i] = random.nextDouble() < nulls ? -7 : next++;
+                validity[i / 64] = (validity[i / 64] & ~(1L << i)) | ((expected[i] < 0 ? 0L : 1L) << i);
             }
             long[] out = new long[size];
-            ArrayType.LONGS.spread(
-                    LongStream.rangeClosed(1, size).toArray(),
-                    validity,
-                    size,
-                    out,
-                    new Buffer<>(ArrayType.INTS, memory));
+            long[] values = Arrays.stream(expected).filter(value -> value > 0).toArray();
+            long[] dense = Arrays.copyOf(values, values.length + 1);
+            dense[values.length] = -7;
+            ArrayType.LONGS.spread(dense, values.length, validity, size, out, new Buffer<>(ArrayType.INTS, memory));
             assertThat(out).isEqualTo(expected);
         }
     }

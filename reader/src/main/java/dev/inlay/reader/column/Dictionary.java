@@ -1,11 +1,14 @@
 package dev.inlay.reader.column;
 
 import dev.inlay.encoding.decode.BinaryArray;
+import dev.inlay.encoding.decode.PairTable;
+import dev.inlay.encoding.decode.PrimitiveArrayType;
 import dev.inlay.reader.predicate.IdTest;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.ColumnVector;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chunk's decoded dictionary, which all threads share. An empty entry follows byte strings, for the ids of null slots
@@ -20,6 +23,10 @@ public final class Dictionary<A> {
 
     private final Map<ValueTest, IdTest> tests = new ConcurrentHashMap<>(2);
 
+    // Made when first needed. Threads may race to set them: the loser's work is merely repeated.
+    private @Nullable PairTable<A> entryPairs;
+    private @Nullable PairTable<int[]> idPairs;
+
     Dictionary(A values, int size) {
         this.values = values;
         this.size = size;
@@ -33,6 +40,24 @@ public final class Dictionary<A> {
 
     public ColumnVector entries() {
         return withNullEntry.head(size);
+    }
+
+    PairTable<A> entryPairs(PrimitiveArrayType<A> arrayType, int width) {
+        PairTable<A> table = entryPairs;
+        if (table == null || table.width() != width) {
+            table = PairTable.of(arrayType, values, size, width);
+            entryPairs = table;
+        }
+        return table;
+    }
+
+    PairTable<int[]> idPairs(int width) {
+        PairTable<int[]> table = idPairs;
+        if (table == null || table.width() != width) {
+            table = PairTable.ofIds(size, width);
+            idPairs = table;
+        }
+        return table;
     }
 
     IdTest onIds(ValueTest test) {

@@ -6,13 +6,13 @@ import dev.inlay.encoding.decode.BinaryArray;
 import dev.inlay.encoding.decode.Buffer;
 import dev.inlay.encoding.decode.Decoder;
 import dev.inlay.encoding.decode.HybridDecoder;
+import dev.inlay.encoding.decode.NarrowIds;
 import dev.inlay.encoding.decode.PrimitiveArrayType;
 import dev.inlay.encoding.decode.ScratchBuffers;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +20,17 @@ import org.jspecify.annotations.Nullable;
  * filter's column dictionary ids stay ids, so that rows are tested and dropped before any value is looked up.
  */
 public final class LeafBuffer<A> {
+    /** Fewer ids than this do not repay a table of their dictionary's pairs. */
+    private static final int WORTH_PAIRS = 1024;
+
     private final ArrayType<A> arrayType;
     private final Buffer<A> values;
     private final Buffer<A> slots;
     private final Buffer<int[]> ids;
+
+    /** Holds the ids in place of {@link #ids} unless it is empty. */
+    private final NarrowIds narrowIds;
+
     private final Buffer<int[]> slotIds;
     private final Buffer<long[]> validity;
     private final Buffer<int[]> spreading;
@@ -52,6 +59,7 @@ public final class LeafBuffer<A> {
         this.values = new Buffer<>(arrayType, memory);
         this.slots = new Buffer<>(arrayType, memory);
         this.ids = new Buffer<>(ArrayType.INTS, memory);
+        this.narrowIds = new NarrowIds(memory);
         this.slotIds = new Buffer<>(ArrayType.INTS, memory);
         this.validity = new Buffer<>(ArrayType.LONGS, memory);
         this.levels = new Levels(memory);
@@ -77,6 +85,7 @@ public final class LeafBuffer<A> {
         valueCount = 0;
         bitCount = 0;
         hasBitmap = false;
+        narrowIds.clear();
         levels.reset(leaf);
     }
 
@@ -150,13 +159,17 @@ public final class LeafBuffer<A> {
     /** As {@link #addValues}, from a page of ids. */
     void addIds(
             Dictionary<A> from, HybridDecoder decoder, int @Nullable [] positions, int count, ScratchBuffers scratch) {
-        if (!tested
+        if (positions == null && staysPacked(decoder, count)) {
+            dictionary = from;
+            narrowIds.add(decoder, count);
+        } else if (!tested
                 && dictionary == null
                 && positions == null
                 && decoder.canLookUp()
                 && arrayType instanceof PrimitiveArrayType<A> primitives) {
             decoder.lookUp(primitives, from.values, values.extend(valueCount, count), valueCount, count);
         } else if (valueCount == 0 || dictionary != null) {
+            unpackIds();
             dictionary = from;
             decode(decoder, positions, count, ids.extend(valueCount, count), valueCount, scratch);
         } else {
@@ -166,7 +179,22 @@ public final class LeafBuffer<A> {
         valueCount += count;
     }
 
+    /** Looking up pairs costs the same for every slot, so it suits a column that has nulls, but not one that is mostly null. */
+    private boolean staysPacked(HybridDecoder decoder, int count) {
+        boolean suits = valueCount > 0
+                ? !narrowIds.isEmpty()
+                : count >= WORTH_PAIRS && count < bitCount && count > bitCount / 3 && !tested;
+        return suits && narrowIds.accepts(decoder, count);
+    }
+
+    private void unpackIds() {
+        if (!narrowIds.isEmpty()) {
+            narrowIds.drainTo(ids.reserve(valueCount));
+        }
+    }
+
     private void lookUpIds() {
+        unpackIds();
         if (dictionary != null) {
             arrayType.gather(dictionary.values, ids.array(), valueCount, values.reserve(valueCount), 0);
             dictionary = null;
@@ -184,6 +212,7 @@ public final class LeafBuffer<A> {
 
     /** Drops all but the {@code count} rows at ascending positions. */
     public void keep(int[] rows, int count, ScratchBuffers scratch) {
+        unpackIds();
         int[] positions = rows;
         if (!isFlat(leaf)) {
             valueCount = levels.keep(rows, count, scratch);
@@ -220,11 +249,18 @@ public final class LeafBuffer<A> {
         long[] bits = leafValidity(size);
         if (dictionary != null && dictionary.withNullEntry instanceof BinaryVector entries) {
             return BinaryVector.ofIds(entries, idsBySlot(dictionary, bits, size), size, bits);
+        } else if (dictionary != null
+                && bits != null
+                && !narrowIds.isEmpty()
+                && arrayType instanceof PrimitiveArrayType<A> numbers) {
+            A out = values.reserve((long) size + NarrowIds.SLACK);
+            narrowIds.lookUp(dictionary.entryPairs(numbers, narrowIds.width()), bits, size, out);
+            return Vectors.wrap(out, size, bits);
         }
         lookUpIds();
         if (bits != null) {
-            arrayType.clear(slots.reserve(size), size);
-            arrayType.spread(values.array(), bits, size, slots.array(), spreading);
+            arrayType.clear(values.extend(valueCount, 1), valueCount, valueCount + 1);
+            arrayType.spread(values.array(), valueCount, bits, size, slots.reserve(size), spreading);
         }
         return Vectors.wrap(bits == null ? values.array() : slots.array(), size, bits);
     }
@@ -247,10 +283,13 @@ public final class LeafBuffer<A> {
     private int[] idsBySlot(Dictionary<A> entries, long @Nullable [] bits, int size) {
         if (bits == null) {
             return ids.array();
+        } else if (!narrowIds.isEmpty()) {
+            int[] out = slotIds.reserve((long) size + NarrowIds.SLACK);
+            narrowIds.lookUp(entries.idPairs(narrowIds.width()), bits, size, out);
+            return out;
         }
-        int[] spread = slotIds.reserve(size);
-        Arrays.fill(spread, 0, size, entries.size);
-        ArrayType.INTS.spread(ids.array(), bits, size, spread, spreading);
-        return spread;
+        ids.extend(valueCount, 1)[valueCount] = entries.size;
+        ArrayType.INTS.spread(ids.array(), valueCount, bits, size, slotIds.reserve(size), spreading);
+        return slotIds.array();
     }
 }

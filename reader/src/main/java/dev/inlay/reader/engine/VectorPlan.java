@@ -171,7 +171,7 @@ sealed interface VectorPlan {
 
     private static <A> A zeros(ArrayType<A> arrayType, int size, Parts parts) {
         A array = parts.memory().buffer(arrayType).reserve(size);
-        arrayType.clear(array, size);
+        arrayType.clear(array, 0, size);
         return array;
     }
 }

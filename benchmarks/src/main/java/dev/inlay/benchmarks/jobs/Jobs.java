@@ -28,6 +28,7 @@ public final class Jobs {
         cases.addAll(RecordsJob.cases(inputs));
         cases.addAll(AvroJob.cases(inputs));
         cases.addAll(BeansJob.cases(inputs));
+        cases.addAll(ProtobufJob.cases(inputs));
         cases.addAll(CommandJob.cases(inputs));
         cases.addAll(DatasetJob.cases(inputs));
         cases.addAll(ArrowJob.cases(inputs));

@@ -182,7 +182,7 @@ public final class FooterMerge {
      */
     public Map<String, @Nullable String> keyValues(Schema stored) {
         Map<String, @Nullable String> merged = agreedEntries();
-        ProtobufMetadata.merge(sources, stored, merged, notes::add);
+        ProtobufMetadata.merge(sources, stored, merged, notes);
         if (entries.files.stream().noneMatch(FooterMerge::hasMergedKey)) {
             // Most writes end here, and spare a new JVM the linking of what follows.
             return merged;

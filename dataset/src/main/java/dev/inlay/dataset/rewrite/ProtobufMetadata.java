@@ -5,15 +5,20 @@ import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
 import dev.inlay.vector.Widening;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps parquet-protobuf's entries true: its reader fails on a column that the class lacks, or a name that an enum's entry does. */
+/**
+ * Keeps parquet-protobuf's entries true. Its reader fails on a column that the named class lacks, and on an enum value
+ * that the enum's entry does not list.
+ */
 final class ProtobufMetadata {
     private static final String PREFIX = "parquet.proto.";
     private static final String ENUM_PREFIX = PREFIX + "enum.";
@@ -29,7 +34,7 @@ final class ProtobufMetadata {
 
     /** Adds the merged entries to those that all files agree on, and removes those that no longer hold. */
     static void merge(
-            List<FooterSummary> files, Schema stored, Map<String, @Nullable String> agreed, Consumer<String> notes) {
+            List<FooterSummary> files, Schema stored, Map<String, @Nullable String> agreed, Set<String> notes) {
         Set<String> keys = new LinkedHashSet<>();
         for (FooterSummary file : files) {
             for (String key : file.keyValues().keySet()) {
@@ -41,14 +46,15 @@ final class ProtobufMetadata {
         if (keys.isEmpty()) {
             return;
         }
-        boolean described = stored.fields().stream()
-                .allMatch(field -> files.stream()
-                        .anyMatch(file -> isAmong(field, file.schema().fields())));
+        Set<Field> undescribed = new HashSet<>(stored.fields());
+        for (int i = 0; i < files.size() && !undescribed.isEmpty(); i++) {
+            undescribed.removeIf(isAmong(files.get(i).schema().fields()));
+        }
         for (String key : keys) {
             if (key.startsWith(ENUM_PREFIX)) {
                 String union = union(files, key);
                 if (union == null) {
-                    notes.accept("The metadata '" + key + "' is left out, because the files disagree on it");
+                    notes.add("The metadata '" + key + "' is left out, because the files disagree on it");
                 } else {
                     agreed.put(key, union);
                 }
@@ -58,23 +64,26 @@ final class ProtobufMetadata {
                         .allMatch(file -> "true".equals(file.keyValues().get(key)))) {
                     agreed.put(key, "true");
                 }
-            } else if (!described && !key.equals(UNWRAPPED) && agreed.remove(key) != null) {
-                notes.accept("The metadata '" + key + "' is left out, because it cannot describe the new columns");
+            } else if (!undescribed.isEmpty() && !key.equals(UNWRAPPED) && agreed.remove(key) != null) {
+                notes.add("The metadata '" + key + "' is left out, because it cannot describe the new columns");
             }
         }
     }
 
-    /** Whether the field was there with its name and type. A message may have fields that have no column. */
-    private static boolean isAmong(Field field, List<Field> old) {
-        return old.stream()
-                .anyMatch(before -> before.name().equals(field.name()) && isPartOf(field.type(), before.type()));
+    /** Whether a field was there with its name and type. It may have lost fields of its own, which then stay unset. */
+    private static Predicate<Field> isAmong(List<Field> old) {
+        Map<String, Type> types = new HashMap<>();
+        old.forEach(field -> types.put(field.name(), field.type()));
+        return field -> {
+            Type before = types.get(field.name());
+            return before != null && isPartOf(field.type(), before);
+        };
     }
 
     private static boolean isPartOf(Type type, Type old) {
         return type instanceof PrimitiveType
                 ? type.equals(old)
-                : Widening.isSameNesting(type, old)
-                        && type.children().stream().allMatch(child -> isAmong(child, old.children()));
+                : Widening.isSameNesting(type, old) && type.children().stream().allMatch(isAmong(old.children()));
     }
 
     /** All pairs of "name:number", or null if a file has no such entry or two give a name different numbers. */

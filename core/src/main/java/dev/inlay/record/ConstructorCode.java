@@ -2,10 +2,7 @@ package dev.inlay.record;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -54,63 +51,28 @@ final class ConstructorCode {
 
     private final Constructor<?> constructor;
 
-    /** The constant pool: texts, and the indexes that other entries hold. */
-    private Object[] constants = {};
-
+    private final CompiledClass compiled;
     private final List<Instruction> code = new ArrayList<>();
     private final Map<Integer, Integer> parameterOfVariable = new HashMap<>();
     private final Map<Integer, Set<String>> fieldsOfParameter = new HashMap<>();
 
-    private ConstructorCode(Constructor<?> constructor) {
+    private ConstructorCode(Constructor<?> constructor) throws IOException {
+        this.compiled = new CompiledClass(constructor.getDeclaringClass());
         this.constructor = constructor;
     }
 
     /** The name of the field by the position of the parameter, for those that go to exactly one. */
     static Map<Integer, String> assignedFields(Constructor<?> constructor) {
-        Class<?> owner = constructor.getDeclaringClass();
-        ConstructorCode reader = new ConstructorCode(constructor);
-        try (InputStream file = owner.getResourceAsStream("/" + owner.getName().replace('.', '/') + ".class")) {
-            if (file != null) {
-                reader.read(new DataInputStream(new ByteArrayInputStream(file.readAllBytes())));
+        try {
+            ConstructorCode reader = new ConstructorCode(constructor);
+            ByteBuffer bytes = reader.compiled.code("<init>", descriptor(constructor));
+            if (bytes != null) {
+                reader.decode(bytes);
             }
+            return reader.trace();
         } catch (IOException e) {
             // The caller has other sources of names, and says how to give them if those fail too.
             return Map.of();
-        }
-        return reader.trace();
-    }
-
-    private void read(DataInputStream in) throws IOException {
-        in.skipNBytes(8);
-        constants = new Object[in.readUnsignedShort()];
-        for (int i = 1; i < constants.length; i++) {
-            switch (in.readUnsignedByte()) {
-                case 1 -> constants[i] = in.readUTF();
-                case 7, 8, 16, 19, 20 -> constants[i] = new int[] {in.readUnsignedShort()};
-                case 3, 4, 9, 10, 11, 12, 17, 18 ->
-                    constants[i] = new int[] {in.readUnsignedShort(), in.readUnsignedShort()};
-                case 5, 6 -> constants[i++] = in.readLong(); // A long or a double takes two entries.
-                case 15 -> in.skipNBytes(3);
-                default -> throw new IOException("Unknown kind of constant");
-            }
-        }
-        in.skipNBytes(6);
-        in.skipNBytes(2L * in.readUnsignedShort());
-        readMembers(in); // Fields and methods have the same layout.
-        readMembers(in);
-    }
-
-    private void readMembers(DataInputStream in) throws IOException {
-        for (int members = in.readUnsignedShort(); members > 0; members--) {
-            in.skipNBytes(2);
-            String member = (String) constants[in.readUnsignedShort()] + constants[in.readUnsignedShort()];
-            for (int attributes = in.readUnsignedShort(); attributes > 0; attributes--) {
-                Object attribute = constants[in.readUnsignedShort()];
-                ByteBuffer body = ByteBuffer.wrap(in.readNBytes(in.readInt()));
-                if (attribute.equals("Code") && member.equals("<init>" + descriptor(constructor))) {
-                    decode(body.slice(8, body.getInt(4)));
-                }
-            }
         }
     }
 
@@ -166,7 +128,7 @@ final class ConstructorCode {
                 loaded.add(parameter);
             } else if (!keepsValue(next)) {
                 if (next.opcode == PUTFIELD && loaded.size() == 1) {
-                    assign(loaded.get(0), text(next.operand, 1, 0));
+                    assign(loaded.get(0), compiled.text(next.operand, 1, 0));
                 } else if (next.opcode == INVOKESPECIAL && !makesAnother) {
                     traceCall(called(next.operand), loaded);
                 }
@@ -179,7 +141,8 @@ final class ConstructorCode {
         return switch (instruction.opcode) {
             case NEW, DUP, CHECKCAST, LDC, LDC_W -> true;
             case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC ->
-                (text(instruction.operand, 0, 0) + "." + text(instruction.operand, 1, 0)).matches(KEEPS_VALUE);
+                (compiled.text(instruction.operand, 0, 0) + "." + compiled.text(instruction.operand, 1, 0))
+                        .matches(KEEPS_VALUE);
             default -> false;
         };
     }
@@ -189,9 +152,9 @@ final class ConstructorCode {
         Class<?> own = constructor.getDeclaringClass();
         for (Class<?> owner : List.of(own, own.getSuperclass())) {
             for (Constructor<?> candidate : owner.getDeclaredConstructors()) {
-                if (text(reference, 0, 0).replace('/', '.').equals(owner.getName())
-                        && text(reference, 1, 0).equals("<init>")
-                        && text(reference, 1, 1).equals(descriptor(candidate))) {
+                if (compiled.text(reference, 0, 0).replace('/', '.').equals(owner.getName())
+                        && compiled.text(reference, 1, 0).equals("<init>")
+                        && compiled.text(reference, 1, 1).equals(descriptor(candidate))) {
                     return candidate;
                 }
             }
@@ -207,10 +170,5 @@ final class ConstructorCode {
 
     private void assign(int parameter, String field) {
         fieldsOfParameter.computeIfAbsent(parameter, first -> new HashSet<>()).add(field);
-    }
-
-    /** A text of a member's reference: (0, 0) is its class, (1, 0) its name and (1, 1) its descriptor. */
-    private String text(int reference, int part, int subpart) {
-        return (String) constants[((int[]) constants[((int[]) constants[reference])[part]])[subpart]];
     }
 }

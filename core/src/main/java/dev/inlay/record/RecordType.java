@@ -40,6 +40,11 @@ public final class RecordType<T> implements ObjectModel<T> {
     /** Made on first use: a class may be fit for reading only. */
     private @Nullable Writing writing;
 
+    /** Made on first use too, since only a large {@code writeAll} asks. */
+    private @Nullable PlainData plainData;
+
+    private @Nullable PlainData immutableData;
+
     private record Writing(Schema schema, MethodHandle append) {}
 
     private RecordType(
@@ -183,6 +188,26 @@ public final class RecordType<T> implements ObjectModel<T> {
         } catch (Throwable e) {
             throw Handles.unchecked(e);
         }
+    }
+
+    @Override
+    public boolean isPlainData(T record) {
+        PlainData proof = plainData;
+        if (proof == null) {
+            proof = new PlainData(shape(), false);
+            plainData = proof;
+        }
+        return proof.bytes(record) >= 0;
+    }
+
+    @Override
+    public long immutableBytes(T record) {
+        PlainData proof = immutableData;
+        if (proof == null) {
+            proof = new PlainData(shape(), true);
+            immutableData = proof;
+        }
+        return proof.bytes(record);
     }
 
     @Override

@@ -253,7 +253,8 @@ public abstract class BatchWriter implements Closeable {
 
     /**
      * Whether {@link #append(Batch)} might refuse the last of these rows. Row and record writers ask after every row, and
-     * pass such a row on at once, so that the call that gave it is the one that throws.
+     * pass such a row on at once, so that the call that gave it is the one that throws. Unlike the other protected
+     * methods, any thread may call it at any time, so it must go by the rows alone.
      */
     protected boolean mayRefuseLast(BatchBuilder rows) {
         return false;

@@ -3,6 +3,7 @@ package dev.inlay.writer;
 import dev.inlay.InvalidValueException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.MemoryPolicy;
+import dev.inlay.record.StructObjects;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.BatchBuilder;
@@ -19,32 +20,40 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     /** Arrays that grew to this for one huge row are given up. */
     private static final long MOST_KEPT_BYTES = 16 << 20;
 
+    private static final int BATCH_ROWS = 4096;
+    private static final long MOST_BATCH_BYTES = 2 << 20;
     private static final long LEAST_MEASURED_BYTES = 16 << 10;
 
     /** That of the batch writer, so the two are open, in use and ended together. */
     final LifeCycle life;
 
-    private final BatchWriter batches;
+    final BatchWriter batches;
+    private final Schema schema;
     private final WriteOptions options;
     private final MemoryBudget budget;
     private BatchBuilder rows;
+
+    /** The average of the last batch. */
+    private long bytesPerRow = 1;
 
     BufferingWriter(BatchWriter batches, Schema schema, WriteOptions options) {
         this.batches = batches;
         this.budget = options.memoryBudget();
         this.options = options;
-        this.rows = newBuilder(schema, options);
+        this.schema = schema;
+        this.rows = newBuilder();
         this.life = batches.life;
     }
 
-    private static BatchBuilder newBuilder(Schema schema, WriteOptions options) {
+    final BatchBuilder newBuilder() {
         BatchBuilder builder = new BatchBuilder(schema);
         builder.truncateTimes(options.timeTruncation());
+        builder.takeObjects(new StructObjects());
         return builder;
     }
 
     public final Schema schema() {
-        return rows.schema();
+        return schema;
     }
 
     /** The rows that were accepted so far. */
@@ -85,7 +94,7 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
         // This is within the call, since another thread may have begun a row just before.
         checkBetweenRows();
         if (rows.rowCount() > 0) {
-            flush(false);
+            flush(false, null);
         }
     }
 
@@ -113,20 +122,74 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
     }
 
     final void rowAdded() throws IOException {
-        if (rows.isFull()
-                || rows.byteCount() >= MemoryPolicy.GATHERED_ROWS.of(budget.share())
-                || batches.mayRefuseLast(rows)) {
-            flush(true);
+        if (isFull(rows) || batches.mayRefuseLast(rows)) {
+            flush(true, null);
         }
     }
 
+    /** Any thread may ask. */
+    final boolean isFull(BatchBuilder some) {
+        return some.rowCount() >= BATCH_ROWS || some.byteCount() >= batchBytes();
+    }
+
+    final long batchBytes() {
+        return Math.min(MOST_BATCH_BYTES, MemoryPolicy.GATHERED_ROWS.of(budget.share()));
+    }
+
+    final long bytesPerRow() {
+        return bytesPerRow;
+    }
+
+    /** How many rows like the last ones make a batch, or else a little less than one. */
+    final int likelyBatchRows() {
+        long fitting = batchBytes() / bytesPerRow;
+        return fitting >= BATCH_ROWS ? BATCH_ROWS : (int) Math.max(1, fitting - fitting / 8);
+    }
+
+    /**
+     * Takes the rows of another builder, none of which is in doubt, and ends batches where it would have for single rows.
+     *
+     * @param ends at {@code n}, the bytes of the first {@code n} of them
+     * @param checked the same rows, if they are a full batch
+     * @return an empty builder in exchange
+     */
+    final BatchBuilder addRows(BatchBuilder more, long[] ends, @Nullable CheckedBatch checked) throws IOException {
+        if (checked != null && rows.rowCount() == 0) {
+            BatchBuilder empty = rows;
+            rows = more;
+            flush(true, checked);
+            return empty;
+        }
+        Batch source = more.build();
+        for (int from = 0, to = 0; from < source.rowCount(); from = to) {
+            long endBytes = ends[from] + batchBytes() - rows.byteCount();
+            int last = Math.min(source.rowCount(), from + BATCH_ROWS - rows.rowCount());
+            do {
+                to++;
+            } while (to < last && ends[to] < endBytes);
+            rows.appendRows(source, from, to);
+            if (isFull(rows)) {
+                flush(true, null);
+            }
+        }
+        return emptied(more);
+    }
+
+    private BatchBuilder emptied(BatchBuilder used) {
+        if (used.byteCount() > MOST_KEPT_BYTES) {
+            return newBuilder();
+        }
+        used.clear();
+        return used;
+    }
+
     /** Rows that were accepted must not go missing, so failing to pass them on ends the writer. */
-    private void flush(boolean mayRefuseLastRow) throws IOException {
+    private void flush(boolean mayRefuseLastRow, @Nullable CheckedBatch checked) throws IOException {
         @Nullable InvalidValueException[] refusal = {null};
         life.orFail(() -> {
             Batch batch = rows.build();
             try {
-                batches.add(batch);
+                batches.add(checked == null ? batches.check(batch) : checked);
             } catch (InvalidValueException e) {
                 if (!mayRefuseLastRow) {
                     throw e;
@@ -137,11 +200,8 @@ public abstract sealed class BufferingWriter implements Closeable permits RowWri
                 refusal[0] = e;
             }
         });
-        if (rows.byteCount() > MOST_KEPT_BYTES) {
-            rows = newBuilder(rows.schema(), options);
-        } else {
-            rows.clear();
-        }
+        bytesPerRow = 1 + rows.byteCount() / rows.rowCount();
+        rows = emptied(rows);
         if (refusal[0] != null) {
             throw refusal[0];
         }

@@ -5,7 +5,7 @@ import java.io.IOException;
 
 /** Writes records of one class, or the objects of one {@link ObjectModel}. Nothing is published before {@link #commit()}. */
 public final class RecordWriter<T> extends BufferingWriter {
-    private final ObjectModel<T> model;
+    final ObjectModel<T> model;
 
     RecordWriter(BatchWriter batches, ObjectModel<T> model, WriteOptions options) {
         super(batches, model.schema(), options);

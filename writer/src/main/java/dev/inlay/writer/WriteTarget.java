@@ -1,6 +1,5 @@
 package dev.inlay.writer;
 
-import dev.inlay.InvalidValueException;
 import dev.inlay.concurrent.OrderedTasks;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.record.RecordType;
@@ -64,14 +63,14 @@ public abstract class WriteTarget {
     /** As {@link #writeAll(Class, Iterable)}, for any kind of object. */
     public final <T> List<WrittenFile> writeAll(ObjectModel<T> model, Iterable<? extends T> records)
             throws IOException {
-        return this.<T>writeEach(model, records::forEach);
+        return this.<T>writeEach(model, records, records::forEach);
     }
 
     /** As {@link #writeAll(Class, Stream)}, for any kind of object. */
     public final <T> List<WrittenFile> writeAll(ObjectModel<T> model, Stream<? extends T> records) throws IOException {
         // Not its iterator, which buffers all that a flatMap yields; and in parallel, ordered results pile up
         // unbounded.
-        return this.<T>writeEach(model, action -> records.sequential().forEachOrdered(action));
+        return this.<T>writeEach(model, records, action -> records.sequential().forEachOrdered(action));
     }
 
     /**
@@ -110,24 +109,23 @@ public abstract class WriteTarget {
         }
     }
 
-    private <T> List<WrittenFile> writeEach(ObjectModel<T> model, Consumer<Consumer<T>> source) throws IOException {
+    private <T> List<WrittenFile> writeEach(ObjectModel<T> model, Object source, Consumer<Consumer<T>> forEach)
+            throws IOException {
         RecordWriter<T> out = records(model);
         try (Closeable unlessCommitted = out::abort) {
-            source.accept(record -> append(out, record));
+            try (RecordFeed<T> feed = new RecordFeed<>(out, source, options())) {
+                try {
+                    forEach.accept(feed);
+                } catch (RuntimeException e) {
+                    // An invalid record that is still waiting came before this failure of the source.
+                    feed.finish();
+                    throw e;
+                }
+                feed.finish();
+            }
             return out.commit();
         } catch (UncheckedIOException e) {
             throw e.getCause();
-        }
-    }
-
-    /** Writes a record, and says which one it was if it is rejected. */
-    private static <T> void append(RecordWriter<T> out, T record) {
-        try {
-            out.append(record);
-        } catch (InvalidValueException e) {
-            throw e.at("Record " + out.rowCount());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

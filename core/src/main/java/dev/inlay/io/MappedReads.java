@@ -15,7 +15,7 @@ final class MappedReads {
     static final int BYTES_BEFORE_FIRST_MAPPING = 256 << 20;
 
     /** A file of which less is read, as in a lookup, would not repay mapping and unmapping it. */
-    static final int BYTES_BEFORE_MAPPING = 1 << 20;
+    static final int BYTES_BEFORE_MAPPING = 3 << 20;
 
     /** Mapped pages count as the process's resident memory, so a long scan lets go of them this often. */
     static final int BYTES_BETWEEN_MAPPINGS = 256 << 20;

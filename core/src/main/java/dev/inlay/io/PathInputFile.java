@@ -45,7 +45,7 @@ final class PathInputFile implements InputFile {
         this.opened = opened;
         this.channel = channel;
         // Windows, whose files have no keys, would refuse to delete or replace a file while it is mapped.
-        boolean maps = CAN_UNMAP && opened.size() > 4L * MappedReads.BYTES_BEFORE_MAPPING && opened.fileKey() != null;
+        boolean maps = CAN_UNMAP && opened.size() > 2L * MappedReads.BYTES_BEFORE_MAPPING && opened.fileKey() != null;
         this.mapped = maps ? new MappedReads(opened.size()) : null;
     }
 

@@ -19,6 +19,7 @@ public final class Jobs {
         cases.addAll(OpenJob.cases(inputs));
         cases.addAll(FilterJob.cases(inputs));
         cases.addAll(SummaryJob.cases(inputs));
+        cases.addAll(TakeJob.cases(inputs));
         cases.addAll(SweepJob.cases(inputs));
         cases.addAll(SimdJob.cases(inputs));
         cases.addAll(MemoryJob.cases(inputs));

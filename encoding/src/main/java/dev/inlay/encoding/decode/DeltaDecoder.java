@@ -110,8 +110,23 @@ final class DeltaDecoder extends Decoder<long[]> {
 
     @Override
     public void skip(int count) {
-        for (; count > 0; count -= skipped.length) {
-            read(skipped, 0, Math.min(count, skipped.length));
+        if (count > valuesLeft) {
+            throw endedEarly();
+        }
+        // Steps end with miniblocks, so that the kernels take them whole. One of equal deltas needs no kernel at all.
+        for (int left = count, step; left > 0; left -= step) {
+            if (!atFirstValue && leftInMiniblock == 0) {
+                startMiniblock();
+            }
+            step = atFirstValue ? 1 : Math.min(left, leftInMiniblock);
+            if (!atFirstValue && width == 0) {
+                last += step * minDelta;
+                leftInMiniblock -= step;
+                valuesLeft -= step;
+            } else {
+                step = Math.min(step, skipped.length);
+                read(skipped, 0, step);
+            }
         }
     }
 

@@ -135,7 +135,7 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
     public Body read(int ordinal, long offset, int size, boolean verifyChecksum) throws IOException {
         byte[] stored = buffers.take(size);
         file.read(offset, stored, 0, size);
-        return body(check(ordinal, stored, size, verifyChecksum), stored);
+        return body(check(ordinal, stored, size, size, verifyChecksum), stored);
     }
 
     /**
@@ -151,7 +151,7 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
             return read(ordinal, offset, size, verifyChecksum);
         }
         int length = (int) wanted;
-        byte[] stored = buffers.take(size);
+        byte[] stored = buffers.take(length);
         file.read(offset, stored, 0, length);
         PageHeader seen = PageHeader.parse(stored, 0, length);
         boolean stops = seen != null
@@ -161,9 +161,13 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
                 && length < seen.totalSize()
                 && length > (long) seen.headerSize() + seen.repetitionBytes() + seen.definitionBytes();
         if (!stops || (verifyChecksum && Objects.requireNonNull(seen).hasCrc())) {
+            byte[] first = stored;
+            stored = buffers.take(size);
+            System.arraycopy(first, 0, stored, 0, length);
+            buffers.give(first);
             file.read(offset + length, stored, length, size - length);
         }
-        PageHeader header = check(ordinal, stored, size, verifyChecksum);
+        PageHeader header = check(ordinal, stored, stops ? length : size, size, verifyChecksum);
         if (!stops) {
             return body(header, stored);
         }
@@ -172,9 +176,9 @@ public record PageReader(ThriftColumnChunk chunk, InputFile file, Buffers buffer
         return start != null ? start : read(ordinal, offset, size, verifyChecksum);
     }
 
-    /** The header of a page that has room for {@code size} bytes. */
-    private static PageHeader check(int ordinal, byte[] stored, int size, boolean verifyChecksum) {
-        PageHeader header = PageHeader.parse(stored, 0, size);
+    /** The header of a page that has room for {@code size} bytes, and lies within the first {@code read}. */
+    private static PageHeader check(int ordinal, byte[] stored, int read, int size, boolean verifyChecksum) {
+        PageHeader header = PageHeader.parse(stored, 0, read);
         if (header == null || header.totalSize() > size) {
             throw new CorruptFileException("The page is longer than the " + size + " bytes that it has room for");
         } else if (ordinal == DICTIONARY

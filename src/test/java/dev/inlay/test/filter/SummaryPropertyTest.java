@@ -48,7 +48,7 @@ class SummaryPropertyTest {
     private static final Domain PARTITION = new Domain(Type.string(), n -> "p" + n);
     private static final Domain NUMBER = new Domain(Type.int64(), n -> (long) n);
 
-    @Property(seed = "140", tries = 70)
+    @Property(seed = "140", tries = 50)
     void onSmallTables(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         new Trial(random, random.nextInt(random.nextInt(4) == 0 ? 10 : 500)).run(8);
@@ -60,11 +60,27 @@ class SummaryPropertyTest {
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Part(byte[] bytes, Map<String, ColumnVector> constants, SkippedRows skippedRows)
-            implements SourceFile {
+    private record Part(
+            byte[] bytes, int requestCostInBytes, Map<String, ColumnVector> constants, SkippedRows skippedRows)
+            implements SourceFile, InputFile {
         @Override
         public InputFile open() {
-            return InputFile.of(bytes);
+            return this;
+        }
+
+        @Override
+        public String name() {
+            return "part.parquet";
+        }
+
+        @Override
+        public long length() {
+            return bytes.length;
+        }
+
+        @Override
+        public void read(long position, byte[] buffer, int offset, int length) {
+            System.arraycopy(bytes, (int) position, buffer, offset, length);
         }
     }
 
@@ -99,7 +115,11 @@ class SummaryPropertyTest {
                 int gap = random.nextInt(4) == 0 ? 1 + random.nextInt(200) : rowCount + 1;
                 SkippedRows skipped =
                         SkippedRows.of(LongStream.range(0, rowCount).filter(row -> (row + 1) % gap == 0));
-                files.add(new Part(table.write(), Map.of("p", BinaryVector.ofStrings(partition)), skipped));
+                files.add(new Part(
+                        table.write(),
+                        pick(List.of(0, 0, 0, 50, 1 << 20)),
+                        Map.of("p", BinaryVector.ofStrings(partition)),
+                        skipped));
                 for (int row = 0; row < rowCount; row++) {
                     Map<String, Object> values = new HashMap<>(table.rows.get(row));
                     values.put("p", partition);

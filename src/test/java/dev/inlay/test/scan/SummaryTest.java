@@ -14,15 +14,19 @@ import dev.inlay.LimitExceededException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.SchemaException;
 import dev.inlay.dataset.Dataset;
+import dev.inlay.io.InputFile;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
 import dev.inlay.reader.Scan;
 import dev.inlay.reader.ScanReport;
+import dev.inlay.reader.source.ScanSource;
 import dev.inlay.reader.source.SkippedRows;
+import dev.inlay.reader.source.SourceFile;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.ColumnVector;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
 import java.io.ByteArrayOutputStream;
@@ -37,6 +41,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -297,6 +305,37 @@ class SummaryTest {
                             dataset.scan().top(3, "id desc").where("month < 10").select("month")))
                     .containsExactly("01", "02");
         }
+    }
+
+    @Test
+    void closingAResultCancelsTheReadingOfItsInput() throws Exception {
+        MemoryBudget budget = MemoryBudget.ofBytes(64 << 20);
+        CountDownLatch begun = new CountDownLatch(1);
+        AtomicInteger opened = new AtomicInteger();
+        SourceFile file = () -> {
+            opened.incrementAndGet();
+            begun.countDown();
+            return InputFile.of(VISITS);
+        };
+        ScanSource endless = new ScanSource() {
+            @Override
+            public Schema schema() {
+                return Tables.VISITS;
+            }
+
+            @Override
+            public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) {
+                return new Listing(Collections.nCopies(100_000, file), 0);
+            }
+        };
+        Scan scan = Scan.of(endless, ReadOptions.defaults().withMemoryBudget(budget));
+        BatchReader result = scan.aggregate(sum("score")).batches();
+        CompletableFuture<?> reading = CompletableFuture.runAsync(result::next, task -> new Thread(task).start());
+        begun.await();
+        result.close();
+        assertThatThrownBy(reading::get).hasCauseInstanceOf(IllegalStateException.class);
+        assertThat(opened.get()).isLessThan(100_000);
+        assertThat(budget.used()).isZero();
     }
 
     @Test

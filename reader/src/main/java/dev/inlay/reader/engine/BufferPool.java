@@ -2,46 +2,45 @@ package dev.inlay.reader.engine;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.reader.column.PagePool;
-import java.util.ArrayDeque;
 
 /** The memory that a run reuses from one batch to the next. Thread-safe. */
 final class BufferPool {
     final PagePool pages;
 
     private final MemoryBudget.Account memory;
-    private final ArrayDeque<BatchMemory> batches = new ArrayDeque<>();
-    private final ArrayDeque<BatchWorkspace> workspaces = new ArrayDeque<>();
+    private final Spares<BatchMemory> batches;
+    private final Spares<BatchWorkspace> workspaces;
 
-    BufferPool(MemoryBudget.Account memory) {
+    BufferPool(MemoryBudget.Account memory, int threads) {
         this.memory = memory;
         this.pages = new PagePool(memory);
+        this.batches = new Spares<>(threads);
+        this.workspaces = new Spares<>(threads);
     }
 
-    synchronized BatchMemory takeBatchMemory() {
-        return batches.isEmpty() ? new BatchMemory(memory.part()) : batches.pop();
+    BatchMemory takeBatchMemory() {
+        BatchMemory spare = batches.take();
+        return spare != null ? spare : new BatchMemory(memory.part());
     }
 
-    synchronized BatchWorkspace takeWorkspace() {
-        return workspaces.isEmpty() ? new BatchWorkspace(memory.part()) : workspaces.pop();
+    BatchWorkspace takeWorkspace() {
+        BatchWorkspace spare = workspaces.take();
+        return spare != null ? spare : new BatchWorkspace(memory.part());
     }
 
     void give(BatchMemory spent) {
         if (spent.recycle()) {
-            synchronized (this) {
-                batches.push(spent);
-            }
+            batches.give(spent);
         }
     }
 
     void give(BatchWorkspace spent) {
         if (spent.filterMemory.recycle()) {
-            synchronized (this) {
-                workspaces.push(spent);
-            }
+            workspaces.give(spent);
         }
     }
 
-    synchronized void clear() {
+    void clear() {
         batches.clear();
         workspaces.clear();
         pages.clear();

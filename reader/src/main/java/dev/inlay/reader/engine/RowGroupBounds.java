@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the metadata of a row group says of a scan's columns: those that it stores, lacks, or is given by its source. */
 public final class RowGroupBounds {
+    /** Reading a chunk by its pages' bounds takes about so many more requests than reading it whole. */
+    private static final long REQUESTS_FOR_PAGES = 4;
+
     private final View view;
     private final RowGroupScan scan;
 
@@ -94,14 +97,20 @@ public final class RowGroupBounds {
     }
 
     /**
-     * The bounds of each page of a selected leaf, in order; none without a page index. This may be called only from
+     * The bounds of each page of a selected leaf, in order; none without a page index, or if reading the whole chunk is quicker than asking for one. This may be called only from
      * {@link RowGroupScreen#rowsToRead}.
      */
     public List<ValueBounds> pages(ColumnPath path) throws IOException {
         Column column = stored(path);
+        ColumnChunk chunk = column == null ? null : scan.rowGroup.chunk(column);
+        if (chunk == null
+                || chunk.compressedSize()
+                        < REQUESTS_FOR_PAGES * scan.file.loader.input().requestCostInBytes()) {
+            return List.of();
+        }
         RowGroupIndexes indexes = new RowGroupIndexReader(scan);
-        ColumnIndex index = column == null ? null : indexes.columnIndex(column);
-        OffsetIndex pages = column == null || index == null ? null : indexes.offsetIndex(column);
+        ColumnIndex index = indexes.columnIndex(chunk.column());
+        OffsetIndex pages = index == null ? null : indexes.offsetIndex(chunk.column());
         List<Field> fields = view.schema().fieldsAlong(path);
         PrimitiveType type = (PrimitiveType) fields.get(fields.size() - 1).type();
         List<ValueBounds> bounds = new ArrayList<>();

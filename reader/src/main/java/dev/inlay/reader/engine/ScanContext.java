@@ -42,7 +42,7 @@ final class ScanContext implements AutoCloseable {
         this.settings = query.settings();
         this.onlyCounts = purpose == Purpose.COUNT && query.limit() == Long.MAX_VALUE;
         this.memory = settings.budget.open();
-        this.buffers = new BufferPool(memory);
+        this.buffers = new BufferPool(memory, settings.workers.threads());
         this.rows = new OffsetAndLimit(query.offset(), query.limit());
         this.control = new ScanControl(memory, outer == null ? null : outer.control);
         this.projections = new Projection.Cache(query);

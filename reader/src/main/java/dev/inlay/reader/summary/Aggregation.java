@@ -11,6 +11,7 @@ import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.RowGroupBounds;
 import dev.inlay.reader.engine.RowGroupScreen;
 import dev.inlay.reader.engine.ValueBounds;
+import dev.inlay.reader.pipeline.UnorderedTasks;
 import dev.inlay.reader.source.Numerals;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
@@ -140,7 +141,7 @@ public final class Aggregation extends DerivedSource {
             this.runs = runs;
             this.fields = schemaOf(needed);
             this.mostPerThread = MemoryPolicy.GROUPS_OF_THREADS.bytes(input.settings().budget)
-                    / input.settings().workers.threads();
+                    / Math.min(input.settings().workers.threads(), UnorderedTasks.MOST_THREADS);
             this.merged = newGroups();
         }
 

@@ -32,7 +32,14 @@ abstract class KeyIds {
     }
 
     private static final class OfNumbers extends KeyIds {
+        private static final int NEARBY = 1 << 13;
+
         private final NumberKeys numbers;
+
+        /** One more than the id of each key from {@link #lowest} on, or 0. Codes and dates thus need no hashing. */
+        private int[] nearby = {};
+
+        private long lowest;
 
         OfNumbers(PrimitiveType type) {
             this.numbers = new NumberKeys(type, false);
@@ -42,8 +49,25 @@ abstract class KeyIds {
         void assign(ColumnVector values, int[] ids) {
             long[] keys = numbers.of(values);
             long[] validity = values.validity();
-            for (int i = 0, size = values.size(); i < size; i++) {
-                ids[i] = validity == null || Bitmaps.get(validity, i) ? table.idOf(keys[i]) : table.idOfNull();
+            int size = values.size();
+            if (nearby.length == 0 && size >= NEARBY / 8 && !values.isNull(0)) {
+                nearby = new int[NEARBY];
+                lowest = keys[0] - NEARBY / 2;
+            }
+            int[] known = nearby;
+            long first = lowest;
+            for (int i = 0; i < size; i++) {
+                long place = keys[i] - first;
+                if (validity != null && !Bitmaps.get(validity, i)) {
+                    ids[i] = table.idOfNull();
+                } else if (place < 0 || place >= known.length) {
+                    ids[i] = table.idOf(keys[i]);
+                } else {
+                    if (known[(int) place] == 0) {
+                        known[(int) place] = table.idOf(keys[i]) + 1;
+                    }
+                    ids[i] = known[(int) place] - 1;
+                }
             }
         }
 

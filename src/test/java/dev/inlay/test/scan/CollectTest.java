@@ -44,10 +44,15 @@ import org.junit.jupiter.api.Timeout;
 class CollectTest {
     private static final int ROWS = 2_000_000;
     private static final long SUM = (long) ROWS * (ROWS - 1) / 2;
+
+    /** Enough for the caller to hand its place over to a helper. */
+    private static final int THREADS = 8;
+
     private static byte[] bytes;
 
     private final MemoryBudget budget = MemoryBudget.ofBytes(64 << 20);
-    private final ReadOptions options = ReadOptions.defaults().withThreads(4).withMemoryBudget(budget);
+    private final ReadOptions options =
+            ReadOptions.defaults().withThreads(THREADS).withMemoryBudget(budget);
 
     @BeforeAll
     static void write() throws IOException {
@@ -81,7 +86,7 @@ class CollectTest {
     void runsOnAsManyThreadsAsAllowedAndNeverOnMore() throws IOException {
         ExecutorService pool = Executors.newCachedThreadPool();
         Set<Thread> seen = ConcurrentHashMap.newKeySet();
-        CountDownLatch together = new CountDownLatch(4);
+        CountDownLatch together = new CountDownLatch(THREADS);
         AtomicInteger inside = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();
         try {
@@ -97,7 +102,7 @@ class CollectTest {
         } finally {
             pool.shutdown();
         }
-        assertThat(most.get()).isEqualTo(4);
+        assertThat(most.get()).isEqualTo(THREADS);
     }
 
     private static void await(CountDownLatch latch) {
@@ -149,7 +154,7 @@ class CollectTest {
                     .isSameAs(failure)
                     .hasMessage(message)
                     .hasNoSuppressedExceptions();
-            assertThat(calls.get()).isLessThan(20 + 4);
+            assertThat(calls.get()).isLessThan(20 + THREADS);
             assertThat(budget.used()).isZero();
         }
     }
@@ -177,9 +182,12 @@ class CollectTest {
     @Test
     void closingTheReaderCancelsTheScanEvenFromWithin() throws IOException {
         ParquetReader file = ParquetReader.open(ByteBuffer.wrap(bytes), options);
+        AtomicInteger calls = new AtomicInteger();
         assertThatThrownBy(() -> sum(file.scan(), batch -> {
                     try {
-                        file.close();
+                        if (calls.incrementAndGet() == 20) {
+                            file.close();
+                        }
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }

@@ -43,7 +43,7 @@ final class SummaryJob {
         List<Case> cases = new ArrayList<>();
         for (Columns columns : TABLES) {
             if (Table.MAIN.contains(columns.table)) {
-                for (FileLayout layout : List.of(FileLayout.ZSTD, FileLayout.DUCKDB)) {
+                for (FileLayout layout : List.of(FileLayout.ZSTD, FileLayout.DUCKDB, FileLayout.FAST)) {
                     cases.add(of(inputs, columns.table, layout, sum(columns)));
                     cases.add(of(inputs, columns.table, layout, top(columns)));
                 }

@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
  * step to its last, so no lock is taken for a result, and none is buffered. Successors go to the front of the queue,
  * which keeps few files open.
  *
- * <p>The caller works for as long as a helper is missing, so it needs none of them to start. Once all have, it only
+ * <p>The caller works for as long as a helper is missing, so it needs none of them to start. Where it has many and all have, it only
  * watches for interrupts, and takes the steps that are left to it.
  */
 public final class UnorderedTasks<T> {
     /** More threads than this are never at work. */
     public static final int MOST_THREADS = 256;
+
+    /** With fewer threads the caller always stays one of them, since handing over its place costs a wake-up or two. */
+    private static final int LEAST_THREADS_TO_HAND_OVER = 8;
 
     /** How often a caller that waits shows that the run is alive. */
     private static final long WATCH_MILLIS = 100;
@@ -164,7 +167,7 @@ public final class UnorderedTasks<T> {
             } else if (!Pipeline.hasMemoryAhead(budget, working + first.workingBytes())) {
                 return;
             }
-            int free = threads - recruited;
+            int free = (threads < LEAST_THREADS_TO_HAND_OVER ? threads - 1 : threads) - recruited;
             int onTheirWay = recruited - helping;
             long cost = 0;
             Iterator<Task<T>> tasks = waiting.iterator();

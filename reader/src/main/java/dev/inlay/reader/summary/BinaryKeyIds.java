@@ -58,32 +58,25 @@ final class BinaryKeyIds extends KeyIds {
             idsOfEntries = idsOfEntries.length <= ofNull ? new int[ofNull + 1] : idsOfEntries;
             Arrays.fill(idsOfEntries, 0, ofNull + 1, UNSEEN);
         }
+        for (int i = assignSeen(positions, validity, ofNull, 0, size, ids); i < size; ) {
+            boolean present = validity == null || Bitmaps.get(validity, i);
+            idsOfEntries[present ? positions[i] : ofNull] = present ? idOf(entries, positions[i]) : idOfNull();
+            i = assignSeen(positions, validity, ofNull, i, size, ids);
+        }
+    }
+
+    /** Assigns ids up to the first row whose entry is unseen, and returns its position, or else {@code to}. */
+    private int assignSeen(int[] positions, long @Nullable [] validity, int ofNull, int from, int to, int[] ids) {
         int[] known = idsOfEntries;
-        // The loops for entries that have been seen call nothing, and are the only ones that most batches need.
-        int unseen = 0;
-        if (validity == null) {
-            for (int i = 0; i < size; i++) {
-                int id = known[positions[i]];
-                ids[i] = id;
-                unseen |= id;
+        for (int i = from; i < to; i++) {
+            int present = validity == null ? -1 : -(int) (validity[i >>> 6] >>> i & 1);
+            int id = known[(positions[i] & present) | (ofNull & ~present)];
+            if (id == UNSEEN) {
+                return i;
             }
-        } else {
-            for (int i = 0; i < size; i++) {
-                int present = -(int) (validity[i >>> 6] >>> i & 1);
-                int id = known[(positions[i] & present) | (ofNull & ~present)];
-                ids[i] = id;
-                unseen |= id;
-            }
+            ids[i] = id;
         }
-        for (int i = 0; unseen < 0 && i < size; i++) {
-            if (ids[i] == UNSEEN) {
-                int entry = validity == null || Bitmaps.get(validity, i) ? positions[i] : ofNull;
-                if (known[entry] == UNSEEN) {
-                    known[entry] = entry == ofNull ? idOfNull() : idOf(entries, entry);
-                }
-                ids[i] = known[entry];
-            }
-        }
+        return to;
     }
 
     private int idOfNull() {

@@ -73,6 +73,11 @@ final class FloatingSum extends Accumulator {
         return (a - (sum - ofB)) + (b - ofB);
     }
 
+    /** Whether {@code sum} is {@code a + b} without rounding. Taking the larger of the two from it never rounds. */
+    private static boolean isExact(double a, double b, double sum) {
+        return sum - a == b && sum - b == a;
+    }
+
     /** Adds values until one does not fit its group's two doubles, and returns its position, or else {@code to}. */
     private int addRows(double[] values, int[] groups, int from, int to) {
         double[] held = parts;
@@ -81,7 +86,7 @@ final class FloatingSum extends Accumulator {
             double sum = held[at] + values[i];
             double error = error(held[at], values[i], sum);
             double errors = held[at + 1] + error;
-            if (error(held[at + 1], error, errors) != 0) {
+            if (!isExact(held[at + 1], error, errors)) {
                 return i;
             }
             held[at] = sum;
@@ -99,7 +104,7 @@ final class FloatingSum extends Accumulator {
             double nextSum = sum + values[i];
             double error = error(sum, values[i], nextSum);
             double nextErrors = errors + error;
-            if (error(errors, error, nextErrors) != 0) {
+            if (!isExact(errors, error, nextErrors)) {
                 break;
             }
             sum = nextSum;

@@ -35,6 +35,7 @@ import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -189,6 +190,24 @@ class AvroInteropTest {
         Map<String, String> settings = new HashMap<>(THREE_LEVELS);
         settings.putAll(Map.of("parquet.avro.projection", projection, "parquet.avro.read.schema", projection));
         assertThat(ParquetAvro.read(file, null, settings)).hasToString(tags);
+    }
+
+    @Test
+    void anInvalidDefaultOfAnOldSchemaStopsNoReader() throws IOException {
+        String text = "{'type':'record','name':'R','fields':[{'name':'n','type':'int','default':null}," + TAGS + "]}";
+        Schema schema = new Schema.Parser().setValidateDefaults(false).parse(text.replace('\'', '"'));
+        List<GenericRecord> records = List.of(new GenericRecordBuilder(schema)
+                .set("n", 1)
+                .set("tags", List.of("a"))
+                .build());
+        Path imported = folder.resolve("imported.parquet");
+        ParquetWriter.to(imported).writeAll(Avro.source(container("in.avro", records)));
+        assertThat(ParquetAvro.read(imported, null)).hasToString(records.toString());
+
+        try (ParquetReader reader = ParquetReader.open(write(records))) {
+            assertThat(reader.scan().select("n").toList(AvroModel.ofFileSchema()))
+                    .hasToString("[{\"n\": 1}]");
+        }
     }
 
     @Test

@@ -52,8 +52,8 @@ final class AvroSource implements BatchSource {
     private final Input input;
     private ImportOptions options;
 
-    /** The first file's columns, once they are read. */
-    private @Nullable Schema stored;
+    /** The first file's header, once it is read. A stream's is gone when its rows have been read. */
+    private @Nullable AvroColumn first;
 
     /** The Avro schema of all files, once their headers are read. */
     private @Nullable FooterSummary described;
@@ -63,11 +63,15 @@ final class AvroSource implements BatchSource {
         this.options = options;
     }
 
-    private Schema stored() throws IOException {
-        if (stored == null) {
-            stored = header(input.parts().get(0)).rowSchema();
+    private AvroColumn first() throws IOException {
+        if (first == null) {
+            first = header(input.parts().get(0));
         }
-        return stored;
+        return first;
+    }
+
+    private Schema stored() throws IOException {
+        return first().rowSchema();
     }
 
     private static AvroColumn header(InputPart part) throws IOException {
@@ -86,15 +90,15 @@ final class AvroSource implements BatchSource {
     public Map<String, @Nullable String> metadata(Schema written) throws IOException {
         if (described == null) {
             // Files of the same columns may still differ, as in the symbols of an enum.
-            Set<org.apache.avro.Schema> writers = new LinkedHashSet<>();
-            for (InputPart part : input.parts()) {
+            Set<org.apache.avro.Schema> writers = new LinkedHashSet<>(List.of(first().avro));
+            for (InputPart part : input.parts().subList(1, input.parts().size())) {
                 AvroColumn column = header(part);
                 checkSchema(part, column);
                 writers.add(column.avro);
             }
-            Schema columns = AvroColumn.of(writers.iterator().next()).rowSchema();
-            String text = StoredSchemas.of(columns, List.copyOf(writers)).toString();
-            described = new FooterSummary(input.parts().get(0).name(), columns, Map.of(StoredSchemas.KEY, text), 0);
+            Schema columns = AvroColumn.of(first().avro).rowSchema();
+            described = new FooterSummary(
+                    input.parts().get(0).name(), columns, StoredSchemas.entry(columns, List.copyOf(writers)), 0);
         }
         return FooterMerge.of(List.of(described), described.schema(), false).keyValues(written);
     }

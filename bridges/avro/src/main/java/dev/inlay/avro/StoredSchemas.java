@@ -1,5 +1,6 @@
 package dev.inlay.avro;
 
+import dev.inlay.SchemaException;
 import dev.inlay.reader.Scan;
 import dev.inlay.record.ObjectModel;
 import dev.inlay.schema.Field;
@@ -18,8 +19,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.AvroTypeException;
 import org.apache.avro.JsonProperties;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +55,7 @@ final class StoredSchemas {
 
     private static Optional<Schema> parse(String text) {
         try {
-            Schema schema = new Schema.Parser(NameValidator.NO_VALIDATION)
-                    .setValidateDefaults(false)
-                    .parse(text);
+            Schema schema = new Schema.Parser().setValidateDefaults(false).parse(text);
             // This refuses a recursive or a huge schema, so that all later walks are short.
             AvroColumn.of(schema);
             return Optional.of(schema).filter(found -> found.getType() == Schema.Type.RECORD);
@@ -96,11 +96,45 @@ final class StoredSchemas {
                     AvroEncoding.ofRows(List.of(column)).schema().getFields().get(0);
             return new Schema.Field(derived, derived.schema());
         } else if (found.size() == writers.size() && (last.schema().isNullable() || !column.nullable())) {
-            return new Schema.Field(last, last.schema());
+            return copy(last);
         }
         List<Schema> branches = new ArrayList<>(AvroColumn.branches(last.schema()));
         branches.add(0, Schema.create(Schema.Type.NULL));
         return new Schema.Field(last.name(), Schema.createUnion(branches), last.doc(), JsonProperties.NULL_VALUE);
+    }
+
+    private static Schema.Field copy(Schema.Field field) {
+        try {
+            return new Schema.Field(field, field.schema());
+        } catch (AvroTypeException e) {
+            // Old versions of Avro let any default pass.
+            return new Schema.Field(field.name(), field.schema(), field.doc());
+        }
+    }
+
+    /**
+     * The footer entry for the rows of Avro files. Those may have names and defaults that only Avro's file reader lets
+     * pass, and parquet-avro would not open a file with such an entry, so the columns are then described anew.
+     */
+    static Map<String, @Nullable String> entry(dev.inlay.schema.Schema columns, List<Schema> writers) {
+        try {
+            return Map.of(
+                    KEY,
+                    of(columns, writers.stream().allMatch(StoredSchemas::isValid) ? writers : List.of())
+                            .toString());
+        } catch (SchemaException e) {
+            // No valid schema has these names.
+            return Map.of();
+        }
+    }
+
+    private static boolean isValid(Schema schema) {
+        try {
+            new Schema.Parser().parse(schema.toString());
+            return true;
+        } catch (AvroRuntimeException e) {
+            return false;
+        }
     }
 
     /** Whether reading a column as this Avro type gives all of its values as they are, nulls of its own apart. */

@@ -44,6 +44,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -270,6 +271,17 @@ class SummaryTest {
                 .isEqualTo(Tables.rows(visits().select("stops.gate").limit(40)));
         assertThat(Tables.rows(top.top(40, "id"))).isEqualTo(Tables.visits(0, 40));
         assertThat(values(top.aggregate(count("stops")))).containsExactly(36L);
+    }
+
+    @Test
+    void mapsAndNestedListsComeThroughSeveralSteps() throws IOException {
+        Schema schema = Schema.of(
+                Field.required("id", Type.int64()),
+                Field.optional("stock", Type.map(Type.string(), Type.list(Type.list(Type.int32())))));
+        IntFunction<Map<String, Object>> row =
+                i -> Map.of("id", (long) i, "stock", Map.of("k" + i, List.of(List.of(i), List.of())));
+        Scan scan = scan(schema, Tables.write(schema, 9, row, WriteOptions.defaults()), ReadOptions.defaults());
+        assertThat(Tables.rows(scan.top(3, "id desc").top(2, "id"))).containsExactly(row.apply(6), row.apply(7));
     }
 
     @Test

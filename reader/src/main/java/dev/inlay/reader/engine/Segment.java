@@ -189,6 +189,11 @@ final class Segment implements Task<DecodedBatch> {
     }
 
     @Override
+    public long resultBytes() {
+        return rowGroup.sizing().bytesOf(Math.min(end - start, rowGroup.sizing().averageBatchRows()));
+    }
+
+    @Override
     public void close() throws IOException {
         if (columns != null) {
             columns.close();

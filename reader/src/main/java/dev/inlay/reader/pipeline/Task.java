@@ -30,6 +30,11 @@ public interface Task<T> {
         return 0;
     }
 
+    /** Roughly how much memory making one result takes, on top of the {@link #workingBytes()}. */
+    default long resultBytes() {
+        return 0;
+    }
+
     /** False if the next step must be left to the consumer, once the task has come first. */
     default boolean mayRunAhead() {
         return true;

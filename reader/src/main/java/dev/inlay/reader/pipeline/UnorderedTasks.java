@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * step to its last, so no lock is taken for a result, and none is buffered. Successors go to the front of the queue,
  * which keeps few files open.
  *
- * <p>The caller works for as long as a helper is missing, so it needs none of them to start. Where it has many and all have, it only
- * watches for interrupts, and takes the steps that are left to it.
+ * <p>The caller works for as long as a helper is missing, so it needs none of them to start. If there are many
+ * threads, a last helper then takes its place, and it only watches for interrupts and takes the steps that are left to it.
  */
 public final class UnorderedTasks<T> {
     /** More threads than this are never at work. */
@@ -139,12 +139,17 @@ public final class UnorderedTasks<T> {
     }
 
     private boolean hasRoomFor(Task<T> task) {
-        return running == 0 || (running < threads && Pipeline.hasMemoryAhead(budget, working + task.workingBytes()));
+        return running == 0 || (running < threads && Pipeline.hasMemoryAhead(budget, working + bytesOf(task)));
+    }
+
+    /** Threads may all begin before any has booked its memory, so what they will need is counted beforehand. */
+    private static long bytesOf(Task<?> task) {
+        return task.workingBytes() + task.resultBytes();
     }
 
     private Claim<T> claim() {
         Task<T> task = waiting.element();
-        Claim<T> claim = new Claim<>(task, slots.nextClearBit(0), task.workingBytes());
+        Claim<T> claim = new Claim<>(task, slots.nextClearBit(0), bytesOf(task));
         slots.set(claim.slot);
         waiting.remove();
         working += claim.workingBytes;
@@ -164,7 +169,7 @@ public final class UnorderedTasks<T> {
             Task<T> first = waiting.peek();
             if (!shared || failure != null || first == null || !first.mayRunAhead()) {
                 return;
-            } else if (!Pipeline.hasMemoryAhead(budget, working + first.workingBytes())) {
+            } else if (!Pipeline.hasMemoryAhead(budget, working + bytesOf(first))) {
                 return;
             }
             int free = (threads < LEAST_THREADS_TO_HAND_OVER ? threads - 1 : threads) - recruited;

@@ -7,6 +7,7 @@ import java.util.BitSet;
 /** A file in memory that remembers which of its bytes were read, and can fail. */
 final class CountingFile implements InputFile {
     private final InputFile file;
+    private final int requestCost;
     private final BitSet touched = new BitSet();
     private long bytes;
     private int reads;
@@ -14,6 +15,12 @@ final class CountingFile implements InputFile {
     private int failingRead = -1;
 
     CountingFile(byte[] content) {
+        this(content, 0);
+    }
+
+    /** With a {@code requestCost} above 0 it passes for a remote file. */
+    CountingFile(byte[] content, int requestCost) {
+        this.requestCost = requestCost;
         file = InputFile.of(content);
     }
 
@@ -38,6 +45,11 @@ final class CountingFile implements InputFile {
                 longestRepeat,
                 touched.get((int) position, (int) position + length).cardinality());
         touched.set((int) position, (int) position + length);
+    }
+
+    @Override
+    public int requestCostInBytes() {
+        return requestCost;
     }
 
     synchronized void reset() {

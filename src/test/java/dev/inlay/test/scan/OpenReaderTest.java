@@ -60,7 +60,18 @@ class OpenReaderTest {
     }
 
     @Test
-    void soDoesOneInADataset(@TempDir Path folder) throws IOException {
+    void aSecondLookupInARemoteFileTakesOneRequest() throws IOException {
+        CountingFile file = new CountingFile(FILE, 20_000);
+        try (ParquetReader reader = ParquetReader.open(file)) {
+            run(reader.scan().where("id = 2"));
+            file.reset();
+            assertThat(Tables.rows(reader.scan().where("id = 602"))).containsExactly(Tables.visit(301));
+            assertThat(file.reads()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aDatasetKeepsAsMuch(@TempDir Path folder) throws IOException {
         Files.write(folder.resolve("a.parquet"), FILE);
         MemoryBudget budget = MemoryBudget.ofBytes(1 << 20);
         try (Dataset dataset = Dataset.open(folder, ReadOptions.defaults().withMemoryBudget(budget))) {

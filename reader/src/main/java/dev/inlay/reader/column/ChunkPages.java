@@ -190,6 +190,10 @@ public final class ChunkPages {
         return !chunk.carriesPrefixAcrossPages() && directory().knowsRows();
     }
 
+    public boolean hasLoadedDictionary() {
+        return dictionary != null;
+    }
+
     /** The dictionary, or null if the chunk has none. */
     public @Nullable Dictionary<?> dictionary() throws IOException {
         Dictionary<?> known = dictionary;

@@ -6,6 +6,7 @@ import dev.inlay.metadata.ByteRange;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.reader.column.ChunkPages;
 import dev.inlay.reader.column.PageDirectory;
+import dev.inlay.reader.column.ParsedChunk;
 import dev.inlay.reader.fetch.Prefetch;
 import dev.inlay.reader.predicate.Predicate.ColumnTest;
 import dev.inlay.reader.predicate.Pruning;
@@ -29,7 +30,10 @@ final class ExpectedReads {
     static Prefetch forPruning(RowGroupScan scan, int requestCost) {
         Prefetch prefetch = new Prefetch();
         for (Column column : scan.undecided() ? scan.file.columns : scan.file.projection.columns()) {
-            add(prefetch, chunk(scan, column)::offsetIndexRange, 0);
+            ParsedChunk kept = scan.kept(column);
+            if (kept == null || (!kept.offsetIndexRead() && kept.directory() == null)) {
+                add(prefetch, chunk(scan, column)::offsetIndexRange, 0);
+            }
         }
         if (scan.undecided()) {
             for (ColumnTest test : scan.predicate().columnTests()) {
@@ -41,12 +45,15 @@ final class ExpectedReads {
 
     private static void addIndexes(Prefetch prefetch, RowGroupScan scan, ColumnTest test, int requestCost) {
         ColumnChunk chunk = chunk(scan, test.column());
-        add(prefetch, chunk::columnIndexRange, 0);
+        ParsedChunk kept = scan.kept(test.column());
+        if (kept == null || !kept.columnIndexRead()) {
+            add(prefetch, chunk::columnIndexRange, 0);
+        }
         if (test instanceof ValueTest value) {
             if (Pruning.probesOf(value) != null) {
                 add(prefetch, chunk::bloomFilterRange, requestCost);
             }
-            if (chunk.isFullyDictionaryEncoded()) {
+            if (chunk.isFullyDictionaryEncoded() && (kept == null || kept.dictionary() == null)) {
                 // Without an offset index, finding the dictionary's end visits every page header of the chunk.
                 long front = range(chunk::offsetIndexRange) == null
                                 || !ThriftColumnChunk.of(chunk).hasReliablePageRows()
@@ -75,7 +82,9 @@ final class ExpectedReads {
                 continue;
             }
             PageDirectory directory = pages.directory();
-            prefetch.add(directory.dictionaryOffset(), directory.dictionarySize());
+            if (!pages.hasLoadedDictionary()) {
+                prefetch.add(directory.dictionaryOffset(), directory.dictionarySize());
+            }
             for (int page : pagesOf(directory, rows)) {
                 prefetch.addPart(directory.offset(page), directory.size(page), chunk.offset(), chunk.compressedSize());
             }

@@ -223,13 +223,19 @@ final class RowGroupScan implements Task<DecodedBatch> {
         if (chunk == null) {
             Column column = file.columns.get(leaf);
             chunk = new ChunkPages(Objects.requireNonNull(rowGroup.chunk(column)), file.loader, memory);
-            ParsedChunk kept = file.cache != null && mayBeLookup() ? file.cache.get(rowGroup, column.index()) : null;
+            ParsedChunk kept = kept(column);
             if (kept != null) {
                 chunk.startFrom(kept);
             }
             chunks[leaf] = chunk;
         }
         return chunk;
+    }
+
+    /** What earlier lookups have left of a column's chunk, if anything. */
+    @Nullable
+    ParsedChunk kept(Column column) {
+        return file.cache != null && mayBeLookup() ? file.cache.get(rowGroup, column.index()) : null;
     }
 
     /** A scan of all rows neither asks the cache nor fills it. */

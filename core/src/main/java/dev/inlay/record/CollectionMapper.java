@@ -100,11 +100,10 @@ final class CollectionMapper extends ColumnMapper {
         if (!modifiable) {
             return FixedList.copyOf(elements, start, end);
         }
-        List<Object> list = new ArrayList<>(end - start);
-        for (int i = start; i < end; i++) {
-            list.add(elements[i]);
-        }
-        return list;
+        // Copying twice in bulk is faster than adding one by one.
+        return start == end
+                ? new ArrayList<>()
+                : new ArrayList<>(Arrays.asList(Arrays.copyOfRange(elements, start, end)));
     }
 
     /** Of equal keys the last wins, as the format says. */

@@ -149,7 +149,7 @@ public final class ValueForm {
         return parts;
     }
 
-    /** The object that has these values for its {@link #parts}. It throws if there is none. */
+    /** The object that has these values for its {@link #parts()}. It throws if there is none. */
     public Object assemble(Object... values) {
         return assemble.apply(values);
     }

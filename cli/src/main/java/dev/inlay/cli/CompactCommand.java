@@ -10,6 +10,8 @@ import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.S3Options;
 import dev.inlay.codec.Compression;
 import dev.inlay.dataset.Compaction;
+import dev.inlay.writer.EncodingPolicy;
+import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,6 +62,13 @@ final class CompactCommand implements Action {
     @Nullable
     Compression compression;
 
+    @Option(
+            names = "--encodings",
+            paramLabel = "POLICY",
+            description = "Encode the files that are merged or rewritten as compatible, modern or fast.")
+    @Nullable
+    EncodingPolicy encodings;
+
     @Mixin
     S3Options s3 = new S3Options();
 
@@ -87,8 +96,12 @@ final class CompactCommand implements Action {
         } else if (!sortBy.isEmpty() && !zOrderBy.isEmpty()) {
             throw new UsageException("--sort-by and --z-order-by exclude each other");
         }
-        Compaction compaction =
-                S3Options.isS3(folder) ? Compaction.of(s3.folder(folder, shell)) : Compaction.of(Path.of(folder));
+        WriteOptions options = encodings == null
+                ? WriteOptions.defaults()
+                : WriteOptions.defaults().withEncodingPolicy(encodings);
+        Compaction compaction = S3Options.isS3(folder)
+                ? Compaction.of(s3.folder(folder, shell), options)
+                : Compaction.of(Path.of(folder), options);
         compaction = targetSize == null ? compaction : compaction.targetFileSize(targetSize);
         compaction = compression == null ? compaction : compaction.compression(compression);
         compaction = sortBy.isEmpty() ? compaction : compaction.sortBy(ColumnLists.sortKeys(sortBy));

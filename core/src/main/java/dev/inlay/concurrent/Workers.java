@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that a job may use. The caller is one of them and never waits for a task that has not started, so a job
+ * The threads that a job may use. The caller is one of them and never waits long for a task that has not started, so a job
  * finishes even on an executor that is full, refuses, blocks, or is the one that the caller runs on.
  *
  * @param threads how many may work at once, the caller included
@@ -25,6 +25,9 @@ public record Workers(int threads, @Nullable Executor executor) {
      * could end up waiting for room in its queue, and none would be left to make any.
      */
     private static final Map<Executor, Executor> CALLERS = Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** From so many threads on, a job is held back by its caller rather than by the others. */
+    private static final int MANY_THREADS = 8;
 
     /** One piece of a loop. */
     public interface Task {
@@ -96,6 +99,21 @@ public record Workers(int threads, @Nullable Executor executor) {
         }
     }
 
+    /** Whether a step of the caller's own, through so many bytes, is worth {@linkplain #delegate delegating}. */
+    public boolean relievesCaller(long bytes) {
+        return threads >= MANY_THREADS && bytes >= 2 * OrderedTasks.WORTH_A_THREAD;
+    }
+
+    /**
+     * As {@link #forEach}, for a short loop through about so many bytes that the caller runs again and again. The caller
+     * wakes just one thread, which wakes the next. It runs tasks itself only if no idle thread is known to be coming, and
+     * only until one has come.
+     */
+    public void delegate(int count, long bytes, Task task) throws IOException {
+        int helpers = (int) Math.min(Math.min(threads - 1, count), bytes / OrderedTasks.WORTH_A_THREAD);
+        new DelegatedLoop(this, count, task).run(helpers, executor == null && SharedPool.hasIdleThread());
+    }
+
     /** Waits on a monitor that the caller holds until {@code done}. An interrupt is kept for later. */
     public static void awaitThroughInterrupts(Object monitor, BooleanSupplier done) {
         boolean interrupted = false;
@@ -126,9 +144,13 @@ public record Workers(int threads, @Nullable Executor executor) {
 
     /** Loaded on first use, so that small jobs start no thread. */
     private static final class SharedPool {
-        static final Executor EXECUTOR = create();
+        static final ThreadPoolExecutor EXECUTOR = create();
 
-        private static Executor create() {
+        static boolean hasIdleThread() {
+            return EXECUTOR.getActiveCount() < EXECUTOR.getMaximumPoolSize();
+        }
+
+        private static ThreadPoolExecutor create() {
             int size = Runtime.getRuntime().availableProcessors();
             ThreadPoolExecutor pool = new ThreadPoolExecutor(
                     size,

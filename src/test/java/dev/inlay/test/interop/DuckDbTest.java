@@ -51,6 +51,17 @@ class DuckDbTest extends WithFiles {
         database.close();
     }
 
+    @Property(seed = "22", tries = 3)
+    void itReadsFastFilesOfEveryType(@ForAll long seed) throws IOException, SQLException {
+        Random random = new Random(seed);
+        Table table = Table.ofEach(random, PRIMITIVES, 3000);
+        Files.write(ours, RandomWrite.write(random, table, RandomWrite.fast(random)));
+        try (Connection connection = load(table);
+                Statement sql = connection.createStatement()) {
+            assertSameRows(sql, "true", table);
+        }
+    }
+
     @Property(seed = "7", tries = 50)
     void itReadsWhatWeWriteAndLosesNoRowToAFilter(@ForAll long seed) throws IOException, SQLException {
         Random random = new Random(seed);

@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.schema.Column;
-import dev.inlay.schema.Field;
-import dev.inlay.schema.Schema;
-import dev.inlay.schema.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -43,6 +40,14 @@ class ParquetJavaTest extends WithFiles {
             assertThat(reader.getFileMetaData().getSchema().toString().replace(" columnorder(TYPE_DEFINED_ORDER)", ""))
                     .isEqualTo(ParquetJava.messageType(table.schema()).toString());
         }
+    }
+
+    @Property(seed = "21", tries = 4)
+    void itReadsFastFilesOfEveryType(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        Table table = Table.ofEach(random, RandomSchema.PRIMITIVES, 3000);
+        Files.write(ours, RandomWrite.write(random, table, RandomWrite.fast(random)));
+        table.assertRows(ParquetJava.read(ParquetJava.reader(ours), table.schema()), "parquet-java");
     }
 
     @Property(seed = "4", tries = 50)
@@ -91,9 +96,7 @@ class ParquetJavaTest extends WithFiles {
     @Example
     void everyTypeThatItWritesKeepsItsMeaning() throws IOException {
         Random random = new Random(1);
-        List<Field> fields = new ArrayList<>(List.of(Field.required("row", Type.int64())));
-        RandomSchema.PRIMITIVES.forEach(type -> fields.add(Field.optional("f" + fields.size(), type)));
-        checkTheirs(random, Table.random(random, Schema.of(fields), 200));
+        checkTheirs(random, Table.ofEach(random, RandomSchema.PRIMITIVES, 200));
     }
 
     /** The first try writes and checks a file that all tries scan. */

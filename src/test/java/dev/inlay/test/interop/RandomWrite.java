@@ -35,8 +35,11 @@ final class RandomWrite {
     static WriteOptions options(Random random, Table table) {
         int rows = table.rows().size();
         int smallest = 1 + rows / 300;
-        WriteOptions options = WriteOptions.defaults()
-                .withCompression(pick(random, COMPRESSIONS))
+        Compression compression = pick(random, COMPRESSIONS);
+        // ZSTD is the default, and while no codec is set the policy chooses among several.
+        WriteOptions options = (compression.equals(Compression.ZSTD)
+                        ? WriteOptions.defaults()
+                        : WriteOptions.defaults().withCompression(compression))
                 .withEncodingPolicy(pick(random, List.of(EncodingPolicy.values())))
                 .withPageVersion(pick(random, List.of(PageVersion.values())))
                 .withRowGroupRows(1 + rows / pick(random, List.of(1, 1, 1, 2, 7)))
@@ -58,6 +61,13 @@ final class RandomWrite {
             }
         }
         return options;
+    }
+
+    /** Short pages let the data change within a chunk, so that its encoding does too. */
+    static WriteOptions fast(Random random) {
+        return WriteOptions.defaults()
+                .withEncodingPolicy(EncodingPolicy.FAST)
+                .withPageRows(pick(random, List.of(600, 8192)));
     }
 
     static byte[] write(Random random, Table table, WriteOptions options) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.Scan;
+import dev.inlay.schema.Field;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.ListType;
 import dev.inlay.schema.PrimitiveType;
@@ -40,6 +41,13 @@ import java.util.stream.IntStream;
 record Table(Schema schema, List<?> rows) {
     static Table random(Random random, List<PrimitiveType> primitives, int maxDepth, int rowCount) {
         return random(random, RandomSchema.of(random, primitives, maxDepth), rowCount);
+    }
+
+    /** The row's number, and a column of each type. */
+    static Table ofEach(Random random, List<PrimitiveType> primitives, int rowCount) {
+        List<Field> fields = new ArrayList<>(List.of(Field.required("row", Type.int64())));
+        primitives.forEach(type -> fields.add(Field.optional("f" + fields.size(), type)));
+        return random(random, Schema.of(fields), rowCount);
     }
 
     static Table random(Random random, Schema schema, int rowCount) {

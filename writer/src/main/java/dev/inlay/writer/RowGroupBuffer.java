@@ -1,5 +1,6 @@
 package dev.inlay.writer;
 
+import dev.inlay.concurrent.Workers;
 import dev.inlay.writer.column.ColumnWriter;
 import dev.inlay.writer.column.EncodedChunk;
 import dev.inlay.writer.column.EncodingQueue;
@@ -14,10 +15,11 @@ import java.util.List;
  * weight of the rows, which is seldom less, and measures whenever that reaches the limit.
  */
 final class RowGroupBuffer {
-    /** After this weight, the first row group's pages show which codecs its chunks are likely to get. */
-    private static final long FORESIGHT_WEIGHT = 4 << 20;
+    /** Codecs are foreseen at this total weight, and whenever it has grown fourfold; each time, all threads wait. */
+    private static final long FIRST_FORECAST = 4 << 20;
 
     private final WriteOptions options;
+    private final Workers workers;
     private final EncodingQueue queue;
     private final ColumnWriter[] columns;
     private final long[] weights;
@@ -32,17 +34,18 @@ final class RowGroupBuffer {
 
     private long groupWeight;
     private long totalWeight;
-    private boolean hasForeseen;
+    private long nextForecast = FIRST_FORECAST;
 
     RowGroupBuffer(FilePlan plan, EncodingQueue queue) {
         this.options = plan.options;
+        this.workers = plan.workers;
         this.queue = queue;
         this.columns = new ColumnWriter[plan.columns.size()];
         for (int i = 0; i < columns.length; i++) {
             columns[i] = new ColumnWriter(plan.columns.get(i), queue);
         }
         this.weights = new long[columns.length];
-        this.room = Math.min(FORESIGHT_WEIGHT, options.rowGroupBytes());
+        this.room = options.rowGroupBytes();
         this.expectedRows = options.rowGroupRows();
     }
 
@@ -67,16 +70,16 @@ final class RowGroupBuffer {
         long toBoundary = Math.min(options.pageRows() - rows % options.pageRows(), options.rowGroupRows() - rows);
         int end = (int) Math.min(to, from + toBoundary);
         long weight = weigh(leaves, from, end);
-        if (weight > Math.min(room, maxWeight)) {
-            int limit = end;
-            end = Math.max(from + 1, ColumnRows.endWithin(Math.min(room, maxWeight), from, limit, leaves));
+        long most = Math.min(Math.min(room, maxWeight), nextForecast - totalWeight);
+        if (weight > most) {
+            end = Math.max(from + 1, ColumnRows.endWithin(most, from, end, leaves));
             weight = weigh(leaves, from, end);
         }
+        if (weight > nextForecast - totalWeight) {
+            ColumnWriter.foreseeCodecs(columns, queue);
+            nextForecast = 4 * (totalWeight + weight);
+        }
         if (weight > room && rows > 0) {
-            if (!hasForeseen) {
-                ColumnWriter.foreseeCodecs(columns, queue);
-                hasForeseen = true;
-            }
             room = roomBelow(options.rowGroupBytes());
             if (weight > room) {
                 expectedRows = rows;
@@ -87,15 +90,34 @@ final class RowGroupBuffer {
         room -= weight;
         totalWeight += weight;
         groupWeight += weight;
-        // A page that ends right after it was filled is still in the cache.
-        boolean endsPages = rows % options.pageRows() == 0 || hasAllRows();
+        copy(leaves, from, end, weight);
+        return end;
+    }
+
+    private void copy(ColumnRows[] leaves, int from, int to, long weight) throws IOException {
+        if (columns.length > 1 && workers.relievesCaller(weight)) {
+            workers.delegate(columns.length, weight, i -> copyColumn(i, leaves[i], from, to));
+            queue.keepUp();
+            return;
+        }
         for (int i = 0; i < columns.length; i++) {
-            columns[i].write(leaves[i], from, end, weights[i], expectedRows);
-            if (endsPages) {
-                columns[i].endPage(likelyRows());
+            // A page that is encoded right after it was filled is still in the cache.
+            if (copyColumn(i, leaves[i], from, to)) {
+                queue.keepUp();
             }
         }
-        return end;
+    }
+
+    /** Returns whether a page has ended. */
+    private boolean copyColumn(int index, ColumnRows leaf, int from, int to) {
+        ColumnWriter column = columns[index];
+        long expectedWeight = column.openWeight() + weights[index];
+        column.write(leaf, from, to, weights[index], expectedRows);
+        if (rows % options.pageRows() == 0 || hasAllRows()) {
+            column.endPage(likelyRows());
+            return true;
+        }
+        return column.openWeight() != expectedWeight;
     }
 
     /** The rows that this row group will get, if they go on as they began and shrink to a quarter. */
@@ -145,6 +167,7 @@ final class RowGroupBuffer {
     private void endPages(long expected) throws IOException {
         for (ColumnWriter column : columns) {
             column.endPage(expected);
+            queue.keepUp();
         }
     }
 
@@ -160,7 +183,6 @@ final class RowGroupBuffer {
         for (int i = 0; i < columns.length; i++) {
             columns[i].expectLike(chunks.get(i));
         }
-        hasForeseen = true;
         if (hasAllRows()) {
             expectedRows = rows;
         }

@@ -24,9 +24,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -121,6 +123,46 @@ class DestinationTest {
         assertThat(chunk.codec()).isEqualTo(CompressionCodec.GZIP);
         assertThat(chunk.encodings()).contains(Encoding.DELTA_BINARY_PACKED);
         assertThat(chunk.bloomFilterRange()).isNotNull();
+    }
+
+    @Test
+    void fastEncodingsChooseTheCodecUnlessOneIsGiven() throws IOException {
+        String rows =
+                new Random(1).longs(20_000, 0, 1 << 24).mapToObj(n -> n + "\n").collect(Collectors.joining());
+        Path chosen = folder.resolve("chosen.parquet");
+        convert(csv("n\n" + rows), chosen, "--encodings", "fast");
+        ColumnChunk chunk = footer(chosen).rowGroups().get(0).chunks().get(0);
+        assertThat(chunk.encodings()).contains(Encoding.DELTA_BINARY_PACKED);
+        assertThat(chunk.codec()).isEqualTo(CompressionCodec.UNCOMPRESSED);
+
+        Path given = folder.resolve("given.parquet");
+        convert(csv("n\n" + "7\n8\n9\n".repeat(9000)), given, "--encodings", "fast", "--compression", "gzip");
+        assertThat(footer(given).rowGroups().get(0).chunks().get(0).codec()).isEqualTo(CompressionCodec.GZIP);
+    }
+
+    @Test
+    void compactionTakesAPolicyAndKeepsFastFilesFast() throws IOException {
+        Path lake = folder.resolve("lake");
+        Path rows =
+                csv("n\n" + IntStream.range(0, 20_000).mapToObj(i -> i + "\n").collect(Collectors.joining()));
+        for (List<String> options : List.of(List.of("--encodings", "fast"), List.<String>of())) {
+            convert(rows, lake, "--mode", "append");
+            convert(rows, lake, "--mode", "append");
+            Run.inlay(Stream.concat(Stream.of("compact", lake), options.stream())
+                            .toArray())
+                    .succeeded();
+            try (Stream<Path> files = Files.list(lake)) {
+                assertThat(files.filter(file -> file.toString().endsWith(".parquet")))
+                        .singleElement()
+                        .satisfies(file -> assertThat(footer(file)
+                                        .rowGroups()
+                                        .get(0)
+                                        .chunks()
+                                        .get(0)
+                                        .encodings())
+                                .contains(Encoding.DELTA_BINARY_PACKED));
+            }
+        }
     }
 
     @Test

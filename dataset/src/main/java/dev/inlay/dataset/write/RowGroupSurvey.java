@@ -3,13 +3,16 @@ package dev.inlay.dataset.write;
 import dev.inlay.codec.Compression;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.CompressionCodec;
+import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.schema.Column;
 import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.PhysicalType;
 import dev.inlay.schema.Schema;
+import dev.inlay.writer.EncodingPolicy;
 import dev.inlay.writer.WriteOptions;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -30,19 +33,22 @@ final class RowGroupSurvey {
     private final Schema schema;
     private final BitSet askedBlooms = new BitSet();
     private final Set<ColumnPath> oldBlooms = new HashSet<>();
-    private @Nullable Compression compression;
+    private final Set<CompressionCodec> oldCodecs = EnumSet.noneOf(CompressionCodec.class);
+    private final Set<Encoding> oldEncodings = EnumSet.noneOf(Encoding.class);
+    private @Nullable Compression firstCodec;
 
     /** @param schema that of the new files */
     RowGroupSurvey(WriteOptions asked, Schema schema) {
         this.asked = asked;
         this.schema = schema;
-        this.compression = asked.setsCompression() ? asked.compression() : null;
         asked.bloomFilters().keySet().forEach(path -> schema.columns(path).forEach(c -> askedBlooms.set(c.index())));
     }
 
     void add(RowGroup group) {
         for (ColumnChunk chunk : group.chunks()) {
-            compression = compression == null ? KEPT_CODECS.get(chunk.codec()) : compression;
+            firstCodec = firstCodec == null ? KEPT_CODECS.get(chunk.codec()) : firstCodec;
+            oldCodecs.add(chunk.codec());
+            oldEncodings.addAll(chunk.encodings());
             if (chunk.bloomFilterRange() != null) {
                 oldBlooms.add(chunk.column().path());
             }
@@ -65,7 +71,7 @@ final class RowGroupSurvey {
 
     /** The options, with the old codec and bloom filters where they set none. */
     WriteOptions options() {
-        WriteOptions options = compression == null ? asked : asked.withCompression(compression);
+        WriteOptions options = withOldCodecs();
         for (ColumnPath path : oldBlooms) {
             for (Column column : schema.columns(path)) {
                 if (!askedBlooms.get(column.index()) && column.type().physical() != PhysicalType.BOOLEAN) {
@@ -74,5 +80,22 @@ final class RowGroupSurvey {
             }
         }
         return options;
+    }
+
+    private WriteOptions withOldCodecs() {
+        if (asked.setsCompression() || asked.encodingPolicy() == EncodingPolicy.FAST) {
+            return asked;
+        } else if (!asked.setsEncoding() && wereWrittenFast()) {
+            return asked.withEncodingPolicy(EncodingPolicy.FAST);
+        }
+        // Setting the default codec would keep the policy from leaving chunks uncompressed.
+        return firstCodec == null || firstCodec.equals(asked.compression()) ? asked : asked.withCompression(firstCodec);
+    }
+
+    /** No footer names its policy. With PLAIN values and LZ4_RAW throughout, such rows would take far more room. */
+    private boolean wereWrittenFast() {
+        return oldCodecs.contains(CompressionCodec.LZ4_RAW)
+                && (oldEncodings.contains(Encoding.DELTA_BINARY_PACKED)
+                        || oldEncodings.contains(Encoding.DELTA_LENGTH_BYTE_ARRAY));
     }
 }

@@ -27,6 +27,9 @@ public final class BinaryDictionary extends HashSlots {
     /** A field stays in a register, whereas the JIT builds so wide a constant anew for each use. */
     private final long mixer;
 
+    /** The length of the longest value. */
+    private int longest;
+
     private long[] keys = new long[4 * STRIDE];
 
     public BinaryDictionary(boolean prefixed) {
@@ -73,7 +76,10 @@ public final class BinaryDictionary extends HashSlots {
                 if (++lookups == LOOKUPS_WORTH_SEPARATING) {
                     separate(known);
                 }
-                i = findShort(strings, i + 1, ids, shiftToIds) - 1;
+                i = (longest <= Long.BYTES
+                                ? findInOneWord(strings, i + 1, ids, shiftToIds)
+                                : findShort(strings, i + 1, ids, shiftToIds))
+                        - 1;
             }
         }
         return strings.count();
@@ -106,6 +112,33 @@ public final class BinaryDictionary extends HashSlots {
         return i;
     }
 
+    /** The same for codes and flags, whose later words are all zeros. */
+    private int findInOneWord(ByteSlices strings, int i, int[] ids, int shiftToIds) {
+        byte[] data = strings.data();
+        int[] starts = strings.starts();
+        int[] lengths = strings.lengths();
+        int[] table = slots;
+        long[] known = keys;
+        long spread = multiplier;
+        long mixingTwice = mixer * mixer;
+        int down = shift;
+        for (int to = strings.to(); i < to; i++) {
+            int start = starts[i];
+            int length = lengths[i];
+            if (length > Long.BYTES || start > data.length - Long.BYTES) {
+                break;
+            }
+            long first = word(data, start, length & 31, 0);
+            long third = (long) length << 56;
+            int id = table[(int) (hash(first + third * mixingTwice, spread) >>> down) & (table.length - 1)] - 1;
+            if (id < 0 || ((known[id * STRIDE + 2] ^ third) | (known[id * STRIDE] ^ first)) != 0) {
+                break;
+            }
+            ids[shiftToIds + i] = id;
+        }
+        return i;
+    }
+
     /** Finds or makes the id of one string. */
     public int idOf(byte[] data, int start, int length) {
         if (start > data.length - 24) {
@@ -130,6 +163,7 @@ public final class BinaryDictionary extends HashSlots {
         }
         int id = values.size();
         values.add(data, start, length);
+        longest = Math.max(longest, length);
         if (id * STRIDE == keys.length) {
             keys = Arrays.copyOf(keys, 2 * keys.length);
         }

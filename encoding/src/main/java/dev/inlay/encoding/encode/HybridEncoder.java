@@ -16,8 +16,13 @@ public final class HybridEncoder {
 
     /** Encodes values of {@code width} bits. */
     public static void encode(int[] values, int count, int width, ByteSink sink) {
+        encode(values, count, width, 0, sink);
+    }
+
+    /** The same, but a run must save {@code runBytes} to interrupt packed values, which are quicker to read. */
+    public static void encode(int[] values, int count, int width, int runBytes, ByteSink sink) {
         // A run pays once its packed form is longer than its header, its value and the next header.
-        int minRun = width == 0 ? 0 : Math.max(8, (32 + width) / width);
+        int minRun = width == 0 ? 0 : Math.max(8, (32 + 8 * runBytes + width) / width);
         int literal = 0;
         int at = nextUniformGroup(values, 0, count);
         while (at + 8 <= count) {

@@ -3,7 +3,6 @@ package dev.inlay.writer.column;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.MemoryBudget;
-import dev.inlay.codec.Compression;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
 import dev.inlay.writer.column.EncodingChoice.Candidate;
@@ -139,7 +138,7 @@ final class ChunkDictionary implements Cloneable {
      * Puts the dictionary page before the pages that use it. If it has not repaid itself, this returns false instead, and
      * those pages must be {@linkplain #undo undone}.
      */
-    boolean finish(List<EncodedPage> pages, EncodingBuffers scratch, Compression likely) {
+    boolean finish(List<EncodedPage> pages, EncodingBuffers scratch, CodecForecast forecast) {
         if (table == null) {
             return true;
         }
@@ -150,7 +149,7 @@ final class ChunkDictionary implements Cloneable {
             pages.get(0).hashes = entries.hashes(size);
         }
         entries.encode(Encoding.PLAIN, size, scratch.body(bytes));
-        own.store(scratch, likely);
+        own.store(scratch, forecast.with(Encoding.PLAIN, null));
 
         if (speculative && alternative != null) {
             List<EncodedPage> judged = new ArrayList<>(List.of(own));
@@ -187,8 +186,8 @@ final class ChunkDictionary implements Cloneable {
     }
 
     /** Encodes a page anew without the dictionary. Many threads may do so at once. */
-    void undo(EncodedPage page, EncodingBuffers scratch) {
-        page.encodeAnew(requireNonNull(table).entries(), requireNonNull(alternative), scratch);
+    void undo(EncodedPage page, CodecForecast forecast, EncodingBuffers scratch) {
+        page.encodeAnew(requireNonNull(table).entries(), requireNonNull(alternative), forecast, scratch);
     }
 
     /**

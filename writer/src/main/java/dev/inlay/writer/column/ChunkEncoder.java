@@ -12,7 +12,10 @@ import dev.inlay.vector.ValueOrder;
 import dev.inlay.writer.column.EncodingChoice.Candidate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * the choice of encoding, happens in order under this object's lock; the rest happens for many pages at once.
  */
 final class ChunkEncoder implements EncodingQueue.Task {
+    private static final int WORTH_A_LOWER_LEVEL = 4 << 10;
+
     /** About what a header takes. */
     private static final int PAGE_OVERHEAD = 24;
 
@@ -38,14 +43,13 @@ final class ChunkEncoder implements EncodingQueue.Task {
     /** The encoding of pages without ids; null while none was measured, and the column's first is used. */
     private @Nullable Candidate withoutDictionary;
 
-    /** That of the page by which the encoding was chosen; 0 before the first choice. */
-    private double fingerprint;
+    /** The choices so far, by which a page that is like an earlier one needs none. */
+    private final List<Precedent> precedents = new ArrayList<>(1);
 
-    /** The codec that the chunk is expected to get. */
-    private Compression likely;
+    private CodecForecast forecast;
 
-    ChunkEncoder(ColumnSettings settings, MemoryBudget.Account account, ColumnWriter owner, Compression likely) {
-        this.likely = likely;
+    ChunkEncoder(ColumnSettings settings, MemoryBudget.Account account, ColumnWriter owner, CodecForecast forecast) {
+        this.forecast = forecast;
         this.settings = settings;
         this.account = account;
         this.owner = owner;
@@ -64,8 +68,36 @@ final class ChunkEncoder implements EncodingQueue.Task {
         return dictionary.bytes();
     }
 
-    synchronized void expect(Compression compression) {
-        likely = compression;
+    /** The forecast for the next chunk. A lower level is given up if the last page that it was meant for could not use it. */
+    synchronized CodecForecast forecast() {
+        CodecForecast next = forecast;
+        for (EncodedPage last : lastOfEachEncoding()) {
+            next = last.beliedForecast() ? next.with(last.encoding, null) : next;
+        }
+        return next;
+    }
+
+    /** Has later pages compressed for a chunk with this codec, at levels that suit the last pages. */
+    synchronized void expect(Compression likely, EncodingBuffers buffers) {
+        forecast = forecast().expecting(likely);
+        if (!settings.choosesLevel() || (settings.hasTwoCodecs() && !likely.equals(settings.compression()))) {
+            return;
+        }
+        for (EncodedPage last : lastOfEachEncoding()) {
+            if (!forecast.lowerLevels().containsKey(last.encoding)
+                    && last.rawSize() >= WORTH_A_LOWER_LEVEL
+                    && last.rawSize() <= EncodingBuffers.LARGE / 2) {
+                forecast = forecast.with(last.encoding, last.lowerLevel(buffers));
+            }
+        }
+    }
+
+    private Collection<EncodedPage> lastOfEachEncoding() {
+        Map<Encoding, EncodedPage> last = new EnumMap<>(Encoding.class);
+        for (EncodedPage page : pages) {
+            last.put(page.encoding, page);
+        }
+        return last.values();
     }
 
     /** The sizes of the pages so far, all of which must be encoded. */
@@ -96,7 +128,12 @@ final class ChunkEncoder implements EncodingQueue.Task {
             last.encodeRepetitions(body, true);
             last.encodeDefinitions(body, true);
             if (hasIds) {
-                HybridEncoder.encode(buffers.ids(count), count, trial.idWidth(), body);
+                HybridEncoder.encode(
+                        buffers.ids(count),
+                        count,
+                        trial.idWidth(),
+                        settings.model().runBytes(),
+                        body);
                 idPages = idPages.plus(buffers.storedSizes(settings).saving(trial.saving() * count));
             } else {
                 last.values().encode(encodingOf(plain), count, body);
@@ -126,21 +163,21 @@ final class ChunkEncoder implements EncodingQueue.Task {
         RawPage raw;
         EncodedPage page;
         Ids ids;
-        Compression compression;
+        CodecForecast expected;
         synchronized (this) {
             raw = waiting.remove();
             Encoding encoding = chooseEncoding(raw, scratch);
             ids = encoding.usesDictionary()
                     ? new Ids(dictionary.size(), dictionary.idWidth(), dictionary.isSpeculative())
                     : null;
-            compression = likely;
+            expected = forecast;
             int count = raw.values().count();
             PageType type = settings.pagesV2() ? PageType.DATA_PAGE_V2 : PageType.DATA_PAGE;
             page = new EncodedPage(settings, type, encoding, raw.rows(), raw.levels(), count, account);
             page.saving = count * (ids == null ? savingOf(withoutDictionary) : dictionary.saving());
             pages.add(page);
         }
-        encode(raw, page, ids, compression, scratch);
+        encode(raw, page, ids, expected, scratch);
     }
 
     private Encoding chooseEncoding(RawPage raw, EncodingBuffers scratch) {
@@ -150,14 +187,22 @@ final class ChunkEncoder implements EncodingQueue.Task {
             encodedBytes.addAndGet(dictionary.bytes() - before);
             return Encoding.RLE_DICTIONARY;
         }
-        if (raw.values().count() > 0) {
-            double now = settings.encodings().size() > 1 ? choice.fingerprint() : 1;
-            if (!Entropy.areAlike(now, fingerprint)) {
-                withoutDictionary = choice.withoutDictionary();
-                fingerprint = now;
-            }
+        if (raw.values().count() > 0 && settings.encodings().size() > 1) {
+            withoutDictionary = precedentFor(choice).chosen();
         }
         return encodingOf(withoutDictionary);
+    }
+
+    private Precedent precedentFor(EncodingChoice choice) {
+        double fingerprint = choice.fingerprint();
+        for (Precedent precedent : precedents) {
+            if (Entropy.areAlike(precedent.fingerprint(), fingerprint)) {
+                return precedent;
+            }
+        }
+        Precedent added = new Precedent(fingerprint, choice.withoutDictionary());
+        precedents.add(added);
+        return added;
     }
 
     private Encoding encodingOf(@Nullable Candidate chosen) {
@@ -169,7 +214,7 @@ final class ChunkEncoder implements EncodingQueue.Task {
     }
 
     private void encode(
-            RawPage raw, EncodedPage page, @Nullable Ids ids, Compression compression, EncodingBuffers scratch) {
+            RawPage raw, EncodedPage page, @Nullable Ids ids, CodecForecast expected, EncodingBuffers scratch) {
         Bounds bounds = Bounds.NONE;
         if (page.values > 0 && ValueOrder.of(settings.column().type()) != ValueOrder.UNDEFINED) {
             bounds = ids == null
@@ -197,18 +242,25 @@ final class ChunkEncoder implements EncodingQueue.Task {
                 page.keepSource(body.toArray(), Arrays.copyOf(scratch.ids(page.values), page.values));
             }
             body.putByte(ids.width());
-            HybridEncoder.encode(scratch.ids(page.values), page.values, ids.width(), body);
+            HybridEncoder.encode(
+                    scratch.ids(page.values),
+                    page.values,
+                    ids.width(),
+                    settings.model().runBytes(),
+                    body);
         }
         owner.recycle(raw);
 
-        page.store(scratch, compression);
+        page.store(scratch, expected);
         encodedBytes.addAndGet(page.size() + PAGE_OVERHEAD);
     }
 
     /** Called once every page is encoded. */
     synchronized EncodedChunk finish(int rowGroup) {
-        return new EncodedChunk(rowGroup, settings, account, pages, dictionary, likely);
+        return new EncodedChunk(rowGroup, settings, account, pages, dictionary, forecast);
     }
+
+    private record Precedent(double fingerprint, @Nullable Candidate chosen) {}
 
     /** The dictionary as one page found it; later pages go on changing it. */
     private record Ids(int distinct, int width, boolean kept) {}

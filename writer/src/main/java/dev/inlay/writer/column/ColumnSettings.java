@@ -33,6 +33,11 @@ public record ColumnSettings(
         return !quickCompression.equals(Compression.NONE);
     }
 
+    /** Whether a lower level may stand in for that of the main codec. */
+    boolean choosesLevel() {
+        return !compressionForced && model != CostModel.SMALLEST;
+    }
+
     /** The codec that pages are tried with while their chunk is not expected to need a particular one. */
     Compression cheapestCompression() {
         return hasTwoCodecs() ? quickCompression : compression;

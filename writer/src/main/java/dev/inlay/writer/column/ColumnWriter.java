@@ -9,12 +9,15 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts one column's rows into pages, and hands each to the queue. Only the writer's caller uses it. */
+/** Cuts one column's rows into pages, and hands each to the queue. One thread at a time uses it. */
 public final class ColumnWriter {
     /** About what the numbers take that describe a page in the indexes, and a chunk in the footer. */
     private static final int PAGE_ENTRY_BYTES = 13;
 
     private static final int CHUNK_ENTRY_BYTES = 85;
+
+    /** The rows of a reader's batch. One that lies within a page of text can refer to it, and need not copy it. */
+    private static final int BATCH_ROWS = 4096;
 
     private final ColumnSettings settings;
     private final EncodingQueue queue;
@@ -31,17 +34,39 @@ public final class ColumnWriter {
 
     private long endedChunks;
 
-    /** The codec that the next chunk is expected to get: that of the last one. */
-    private Compression likely;
+    /** For the next chunk, which is expected to be like the last. */
+    private CodecForecast forecast;
 
     public ColumnWriter(ColumnSettings settings, EncodingQueue queue) {
         this.settings = settings;
         this.queue = queue;
-        this.likely = settings.hasTwoCodecs() ? Compression.NONE : settings.compression();
+        this.forecast = CodecForecast.first(settings);
     }
 
     /** Copies rows of the given weight into a chunk that is likely to get {@code expectedRows} in all. */
-    public void write(ColumnRows leaf, int from, int to, long weight, long expectedRows) throws IOException {
+    public void write(ColumnRows leaf, int from, int to, long weight, long expectedRows) {
+        while (settings.model() == CostModel.FAST) {
+            long end = from + BATCH_ROWS - (chunkRows + (page == null ? 0 : page.rows())) % BATCH_ROWS;
+            if (end > to) {
+                break;
+            }
+            long taken = leaf.weight(from, (int) end);
+            fill(leaf, from, (int) end, taken, expectedRows);
+            weight -= taken;
+            from = (int) end;
+            if (page != null && wouldFillWithinBatch(page)) {
+                endPage(expectedRows);
+            }
+        }
+        fill(leaf, from, to, weight, expectedRows);
+    }
+
+    private boolean wouldFillWithinBatch(RawPage open) {
+        return open.rows() >= BATCH_ROWS
+                && open.weight() + open.weight() * BATCH_ROWS / open.rows() > settings.pageBytes();
+    }
+
+    private void fill(ColumnRows leaf, int from, int to, long weight, long expectedRows) {
         while (from < to) {
             RawPage open = openPage();
             long room = settings.pageBytes() - open.weight();
@@ -75,12 +100,12 @@ public final class ColumnWriter {
             }
         }
         if (page == null) {
-            page = new RawPage(settings.column(), queue.account());
+            page = new RawPage(settings, queue.account());
         }
         return page;
     }
 
-    public void endPage(long expectedRows) throws IOException {
+    public void endPage(long expectedRows) {
         RawPage full = page;
         if (full == null) {
             return;
@@ -88,12 +113,12 @@ public final class ColumnWriter {
         page = null;
         footerBytes += footerBytes(full);
         if (chunk == null) {
-            chunk = new ChunkEncoder(settings, queue.account(), this, likely);
+            chunk = new ChunkEncoder(settings, queue.account(), this, forecast);
         }
         full.expectedRows = Math.max(full.rows(), expectedRows - chunkRows);
         chunkRows += full.rows();
         chunk.add(full);
-        queue.submit(full.weight(), chunk);
+        queue.add(full.weight(), chunk);
     }
 
     /** Called by tasks. */
@@ -143,9 +168,11 @@ public final class ColumnWriter {
         for (int i = 0; i < columns.length; i++) {
             ChunkEncoder encoder = columns[i].chunk;
             if (encoder != null) {
-                encoder.expect(codecs.get(i).compression());
+                Compression likely = codecs.get(i).compression();
+                queue.submit(encoder.encodedBytes(), buffers -> encoder.expect(likely, buffers));
             }
         }
+        queue.drain();
     }
 
     private static List<CodecChoice> chooseCodecs(ColumnWriter[] columns, EncodingQueue queue, boolean asIfEnded)
@@ -166,7 +193,7 @@ public final class ColumnWriter {
 
     /** Runs in a task, while the caller waits. */
     private StoredSizes sizes(boolean asIfEnded, EncodingBuffers buffers) {
-        ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, queue.account(), this, likely) : chunk;
+        ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, queue.account(), this, forecast) : chunk;
         return asIfEnded ? encoder.estimate(page, buffers) : encoder.sizes(buffers);
     }
 
@@ -195,6 +222,7 @@ public final class ColumnWriter {
         if (full == null) {
             throw new IllegalStateException("The chunk has no pages");
         }
+        forecast = full.forecast();
         chunk = null;
         chunkRows = 0;
         endedChunks++;
@@ -205,6 +233,6 @@ public final class ColumnWriter {
 
     /** Notes how the last chunk was stored in the end. */
     public void expectLike(EncodedChunk last) {
-        likely = last.compression();
+        forecast = forecast.expecting(last.compression());
     }
 }

@@ -14,11 +14,14 @@ public enum CostModel {
     SMALLEST(0, 1.02),
     /** Only a codec that saves little is given up. */
     BALANCED(0.25, 1.03),
-    /** A byte is worth what it takes to read it at 1 GB/s. */
-    FAST(1, 1.15);
+    /** A byte is worth what it takes to read it at 1 GB/s. The allowance leaves 1% for the smaller pages. */
+    FAST(1, 1.14);
 
     /** To copy a byte from the page cache and to verify its checksum. */
     private static final double NANOS_PER_STORED_BYTE = 0.2;
+
+    /** To begin a run of equal ids or levels, and the packed ones after it. */
+    private static final double NANOS_PER_RUN = 12;
 
     private final double bytesPerNano;
     private final double allowance;
@@ -38,6 +41,11 @@ public enum CostModel {
         return bytes + nanos * bytesPerNano;
     }
 
+    /** The bytes that a run of equal ids or levels must save to be worth its time. No allowance bounds this. */
+    int runBytes() {
+        return this == FAST ? (int) cost(0, NANOS_PER_RUN) : 0;
+    }
+
     /** Whether compression saves the 2% without which it is never worth a reader's time. */
     static boolean pays(double compressedSize, double rawSize) {
         return rawSize > 0 && compressedSize <= rawSize * 0.98;
@@ -51,9 +59,9 @@ public enum CostModel {
         return NANOS_PER_STORED_BYTE * stored
                 + switch (compression.codec()) {
                     case UNCOMPRESSED -> 0;
-                    case LZ4_RAW -> 0.1 * raw + 0.6 * mixed;
-                    case SNAPPY -> 0.2 * raw + 1.2 * mixed;
-                    case ZSTD -> 0.2 * raw + 0.7 * stored + 2 * mixed;
+                    case LZ4_RAW -> 0.2 * raw + 0.4 * mixed;
+                    case SNAPPY -> 0.3 * raw + mixed;
+                    case ZSTD -> 0.4 * raw + 0.5 * stored + 1.7 * mixed;
                     default -> raw + 4 * stored;
                 };
     }

@@ -31,6 +31,7 @@ public final class EncodedChunk implements EncodingQueue.Task {
     private final ChunkDictionary dictionary;
     private final Booking booking;
     private final PageWriter writer;
+    private final CodecForecast forecast;
 
     private boolean undoesDictionary;
     private StoredSizes sizes = StoredSizes.ZERO;
@@ -46,8 +47,9 @@ public final class EncodedChunk implements EncodingQueue.Task {
             MemoryBudget.Account account,
             List<EncodedPage> pages,
             ChunkDictionary dictionary,
-            Compression likely) {
-        this.compression = likely;
+            CodecForecast forecast) {
+        this.forecast = forecast;
+        this.compression = forecast.likely();
         this.writer = new PageWriter(rowGroup, settings.column());
         this.settings = settings;
         this.pages = pages;
@@ -57,7 +59,7 @@ public final class EncodedChunk implements EncodingQueue.Task {
 
     @Override
     public void run(EncodingBuffers scratch) {
-        undoesDictionary = !dictionary.finish(pages, scratch, compression);
+        undoesDictionary = !dictionary.finish(pages, scratch, forecast);
         if (!undoesDictionary) {
             measure(scratch);
         }
@@ -97,7 +99,7 @@ public final class EncodedChunk implements EncodingQueue.Task {
     private void undoDictionary(EncodingQueue queue) throws IOException {
         for (EncodedPage page : pages) {
             if (undoesDictionary && page.encoding.usesDictionary()) {
-                queue.submit((long) Long.BYTES * page.values, scratch -> dictionary.undo(page, scratch));
+                queue.submit((long) Long.BYTES * page.values, scratch -> dictionary.undo(page, forecast, scratch));
             }
         }
     }

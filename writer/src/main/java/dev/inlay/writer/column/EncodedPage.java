@@ -10,6 +10,7 @@ import dev.inlay.format.write.FileLayout;
 import dev.inlay.metadata.Encoding;
 import dev.inlay.metadata.PageType;
 import dev.inlay.metadata.Statistics;
+import dev.inlay.writer.column.CodecForecast.LowerLevel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,9 @@ final class EncodedPage {
     private static final byte[] NO_BYTES = {};
     private static final int[] NO_IDS = {};
     private static final long[] NO_HASHES = {};
+
+    /** A lower level of the codec may make a page this many times as large. */
+    private static final double LOWER_LEVEL_ALLOWANCE = 1.02;
 
     final PageType type;
     final int rows;
@@ -63,6 +67,9 @@ final class EncodedPage {
 
     private double entropy;
 
+    /** Whether the page compressed too unlike those before it for their lower level to be trusted. */
+    private boolean beliedForecast;
+
     /** The sizes with the column's two codecs, or -1 until they are measured. */
     private int quickSize = -1;
 
@@ -97,23 +104,26 @@ final class EncodedPage {
     }
 
     /** Replaces the page's ids by the values that they stand for. */
-    void encodeAnew(PageValues entries, EncodingChoice.Candidate without, EncodingBuffers scratch) {
+    void encodeAnew(
+            PageValues entries, EncodingChoice.Candidate without, CodecForecast forecast, EncodingBuffers scratch) {
         ByteSink body = scratch.body(sourceLevels.length);
         body.put(sourceLevels, 0, sourceLevels.length);
         entries.select(sourceIds).encode(without.encoding(), values, body);
         encoding = without.encoding();
         saving = without.saving() * values;
         keepSource(NO_BYTES, NO_IDS);
-        store(scratch, new CodecChoice(settings, without.sizes()).compression());
+        store(scratch, forecast);
     }
 
     /** Takes the scratch's body. It is kept compressed if that pays and either the chunk or this page is likely to be. */
-    void store(EncodingBuffers scratch, Compression likely) {
+    void store(EncodingBuffers scratch, CodecForecast forecast) {
         rawSize = scratch.body.size();
+        Compression likely = forecast.likely();
         Compression tried = likely.equals(Compression.NONE) ? settings.cheapestCompression() : likely;
         triedQuick = !tried.equals(settings.compression());
         entropy = settings.hasTwoCodecs() ? Entropy.share(scratch.body.array(), rawSize) : 0;
-        int triedSize = compress(scratch, tried, scratch.body.array());
+        int triedSize = compressBody(
+                scratch, tried, triedQuick ? null : forecast.lowerLevels().get(encoding));
         quickSize = triedQuick ? triedSize : settings.hasTwoCodecs() ? -1 : rawSize;
         smallSize = triedQuick ? -1 : triedSize;
 
@@ -124,6 +134,41 @@ final class EncodedPage {
         compression = compresses ? tried : Compression.NONE;
         scratch.releaseIfLarge(compresses ? scratch.body : scratch.compressed);
         keep(scratch, compresses ? scratch.compressed : scratch.body);
+    }
+
+    /** A lower level is trusted only with pages that it shrinks as it did the one that it was chosen by. */
+    private int compressBody(EncodingBuffers scratch, Compression with, @Nullable LowerLevel lower) {
+        if (lower != null) {
+            int lowerSize = compress(scratch, lower.compression(), scratch.body.array());
+            beliedForecast = !lower.foresaw((double) lowerSize / rawSize);
+            if (!beliedForecast) {
+                saving -= lower.loss() * lowerSize;
+                return lowerSize;
+            }
+        }
+        return compress(scratch, with, scratch.body.array());
+    }
+
+    boolean beliedForecast() {
+        return beliedForecast;
+    }
+
+    /** The lowest level of the main codec that does about as well on this page; null if there is none. */
+    @Nullable
+    LowerLevel lowerLevel(EncodingBuffers scratch) {
+        Compression own = settings.compression();
+        byte[] raw = raw(scratch);
+        int ownSize = smallSize < 0 ? compress(scratch, own, raw) : smallSize;
+        double limit =
+                Math.min(LOWER_LEVEL_ALLOWANCE * ownSize, settings.model().allowance() * (ownSize + saving));
+        for (int level = 1; level < own.level(); level++) {
+            Compression lower = new Compression(own.codec(), level);
+            double lowerSize = compress(scratch, lower, raw);
+            if (lowerSize <= limit) {
+                return new LowerLevel(lower, lowerSize / rawSize, 1 - ownSize / lowerSize);
+            }
+        }
+        return null;
     }
 
     /** Compresses the page's raw bytes into the scratch, if it can be, and returns the size. */

@@ -200,7 +200,7 @@ final class EncodingChoice {
 
     private StoredSizes idSizes(int[] ids, int width) {
         int sample = Math.min(values.count(), sampleValues);
-        HybridEncoder.encode(ids, sample, width, scratch.body(4L * sample));
+        HybridEncoder.encode(ids, sample, width, settings.model().runBytes(), scratch.body(4L * sample));
         return scratch.storedSizes(settings).times(1.0 / sample);
     }
 
@@ -234,15 +234,15 @@ final class EncodingChoice {
         return scratch.storedSizes(settings).times(1.0 / sample);
     }
 
-    /** About the information in a value, in bytes. While this stays the same, so does the best encoding. */
+    /** Grows with the information in the values, from an eighth on. Pages that are alike in it suit the same encoding. */
     double fingerprint() {
         int sample = values.firstWithin(FINGERPRINT_VALUES, FAST_SAMPLE_BYTES);
         long bytes = values.plainBytes(sample);
         if (bytes > FAST_SAMPLE_BYTES) {
-            return FAST_SAMPLE_BYTES;
+            return 1;
         }
         // The last candidate is one that takes neighbours into account, so it shows order as well as spread.
         values.encode(candidates.get(candidates.size() - 1), sample, scratch.body(bytes));
-        return 1 + Entropy.share(scratch.body.array(), scratch.body.size()) * scratch.body.size() / sample;
+        return 0.125 + Entropy.share(scratch.body.array(), scratch.body.size()) * scratch.body.size() / bytes;
     }
 }

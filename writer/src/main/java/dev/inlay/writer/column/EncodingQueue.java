@@ -18,12 +18,14 @@ public final class EncodingQueue {
 
     private static final long BACKLOG_PER_THREAD = 4 << 20;
 
+    private final Workers workers;
     private final OrderedTasks<Boolean> tasks;
     private final MemoryBudget.Account account;
     private final long maxBacklog;
     private final ArrayDeque<EncodingBuffers> spare = new ArrayDeque<>();
 
     public EncodingQueue(Workers workers, MemoryBudget.Account account) {
+        this.workers = workers;
         this.tasks = new OrderedTasks<>(workers);
         this.account = account;
         this.maxBacklog = Math.min(
@@ -34,20 +36,41 @@ public final class EncodingQueue {
         return account;
     }
 
-    /** Queues a task that works through about {@code weight} bytes. */
+    /** Queues a task that works through about {@code weight} bytes, and keeps up. */
     void submit(long weight, Task task) throws IOException {
+        add(weight, task);
+        keepUp();
+    }
+
+    /** Only queues the task. Any thread that the caller is waiting for may do so. */
+    void add(long weight, Task task) {
         tasks.submit(weight + 1, () -> {
             EncodingBuffers buffers = borrow();
             task.run(buffers);
             recycle(buffers);
             return true;
         });
-        tasks.catchUp(account.budget().isTight() ? maxBacklog / 8 : maxBacklog);
+    }
+
+    /** Runs tasks on this thread while too many are waiting, and throws what a task threw. */
+    public void keepUp() throws IOException {
+        catchUp(account.budget().isTight() ? maxBacklog / 8 : maxBacklog);
         check();
+    }
+
+    /** Among many threads, the one that copies rows for the caller also encodes for it. */
+    private void catchUp(long backlog) throws IOException {
+        long excess = tasks.bytes() - backlog;
+        if (workers.relievesCaller(excess)) {
+            workers.delegate(1, excess, only -> tasks.catchUp(backlog));
+        } else {
+            tasks.catchUp(backlog);
+        }
     }
 
     /** Returns once every task is done. */
     public void drain() throws IOException {
+        catchUp(0);
         tasks.takeAll();
     }
 

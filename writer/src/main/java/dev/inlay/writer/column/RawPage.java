@@ -16,6 +16,7 @@ final class RawPage {
     private final Column column;
     private final int maxRepetition;
     private final int maxDefinition;
+    private final int runBytes;
     private final Booking booking;
 
     private PageValues values;
@@ -32,8 +33,9 @@ final class RawPage {
     /** How many rows the chunk is likely to get from this page on; just this page's if it is known to be the last. */
     long expectedRows;
 
-    RawPage(Column column, MemoryBudget.Account account) {
-        this.column = column;
+    RawPage(ColumnSettings settings, MemoryBudget.Account account) {
+        this.column = settings.column();
+        this.runBytes = settings.model().runBytes();
         this.maxRepetition = column.maxRepetitionLevel();
         this.maxDefinition = column.maxDefinitionLevel();
         this.values = PageValues.of(column.type());
@@ -118,7 +120,7 @@ final class RawPage {
         if (hasBitLevels()) {
             HybridEncoder.encodeBits(definitionBits, levels, sink);
         } else {
-            HybridEncoder.encode(array, levels, HybridEncoder.width(max), sink);
+            HybridEncoder.encode(array, levels, HybridEncoder.width(max), runBytes, sink);
         }
         if (withLength) {
             sink.endLength(begin);

@@ -79,14 +79,18 @@ public final class BatchValidator {
         List<ColumnVector> vectors = batch.columns();
         NestingLevel top = NestingLevel.top(batch.rowCount());
         ColumnRows[] leaves = new ColumnRows[schema.columns().size()];
-        if ((long) batch.rowCount() * leaves.length < VALUES_WORTH_THREADS) {
-            for (int i = 0; i < fields.size(); i++) {
-                fields.get(i).visit(vectors.get(i), top, leaves);
-            }
-            return leaves;
-        }
+        long values = (long) batch.rowCount() * leaves.length;
+        Workers.Task visit = i -> fields.get(i).visit(vectors.get(i), top, leaves);
         try {
-            workers.forEach(fields.size(), i -> fields.get(i).visit(vectors.get(i), top, leaves));
+            if (fields.size() > 1 && workers.relievesCaller(Long.BYTES * values)) {
+                workers.delegate(fields.size(), Long.BYTES * values, visit);
+            } else if (values >= VALUES_WORTH_THREADS) {
+                workers.forEach(fields.size(), visit);
+            } else {
+                for (int i = 0; i < fields.size(); i++) {
+                    visit.run(i);
+                }
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

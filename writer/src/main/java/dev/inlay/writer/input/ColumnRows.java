@@ -11,16 +11,30 @@ import org.jspecify.annotations.Nullable;
 
 /** One column's part of a valid batch: a view that weighs any run of its rows, and turns it into levels. */
 public final class ColumnRows {
+    /** Lengths are summed ahead for blocks of so many slots, so that weighing a run takes next to no time. */
+    private static final int BLOCK = 256;
+
+    private static final long[] NO_SUMS = {};
+
     private final ColumnVector vector;
     private final NestingLevel nesting;
     private final int width;
     private final boolean hasLevels;
+
+    /** The total length of the values before each whole block, and after the last; empty if lengths do not count. */
+    private final long[] lengthsBefore;
 
     ColumnRows(ColumnVector vector, NestingLevel nesting, int width) {
         this.vector = vector;
         this.nesting = nesting;
         this.width = width;
         this.hasLevels = nesting.baseLevel() + nesting.optional().length > 0;
+        int blocks = width > 0 ? 0 : (nesting.to() - nesting.from()) / BLOCK;
+        this.lengthsBefore = blocks == 0 ? NO_SUMS : new long[blocks + 1];
+        for (int i = 0; i < blocks; i++) {
+            int start = nesting.from() + i * BLOCK;
+            lengthsBefore[i + 1] = lengthsBefore[i] + sumLengths(start, start + BLOCK);
+        }
     }
 
     /** What each value of a type weighs, or 0 if that depends on its length. */
@@ -53,7 +67,7 @@ public final class ColumnRows {
         int from = slotOf(fromRow);
         int to = slotOf(toRow);
         long values = count(nesting.present(), from, to);
-        long bytes = width > 0 ? values * width : values * Integer.BYTES + totalLength(from, to, values == to - from);
+        long bytes = width > 0 ? values * width : values * Integer.BYTES + totalLength(from, to);
         return bytes + maxLevels(fromRow, toRow);
     }
 
@@ -85,13 +99,24 @@ public final class ColumnRows {
         return end;
     }
 
-    private long totalLength(int from, int to, boolean dense) {
+    private long totalLength(int from, int to) {
+        int first = (int) (((long) from - nesting.from() + BLOCK - 1) / BLOCK);
+        int last = (to - nesting.from()) / BLOCK;
+        if (first >= last) {
+            return sumLengths(from, to);
+        }
+        return sumLengths(from, nesting.from() + first * BLOCK)
+                + (lengthsBefore[last] - lengthsBefore[first])
+                + sumLengths(nesting.from() + last * BLOCK, to);
+    }
+
+    private long sumLengths(int from, int to) {
         BinaryVector binaries = (BinaryVector) vector;
         int[] lengths = binaries.lengths();
         int[] ids = binaries.ids();
         long[] present = nesting.present();
         long total = 0;
-        if (!dense) {
+        if (count(present, from, to) < to - from) {
             for (int at = from; at < to; at = (at | 63) + 1) {
                 for (long word = bits(present, at, to); word != 0; word &= word - 1) {
                     int slot = at + Long.numberOfTrailingZeros(word);

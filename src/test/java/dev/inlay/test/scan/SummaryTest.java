@@ -60,6 +60,18 @@ class SummaryTest {
 
     record Total(String city, long count, double sumScore) {}
 
+    private record Copies(SourceFile visits, int count) implements ScanSource {
+        @Override
+        public Schema schema() {
+            return Tables.VISITS;
+        }
+
+        @Override
+        public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) {
+            return new Listing(Collections.nCopies(count, visits), 0);
+        }
+    }
+
     private static Scan scan(Schema schema, byte[] file, ReadOptions options) {
         return Scan.of(new ListedFiles(schema, false, List.of(new ListedFiles.Entry(file, SkippedRows.NONE))), options);
     }
@@ -329,18 +341,7 @@ class SummaryTest {
             begun.countDown();
             return InputFile.of(VISITS);
         };
-        ScanSource endless = new ScanSource() {
-            @Override
-            public Schema schema() {
-                return Tables.VISITS;
-            }
-
-            @Override
-            public Listing list(Predicate<Map<String, ColumnVector>> mayMatch) {
-                return new Listing(Collections.nCopies(100_000, file), 0);
-            }
-        };
-        Scan scan = Scan.of(endless, ReadOptions.defaults().withMemoryBudget(budget));
+        Scan scan = Scan.of(new Copies(file, 100_000), ReadOptions.defaults().withMemoryBudget(budget));
         BatchReader result = scan.aggregate(sum("score")).batches();
         CompletableFuture<?> reading = CompletableFuture.runAsync(result::next, task -> new Thread(task).start());
         begun.await();
@@ -348,6 +349,27 @@ class SummaryTest {
         assertThatThrownBy(reading::get).hasCauseInstanceOf(IllegalStateException.class);
         assertThat(opened.get()).isLessThan(100_000);
         assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void aFailureOfAnyReadComesOutAndLeavesNothingBooked() throws IOException {
+        MemoryBudget budget = MemoryBudget.ofBytes(64 << 20);
+        CountingFile input = new CountingFile(VISITS);
+        SourceFile file = () -> input;
+        Scan all = Scan.of(new Copies(file, 1), ReadOptions.defaults().withMemoryBudget(budget));
+        for (Scan scan : List.of(all.top(3, "score desc"), all.groupBy("city").aggregate(sum("score")))) {
+            input.reset();
+            input.failRead(-1);
+            assertThat(values(scan)).isNotEmpty();
+            for (int read = input.reads() - 1; read >= 0; read--) {
+                input.reset();
+                input.failRead(read);
+                assertThatThrownBy(() -> scan.forEachBatch(batch -> {}))
+                        .isInstanceOf(IOException.class)
+                        .hasMessageContaining("injected");
+                assertThat(budget.used()).isZero();
+            }
+        }
     }
 
     @Test

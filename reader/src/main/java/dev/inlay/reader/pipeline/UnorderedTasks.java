@@ -2,6 +2,7 @@ package dev.inlay.reader.pipeline;
 
 import dev.inlay.MemoryBudget;
 import dev.inlay.concurrent.Workers;
+import dev.inlay.heap.JobQueue;
 import dev.inlay.reader.pipeline.Task.Progress;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -9,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,17 +18,18 @@ import org.jspecify.annotations.Nullable;
  * step to its last, so no lock is taken for a result, and none is buffered. Successors go to the front of the queue,
  * which keeps few files open.
  *
- * <p>The caller works for as long as a helper is missing, so it needs none of them to start. If there are many
- * threads, a last helper then takes its place, and it only watches for interrupts and takes the steps that are left to it.
+ * <p>The caller is one of the workers, unless there is work for many and the pool is idle. Then it calls for one
+ * more helper instead, and only watches for interrupts and takes the steps that are left to it. It works again while
+ * helpers are late, so it needs none of them to start.
  */
 public final class UnorderedTasks<T> {
     /** More threads than this are never at work. */
     public static final int MOST_THREADS = 256;
 
-    /** With fewer threads the caller always stays one of them, since handing over its place costs a wake-up or two. */
-    private static final int LEAST_THREADS_TO_HAND_OVER = 8;
+    /** With work for fewer threads the caller stays one of them, since handing over its place costs a wake-up or two. */
+    private static final int LEAST_THREADS_TO_DELEGATE = 8;
 
-    /** How often a caller that waits shows that the run is alive. */
+    /** How often a caller that waits shows that the run is alive. Helpers are late if none has come for this long. */
     private static final long WATCH_MILLIS = 100;
 
     /** The run that the tasks belong to. */
@@ -51,8 +54,13 @@ public final class UnorderedTasks<T> {
     private final BitSet slots = new BitSet();
     private volatile @Nullable Throwable failure;
     private volatile boolean shared;
-    private volatile int helping;
+    private boolean delegating;
     private int recruited;
+    private int helping;
+
+    /** When a helper last came, or was called for while none was missing. */
+    private long lastHelperNanos;
+
     private int running;
     private long working;
     private long steps;
@@ -107,13 +115,14 @@ public final class UnorderedTasks<T> {
     private @Nullable Claim<T> awaitClaim() throws IOException {
         while (true) {
             beginStep();
+            recruit(true);
             synchronized (this) {
                 // A run that stands still must look so to the jobs that wait for its memory.
                 for (long seen = steps; seen == steps; awaitChange()) {
                     Task<T> first = waiting.peek();
                     if (failure != null || (first == null && running == 0)) {
                         return null;
-                    } else if (first != null && (helping < threads || !first.mayRunAhead()) && hasRoomFor(first)) {
+                    } else if (first != null && (!hasHelpers() || !first.mayRunAhead()) && hasRoomFor(first)) {
                         return claim();
                     }
                 }
@@ -121,10 +130,25 @@ public final class UnorderedTasks<T> {
         }
     }
 
+    /** Whether the caller may leave the work to others. */
+    private boolean hasHelpers() {
+        boolean late = helping < recruited
+                && System.nanoTime() - lastHelperNanos >= TimeUnit.MILLISECONDS.toNanos(WATCH_MILLIS);
+        return delegating && recruited > 0 && !late;
+    }
+
+    /** Helpers are likely to come at once only from Inlay's own pool, and only while no other job uses it. */
+    private boolean hasIdlePool() {
+        return workers.executor() == null && !JobQueue.SHARED.hasSeveralJobs();
+    }
+
     private void beginStep() throws IOException {
         if (owner.beginStep() && !shared && threads > 1) {
             shared = true;
-            recruit();
+            // The caller is in a task only if an offset has held the others back.
+            if (alone) {
+                recruit(false);
+            }
         }
     }
 
@@ -162,9 +186,14 @@ public final class UnorderedTasks<T> {
         alone = threads > 1 && running == 1 && (waiting.isEmpty() || !shared);
     }
 
-    /** Calls for a helper for each piece of the waiting work that is worth one. An executor that refuses is not asked again for that place. */
-    private void recruit() {
-        int wanted = 0;
+    /**
+     * Calls for a helper for each piece of the waiting work that is worth one. An executor that refuses is not asked again
+     * for that place.
+     *
+     * @param onlyToDelegate whether the caller is between tasks, and would rather take the next itself than call for a few
+     */
+    private void recruit(boolean onlyToDelegate) {
+        int wanted;
         synchronized (this) {
             Task<T> first = waiting.peek();
             if (!shared || failure != null || first == null || !first.mayRunAhead()) {
@@ -172,18 +201,13 @@ public final class UnorderedTasks<T> {
             } else if (!Pipeline.hasMemoryAhead(budget, working + bytesOf(first))) {
                 return;
             }
-            int free = (threads < LEAST_THREADS_TO_HAND_OVER ? threads - 1 : threads) - recruited;
-            int onTheirWay = recruited - helping;
-            long cost = 0;
-            Iterator<Task<T>> tasks = waiting.iterator();
-            for (int seen = 0; tasks.hasNext() && seen < 8 * threads && wanted < free + onTheirWay; seen++) {
-                cost += tasks.next().cost();
-                if (cost >= Pipeline.WORTH_A_THREAD) {
-                    cost = 0;
-                    wanted++;
-                }
+            int useful = helping + piecesWaiting(threads - helping);
+            delegating |= onlyToDelegate && useful >= LEAST_THREADS_TO_DELEGATE && hasIdlePool();
+            if (onlyToDelegate && !delegating) {
+                return;
             }
-            wanted = Math.max(0, wanted - onTheirWay);
+            wanted = Math.max(0, Math.min(useful, delegating ? threads : threads - 1) - recruited);
+            lastHelperNanos = recruited == helping ? System.nanoTime() : lastHelperNanos;
             recruited += wanted;
         }
         for (int i = 0; i < wanted; i++) {
@@ -191,9 +215,25 @@ public final class UnorderedTasks<T> {
         }
     }
 
+    /** For how many threads, up to {@code most}, the first of the waiting tasks are worth waking one. */
+    private int piecesWaiting(int most) {
+        int pieces = 0;
+        long cost = 0;
+        Iterator<Task<T>> tasks = waiting.iterator();
+        for (int seen = 0; tasks.hasNext() && seen < 8 * threads && pieces < most; seen++) {
+            cost += tasks.next().cost();
+            if (cost >= Pipeline.WORTH_A_THREAD) {
+                cost = 0;
+                pieces++;
+            }
+        }
+        return pieces;
+    }
+
     private void help() {
         synchronized (this) {
             helping++;
+            lastHelperNanos = System.nanoTime();
         }
         try {
             for (Claim<T> claim = claimAhead(); claim != null; claim = claimAhead()) {
@@ -206,10 +246,6 @@ public final class UnorderedTasks<T> {
 
     /** A helper's next task. Without one, the helper is gone. */
     private synchronized @Nullable Claim<T> claimAhead() {
-        // The last helper takes the place of the caller, who leaves its task after the step that it is in.
-        if (running == threads && !waiting.isEmpty()) {
-            Workers.awaitThroughInterrupts(this, () -> running < threads);
-        }
         Task<T> first = waiting.peek();
         if (failure == null && first != null && first.mayRunAhead() && hasRoomFor(first)) {
             return claim();
@@ -225,7 +261,7 @@ public final class UnorderedTasks<T> {
         List<? extends Task<T>> next = List.of();
         boolean finished = true;
         try {
-            recruit();
+            recruit(false);
             Progress<T> progress;
             do {
                 progress = task.step(alone);
@@ -243,7 +279,7 @@ public final class UnorderedTasks<T> {
         if (finished) {
             close(task);
         }
-        release(claim, next, caller);
+        release(claim, next);
     }
 
     private boolean goesOn(Task<T> task, boolean caller) throws IOException {
@@ -251,12 +287,11 @@ public final class UnorderedTasks<T> {
             return false;
         } else if (caller) {
             beginStep();
-            return helping < threads || !task.mayRunAhead();
         }
-        return task.mayRunAhead();
+        return caller || task.mayRunAhead();
     }
 
-    private void release(Claim<T> claim, List<? extends Task<T>> next, boolean caller) {
+    private void release(Claim<T> claim, List<? extends Task<T>> next) {
         try {
             synchronized (this) {
                 slots.clear(claim.slot);
@@ -271,7 +306,7 @@ public final class UnorderedTasks<T> {
                     failure = failure == null ? e : failure; // A lost task must not pass for a finished one.
                 }
                 noteIfAlone();
-                if (caller || helping < threads || failure != null) {
+                if (!hasHelpers() || failure != null) {
                     notifyAll();
                 }
             }

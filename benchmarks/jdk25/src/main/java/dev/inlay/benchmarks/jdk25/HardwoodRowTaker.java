@@ -25,7 +25,8 @@ public final class HardwoodRowTaker implements RowTaker.Opener {
             public Checksum take(long[] rows) {
                 RowSums sums = new RowSums();
                 for (long number : rows) {
-                    try (RowReader row = reader.buildRowReader().skip(number).head(1).build()) {
+                    try (RowReader row =
+                            reader.buildRowReader().skip(number).head(1).build()) {
                         HardwoodRows.addAll(row, layouts, sums);
                     }
                 }

@@ -87,12 +87,15 @@ public final class TrinoRowTaker implements RowTaker.Opener {
             descriptors = ParquetTypeUtils.getDescriptors(schema, schema);
             BlockMetadata block = footer.getBlocks().getFirst();
             rowGroup = PrunedBlockMetadata.createPrunedColumnsMetadata(block, source.getId(), descriptors);
-            Set<ColumnPath> paths = schema.getPaths().stream().map(ColumnPath::get).collect(toSet());
+            Set<ColumnPath> paths =
+                    schema.getPaths().stream().map(ColumnPath::get).collect(toSet());
             stored = new TrinoColumnIndexStore(source, block, paths, Set.of(), Optional.empty());
             first = schema.getColumns().getFirst();
             pages = stored.getOffsetIndex(ColumnPath.get(first.getPath()));
             List<ByteBuffer> numbers = IntStream.range(0, pages.getPageCount())
-                    .mapToObj(page -> ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(0, page))
+                    .mapToObj(page -> ByteBuffer.allocate(Long.BYTES)
+                            .order(ByteOrder.LITTLE_ENDIAN)
+                            .putLong(0, page))
                     .toList();
             pageNumbers = ColumnIndexBuilder.build(
                     first.getPrimitiveType(),

@@ -5,7 +5,7 @@ import dev.inlay.SchemaException;
 import dev.inlay.concurrent.Workers;
 import dev.inlay.metadata.FileMetadata;
 import dev.inlay.reader.engine.DerivedSource;
-import dev.inlay.reader.engine.InputFiles;
+import dev.inlay.reader.engine.InputListing;
 import dev.inlay.reader.engine.InputRuns;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.RowGroupBounds;
@@ -153,7 +153,7 @@ public final class Aggregation extends DerivedSource {
             List<Groups> parts = new ArrayList<>();
             Supplier<Groups[]> supplier = () -> new Groups[] {newGroups()};
             List<Groups[]> ofThreads = query.maySkipByBounds()
-                    ? new InputFiles(query, runs).collect(this, supplier, this::add)
+                    ? new InputListing(query, runs).collect(this, supplier, this::add)
                     : runs.collect(query, supplier, this::add);
             ofThreads.forEach(own -> parts.add(own[0]));
             parts.add(merged);

@@ -2,7 +2,7 @@ package dev.inlay.reader.summary;
 
 import dev.inlay.LimitExceededException;
 import dev.inlay.reader.engine.DerivedSource;
-import dev.inlay.reader.engine.InputFiles;
+import dev.inlay.reader.engine.InputListing;
 import dev.inlay.reader.engine.InputRuns;
 import dev.inlay.reader.engine.Query;
 import dev.inlay.reader.engine.RowGroupScreen;
@@ -62,7 +62,7 @@ public final class Top extends DerivedSource {
         Schema carried = derived || wanted.fields().stream().allMatch(this::isKey) ? wanted : Schema.of();
         Query query = reading(carried);
         BestRows best = new BestRows(order, (int) Math.min(count, MOST_ROWS), carried, runs.memory());
-        InputFiles files = derived ? null : new InputFiles(query, runs);
+        InputListing files = derived ? null : new InputListing(query, runs);
         if (files == null) {
             readInOrder(query, best, runs);
         } else {
@@ -100,7 +100,7 @@ public final class Top extends DerivedSource {
         }
     }
 
-    private void search(InputFiles files, BestRows best, InputRuns runs) throws IOException {
+    private void search(InputListing files, BestRows best, InputRuns runs) throws IOException {
         Supplier<RowRanking> rankings = () -> new RowRanking(order);
         if (!input.maySkipByBounds()) {
             files.locate(file -> null, rankings, best::add);

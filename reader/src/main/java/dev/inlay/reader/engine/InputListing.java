@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a query, listed once for a step that goes through them several times. It names them by position. */
-public final class InputFiles {
+public final class InputListing {
     /** Takes batches on the threads that decode them, each of which has a state of its own. */
     public interface LocatedRows<A> {
         void accept(A state, Batch batch, int file, long[] rowNumbers);
@@ -28,7 +28,7 @@ public final class InputFiles {
     private final List<? extends SourceFile> files;
 
     /** The query's source must not be a {@link DerivedSource}. */
-    public InputFiles(Query query, InputRuns runs) throws IOException {
+    public InputListing(Query query, InputRuns runs) throws IOException {
         this.query = query;
         this.runs = runs;
         this.files = query.list().files();

@@ -52,6 +52,8 @@ public enum MemoryPolicy {
     GATHERED_ROWS(Whole.SHARE, 1 / 16.0, 32 << 10, Long.MAX_VALUE),
     /** The footers that a write of many files keeps in memory for its caller. The others go to a temporary file. */
     WRITTEN_FOOTERS(Whole.SHARE, 1 / 16.0, 256 << 10, Long.MAX_VALUE),
+    /** A page, if the options allow a larger one. Its dictionary and its encoding take several times its size. */
+    PAGE(Whole.LIMIT, 1 / 16.0, 8 << 10, Integer.MAX_VALUE),
     /** The pages that wait to be encoded. */
     ENCODING_BACKLOG(Whole.LIMIT, 1 / 32.0),
     /** What a writer may keep of a tight budget, so that others cannot force tiny row groups on it. */

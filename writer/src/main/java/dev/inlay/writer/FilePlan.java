@@ -2,6 +2,7 @@ package dev.inlay.writer;
 
 import static dev.inlay.metadata.Encoding.PLAIN;
 
+import dev.inlay.MemoryPolicy;
 import dev.inlay.SchemaException;
 import dev.inlay.codec.Compression;
 import dev.inlay.concurrent.Workers;
@@ -106,7 +107,7 @@ final class FilePlan {
                 byHand != null,
                 falsePositives,
                 options.pageVersion() == PageVersion.V2,
-                options.pageBytes());
+                (int) Math.min(options.pageBytes(), MemoryPolicy.PAGE.bytes(options.memoryBudget())));
     }
 
     /** Leaves out what DuckDB cannot read, and RLE booleans, which gain nothing over compressed PLAIN ones. */

@@ -1,5 +1,6 @@
 package dev.inlay.dataset.commit;
 
+import dev.inlay.concurrent.IoThreads;
 import dev.inlay.io.FilePermissions;
 import dev.inlay.io.Storage;
 import dev.inlay.io.StorageKeys;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how open the new files of a write may be, from the files that they join or replace. Thread-safe. */
 final class StagedPermissions {
+    private static final int MOST_THREADS = 8;
+    private static final int FILES_WORTH_A_THREAD = 256;
+
     private final Storage storage;
     private final Map<String, FilePermissions> byFolder = new HashMap<>();
 
@@ -26,19 +30,29 @@ final class StagedPermissions {
 
     /** The rows of these files stay in their folders. */
     synchronized void rewrite(List<Storage.Entry> files) throws IOException {
-        for (Storage.Entry file : files) {
-            byFolder.merge(
-                    StorageKeys.folderOf(file.key()),
-                    storage.permissions(file.key()).replacing(),
-                    FilePermissions::and);
+        FilePermissions[] each = ofEach(files);
+        for (int i = 0; i < each.length; i++) {
+            byFolder.merge(StorageKeys.folderOf(files.get(i).key()), each[i].replacing(), FilePermissions::and);
         }
     }
 
     /** The rows of these files may land in any folder. */
     synchronized void replace(List<Storage.Entry> files) throws IOException {
-        for (Storage.Entry file : files) {
-            replaced = replaced.and(storage.permissions(file.key()).replacing());
+        for (FilePermissions old : ofEach(files)) {
+            replaced = replaced.and(old.replacing());
         }
+    }
+
+    /** Each file takes several system calls, which for thousands of small ones is a good part of compacting them. */
+    private FilePermissions[] ofEach(List<Storage.Entry> files) throws IOException {
+        FilePermissions[] each = new FilePermissions[files.size()];
+        int threads = storage.hasPermissions() ? Math.min(MOST_THREADS, 1 + each.length / FILES_WORTH_A_THREAD) : 1;
+        IoThreads.upTo(threads).forEach(threads, first -> {
+            for (int i = first; i < each.length; i += threads) {
+                each[i] = storage.permissions(files.get(i).key());
+            }
+        });
+        return each;
     }
 
     synchronized FilePermissions of(String folder) throws IOException {

@@ -26,7 +26,7 @@ final class MergeSorter implements Sorter {
     /** The part of the account that the chunks take. */
     private final MemoryBudget.Account held;
 
-    private List<List<SpillFile.Block>> runs = new ArrayList<>();
+    private final List<List<SpillFile.Block>> runs = new ArrayList<>();
     private long rowCount;
     private long rowBytes;
 
@@ -85,7 +85,7 @@ final class MergeSorter implements Sorter {
 
     /** Small, since a merge holds one of each run. */
     private int blockRows() {
-        return rowsIn(workspace.batchBytes() / 8);
+        return rowsIn(workspace.batchBytes() / 16);
     }
 
     private void spillRun() throws IOException {
@@ -146,17 +146,17 @@ final class MergeSorter implements Sorter {
                         .mapToInt(SpillFile.Block::length)
                         .max()
                         .orElseThrow();
-        int atOnce = (int) Math.max(2, Math.min(runs.size(), workspace.room(0) / perRun));
+        // The other half of the room is for the file that the rows go to.
+        int atOnce = (int) Math.max(2, Math.min(runs.size(), workspace.room(0) / 2 / perRun));
         account.reserve(atOnce * perRun, "Merging sorted rows");
-        while (runs.size() > atOnce) {
-            List<List<SpillFile.Block>> longer = new ArrayList<>();
-            for (int from = 0; from < runs.size(); from += atOnce) {
-                List<SpillFile.Block> run = new ArrayList<>();
-                mergeRuns(
-                        runs.subList(from, Math.min(runs.size(), from + atOnce)), blockRows(), spill.appendingTo(run));
-                longer.add(run);
-            }
-            runs = longer;
+        // Only neighbours are merged, which keeps the sort stable, and no more of them than the last merge needs gone.
+        for (int from = 0; runs.size() > atOnce; from = from + 2 < runs.size() ? from + 1 : 0) {
+            int count = Math.min(Math.min(atOnce, runs.size() - atOnce + 1), runs.size() - from);
+            List<List<SpillFile.Block>> some = runs.subList(from, from + count);
+            List<SpillFile.Block> longer = new ArrayList<>();
+            mergeRuns(some, blockRows(), spill.appendingTo(longer));
+            some.clear();
+            runs.add(from, longer);
         }
         mergeRuns(runs, rowsIn(workspace.batchBytes()), sink);
         account.release(atOnce * perRun);

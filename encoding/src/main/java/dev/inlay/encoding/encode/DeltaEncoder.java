@@ -4,45 +4,67 @@ import java.util.Arrays;
 
 /** DELTA_BINARY_PACKED, and the two encodings of byte strings that build on it. Every call starts afresh. */
 public final class DeltaEncoder {
-    private static final int BLOCK = 128;
     private static final int MINIBLOCKS = 4;
-    private static final int MINIBLOCK = BLOCK / MINIBLOCKS;
+    private static final int SHORT_BLOCK = 128;
+
+    /** A reader spends as long on beginning a miniblock as on 25 values, so blocks are long where that costs little. */
+    private static final int LONG_BLOCK = 512;
+
+    private static final int SAMPLE = 2 * LONG_BLOCK;
 
     private DeltaEncoder() {}
 
     /** DELTA_BINARY_PACKED of integers of {@code width} bytes, at which the arithmetic wraps. */
     public static void encode(long[] values, int count, int width, ByteSink sink) {
-        int unused = Long.SIZE - 8 * width;
-        sink.putVarint(BLOCK);
+        int block = count > 2 * SAMPLE && suitsLongBlocks(values, width, sink) ? LONG_BLOCK : SHORT_BLOCK;
+        sink.putVarint(block);
         sink.putVarint(MINIBLOCKS);
         sink.putVarint(count);
         sink.putZigZag(count == 0 ? 0 : values[0]);
-        long[] deltas = new long[BLOCK];
-        for (int from = 1; from < count; from += BLOCK) {
-            int size = Math.min(BLOCK, count - from);
+        putBlocks(values, count, width, block, sink);
+    }
+
+    /** Whether the first values take at most 2% or an eighth of a bit more in long blocks. The sink ends as it began. */
+    private static boolean suitsLongBlocks(long[] values, int width, ByteSink sink) {
+        int start = sink.size();
+        putBlocks(values, SAMPLE + 1, width, SHORT_BLOCK, sink);
+        int inShort = sink.size() - start;
+        sink.setSize(start);
+        putBlocks(values, SAMPLE + 1, width, LONG_BLOCK, sink);
+        int inLong = sink.size() - start;
+        sink.setSize(start);
+        return inLong - inShort <= Math.max(inShort / 50, SAMPLE / 64);
+    }
+
+    private static void putBlocks(long[] values, int count, int width, int block, ByteSink sink) {
+        int unused = Long.SIZE - 8 * width;
+        long[] deltas = new long[block];
+        for (int from = 1; from < count; from += block) {
+            int size = Math.min(block, count - from);
             long least = Long.MAX_VALUE;
             for (int i = 0; i < size; i++) {
                 deltas[i] = (values[from + i] - values[from + i - 1]) << unused >> unused;
                 least = Math.min(least, deltas[i]);
             }
-            Arrays.fill(deltas, size, BLOCK, least);
+            Arrays.fill(deltas, size, block, least);
             putBlock(deltas, size, least, sink);
         }
     }
 
     private static void putBlock(long[] deltas, int size, long least, ByteSink sink) {
+        int miniblock = deltas.length / MINIBLOCKS;
         sink.putZigZag(least);
         int widths = sink.size();
         sink.putNumber(0, MINIBLOCKS);
-        for (int from = 0; from < size; from += MINIBLOCK) {
+        for (int from = 0; from < size; from += miniblock) {
             long bits = 0;
-            for (int i = from; i < from + MINIBLOCK; i++) {
+            for (int i = from; i < from + miniblock; i++) {
                 deltas[i] -= least;
                 bits |= deltas[i];
             }
             int width = Long.SIZE - Long.numberOfLeadingZeros(bits);
             sink.array()[widths++] = (byte) width;
-            BitPacker.pack(deltas, from, MINIBLOCK, width, sink);
+            BitPacker.pack(deltas, from, miniblock, width, sink);
         }
     }
 

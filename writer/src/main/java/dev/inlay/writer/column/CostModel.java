@@ -69,16 +69,16 @@ public enum CostModel {
     /** The time to decode one value. */
     static double decodeNanos(Encoding encoding, PrimitiveType type) {
         return switch (encoding) {
-            case DELTA_BINARY_PACKED -> 1.6;
-            case BYTE_STREAM_SPLIT -> 0.2 * type.byteWidth();
-            case DELTA_LENGTH_BYTE_ARRAY -> 3.2;
+            case DELTA_BINARY_PACKED -> 0.9;
+            case BYTE_STREAM_SPLIT -> 0.17 * type.byteWidth();
+            case DELTA_LENGTH_BYTE_ARRAY -> 1.4;
             case DELTA_BYTE_ARRAY -> 17;
-            default -> type.physical() == PhysicalType.BYTE_ARRAY ? 3 : 0.4;
+            default -> type.physical() == PhysicalType.BYTE_ARRAY ? 3.5 : 0.2;
         };
     }
 
     /** The time to unpack one id and to look it up, which grows as the dictionary leaves the processor's caches. */
     static double lookupNanos(double dictionaryBytes) {
-        return 0.8 + Math.min(3, dictionaryBytes / (512 << 10));
+        return 0.55 + Math.min(3, dictionaryBytes / (512 << 10));
     }
 }

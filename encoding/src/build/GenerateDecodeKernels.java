@@ -42,15 +42,20 @@ final class GenerateDecodeKernels {
     private static final String DELTAS = """
             /** Straight-line kernels that unpack groups of eight deltas and add them up. Each returns the last sum. */
             final class DeltaSums {
-                /** The widest delta that one load holds, wherever in a byte it starts. */
-                static final int MAX_WIDTH = $most;
-
                 private DeltaSums() {}
 
                 static long sum(int width, byte[] in, int start, long[] out, int offset, int groups, long last, long min) {
                     return switch (width) {
-            $cases            default -> count(out, offset, groups, last, min);
+                        case 0 -> count(out, offset, groups, last, min);
+            $cases            default -> sumWide(width, in, start, out, offset, groups, last, min);
                     };
+                }
+
+                private static long sumWide(int width, byte[] in, int start, long[] out, int offset, int groups, long last, long min) {
+                    for (int i = 0; i < 8 * groups; i++) {
+                        out[offset + i] = last += min + BitPacking.getWide(in, 8L * start + (long) i * width, width);
+                    }
+                    return last;
                 }
 
                 private static long count(long[] out, int offset, int groups, long last, long min) {
@@ -261,17 +266,16 @@ final class GenerateDecodeKernels {
     }
 
     private static String deltaSums() {
-        int most = 57;
         StringBuilder cases = new StringBuilder();
         StringBuilder kernels = new StringBuilder();
-        for (int width = 1; width <= most; width++) {
+        // One load holds 57 bits, wherever in a byte they start.
+        for (int width = 1; width <= 57; width++) {
             cases.append("            case " + width + " -> sum" + width + "(in, start, out, offset, groups, last, min);\n");
             kernels.append(DELTA_KERNEL
                     .replace("$steps", steps(width, "last += min + (%s)"))
                     .replace("$width", Integer.toString(width)));
         }
-        return DELTAS.replace("$most", Integer.toString(most))
-                .replace("$counts", unroll("            out[to + $n] = last += min;\n", 8))
+        return DELTAS.replace("$counts", unroll("            out[to + $n] = last += min;\n", 8))
                 .replace("$cases", cases)
                 .replace("$kernels", kernels);
     }

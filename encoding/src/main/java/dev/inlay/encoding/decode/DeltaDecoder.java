@@ -72,15 +72,14 @@ final class DeltaDecoder extends Decoder<long[]> {
             atFirstValue = false;
         }
         while (at < offset + count) {
-            if (leftInMiniblock == 0) {
+            if (leftInMiniblock == 0 && offset + count - at >= valuesPerMiniblock) {
+                at = readWholeMiniblocks(out, at, offset + count);
+                continue;
+            } else if (leftInMiniblock == 0) {
                 startMiniblock();
             }
             int step = Math.min(offset + count - at, leftInMiniblock);
-            if (((bit | step) & 7) == 0 && width <= DeltaSums.MAX_WIDTH) {
-                last = DeltaSums.sum(width, data, (int) (bit >>> 3), out, at, step >>> 3, last, minDelta);
-            } else {
-                sum(out, at, step);
-            }
+            sum(out, at, step);
             bit += (long) step * width;
             leftInMiniblock -= step;
             valuesLeft -= step;
@@ -88,12 +87,26 @@ final class DeltaDecoder extends Decoder<long[]> {
         }
     }
 
+    /** Fills slots from {@code from} for as long as a whole miniblock fits before {@code to}, and returns where it got. */
+    private int readWholeMiniblocks(long[] out, int from, int to) {
+        int groups = valuesPerMiniblock >>> 3;
+        long value = last;
+        int at = from;
+        for (; to - at >= 8 * groups; at += 8 * groups) {
+            int bits = takeWidth();
+            value = DeltaSums.sum(bits, data, takeBytes((long) groups * bits), out, at, groups, value, minDelta);
+        }
+        last = value;
+        valuesLeft -= at - from;
+        return at;
+    }
+
     /** The kernels take groups of eight that start on a byte. Single deltas lead up to those, and follow them. */
     private void sum(long[] out, int offset, int count) {
         int stop = offset + count;
         int at = offset;
         long from = bit;
-        for (; at < stop && ((from & 7) != 0 || width > DeltaSums.MAX_WIDTH); from += width) {
+        for (; at < stop && (from & 7) != 0; from += width) {
             out[at++] = last += minDelta + deltaAt(from);
         }
         int groups = (stop - at) >>> 3;
@@ -131,17 +144,22 @@ final class DeltaDecoder extends Decoder<long[]> {
     }
 
     /** Widths of miniblocks that hold no value are never looked at: they may be anything. */
-    private void startMiniblock() {
+    private int takeWidth() {
         if (widthsLeft == 0) {
             minDelta = takeZigZag();
             nextWidth = takeBytes(miniblocksPerBlock);
             widthsLeft = miniblocksPerBlock;
         }
-        width = data[nextWidth++] & 0xFF;
         widthsLeft--;
-        if (width > 64) {
-            throw new CorruptFileException("A delta cannot have " + width + " bits");
+        int bits = data[nextWidth++] & 0xFF;
+        if (bits > 64) {
+            throw new CorruptFileException("A delta cannot have " + bits + " bits");
         }
+        return bits;
+    }
+
+    private void startMiniblock() {
+        width = takeWidth();
         leftInMiniblock = Math.min(valuesPerMiniblock, valuesLeft);
         long needed = ((long) leftInMiniblock * width + 7) / 8;
         long padded = (long) valuesPerMiniblock * width / 8;

@@ -206,25 +206,25 @@ public final class HybridDecoder extends Decoder<int[]> {
         int perWord = 56 / width;
         long ones = ~(-1L << (perWord * width)) / ~(-1L << width);
         int at = offset;
+        // The bits of the last word that are done. The word in the array may lag behind them.
         long pending = out[at >>> 6] & ~(-1L << at);
         while (count > 0) {
+            if (remaining == 0 && width == 1) {
+                int copied = copyShortRuns(out, at, count, pending);
+                at += copied;
+                count -= copied;
+                pending = out[at >>> 6];
+            }
             int step = available(count);
             if (step >= LONG_RUN && packed) {
                 step &= ~63;
                 pending = copyWords(out, at, step / 64 * width, pending);
-                at += step * width;
-                consume(step);
-                count -= step;
-                continue;
+            } else {
+                step = Math.min(step, perWord);
+                long word = packed ? BitPacking.wordAt(data, bit) : repeated * ones;
+                pending = append(out, at, pending, word, step * width);
             }
-            step = Math.min(step, perWord);
-            int bits = step * width;
-            long word = (packed ? BitPacking.wordAt(data, bit) : repeated * ones) & ~(-1L << bits);
-            pending |= word << at;
-            out[at >>> 6] = pending;
-            long stays = (((at & 63) + bits) >>> 6) - 1L;
-            pending = (pending & stays) | word >>> 1 >>> ~at;
-            at += bits;
+            at += step * width;
             consume(step);
             count -= step;
         }
@@ -233,7 +233,38 @@ public final class HybridDecoder extends Decoder<int[]> {
         }
     }
 
-    /** Copies whole words of a packed run to bit {@code at}, behind the {@code pending} bits. Returns those left over. */
+    /** Puts the low {@code bits} of a word at bit {@code at}, behind the {@code pending} bits. Returns those now pending. */
+    private static long append(long[] out, int at, long pending, long word, int bits) {
+        word &= ~(-1L << bits);
+        pending |= word << at;
+        out[at >>> 6] = pending;
+        long stays = (((at & 63) + bits) >>> 6) - 1L;
+        return (pending & stays) | word >>> 1 >>> ~at;
+    }
+
+    /**
+     * Copies runs of single bits for as long as each is sound and fits one load, which is how scattered nulls are stored.
+     * Returns how many values that was, fewer than {@code count}, and leaves the pending bits in the array.
+     */
+    private int copyShortRuns(long[] out, int from, int count, long pending) {
+        int at = from;
+        for (int next = position; ; position = next) {
+            long word = LittleEndian.getLong(data, next);
+            int isPacked = -((int) word & 1);
+            int header = (int) word >>> 1 & 0x7F;
+            int length = header << (3 & isPacked);
+            int value = (int) word >>> 8 & 0xFF & ~isPacked;
+            next += 2 + (header - 1 & isPacked);
+            if (length > 56 || at - from + length >= count || next > end || value >= Math.min(limit, 2)) {
+                out[at >>> 6] = pending;
+                return at - from;
+            }
+            pending = append(out, at, pending, word >>> 8 & isPacked | -value, length);
+            at += length;
+        }
+    }
+
+    /** Copies whole words of a packed run to bit {@code at}, behind the {@code pending} bits. Returns those now pending. */
     private long copyWords(long[] out, int at, int words, long pending) {
         byte[] in = data;
         int start = (int) (bit >>> 3);

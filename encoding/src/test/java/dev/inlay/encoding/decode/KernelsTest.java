@@ -117,6 +117,40 @@ class KernelsTest {
         }
     }
 
+    @Test
+    void runsOfSingleBitsGiveTheBitmapThatTheirValuesDo() {
+        for (int round = 0; round < 200; round++) {
+            ByteSink runs = new ByteSink();
+            int count = 0;
+            for (int longest = 2 + random.nextInt(90); count < 2000; ) {
+                int length = random.nextInt(longest);
+                boolean packed = random.nextBoolean();
+                int header = packed ? length / 3 << 1 | 1 : length << 1;
+                runs.put(new byte[] {(byte) header, 1}, 0, header < 128 ? 1 : 2);
+                runs.put(packed ? noise(length) : new byte[] {(byte) random.nextInt(2)}, 0, packed ? length / 3 : 1);
+                count += packed ? length / 3 * 8 : length;
+            }
+            // The last run repeats a value that one bit cannot hold.
+            runs.put(new byte[] {8 << 1, 2}, 0, 2);
+            int[] expected = new int[count];
+            open(runs, 1, 2).read(expected, 0, count);
+
+            HybridDecoder decoder = open(runs, 1, 2);
+            long[] bitmap = random.longs(Bitmaps.words(count + 20)).toArray();
+            int done = 0;
+            for (int step; done < count - 200; done += step) {
+                step = 1 + random.nextInt(count - 200 - done);
+                assertThat(decoder.readBits(bitmap, done, step))
+                        .isEqualTo(Arrays.stream(expected, done, done + step).sum());
+            }
+            for (int i = 0; i < done; i++) {
+                expected[i] -= Bitmaps.get(bitmap, i) ? 1 : 0;
+            }
+            assertThat(Arrays.copyOf(expected, done)).isEqualTo(new int[done]);
+            assertThatThrownBy(() -> decoder.readBits(bitmap, 0, 220)).hasMessageContaining("out of range");
+        }
+    }
+
     private NarrowIds narrow(HybridDecoder decoder, int count) {
         NarrowIds narrow = new NarrowIds(memory);
         for (int step; count > 0; count -= step) {
@@ -138,6 +172,10 @@ class KernelsTest {
     private HybridDecoder open(int[] ids, int width, int limit) {
         ByteSink sink = new ByteSink();
         HybridEncoder.encode(ids, ids.length, width, sink);
+        return open(sink, width, limit);
+    }
+
+    private HybridDecoder open(ByteSink sink, int width, int limit) {
         byte[] page = noise(sink.size());
         System.arraycopy(sink.toArray(), 0, page, 0, sink.size());
         HybridDecoder decoder = new HybridDecoder("id");

@@ -3,10 +3,12 @@ package dev.inlay.schema;
 import dev.inlay.SchemaException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,34 @@ public final class Names {
             names.add(field.name());
         }
         return new Names(names);
+    }
+
+    /**
+     * Names for columns whose labels may be empty or repeated: an empty third label becomes {@code column_3}, and the
+     * second {@code name} becomes {@code name_2}. Underscores are added to a new name until no other column has it.
+     */
+    public static List<String> distinct(List<String> labels) {
+        Set<String> taken = new HashSet<>(labels);
+        Map<String, Integer> uses = new HashMap<>();
+        List<String> names = new ArrayList<>(labels.size());
+        for (String label : labels) {
+            int use = uses.merge(label, 1, Integer::sum);
+            String name = label.isEmpty()
+                    ? unnamed(names.size(), taken)
+                    : use == 1 ? label : unused(label + "_" + use, taken);
+            taken.add(name);
+            names.add(name);
+        }
+        return names;
+    }
+
+    /** What {@link #distinct} calls a column without a label at this position, from 0. */
+    public static String unnamed(int position, Set<String> taken) {
+        return unused("column_" + (position + 1), taken);
+    }
+
+    private static String unused(String name, Set<String> taken) {
+        return taken.contains(name) ? unused(name + "_", taken) : name;
     }
 
     private static Map<String, List<Integer>> index(List<String> keys) {

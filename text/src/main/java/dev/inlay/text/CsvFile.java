@@ -5,15 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.inlay.CorruptFileException;
 import dev.inlay.schema.Field;
+import dev.inlay.schema.Names;
 import dev.inlay.schema.Schema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -146,28 +145,21 @@ final class CsvFile extends TextFile {
         while (named > 0 && header.get(named - 1).isEmpty()) {
             named--;
         }
-        taken.addAll(header);
-        Map<String, Integer> uses = new HashMap<>();
+        names.addAll(Names.distinct(header.subList(0, named)));
+        taken.addAll(names);
         for (int i = 0; i < named; i++) {
             String given = header.get(i);
-            int use = uses.merge(given, 1, Integer::sum);
-            String unique = given.isEmpty() ? nameOf(i) : use == 1 ? given : unused(given + "_" + use);
+            String unique = names.get(i);
             if (!unique.equals(given)) {
                 notes.add(name + ": column " + (i + 1) + (given.isEmpty() ? " has no name" : " repeats a name")
                         + " and is called '" + unique + "'");
             }
-            taken.add(unique);
-            names.add(unique);
         }
     }
 
     /** The name of the column at a position, which may lie beyond the header. */
     String nameOf(int position) {
-        return position < names.size() ? names.get(position) : unused("column_" + (position + 1));
-    }
-
-    private String unused(String column) {
-        return taken.contains(column) ? unused(column + "_") : column;
+        return position < names.size() ? names.get(position) : Names.unnamed(position, taken);
     }
 
     @Override

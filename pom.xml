@@ -32,6 +32,7 @@
     <module>bridges/arrow</module>
     <module>bridges/avro</module>
     <module>bridges/protobuf</module>
+    <module>bridges/jdbc</module>
     <module>bridges/spark</module>
     <module>bridges/spark/spark-3.5</module>
     <module>cli</module>
@@ -142,6 +143,16 @@
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.apache.parquet</groupId>

@@ -57,6 +57,7 @@ class ArchitectureTest {
             entry("bridges/arrow", "core codec format reader writer dataset"),
             entry("bridges/avro", "core codec format reader writer dataset"),
             entry("bridges/protobuf", "core"),
+            entry("bridges/jdbc", "core"),
             entry("bridges/spark", "core codec format reader writer"),
             entry("cli", "core codec format reader writer dataset text bridges/s3 bridges/avro"));
 
@@ -263,7 +264,17 @@ class ArchitectureTest {
                 .doNotHaveFullyQualifiedName("dev.inlay.io.FileMapping") // It maps into an arena, which it closes.
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("java\\.(sql\\..*|util\\.(Gregorian)?Calendar|net\\.URLDecoder|nio\\..*MapMode)")
+                .haveNameMatching(
+                        "java\\.(sql\\.(Date|Time|Timestamp)|util\\.(Gregorian)?Calendar|net\\.URLDecoder|nio\\..*MapMode)")
+                .check(classes);
+    }
+
+    @Test
+    void onlyTheBridgesToDatabasesAndSparkNeedTheModuleJavaSql() {
+        noClasses()
+                .that(inAllBut("bridges/jdbc bridges/spark"))
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("java.sql.."))
                 .check(classes);
     }
 }

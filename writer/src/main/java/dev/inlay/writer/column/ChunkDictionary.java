@@ -41,7 +41,7 @@ final class ChunkDictionary implements Cloneable {
     private long bytes;
     private long uses;
     private long nextJudgement;
-    private int foreseen = Integer.MAX_VALUE;
+    private int foreseen;
     private int leastIdWidth;
 
     /** Whether it only wins if the rows that were expected do come. Until then, pages keep what undoing it takes. */
@@ -52,7 +52,9 @@ final class ChunkDictionary implements Cloneable {
 
     private double saving;
 
-    ChunkDictionary(ColumnSettings settings, MemoryBudget.Account account) {
+    /** A {@code doubtful} one is judged as if new values kept coming, as they did in an earlier chunk. */
+    ChunkDictionary(ColumnSettings settings, MemoryBudget.Account account, boolean doubtful) {
+        this.foreseen = doubtful ? 0 : Integer.MAX_VALUE;
         this.settings = settings;
         this.account = account;
         this.booking = new Booking(account, "A dictionary");
@@ -76,6 +78,11 @@ final class ChunkDictionary implements Cloneable {
     /** The {@linkplain Candidate#saving saving} for each value, which is negative if PLAIN would be smaller. */
     double saving() {
         return saving;
+    }
+
+    /** Whether it was given up before it had repaid itself. */
+    boolean wasTooHopeful() {
+        return used && !open && speculative;
     }
 
     boolean isSpeculative() {

@@ -48,12 +48,17 @@ final class ChunkEncoder implements EncodingQueue.Task {
 
     private CodecForecast forecast;
 
-    ChunkEncoder(ColumnSettings settings, MemoryBudget.Account account, ColumnWriter owner, CodecForecast forecast) {
+    ChunkEncoder(
+            ColumnSettings settings,
+            MemoryBudget.Account account,
+            ColumnWriter owner,
+            CodecForecast forecast,
+            boolean doubtsDictionary) {
         this.forecast = forecast;
         this.settings = settings;
         this.account = account;
         this.owner = owner;
-        this.dictionary = new ChunkDictionary(settings, account);
+        this.dictionary = new ChunkDictionary(settings, account, doubtsDictionary);
     }
 
     void add(RawPage page) {

@@ -19,6 +19,9 @@ public final class ColumnWriter {
     /** The rows of a reader's batch. One that lies within a page of text can refer to it, and need not copy it. */
     private static final int BATCH_ROWS = 4096;
 
+    /** After a dictionary has failed, so many chunks get one only if it wins without further repeats. */
+    private static final int DOUBTFUL_CHUNKS = 7;
+
     private final ColumnSettings settings;
     private final EncodingQueue queue;
 
@@ -36,6 +39,8 @@ public final class ColumnWriter {
 
     /** For the next chunk, which is expected to be like the last. */
     private CodecForecast forecast;
+
+    private int doubtfulChunks;
 
     public ColumnWriter(ColumnSettings settings, EncodingQueue queue) {
         this.settings = settings;
@@ -93,6 +98,10 @@ public final class ColumnWriter {
         }
     }
 
+    private ChunkEncoder newChunk() {
+        return new ChunkEncoder(settings, queue.account(), this, forecast, doubtfulChunks > 0);
+    }
+
     private RawPage openPage() {
         if (page == null) {
             synchronized (spares) {
@@ -113,7 +122,7 @@ public final class ColumnWriter {
         page = null;
         footerBytes += footerBytes(full);
         if (chunk == null) {
-            chunk = new ChunkEncoder(settings, queue.account(), this, forecast);
+            chunk = newChunk();
         }
         full.expectedRows = Math.max(full.rows(), expectedRows - chunkRows);
         chunkRows += full.rows();
@@ -193,7 +202,7 @@ public final class ColumnWriter {
 
     /** Runs in a task, while the caller waits. */
     private StoredSizes sizes(boolean asIfEnded, EncodingBuffers buffers) {
-        ChunkEncoder encoder = chunk == null ? new ChunkEncoder(settings, queue.account(), this, forecast) : chunk;
+        ChunkEncoder encoder = chunk == null ? newChunk() : chunk;
         return asIfEnded ? encoder.estimate(page, buffers) : encoder.sizes(buffers);
     }
 
@@ -234,5 +243,6 @@ public final class ColumnWriter {
     /** Notes how the last chunk was stored in the end. */
     public void expectLike(EncodedChunk last) {
         forecast = forecast.expecting(last.compression());
+        doubtfulChunks = last.dictionaryFailed() ? DOUBTFUL_CHUNKS : Math.max(0, doubtfulChunks - 1);
     }
 }

@@ -118,6 +118,10 @@ public final class EncodedChunk implements EncodingQueue.Task {
         }
     }
 
+    boolean dictionaryFailed() {
+        return undoesDictionary || dictionary.wasTooHopeful();
+    }
+
     Compression compression() {
         return compression;
     }

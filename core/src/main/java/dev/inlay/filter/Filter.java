@@ -18,7 +18,15 @@ import java.util.Set;
  * }</pre>
  */
 @SuppressWarnings("AmbiguousMethodReference") // Both not(a) and a.not() read well; a lambda can stand for Filter::not.
-public sealed interface Filter extends Serializable permits Filter.Condition, Filter.Not, Junction {
+public sealed interface Filter extends Serializable
+        permits Filter.Condition,
+                Filter.ColumnComparison,
+                Filter.NotDistinct,
+                Filter.TupleIn,
+                Filter.AnyMatch,
+                Filter.Is,
+                Filter.Not,
+                Junction {
     /** The greatest {@link #depth()} of any filter. A scan has a limit of its own, {@code ReadOptions.withMaxFilterDepth}. */
     int MAX_DEPTH = 512;
 
@@ -29,7 +37,12 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
 
     /** Starts a condition on a column whose names need no parsing. */
     static FilterColumn col(ColumnPath path) {
-        return new FilterColumn(path);
+        return new FilterColumn(path, List.of());
+    }
+
+    /** Starts a condition on several columns at once: {@code tuple(col("a"), col("b")).in(keys)}. */
+    static FilterTuple tuple(FilterColumn... columns) {
+        return new FilterTuple(List.of(columns));
     }
 
     /**
@@ -43,7 +56,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
 
     /**
      * Reads a {@code WHERE} clause in which each {@code ?} stands for the next parameter. A parameter is a {@link Literal#of
-     * value}, and is never read as filter text. In {@code IN (?)} it may be a collection of values.
+     * value}, and is never read as filter text. In {@code IN (?)} it may be a collection of values, or of tuples.
      *
      * @throws dev.inlay.FilterSyntaxException also if there are more or fewer parameters than question marks
      * @throws InvalidValueException if a parameter is null, or of a class that no filter takes
@@ -82,7 +95,27 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
         return this instanceof Not not ? not.operand() : new Not(this);
     }
 
-    /** How deep AND, OR and NOT nest in one another. A chain of ANDs, or of ORs, is one level however long. */
+    /** {@code (filter) IS TRUE}: false where this filter is unknown. */
+    default Filter isTrue() {
+        return new Is(this, Truth.TRUE);
+    }
+
+    /** {@code (filter) IS NOT TRUE}: exactly the rows that this filter leaves out, those with nulls included. */
+    default Filter isNotTrue() {
+        return isTrue().not();
+    }
+
+    /** {@code (filter) IS FALSE}: false where this filter is unknown. */
+    default Filter isFalse() {
+        return new Is(this, Truth.FALSE);
+    }
+
+    /** {@code (filter) IS UNKNOWN}: the rows that neither this filter nor its negation matches. */
+    default Filter isUnknown() {
+        return new Is(this, Truth.UNKNOWN);
+    }
+
+    /** How deep filters nest in one another. A chain of ANDs, or of ORs, is one level however long. */
     default int depth() {
         return this instanceof Not not ? not.operand().depth() + 1 : 0;
     }
@@ -96,7 +129,19 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
 
     private static void collectColumns(Filter filter, Set<ColumnPath> columns) {
         if (filter instanceof Condition condition) {
-            columns.add(condition.column());
+            columns.add(condition.column().path());
+        } else if (filter instanceof ColumnComparison pair) {
+            columns.addAll(List.of(pair.left().path(), pair.right().path()));
+        } else if (filter instanceof NotDistinct pair) {
+            columns.addAll(List.of(pair.left().path(), pair.right().path()));
+        } else if (filter instanceof TupleIn in) {
+            in.tuple().forEach(column -> columns.add(column.path()));
+        } else if (filter instanceof AnyMatch any) {
+            columns.add(any.list().path());
+            List<ColumnPath> inner = any.condition().columns();
+            columns.addAll(inner.stream().filter(path -> !any.binds(path)).toList());
+        } else if (filter instanceof Is is) {
+            collectColumns(is.operand(), columns);
         } else if (filter instanceof Not not) {
             collectColumns(not.operand(), columns);
         } else {
@@ -108,7 +153,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
 
     /** A filter on one column. */
     sealed interface Condition extends Filter {
-        ColumnPath column();
+        FilterColumn column();
     }
 
     /** How a {@link Comparison} compares. */
@@ -129,10 +174,21 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
         public String symbol() {
             return symbol;
         }
+
+        /** The operator that means the same with its two sides swapped. */
+        Operator mirrored() {
+            return switch (this) {
+                case EQ, NE -> this;
+                case LT -> GT;
+                case LE -> GE;
+                case GT -> LT;
+                case GE -> LE;
+            };
+        }
     }
 
     /** {@code column < value} and its like. */
-    record Comparison(ColumnPath column, Operator operator, Literal value) implements Condition {
+    record Comparison(FilterColumn column, Operator operator, Literal value) implements Condition {
         @Override
         public String toString() {
             return FilterPrinter.print(this);
@@ -140,7 +196,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
     }
 
     /** {@code column BETWEEN low AND high}, both ends included. */
-    record Between(ColumnPath column, Literal low, Literal high) implements Condition {
+    record Between(FilterColumn column, Literal low, Literal high) implements Condition {
         @Override
         public String toString() {
             return FilterPrinter.print(this);
@@ -148,7 +204,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
     }
 
     /** {@code column IN (values)}. */
-    record In(ColumnPath column, List<Literal> values) implements Condition {
+    record In(FilterColumn column, List<Literal> values) implements Condition {
         public In {
             values = List.copyOf(values);
         }
@@ -160,7 +216,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
     }
 
     /** {@code column IS NULL}, which is never unknown. The column may be a struct, a list or a map. */
-    record IsNull(ColumnPath column) implements Condition {
+    record IsNull(FilterColumn column) implements Condition {
         @Override
         public String toString() {
             return FilterPrinter.print(this);
@@ -168,7 +224,7 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
     }
 
     /** {@code column LIKE 'prefix%'}. */
-    record StartsWith(ColumnPath column, Literal prefix) implements Condition {
+    record StartsWith(FilterColumn column, Literal prefix) implements Condition {
         public StartsWith {
             if (!(prefix.value() instanceof String || prefix.value() instanceof byte[])) {
                 throw new InvalidValueException("A prefix is text or bytes, not " + prefix);
@@ -178,6 +234,118 @@ public sealed interface Filter extends Serializable permits Filter.Condition, Fi
         @Override
         public String toString() {
             return FilterPrinter.print(this);
+        }
+    }
+
+    /** {@code column LIKE pattern}, or {@code ILIKE} if it ignores case. */
+    record Like(FilterColumn column, LikePattern pattern, boolean ignoresCase) implements Condition {
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+
+    /** {@code left < right} and its like, on two columns. */
+    record ColumnComparison(FilterColumn left, Operator operator, FilterColumn right) implements Filter {
+        public ColumnComparison {
+            left = left.quotedIfKeyword();
+            right = right.quotedIfKeyword();
+        }
+
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+
+    /** {@code left IS NOT DISTINCT FROM right}, on two columns: they are equal, or both null. It is never unknown. */
+    record NotDistinct(FilterColumn left, FilterColumn right) implements Filter {
+        public NotDistinct {
+            right = right.quotedIfKeyword();
+        }
+
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+
+    /** {@code (a, b) IN ((1, 2), (3, 4))}, on two or more columns. Each key has a value for each column. */
+    record TupleIn(List<FilterColumn> tuple, List<List<Literal>> keys) implements Filter {
+        public TupleIn {
+            tuple = List.copyOf(tuple);
+            keys = keys.stream().map(List::copyOf).toList();
+            if (tuple.size() < 2) {
+                throw new InvalidValueException("A tuple has two or more columns, not " + tuple);
+            }
+            for (List<Literal> key : keys) {
+                FilterTuple.checkLength(key, tuple);
+            }
+        }
+
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+    }
+
+    /**
+     * {@code ANY_MATCH(list, variable -> condition)}: the OR of the condition over a list's elements or a map's entries.
+     * It is false for an empty list, and unknown for a null one.
+     */
+    record AnyMatch(FilterColumn list, ColumnPath.Part variable, Filter condition) implements Filter {
+        public AnyMatch {
+            Junction.checkDepth(condition.depth() + 1);
+        }
+
+        /** Whether a column in the condition starts at the variable, which hides any other of its name. */
+        public boolean binds(ColumnPath path) {
+            ColumnPath.Part first = path.parts().get(0);
+            return first.quoted()
+                    ? first.name().equals(variable.name())
+                    : first.name().equalsIgnoreCase(variable.name());
+        }
+
+        @Override
+        public int depth() {
+            return condition.depth() + 1;
+        }
+
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+
+        private Object writeReplace() {
+            return FlatFilter.of(this);
+        }
+    }
+
+    /** What a filter is for one row. */
+    enum Truth {
+        TRUE,
+        FALSE,
+        UNKNOWN
+    }
+
+    /** {@code (operand) IS TRUE} and its like, which is never unknown. */
+    record Is(Filter operand, Truth truth) implements Filter {
+        public Is {
+            Junction.checkDepth(operand.depth() + 1);
+        }
+
+        @Override
+        public int depth() {
+            return operand.depth() + 1;
+        }
+
+        @Override
+        public String toString() {
+            return FilterPrinter.print(this);
+        }
+
+        private Object writeReplace() {
+            return FlatFilter.of(this);
         }
     }
 

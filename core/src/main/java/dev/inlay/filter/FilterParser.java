@@ -1,5 +1,6 @@
 package dev.inlay.filter;
 
+import dev.inlay.InvalidValueException;
 import dev.inlay.LimitExceededException;
 import dev.inlay.filter.Filter.Operator;
 import dev.inlay.filter.Tokens.Kind;
@@ -47,16 +48,29 @@ final class FilterParser {
         if (nesting > MAX_NESTING) {
             throw new LimitExceededException("The filter nests parentheses and NOT more than " + MAX_NESTING
                     + " deep at position " + (tokens.peek(0).position() + 1) + "; flatten it");
-        } else if (tokens.accept("(")) {
+        } else if (tokens.peek(0).is("(") && !startsTuple()) {
+            tokens.take();
             Filter inner = disjunction(nesting + 1);
             tokens.expect(")", "AND, OR or )");
-            return inner;
-        } else if (literals.isNext()) {
-            return valueFirst();
-        } else if (tokens.peek(1).is(".") || startsTest(1)) {
-            return test(column());
-        } else if (tokens.accept("NOT")) {
+            return truthTests(inner);
+        } else if (tokens.peek(0).is("NOT") && !continuesColumn(1) && !startsTest(1)) {
+            tokens.take();
             return term(nesting + 1).not();
+        } else if (isCall("ANY_MATCH") || isCall("ALL_MATCH")) {
+            return truthTests(match(nesting + 2));
+        }
+        return truthTests(condition());
+    }
+
+    private Filter condition() {
+        if (tokens.accept("(")) {
+            return tupleIn();
+        } else if (isCall("ARRAY_CONTAINS")) {
+            return arrayContains();
+        } else if (literals.isNext() || (isBooleanNext() && operator(tokens.peek(1)) != null && startsColumn(2))) {
+            return valueFirst();
+        } else if (continuesColumn(1) || startsTest(1)) {
+            return test(column());
         } else if (tokens.accept("TRUE")) {
             return Filter.allOf(List.of());
         } else if (tokens.accept("FALSE")) {
@@ -69,13 +83,46 @@ final class FilterParser {
 
     private boolean startsTest(int ahead) {
         Token next = tokens.peek(ahead);
-        Token word = next.is("NOT") ? tokens.peek(ahead + 1) : next;
+        int at = next.is("NOT") ? ahead + 1 : ahead;
+        Token word = tokens.peek(at);
         return operator(next) != null
                 || next.is("IS")
                 || word.is("IN")
                 || word.is("BETWEEN")
                 || word.is("LIKE")
+                || (word.is("ILIKE") && literals.isAt(at + 1))
                 || word.is("STARTS");
+    }
+
+    /** After an opening parenthesis, only a tuple has a comma before any other parenthesis. */
+    private boolean startsTuple() {
+        for (int ahead = 1; ; ahead++) {
+            Token token = tokens.peek(ahead);
+            if (token.is(",") || token.is("(") || token.is(")") || token.kind() == Kind.END) {
+                return token.is(",");
+            }
+        }
+    }
+
+    /** Whether a column starts there, in a place where a value may stand too. */
+    private boolean startsColumn(int ahead) {
+        Token token = tokens.peek(ahead);
+        return token.kind() == Kind.QUOTED_NAME
+                || (token.kind() == Kind.WORD
+                        && !literals.isAt(ahead)
+                        && (continuesColumn(ahead + 1) || !FilterColumn.isKeyword(token.text())));
+    }
+
+    private boolean continuesColumn(int ahead) {
+        return tokens.peek(ahead).is(".") || tokens.peek(ahead).is("[");
+    }
+
+    private boolean isBooleanNext() {
+        return tokens.peek(0).is("TRUE") || tokens.peek(0).is("FALSE");
+    }
+
+    private boolean isCall(String function) {
+        return tokens.peek(0).is(function) && tokens.peek(1).is("(");
     }
 
     private static boolean endsTerm(Token token) {
@@ -83,39 +130,143 @@ final class FilterParser {
     }
 
     private FilterColumn column() {
+        ColumnPath path = new ColumnPath(names());
+        List<FilterColumn.Subscript> subscripts = new ArrayList<>();
+        while (tokens.accept("[")) {
+            Literal key = literals.literal();
+            tokens.expect("]", "]");
+            subscripts.add(new FilterColumn.Subscript(key, tokens.accept(".") ? names() : List.of()));
+        }
+        return new FilterColumn(path, subscripts);
+    }
+
+    private List<ColumnPath.Part> names() {
         List<ColumnPath.Part> parts = new ArrayList<>();
         do {
-            Kind kind = tokens.peek(0).kind();
-            if (kind != Kind.WORD && kind != Kind.QUOTED_NAME) {
-                throw tokens.expected("a column");
-            }
-            parts.add(new ColumnPath.Part(tokens.take().text(), kind == Kind.QUOTED_NAME));
+            parts.add(name("a column"));
         } while (tokens.accept("."));
-        return Filter.col(new ColumnPath(parts));
+        return parts;
+    }
+
+    private ColumnPath.Part name(String what) {
+        Kind kind = tokens.peek(0).kind();
+        if (kind != Kind.WORD && kind != Kind.QUOTED_NAME) {
+            throw tokens.expected(what);
+        }
+        return new ColumnPath.Part(tokens.take().text(), kind == Kind.QUOTED_NAME);
+    }
+
+    private Object columnOrValue() {
+        return startsColumn(0) ? column() : literals.literal();
+    }
+
+    /** Applies each {@code IS [NOT] TRUE} and its like that follows a filter. */
+    private Filter truthTests(Filter operand) {
+        Filter filter = operand;
+        while (tokens.accept("IS")) {
+            boolean negated = tokens.accept("NOT");
+            if (tokens.accept("TRUE")) {
+                filter = filter.isTrue();
+            } else if (tokens.accept("FALSE")) {
+                filter = filter.isFalse();
+            } else if (tokens.accept("UNKNOWN") || tokens.accept("NULL")) {
+                filter = filter.isUnknown();
+            } else {
+                throw tokens.expected("TRUE, FALSE or UNKNOWN");
+            }
+            filter = negated ? filter.not() : filter;
+        }
+        return filter;
+    }
+
+    private Filter match(int nesting) {
+        boolean all = tokens.peek(0).is("ALL_MATCH");
+        FilterColumn list = firstArgument();
+        tokens.expect(",", "a comma and a condition such as x -> x > 0");
+        ColumnPath.Part variable = name("a name for the element, as in x -> x > 0");
+        tokens.expect("->", "-> and a condition, as in x -> x > 0");
+        Filter condition = disjunction(nesting);
+        tokens.expect(")", "AND, OR or )");
+        return list.match(variable, condition, all);
+    }
+
+    private Filter arrayContains() {
+        FilterColumn list = firstArgument();
+        tokens.expect(",", "a comma and a value");
+        Filter contains = list.contains(columnOrValue());
+        tokens.expect(")", ")");
+        return contains;
+    }
+
+    /** Takes a function's name, its parenthesis and the column that follows. */
+    private FilterColumn firstArgument() {
+        tokens.take();
+        tokens.take();
+        return column();
+    }
+
+    private Filter tupleIn() {
+        List<FilterColumn> columns = new ArrayList<>();
+        do {
+            columns.add(column());
+        } while (tokens.accept(","));
+        tokens.expect(")", "a comma or )");
+        boolean negated = tokens.accept("NOT");
+        tokens.expect("IN", "IN or NOT IN");
+        List<List<Literal>> keys = new ArrayList<>();
+        for (boolean more = opensList(); more; more = continuesList()) {
+            keys.addAll(literals.keys(columns));
+        }
+        Filter in = new Filter.TupleIn(columns, keys);
+        return negated ? in.not() : in;
+    }
+
+    /** Takes a list's opening parenthesis, and the closing one if no item follows. */
+    private boolean opensList() {
+        tokens.expect("(", "(");
+        return !tokens.accept(")");
+    }
+
+    private boolean continuesList() {
+        if (tokens.accept(",")) {
+            return true;
+        }
+        tokens.expect(")", "a comma or )");
+        return false;
     }
 
     private Filter valueFirst() {
         Literal value = literals.literal();
         Operator operator = operator(tokens.peek(0));
-        if (operator == null) {
-            throw tokens.expected("a comparison");
+        if (operator != null) {
+            tokens.take();
+            return isQuantifierNext() ? quantified(value, operator) : column().compare(operator.mirrored(), value);
         }
-        tokens.take();
-        Operator mirrored = switch (operator) {
-            case EQ, NE -> operator;
-            case LT -> Operator.GT;
-            case LE -> Operator.GE;
-            case GT -> Operator.LT;
-            case GE -> Operator.LE;
-        };
-        return column().compare(mirrored, value);
+        boolean negated = tokens.accept("NOT");
+        tokens.expect("BETWEEN", "a comparison");
+        FilterColumn low = column();
+        tokens.expect("AND", "AND");
+        Filter between = low.le(value).and(column().ge(value));
+        return negated ? between.not() : between;
+    }
+
+    private boolean isQuantifierNext() {
+        return isCall("ANY") || isCall("ALL");
+    }
+
+    /** The rest of {@code left < ANY(list)} and its like. */
+    private Filter quantified(Object left, Operator operator) {
+        boolean all = tokens.peek(0).is("ALL");
+        FilterColumn list = firstArgument();
+        tokens.expect(")", ")");
+        return list.compareElements(operator.mirrored(), left, all);
     }
 
     private Filter test(FilterColumn column) {
         Operator operator = operator(tokens.peek(0));
         if (operator != null) {
             tokens.take();
-            return column.compare(operator, literals.literal());
+            return isQuantifierNext() ? quantified(column, operator) : column.compare(operator, columnOrValue());
         } else if (endsTerm(tokens.peek(0))) {
             return column.eq(true);
         }
@@ -126,22 +277,26 @@ final class FilterParser {
     }
 
     private Filter afterIs(FilterColumn column) {
-        Token word = tokens.peek(0);
-        if (tokens.accept("TRUE") || tokens.accept("FALSE")) {
-            return column.isNotNull().and(column.eq(word.is("TRUE")));
+        if (isBooleanNext()) {
+            return column.isNotNull().and(column.eq(tokens.take().is("TRUE")));
+        } else if (tokens.accept("UNKNOWN")) {
+            return column.eq(true).isUnknown();
+        } else if (tokens.accept("DISTINCT")) {
+            tokens.expect("FROM", "FROM");
+            return column.isDistinctFrom(!startsColumn(0) && literals.acceptNull() ? null : columnOrValue());
         }
-        tokens.expect("NULL", "NULL, TRUE or FALSE");
+        tokens.expect("NULL", "NULL, TRUE, FALSE, UNKNOWN or DISTINCT FROM");
         return column.isNull();
     }
 
     private Filter wordTest(FilterColumn column) {
         if (tokens.accept("BETWEEN")) {
-            Literal low = literals.literal();
+            Object low = columnOrValue();
             tokens.expect("AND", "AND");
-            return column.between(low, literals.literal());
+            return column.between(low, columnOrValue());
         } else if (tokens.accept("IN")) {
             return column.in(list());
-        } else if (tokens.accept("LIKE")) {
+        } else if (tokens.peek(0).is("LIKE") || tokens.peek(0).is("ILIKE")) {
             return like(column);
         }
         tokens.expect("STARTS", "a comparison, BETWEEN, IN, LIKE or IS");
@@ -155,39 +310,23 @@ final class FilterParser {
         return column.startsWith(text("a prefix").text());
     }
 
-    private List<Literal> list() {
-        tokens.expect("(", "(");
-        List<Literal> values = new ArrayList<>();
-        if (!tokens.accept(")")) {
-            do {
-                values.addAll(literals.literals());
-            } while (tokens.accept(","));
-            tokens.expect(")", "a comma or )");
+    private List<Object> list() {
+        List<Object> values = new ArrayList<>();
+        for (boolean more = opensList(); more; more = continuesList()) {
+            values.addAll(startsColumn(0) ? List.of(column()) : literals.literals());
         }
         return values;
     }
 
     private Filter like(FilterColumn column) {
+        boolean ignoresCase = tokens.take().is("ILIKE");
         Token pattern = text("a pattern");
-        int escape = tokens.accept("ESCAPE") ? escapeCharacter() : -1;
-        int[] characters = pattern.text().codePoints().toArray();
-        StringBuilder prefix = new StringBuilder();
-        boolean open = false;
-        for (int i = 0; i < characters.length; i++) {
-            boolean escaped = characters[i] == escape;
-            if (escaped && ++i == characters.length) {
-                throw tokens.error("The pattern ends with its escape character", pattern.position());
-            } else if (!escaped && characters[i] == '%') {
-                open = true;
-            } else if (open || (!escaped && characters[i] == '_')) {
-                throw tokens.error(
-                        "LIKE takes only a prefix, such as 'abc%' (for a plain _ or %, write 'a!_c%' ESCAPE '!')",
-                        pattern.position());
-            } else {
-                prefix.appendCodePoint(characters[i]);
-            }
+        int escape = tokens.accept("ESCAPE") ? escapeCharacter() : LikePattern.NO_ESCAPE;
+        try {
+            return column.like(LikePattern.of(pattern.text(), escape), ignoresCase);
+        } catch (InvalidValueException e) {
+            throw tokens.error(String.valueOf(e.getMessage()), pattern.position());
         }
-        return open ? column.startsWith(prefix.toString()) : column.eq(prefix.toString());
     }
 
     private int escapeCharacter() {

@@ -3,6 +3,7 @@ package dev.inlay.filter;
 import static java.util.stream.Collectors.joining;
 
 import dev.inlay.filter.Junction.Connective;
+import java.util.List;
 import java.util.StringJoiner;
 
 /** Writes filters as the text that {@link FilterParser} reads. */
@@ -12,13 +13,41 @@ final class FilterPrinter {
     static String print(Filter filter) {
         if (filter instanceof Junction junction) {
             return junction(junction);
-        } else if (!(filter instanceof Filter.Not not)) {
-            return condition((Filter.Condition) filter, "");
-        } else if (not.operand() instanceof Filter.Condition condition && !(condition instanceof Filter.Comparison)) {
-            return condition(condition, " NOT");
-        } else {
-            return "NOT (" + print(not.operand()) + ")";
         }
+        boolean negated = filter instanceof Filter.Not;
+        Filter test = filter instanceof Filter.Not not ? not.operand() : filter;
+        String not = negated ? " NOT" : "";
+        String distinct = negated ? " IS DISTINCT FROM " : " IS NOT DISTINCT FROM ";
+        if (test instanceof Filter.Is is) {
+            return is.truth() == Filter.Truth.TRUE
+                            && is.operand() instanceof Filter.Comparison equal
+                            && equal.operator() == Filter.Operator.EQ
+                    ? equal.column() + distinct + equal.value()
+                    : "(" + print(is.operand()) + ") IS" + not + " " + is.truth();
+        } else if (test instanceof Filter.NotDistinct pair) {
+            return pair.left() + distinct + pair.right();
+        } else if (test instanceof Filter.TupleIn in) {
+            return list(in.tuple()) + not + " IN "
+                    + list(in.keys().stream().map(FilterPrinter::list).toList());
+        } else if (test instanceof Filter.AnyMatch any) {
+            return match(any, negated);
+        } else if (test instanceof Filter.Condition condition && !(negated && test instanceof Filter.Comparison)) {
+            return condition(condition, not);
+        } else if (filter instanceof Filter.ColumnComparison pair) {
+            return pair.left() + " " + pair.operator().symbol() + " " + pair.right();
+        }
+        return "NOT (" + print(test) + ")";
+    }
+
+    private static String match(Filter.AnyMatch any, boolean negated) {
+        String start = "(" + any.list() + ", " + any.variable() + " -> ";
+        return negated && any.condition() instanceof Filter.Not not
+                ? "ALL_MATCH" + start + print(not.operand()) + ")"
+                : (negated ? "NOT ANY_MATCH" : "ANY_MATCH") + start + print(any.condition()) + ")";
+    }
+
+    private static String list(List<?> items) {
+        return items.stream().map(Object::toString).collect(joining(", ", "(", ")"));
     }
 
     private static String junction(Junction junction) {
@@ -37,7 +66,9 @@ final class FilterPrinter {
         } else if (condition instanceof Filter.Between between) {
             return start + " BETWEEN " + between.low() + " AND " + between.high();
         } else if (condition instanceof Filter.In in) {
-            return start + in.values().stream().map(Literal::toString).collect(joining(", ", " IN (", ")"));
+            return start + " IN " + list(in.values());
+        } else if (condition instanceof Filter.Like like) {
+            return start + (like.ignoresCase() ? " ILIKE " : " LIKE ") + like.pattern();
         } else if (condition instanceof Filter.StartsWith startsWith) {
             return start + prefix(startsWith.prefix());
         }
@@ -45,13 +76,8 @@ final class FilterPrinter {
     }
 
     private static String prefix(Literal prefix) {
-        if (!(prefix.value() instanceof String plain)) {
-            return " STARTS WITH " + prefix;
-        } else if (plain.contains("%") || plain.contains("_")) {
-            String escaped = plain.replace("!", "!!").replace("%", "!%").replace("_", "!_");
-            return " LIKE " + Literal.of(escaped + "%") + " ESCAPE '!'";
-        } else {
-            return " LIKE " + Literal.of(plain + "%");
-        }
+        return prefix.value() instanceof String text
+                ? " LIKE " + LikePattern.startingWith(text)
+                : " STARTS WITH " + prefix;
     }
 }

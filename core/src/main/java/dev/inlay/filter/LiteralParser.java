@@ -6,6 +6,8 @@ import dev.inlay.filter.Tokens.Kind;
 import dev.inlay.filter.Tokens.Token;
 import dev.inlay.vector.ValueClass;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
@@ -35,19 +37,24 @@ final class LiteralParser {
 
     /** Whether what comes next can only be a value, and not a column. */
     boolean isNext() {
-        Token next = tokens.peek(0);
+        return isAt(0);
+    }
+
+    /** As {@link #isNext()}, for the token so far ahead. */
+    boolean isAt(int ahead) {
+        Token next = tokens.peek(ahead);
         return next.kind() == Kind.NUMBER
                 || next.kind() == Kind.TEXT
                 || next.is("-")
                 || next.is("+")
                 || next.is("?")
-                || isTypedNext();
+                || isTypedAt(ahead);
     }
 
-    private boolean isTypedNext() {
-        return tokens.peek(0).kind() == Kind.WORD
-                && tokens.peek(1).kind() == Kind.TEXT
-                && classNamed(tokens.peek(0)) != null;
+    private boolean isTypedAt(int ahead) {
+        return tokens.peek(ahead).kind() == Kind.WORD
+                && tokens.peek(ahead + 1).kind() == Kind.TEXT
+                && classNamed(tokens.peek(ahead)) != null;
     }
 
     /** One value of an IN list, or all those of a parameter that is a collection. */
@@ -58,6 +65,53 @@ final class LiteralParser {
         tokens.take();
         usedParameters++;
         return values.stream().map(this::parameter).toList();
+    }
+
+    /** Takes NULL, or a parameter that is null, if that is what comes next. */
+    boolean acceptNull() {
+        if (tokens.peek(0).is("?") && parameters[usedParameters] == null) {
+            usedParameters++;
+            return tokens.accept("?");
+        }
+        return tokens.accept("NULL");
+    }
+
+    /** One key of a tuple's IN list, or all those of a parameter that is a collection of keys. */
+    List<List<Literal>> keys(List<FilterColumn> columns) {
+        if (tokens.accept("?")) {
+            Collection<?> given = items(parameters[usedParameters++]);
+            boolean many = given.stream().allMatch(item -> item instanceof List || item instanceof Object[]);
+            Collection<?> keys = many ? given : List.of(given);
+            return keys.stream().map(key -> parameterKey(items(key), columns)).toList();
+        }
+        tokens.expect("(", "a key in parentheses");
+        List<Literal> key = new ArrayList<>(List.of(literal()));
+        while (key.size() < columns.size()) {
+            tokens.expect(",", "a comma and a value for " + columns.get(key.size()));
+            key.add(literal());
+        }
+        tokens.expect(")", ") after a value for each column");
+        return List.of(key);
+    }
+
+    private Collection<?> items(@Nullable Object parameter) {
+        if (parameter instanceof Collection<?> items) {
+            return items;
+        } else if (parameter instanceof Object[] items) {
+            return Arrays.asList(items);
+        }
+        throw new InvalidValueException(
+                "Parameter " + usedParameters + " must be a key, which is a list of values, or a collection of keys");
+    }
+
+    private List<Literal> parameterKey(Collection<?> values, List<FilterColumn> columns) {
+        List<Literal> key = values.stream().map(this::parameter).toList();
+        try {
+            FilterTuple.checkLength(key, columns);
+        } catch (InvalidValueException e) {
+            throw e.at("Parameter " + usedParameters);
+        }
+        return key;
     }
 
     /** The parameter that was read last, in a place that takes only text. */
@@ -90,7 +144,7 @@ final class LiteralParser {
             return Literal.of(next.is("TRUE"));
         } else if (next.is("NULL")) {
             throw tokens.error("Nothing compares with NULL; use IS NULL or IS NOT NULL", next.position());
-        } else if (isTypedNext()) {
+        } else if (isTypedAt(0)) {
             return typed(tokens.take(), tokens.take());
         } else if (next.kind() == Kind.WORD || next.kind() == Kind.QUOTED_NAME) {
             throw tokens.expected("a value (text goes in single quotes)");

@@ -10,7 +10,7 @@ final class Tokens {
     private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
     private static final int EXCERPT = 30;
     private static final List<String> SYMBOLS =
-            List.of("<=", ">=", "<>", "!=", "==", "=", "<", ">", "(", ")", ",", ".", "-", "+", "?");
+            List.of("<=", ">=", "<>", "!=", "==", "=", "<", ">", "(", ")", ",", ".", "->", "-", "+", "?", "[", "]");
 
     enum Kind {
         WORD,

@@ -32,6 +32,19 @@ class FilterParserTest {
             t = timestamp '2024-01-01'          | t = TIMESTAMP '2024-01-01T00:00'
             t = TIMESTAMP '2024-01-01 01:00+01' | t = TIMESTAMP '2024-01-01T00:00:00Z'
             t = TIMESTAMP '2024-01-01 01:00:00 -0130' | t = TIMESTAMP '2024-01-01T02:30:00Z'
+            s not ilike '%%a_#%!' escape '#'    | s NOT ILIKE '%a_!%!!' ESCAPE '!'
+            NOT ilike = 1                       | NOT (ilike = 1)
+            a is not distinct from 1            | a IS NOT DISTINCT FROM 1
+            a IS DISTINCT FROM NULL             | a IS NOT NULL
+            a IS DISTINCT FROM b.c              | a IS DISTINCT FROM b.c
+            NOT a > 1 IS UNKNOWN IS NOT FALSE   | ((a > 1) IS UNKNOWN) IS FALSE
+            (a OR b < c) IS NOT TRUE            | (a = TRUE OR b < c) IS NOT TRUE
+            5 BETWEEN a AND b                   | a <= 5 AND b >= 5
+            a IN (1, b)                         | a = b OR a IN (1)
+            (a, m['k'].x) not in ((1,2),(3,4))  | (a, m['k'].x) NOT IN ((1, 2), (3, 4))
+            TRUE = any(l)                       | ANY_MATCH(l, x -> x = TRUE)
+            x < ALL(l)                          | ALL_MATCH(l, y -> y > x)
+            not array_contains(m[1][2], 'a')    | NOT ANY_MATCH(m[1][2], x -> x = 'a')
             """)
     void reads(String text, String printed) {
         assertThat(Filter.parse(text)).hasToString(printed);
@@ -44,8 +57,6 @@ class FilterParserTest {
             a = 1 AND ^                  | Expected a column
             a = 1 AND ^OR b = 2          | Expected a column
             a = ^                        | Expected a value
-            a = ^IT                      | single quotes
-            a = ^"IT"                    | single quotes
             a = ^'IT                     | not closed
             a = ^NULL                    | IS NULL
             a IN (1, ^NULL)              | IS NULL
@@ -55,16 +66,22 @@ class FilterParserTest {
             a > ^2026-01-01              | date goes in single quotes
             a > 1 ^&& a < 3              | AND or OR
             a ^~ 1                       | Unexpected character
-            a ^ILIKE 'x'                 | a comparison
             a = ^1x                      | Malformed number
             a = ^1e99999999999           | exponent
             a BETWEEN 1 ^OR 2            | Expected AND
-            a LIKE ^'%x'                 | only a prefix
-            a LIKE ^'a_c%'               | only a prefix
             a LIKE ^'a!' ESCAPE '!'      | escape character
             a LIKE 'a%' ESCAPE ^'ab'     | one character
             a = DATE ^'2023-02-29'       | 2024-12-31
             a = UUID ^'1-2-3-4-5'        | UUID
+            a ILIKE ^b                   | single quotes
+            a IS DISTINCT ^1             | FROM
+            (a = 1) IS ^2                | TRUE, FALSE or UNKNOWN
+            (a, b) ^= (1, 2)             | IN or NOT IN
+            (a, b) IN ((1^))             | a value for b
+            (a, b) IN ((1, 2^, 3))       | a value for each
+            (a, b) IN ((1, ^NULL))       | IS NULL
+            m[^k] = 1                    | single quotes
+            ANY_MATCH(l, x ^> 1)         | ->
             a = X^'0g'                   | 00ff
             """)
     void pointsAtTheFault(String marked, String problem) {
@@ -88,7 +105,12 @@ class FilterParserTest {
 
     @Test
     void deepNestingAndEndlessNumbersExceedLimits() {
-        for (String text : List.of("(".repeat(100_000), "NOT ".repeat(100_000) + "a", "a = " + "9".repeat(1_000_000))) {
+        for (String text : List.of(
+                "(".repeat(100_000),
+                "NOT ".repeat(100_000) + "a",
+                "ANY_MATCH(l, x -> ".repeat(100_000),
+                "(a)" + " IS TRUE".repeat(100_000),
+                "a = " + "9".repeat(1_000_000))) {
             assertThatThrownBy(() -> Filter.parse(text)).isInstanceOf(LimitExceededException.class);
         }
     }
@@ -108,7 +130,7 @@ class FilterParserTest {
     @Provide
     Arbitrary<String> tokens() {
         return Arbitraries.of(
-                        "a not and or in is null true like between starts with date x ( ) , . - = < 1 'a%' \"q\" '"
+                        "a not and or in is null true like between ilike distinct from any [ ] -> starts with date x ( ) , . - = < 1 'a%' \"q\" '"
                                 .split(" ", -1))
                 .list()
                 .ofMaxSize(6)

@@ -69,6 +69,14 @@ class FilterTest {
                         column.isNotNull(),
                         column.between(1, 2).not(),
                         column.startsWith("a"),
+                        column.ilike("%a!_", '!').not(),
+                        column.lt(column),
+                        column.isDistinctFrom(column),
+                        column.isNotDistinctFrom(1).isUnknown(),
+                        column.get("k").field("f").get(1).eq(column.get(true)).not(),
+                        column.contains(column).not(),
+                        column.allMatch("not", column.isNull()),
+                        Filter.tuple(column, column).notIn(List.of(List.of(1, "a"))),
                         column.startsWith(new byte[] {-1}).not()));
         Stream<Filter> shapes = Stream.of(
                 Filter.allOf(List.of()),
@@ -100,6 +108,39 @@ class FilterTest {
     void listsEachColumnOnceInOrder() {
         assertThat(Filter.parse("b = 1 OR NOT (a.x IS NULL AND b > 2)").columns())
                 .containsExactly(ColumnPath.of("b"), ColumnPath.of("a", "x"));
+    }
+
+    @Test
+    void aVariableIsNoColumn() {
+        assertThat(Filter.parse("ANY_MATCH(l, x -> X.a < b AND m['k'] IS NULL) OR (x, y) IN ()")
+                        .columns())
+                .map(ColumnPath::toString)
+                .containsExactly("l", "b", "m", "x", "y");
+    }
+
+    @Test
+    void parametersStandForPatternsKeysAndTuples() {
+        Filter keys = Filter.tuple(col("a"), col("b")).in(List.of(List.of(1, "x"), List.of(2, "y")));
+        assertThat(Filter.parse("(a, b) IN (?)", List.of(List.of(1, "x"), new Object[] {2, "y"})))
+                .isEqualTo(Filter.parse("(a, b) IN (?, (2, ?))", List.of(1, "x"), "y"))
+                .isEqualTo(keys);
+        assertThat(Filter.parse("m[?] ILIKE ? OR ? = ANY(l) OR a IS DISTINCT FROM ?", "k", "%a", 1, null))
+                .isEqualTo(
+                        col("m").get("k").ilike("%a").or(col("l").contains(1)).or(col("a").isNotNull()));
+        assertThatThrownBy(() -> Filter.parse("(a, b) IN (?)", List.of(List.of(1))))
+                .isInstanceOf(InvalidValueException.class)
+                .hasMessageContainingAll("Parameter 1", "one value for each");
+    }
+
+    @Test
+    void testsOfElementsAndOfTruthNestUpToTheLimit() throws Exception {
+        Filter nested = col("a").eq(0);
+        for (int depth = 0; depth < Filter.MAX_DEPTH; depth++) {
+            nested = depth % 2 == 0 ? nested.isFalse() : col("l").anyMatch("x", nested);
+        }
+        assertThat(serialized(nested))
+                .hasToString(Filter.parse(nested.toString()).toString());
+        assertThatThrownBy(nested::isTrue).isInstanceOf(LimitExceededException.class);
     }
 
     @Test

@@ -24,7 +24,11 @@ final class FilterTarget implements Target {
             "NOT (row <> 3 OR row == -1e3) AND 2.5 <= \"row\" AND TRUE",
             "a IS NOT TRUE OR a OR row NOT IN (1, +2, .3) OR row NOT BETWEEN 1 AND 9",
             "f LIKE 'a!_%' ESCAPE '!' OR g STARTS WITH X'00ff' OR f NOT LIKE 'it''s'",
-            "d > FLOAT 'NaN' AND e < DOUBLE '-Infinity' AND x.y IS NULL");
+            "d > FLOAT 'NaN' AND e < DOUBLE '-Infinity' AND x.y IS NULL",
+            "text ILIKE '%a_b%' OR (text NOT LIKE '_%!%' ESCAPE '!') IS NOT TRUE OR (row > 2) IS UNKNOWN",
+            "b < row AND c IS DISTINCT FROM b OR 3 BETWEEN b AND c OR row IS NOT DISTINCT FROM 1",
+            "(row, b) NOT IN ((1, 2), (2, 0), (3, 1), (4, 1), (5, 1), (6, 1), (7, 1), (8, 1), (9, -1))",
+            "0 < ANY(map[1]) OR map[0] IS NULL OR ALL_MATCH(list, x -> x.n > row OR ARRAY_CONTAINS(x.l, 'a'))");
 
     private ParquetReader pruned;
     private ParquetReader unpruned;
@@ -61,6 +65,12 @@ final class FilterTarget implements Target {
                 int n = fields.size() - 1;
                 fields.add(Field.optional((char) ('a' + n % 26) + "_".repeat(n / 26), type));
             });
+            fields.add(Field.optional("text", Type.string()));
+            fields.add(Field.optional("map", Type.map(Type.int32(), Type.list(Type.float64()))));
+            fields.add(Field.optional(
+                    "list",
+                    Type.list(Type.struct(
+                            Field.optional("n", Type.int32()), Field.optional("l", Type.list(Type.string()))))));
             byte[] file = RandomFiles.write(
                     new Random(1),
                     Schema.of(fields),

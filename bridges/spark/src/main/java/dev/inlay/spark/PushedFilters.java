@@ -32,6 +32,8 @@ import org.apache.spark.sql.sources.LessThan;
 import org.apache.spark.sql.sources.LessThanOrEqual;
 import org.apache.spark.sql.sources.Not;
 import org.apache.spark.sql.sources.Or;
+import org.apache.spark.sql.sources.StringContains;
+import org.apache.spark.sql.sources.StringEndsWith;
 import org.apache.spark.sql.sources.StringStartsWith;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -118,7 +120,7 @@ record PushedFilters(StructType wanted, Schema scanned) {
         } else if (filter instanceof EqualTo test) {
             return compare(target, test.value(), column::eq);
         } else if (filter instanceof EqualNullSafe test) {
-            return compare(target, test.value(), value -> column.isNotNull().and(column.eq(value)));
+            return test.value() == null ? column.isNull() : compare(target, test.value(), column::isNotDistinctFrom);
         } else if (filter instanceof LessThan test) {
             return compare(target, test.value(), column::lt);
         } else if (filter instanceof LessThanOrEqual test) {
@@ -129,6 +131,10 @@ record PushedFilters(StructType wanted, Schema scanned) {
             return compare(target, test.value(), column::ge);
         } else if (filter instanceof StringStartsWith test) {
             return compare(target, test.value(), prefix -> column.startsWith((byte[]) prefix));
+        } else if (filter instanceof StringEndsWith test) {
+            return compare(target, test.value(), bytes -> column.endsWith(test.value()));
+        } else if (filter instanceof StringContains test) {
+            return compare(target, test.value(), bytes -> column.containsText(test.value()));
         }
         return filter instanceof In in ? oneOf(target, in.values(), negated) : null;
     }

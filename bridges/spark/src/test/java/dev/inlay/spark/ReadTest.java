@@ -149,7 +149,8 @@ class ReadTest {
                 pick(random, List.of(column, "point", "list", "dict"))
                         + pick(random, List.of(" IS NULL", " IS NOT NULL"));
             case 1 -> column + " IN (" + pick(random, values) + ", " + pick(random, values) + ")";
-            case 2 -> pick(random, List.of("text LIKE 'text 1%'", "word LIKE 'a%'", "text LIKE '%7'"));
+            case 2 ->
+                pick(random, List.of("text LIKE 'text 1%'", "word LIKE 'a%'", "text LIKE '%7'", "text LIKE '%t 2%'"));
             default ->
                 column
                         + pick(random, List.of(" = ", " != ", " < ", " <= ", " > ", " >= ", " <=> "))

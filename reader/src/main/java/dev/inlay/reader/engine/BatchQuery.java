@@ -4,9 +4,8 @@ import dev.inlay.SchemaException;
 import dev.inlay.reader.column.LeafBuffer;
 import dev.inlay.reader.column.RowSelection;
 import dev.inlay.reader.match.FieldMatch;
+import dev.inlay.reader.predicate.Evaluation;
 import dev.inlay.reader.predicate.Predicate;
-import dev.inlay.reader.predicate.ValueTest;
-import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
@@ -106,39 +105,7 @@ final class BatchQuery {
     }
 
     private static long[] evaluate(Predicate predicate, Batch rows) {
-        long[] matches = new long[Bitmaps.words(rows.rowCount())];
-        if (predicate instanceof ValueTest test) {
-            test.test(withoutDictionary(rows.column(path(test.column().fields()))), matches);
-        } else if (predicate instanceof Predicate.NullTest test) {
-            long[] validity = rows.column(path(test.column().fields().subList(0, test.depth() + 1)))
-                    .validity();
-            Arrays.setAll(matches, i -> (validity == null ? -1L : validity[i]) ^ (test.isNull() ? -1L : 0L));
-        } else {
-            boolean all = predicate instanceof Predicate.Compound compound
-                    ? compound.all()
-                    : predicate == Predicate.Constant.TRUE;
-            Arrays.fill(matches, all ? -1L : 0L);
-            for (Predicate part : predicate.parts()) {
-                long[] partial = evaluate(part, rows);
-                Arrays.setAll(matches, i -> all ? matches[i] & partial[i] : matches[i] | partial[i]);
-            }
-        }
-        return matches;
-    }
-
-    private static ColumnPath path(List<Field> fields) {
-        return ColumnPath.of(fields.stream().map(Field::name).toList());
-    }
-
-    private static ColumnVector withoutDictionary(ColumnVector vector) {
-        if (!(vector instanceof BinaryVector values) || values.dictionary() == null) {
-            return vector;
-        }
-        int[] starts = new int[values.size()];
-        int[] lengths = new int[values.size()];
-        Arrays.setAll(starts, values::start);
-        Arrays.setAll(lengths, values::length);
-        return BinaryVector.of(values.array(), starts, lengths, values.size(), values.validity());
+        return Evaluation.matches(predicate, new BatchColumns(rows), rows.rowCount());
     }
 
     /** The selected fields of the rows. What has to be made anew lives in {@code memory}. */
@@ -197,10 +164,12 @@ final class BatchQuery {
                 children.add(missing(
                         child,
                         path,
-                        isStruct ? vector.size() : childrenOf(vector).get(0).size(),
+                        isStruct
+                                ? vector.size()
+                                : BatchColumns.childrenOf(vector).get(0).size(),
                         parts));
             } else {
-                ColumnVector from = childrenOf(vector).get(stored.indexOf(own.source()));
+                ColumnVector from = BatchColumns.childrenOf(vector).get(stored.indexOf(own.source()));
                 children.add(convert(child, own, path, from, isStruct ? vector.nullCount() : 0, parts));
             }
         }
@@ -210,12 +179,5 @@ final class BatchQuery {
             return MapVector.of(map.offsets(), children.get(0), children.get(1), map.size(), map.validity());
         }
         return StructVector.of(children, vector.size(), vector.validity());
-    }
-
-    private static List<ColumnVector> childrenOf(ColumnVector vector) {
-        if (vector instanceof ListVector list) {
-            return List.of(list.elements());
-        }
-        return vector instanceof MapVector map ? List.of(map.keys(), map.values()) : ((StructVector) vector).fields();
     }
 }

@@ -66,7 +66,7 @@ final class ExpectedReads {
 
     /** The pages that hold the candidates, and their dictionaries. Rows that are certain to match need no test. */
     static Prefetch forRows(RowGroupScan scan, RowRanges candidates, RowRanges certain) throws IOException {
-        RowRanges tested = candidates.intersect(outside(certain, scan.rowGroup.rowCount()));
+        RowRanges tested = candidates.intersect(certain.complement(scan.rowGroup.rowCount()));
         Prefetch prefetch = new Prefetch();
         for (ChunkPages pages : scan.plan()) {
             ColumnChunk chunk = pages.metadata();
@@ -90,16 +90,6 @@ final class ExpectedReads {
             }
         }
         return prefetch;
-    }
-
-    private static RowRanges outside(RowRanges rows, long rowCount) {
-        RowRanges.Builder gaps = new RowRanges.Builder();
-        for (int range = 0; range <= rows.size(); range++) {
-            long start = range == 0 ? 0 : rows.end(range - 1);
-            long end = range == rows.size() ? rowCount : rows.start(range);
-            gaps.add(start, end);
-        }
-        return gaps.build();
     }
 
     /** The pages that hold any of {@code rows}, in order. */

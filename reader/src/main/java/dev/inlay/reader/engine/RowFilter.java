@@ -3,12 +3,16 @@ package dev.inlay.reader.engine;
 import dev.inlay.encoding.decode.ArrayType;
 import dev.inlay.reader.column.FieldLevels;
 import dev.inlay.reader.column.LeafBuffer;
-import dev.inlay.reader.predicate.Predicate;
-import dev.inlay.reader.predicate.RowNumberTest;
+import dev.inlay.reader.predicate.Evaluation;
+import dev.inlay.reader.predicate.TestedColumns;
 import dev.inlay.reader.predicate.ValueTest;
+import dev.inlay.schema.Column;
 import dev.inlay.vector.Bitmaps;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.LongVector;
 import java.io.IOException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Narrows a selection to the rows that match. The parts of the top-level AND go one by one, cheapest and strictest first,
@@ -49,7 +53,7 @@ final class RowFilter {
                 columns.load(leaf, workspace, true);
             }
             int tested = workspace.selection.count();
-            keep(workspace, evaluate(order[i].predicate, workspace, 0), i + 1);
+            keep(workspace, Evaluation.matches(order[i].predicate, new Selected(workspace), tested), i + 1);
             order[i].observe(tested, workspace.selection.count());
         }
     }
@@ -103,33 +107,48 @@ final class RowFilter {
         return false;
     }
 
-    /** Bits past the selection's count mean nothing. */
-    private long[] evaluate(Predicate predicate, BatchWorkspace workspace, int depth) {
-        int count = workspace.selection.count();
-        int words = Bitmaps.words(count);
-        long[] matches = workspace.bitmap(depth);
-        if (predicate instanceof ValueTest test) {
-            columns.buffer(file.leafOf(test.column())).test(test, count, matches);
-        } else if (predicate instanceof RowNumberTest test) {
-            test.test(
-                    workspace.selection.rowNumbers(firstRow, workspace.filterMemory.buffer(ArrayType.LONGS)), matches);
-        } else if (predicate instanceof Predicate.NullTest test) {
-            LeafBuffer<?> leaf = columns.buffer(file.leafOf(test.column()));
-            FieldLevels field = FieldLevels.of(test.column(), test.depth());
-            long[] validity = leaf.validity(field, count, workspace.filterMemory.buffer(ArrayType.LONGS));
-            for (int i = 0; i < words; i++) {
-                matches[i] = (validity == null ? -1L : validity[i]) ^ (test.isNull() ? -1L : 0L);
-            }
-        } else {
-            boolean all = ((Predicate.Compound) predicate).all();
-            Arrays.fill(matches, 0, words, all ? -1L : 0L);
-            for (Predicate part : predicate.parts()) {
-                long[] partial = evaluate(part, workspace, depth + 1);
-                for (int i = 0; i < words; i++) {
-                    matches[i] = all ? matches[i] & partial[i] : matches[i] | partial[i];
-                }
-            }
+    /** The selected rows' leaves. */
+    private final class Selected implements TestedColumns {
+        private final BatchWorkspace workspace;
+
+        Selected(BatchWorkspace workspace) {
+            this.workspace = workspace;
         }
-        return matches;
+
+        private LeafBuffer<?> leaf(Column column) {
+            return columns.buffer(file.leafOf(column));
+        }
+
+        @Override
+        public void test(ValueTest test, int size, long[] matches) {
+            leaf(test.column()).test(test, size, matches);
+        }
+
+        @Override
+        public ColumnVector values(Column column, int size) {
+            return leaf(column).vector(size);
+        }
+
+        @Override
+        public long @Nullable [] validity(Column column, int depth, int size) {
+            return leaf(column)
+                    .validity(FieldLevels.of(column, depth), size, workspace.filterMemory.buffer(ArrayType.LONGS));
+        }
+
+        @Override
+        public int[] offsets(Column column, int depth, int size) {
+            return leaf(column)
+                    .offsets(FieldLevels.of(column, depth), size, workspace.filterMemory.buffer(ArrayType.INTS));
+        }
+
+        @Override
+        public LongVector rowNumbers() {
+            return workspace.selection.rowNumbers(firstRow, workspace.filterMemory.buffer(ArrayType.LONGS));
+        }
+
+        @Override
+        public long[] bitmap(int depth) {
+            return workspace.bitmap(depth);
+        }
     }
 }

@@ -1,36 +1,47 @@
 package dev.inlay.reader.predicate;
 
+import dev.inlay.LimitExceededException;
 import dev.inlay.SchemaException;
 import dev.inlay.filter.Filter;
+import dev.inlay.filter.FilterColumn;
 import dev.inlay.filter.Junction;
+import dev.inlay.filter.Literal;
 import dev.inlay.reader.match.FieldMatch;
+import dev.inlay.reader.predicate.BoundNode.Branch;
 import dev.inlay.reader.predicate.Predicate.Constant;
-import dev.inlay.reader.predicate.Predicate.NullTest;
 import dev.inlay.reader.source.Numerals;
-import dev.inlay.schema.Column;
-import dev.inlay.schema.Field;
-import dev.inlay.schema.Kind;
-import dev.inlay.schema.LogicalType;
+import dev.inlay.schema.Layout;
+import dev.inlay.schema.ListType;
+import dev.inlay.schema.MapType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
-import dev.inlay.schema.StructType;
 import dev.inlay.schema.Type;
-import dev.inlay.vector.BinaryVector;
 import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A filter whose names and literals are bound to a scan's schema, ready to be fitted to each file. Thread-safe. */
 public final class BoundFilter {
+    /** IS UNKNOWN tests its operand twice, so each one around it doubles the work. */
+    private static final int DEEPEST_UNKNOWN = 8;
+
+    /** Up to so many keys of a tuple are tested one by one, which lets each prune by all its values together. */
+    private static final int FEW_KEYS = 8;
+
+    private static final BoundNode NEVER = new Branch(false, List.of());
+
     private final Schema schema;
     private final Map<String, Numerals> numerals;
     private final Set<String> rowNumbers;
-    private final Node root;
+    private final BoundNode root;
+
+    /** What lies around a part of the filter: the variables, outermost first, and how many tests for unknown. */
+    private record Surroundings(List<BoundColumn.Variable> variables, int unknowns) {}
 
     /**
      * Throws {@link SchemaException} for an unknown column or a literal that does not fit its column.
@@ -42,7 +53,7 @@ public final class BoundFilter {
         this.schema = schema;
         this.numerals = numerals;
         this.rowNumbers = rowNumbers;
-        this.root = bind(filter, false);
+        this.root = bind(filter, false, new Surroundings(List.of(), 0));
     }
 
     /**
@@ -52,238 +63,163 @@ public final class BoundFilter {
      * @param constants partition columns by top-level name, as vectors of one slot in the scan's type
      */
     public Predicate forFile(FieldMatch file, Map<String, ColumnVector> constants) {
-        return fit(root, file, constants);
+        return root.fit(new FileColumns(schema, file, constants, rowNumbers), true);
     }
 
     /** Whether any row with these constants can match, whatever its other columns hold. */
     public boolean mayMatch(Map<String, ColumnVector> constants) {
-        return fit(root, null, constants) != Constant.FALSE;
+        return root.fit(new FileColumns(schema, null, constants, rowNumbers), true) != Constant.FALSE;
     }
 
-    private Node bind(Filter filter, boolean negated) {
+    /** The rows for which the filter is true, or if {@code negated}, those for which it is false. */
+    private BoundNode bind(Filter filter, boolean negated, Surroundings around) {
         if (filter instanceof Filter.Not not) {
-            return bind(not.operand(), !negated);
+            return bind(not.operand(), !negated, around);
         } else if (filter instanceof Filter.Condition condition) {
-            return bindCondition(condition, negated);
+            return bindCondition(condition, negated, column(condition.column(), around));
+        } else if (filter instanceof Junction junction) {
+            List<BoundNode> parts = new ArrayList<>();
+            for (Filter part : junction.parts()) {
+                parts.add(bind(part, negated, around));
+            }
+            return join((junction.connective() == Junction.Connective.AND) != negated, parts);
+        } else if (filter instanceof Filter.Is is) {
+            return oppositeIf(negated, bindTruth(is, around));
+        } else if (filter instanceof Filter.NotDistinct pair) {
+            Filter bothNull = pair.left().isNull().and(pair.right().isNull());
+            return oppositeIf(negated, bind(pair.left().eq(pair.right()).or(bothNull), false, around));
+        } else if (filter instanceof Filter.ColumnComparison pair) {
+            return bindPair(pair, negated, around);
+        } else if (filter instanceof Filter.TupleIn in) {
+            return bindTuple(in, negated, around);
         }
-        Junction junction = (Junction) filter;
-        boolean all = (junction.connective() == Junction.Connective.AND) != negated;
-        List<Node> parts = new ArrayList<>();
-        for (Filter part : junction.parts()) {
-            Node node = bind(part, negated);
-            parts.addAll(node instanceof Branch branch && branch.all == all ? branch.parts : List.of(node));
+        return bindElements((Filter.AnyMatch) filter, negated, around);
+    }
+
+    private BoundColumn column(FilterColumn column, Surroundings around) {
+        return BoundColumn.of(column, schema, around.variables);
+    }
+
+    private @Nullable Numerals numeralsOf(BoundColumn column) {
+        return column.positions().size() == 1 ? numerals.get(column.field().name()) : null;
+    }
+
+    private static BoundNode join(boolean all, List<BoundNode> nodes) {
+        List<BoundNode> parts = new ArrayList<>();
+        for (BoundNode node : nodes) {
+            parts.addAll(node instanceof Branch branch && branch.all() == all ? branch.parts() : List.of(node));
         }
-        List<Node> merged = mergeByColumn(all, parts);
+        List<BoundNode> merged = Membership.mergeByColumn(all, parts);
         return merged.size() == 1 ? merged.get(0) : new Branch(all, merged);
     }
 
-    private Node bindCondition(Filter.Condition condition, boolean negated) {
-        List<Field> fields = schema.fieldsAlong(condition.column());
-        for (Field parent : fields.subList(0, fields.size() - 1)) {
-            if (!(parent.type() instanceof StructType)) {
-                throw new SchemaException("Cannot filter on " + condition.column() + ": it is inside the list or map "
-                        + parent.name() + ", so a row has any number of them; test them after reading");
-            }
-        }
-        List<Integer> positions = schema.positionsAlong(condition.column());
-        Field field = fields.get(fields.size() - 1);
+    private static BoundNode oppositeIf(boolean opposite, BoundNode node) {
+        return opposite ? new BoundNode.Opposite(node) : node;
+    }
+
+    private BoundNode bindCondition(Filter.Condition condition, boolean negated, BoundColumn column) {
         if (condition instanceof Filter.IsNull) {
-            return new Nullness(positions, !negated);
+            return oppositeIf(!negated, new BoundNode.NotNull(column));
         }
-        if (!(field.type() instanceof PrimitiveType type)) {
-            throw new SchemaException("Column " + condition.column() + " is " + field.type()
-                    + ", which only IS NULL and IS NOT NULL can test");
-        } else if (isAlwaysNull(type)) {
-            return new Branch(false, List.of());
+        PrimitiveType type = column.type();
+        if (Widening.isNullType(type)) {
+            return NEVER;
         }
-        Numerals spelling = fields.size() == 1 ? numerals.get(field.name()) : null;
+        Filter source = negated ? condition.not() : condition;
+        Literals literals = new Literals(condition.column(), type, null);
+        if (condition instanceof Filter.Like like) {
+            literals.checkIsText();
+            return new BoundNode.Matching(column, new PatternSet(like, negated), source);
+        }
+        Numerals spelling = numeralsOf(column);
         NumeralCondition numeric = spelling == null ? null : NumeralCondition.of(condition, spelling);
         if (numeric != null) {
-            return new Numeric(positions, type, numeric, negated);
+            return new BoundNode.Numeric(column, numeric, negated);
         }
-        Intervals values = new Literals(condition.column(), type, null).matching(condition);
-        return new Membership(
-                positions, type, negated ? values.complement() : values, negated ? condition.not() : condition);
+        Intervals values = literals.matching(condition);
+        return new Membership(column, negated ? values.complement() : values, source);
     }
 
-    /** Merging is sound because all memberships of one column are false for the same rows: those where it is null. */
-    private static List<Node> mergeByColumn(boolean all, List<Node> parts) {
-        List<Node> merged = new ArrayList<>();
-        Map<List<Integer>, List<Membership>> byColumn = new HashMap<>();
-        for (Node part : parts) {
-            if (part instanceof Membership membership) {
-                byColumn.putIfAbsent(membership.positions, new ArrayList<>());
-                byColumn.get(membership.positions).add(membership);
-            }
+    private BoundNode bindTruth(Filter.Is is, Surroundings around) {
+        if (is.truth() != Filter.Truth.UNKNOWN) {
+            return bind(is.operand(), is.truth() == Filter.Truth.FALSE, around);
+        } else if (around.unknowns == DEEPEST_UNKNOWN) {
+            throw new LimitExceededException(
+                    "The filter nests IS UNKNOWN more than " + DEEPEST_UNKNOWN + " deep; flatten it");
         }
-        for (Node part : parts) {
-            if (part instanceof Membership membership) {
-                List<Membership> alike = byColumn.remove(membership.positions);
-                if (alike != null) {
-                    merged.add(alike.size() == 1 ? membership : Membership.merge(all, alike));
-                }
-            } else {
-                merged.add(part);
-            }
-        }
-        return merged;
+        Surroundings inner = new Surroundings(around.variables, around.unknowns + 1);
+        return new BoundNode.Opposite(
+                join(false, List.of(bind(is.operand(), false, inner), bind(is.operand(), true, inner))));
     }
 
-    /** Without a file, whatever is not constant may be true. */
-    private Predicate fit(Node node, @Nullable FieldMatch file, Map<String, ColumnVector> constants) {
-        if (node instanceof Leaf leaf) {
-            String name = schema.field(leaf.positions().get(0)).name();
-            ColumnVector constant = constants.get(name);
-            if (constant != null) {
-                return Constant.of(leaf.matches(constant));
-            } else if (rowNumbers.contains(name)) {
-                return leaf instanceof Membership membership
-                        ? new RowNumberTest(membership.setFor(Type.int64()), membership.source, 0)
-                        : Constant.of(!((Nullness) leaf).isNull);
-            }
-            return file == null ? Constant.TRUE : leaf.on(file.descendant(leaf.positions()));
+    private BoundNode bindPair(Filter.ColumnComparison pair, boolean negated, Surroundings around) {
+        BoundColumn left = column(pair.left(), around);
+        BoundColumn right;
+        try {
+            right = column(pair.right(), around);
+        } catch (SchemaException e) {
+            boolean mayMeanText = pair.right().path().parts().size() == 1
+                    && pair.right().subscripts().isEmpty();
+            throw mayMeanText ? new SchemaException(e.getMessage() + " (text goes in single quotes)", e) : e;
         }
-        Branch branch = (Branch) node;
-        JunctionBuilder junction = new JunctionBuilder(branch.all);
-        for (Node part : branch.parts) {
-            if (!junction.add(fit(part, file, constants))) {
-                break;
-            }
+        PrimitiveType first = left.type();
+        PrimitiveType second = right.type();
+        if (Widening.isNullType(first) || Widening.isNullType(second)) {
+            return NEVER;
         }
-        return junction.result();
+        boolean numeric =
+                (numeralsOf(left) != null && second.isNumber()) || (numeralsOf(right) != null && first.isNumber());
+        if (!numeric && !PairOrder.exists(first, second)) {
+            throw new SchemaException("Column " + pair.left() + " is " + first + " and cannot be compared with column "
+                    + pair.right() + ", which is " + second);
+        }
+        return new BoundNode.Pair(left, negated ? PairTest.opposite(pair.operator()) : pair.operator(), right, numeric);
     }
 
-    private static boolean isAlwaysNull(PrimitiveType type) {
-        return type.logical() == LogicalType.Simple.UNKNOWN;
+    /** A row can only equal a key if each column has one of its values. Those tests prune, and leave the tuple few rows. */
+    private BoundNode bindTuple(Filter.TupleIn in, boolean negated, Surroundings around) {
+        List<BoundNode> parts = new ArrayList<>();
+        List<BoundTuple.Member> members = new ArrayList<>();
+        for (FilterColumn name : in.tuple()) {
+            int position = members.size();
+            Filter.In values = new Filter.In(
+                    name, in.keys().stream().map(key -> key.get(position)).toList());
+            BoundColumn column = column(name, around);
+            Numerals spelling = numeralsOf(column);
+            parts.add(bindCondition(values, negated, column));
+            members.add(new BoundTuple.Member(
+                    column, values.values(), spelling != null && NumeralCondition.of(values, spelling) != null));
+        }
+        if (in.keys().size() <= FEW_KEYS) {
+            return bind(keyByKey(in), negated, around);
+        }
+        parts.add(new BoundTuple(members, negated));
+        return join(!negated, parts);
     }
 
-    private sealed interface Node {}
-
-    /** The AND of its parts if {@code all}, else their OR. */
-    private record Branch(boolean all, List<Node> parts) implements Node {}
-
-    private sealed interface Leaf extends Node {
-        /** Where the field is in the scan's schema. */
-        List<Integer> positions();
-
-        boolean matches(ColumnVector constant);
-
-        Predicate on(FieldMatch field);
+    private static Filter keyByKey(Filter.TupleIn in) {
+        List<Filter> keys = new ArrayList<>();
+        for (List<Literal> key : in.keys()) {
+            keys.add(Filter.allOf(IntStream.range(0, key.size())
+                    .mapToObj(i -> in.tuple().get(i).eq(key.get(i)))
+                    .toList()));
+        }
+        return Filter.anyOf(keys);
     }
 
-    private record Nullness(List<Integer> positions, boolean isNull) implements Leaf {
-        @Override
-        public boolean matches(ColumnVector constant) {
-            return constant.isNull(0) == isNull;
+    /** An OR over elements is false if there is no element for which its condition is anything but false. */
+    private BoundNode bindElements(Filter.AnyMatch any, boolean negated, Surroundings around) {
+        BoundColumn list = column(any.list(), around);
+        Type type = list.field().type();
+        if (Widening.isNullType(type)) {
+            return NEVER;
+        } else if (!(type instanceof ListType || type instanceof MapType)) {
+            throw new SchemaException("Column " + any.list() + " is " + type + ", and only a list or a map has elements"
+                    + (type.layout() == Layout.BINARIES ? "; to search in text, use LIKE or containsText" : ""));
         }
-
-        @Override
-        public Predicate on(FieldMatch field) {
-            Column best = null;
-            for (Column column : field.columns()) {
-                // The always-null value of a map that stores only keys has no chunk. It never comes first.
-                if (best == null || (!isAlwaysNull(column.type()) && rank(column) < rank(best))) {
-                    best = column;
-                }
-            }
-            return best == null ? Constant.of(isNull) : NullTest.of(best, field.depth(), isNull);
-        }
-
-        /** The levels of any leaf show whether the field is null. Flat leaves read fastest, and if a leaf has no nulls
-         * of its own, its null count is the field's. */
-        private static long rank(Column column) {
-            return ((long) column.maxRepetitionLevel() << 32) + column.maxDefinitionLevel();
-        }
-    }
-
-    private record Numeric(List<Integer> positions, PrimitiveType type, NumeralCondition numeric, boolean negated)
-            implements Leaf {
-        @Override
-        public boolean matches(ColumnVector constant) {
-            return !constant.isNull(0) && numeric.matches(((BinaryVector) constant).string(0)) != negated;
-        }
-
-        @Override
-        public Predicate on(FieldMatch field) {
-            if (field.columns().isEmpty() || isAlwaysNull(field.columns().get(0).type())) {
-                return Constant.FALSE;
-            }
-            Intervals texts = numeric.onStoredText();
-            Filter source = negated ? numeric.condition().not() : numeric.condition();
-            return new Membership(positions, type, negated ? texts.complement() : texts, source).on(field);
-        }
-    }
-
-    private static final class Membership implements Leaf {
-        private final List<Integer> positions;
-        private final PrimitiveType type;
-        private final Intervals values;
-        private final Filter source;
-
-        private final Map<PrimitiveType, ValueSet> byOtherType = new ConcurrentHashMap<>();
-        private volatile @Nullable ValueSet inScanType;
-
-        Membership(List<Integer> positions, PrimitiveType type, Intervals values, Filter source) {
-            this.positions = positions;
-            this.type = type;
-            this.values = values;
-            this.source = source;
-        }
-
-        static Membership merge(boolean all, List<Membership> parts) {
-            List<Intervals> sets = new ArrayList<>();
-            List<Filter> sources = new ArrayList<>();
-            for (Membership part : parts) {
-                sets.add(part.values);
-                sources.add(part.source);
-            }
-            Membership first = parts.get(0);
-            return all
-                    ? new Membership(first.positions, first.type, Intervals.intersection(sets), Filter.allOf(sources))
-                    : new Membership(first.positions, first.type, Intervals.union(sets), Filter.anyOf(sources));
-        }
-
-        @Override
-        public List<Integer> positions() {
-            return positions;
-        }
-
-        @Override
-        public boolean matches(ColumnVector constant) {
-            long[] matches = new long[1];
-            setFor(type).test(constant, matches);
-            return matches[0] != 0;
-        }
-
-        @Override
-        public Predicate on(FieldMatch field) {
-            List<Column> columns = field.columns();
-            if (columns.isEmpty() || isAlwaysNull(columns.get(0).type())) {
-                return Constant.FALSE;
-            }
-            Column column = columns.get(0);
-            ValueSet set = setFor(column.type());
-            return switch (set.overall()) {
-                case NONE -> Constant.FALSE;
-                case SOME -> new ValueTest(column, set, source);
-                case ALL -> NullTest.hasValue(column);
-            };
-        }
-
-        @SuppressWarnings("ReferenceEquality") // A scan of one file need not pay for linking a record's hashCode.
-        private ValueSet setFor(PrimitiveType stored) {
-            if (stored != type) {
-                return byOtherType.computeIfAbsent(stored, other -> {
-                    boolean integersAsDoubles = type.kind() == Kind.DOUBLE && other.isInteger();
-                    return ValueSet.of(integersAsDoubles ? Literals.onIntegers(source) : values, other);
-                });
-            }
-            ValueSet set = inScanType;
-            if (set == null) {
-                set = ValueSet.of(values, type);
-                inScanType = set;
-            }
-            return set;
-        }
+        List<BoundColumn.Variable> variables = new ArrayList<>(around.variables);
+        variables.add(new BoundColumn.Variable(any, list));
+        BoundNode element = bind(any.condition(), negated, new Surroundings(variables, around.unknowns));
+        return new BoundNode.Elements(list, oppositeIf(negated, element), !negated);
     }
 }

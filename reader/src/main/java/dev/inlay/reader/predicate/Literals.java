@@ -4,9 +4,9 @@ import static dev.inlay.schema.TimeUnit.SECONDS_PER_DAY;
 
 import dev.inlay.SchemaException;
 import dev.inlay.filter.Filter;
+import dev.inlay.filter.FilterColumn;
 import dev.inlay.filter.Junction;
 import dev.inlay.filter.Literal;
-import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Type;
@@ -33,18 +33,18 @@ final class Literals {
     /** Stands for an infinity beside exact numbers: it is beyond any that a column stores. */
     private static final BigDecimal INFINITY = BigDecimal.valueOf(1, -1_000_000);
 
-    private final ColumnPath path;
+    private final FilterColumn path;
     private final PrimitiveType type;
     private final @Nullable UnaryOperator<Literal> replace;
 
     /** If there is a {@code replace}, each literal goes through it first. */
-    Literals(ColumnPath path, PrimitiveType type, @Nullable UnaryOperator<Literal> replace) {
+    Literals(FilterColumn path, PrimitiveType type, @Nullable UnaryOperator<Literal> replace) {
         this.path = path;
         this.type = type;
         this.replace = replace;
     }
 
-    /** The values for which a condition other than IS NULL is true. */
+    /** The values for which a condition other than IS NULL or a pattern is true. */
     Intervals matching(Filter.Condition condition) {
         if (condition instanceof Filter.Comparison comparison) {
             Object value = bind(comparison.value());
@@ -64,10 +64,21 @@ final class Literals {
                 points.add(Intervals.point(bind(value)));
             }
             return Intervals.union(points);
-        } else if (type.kind() != Kind.STRING && type.kind() != Kind.BINARY) {
-            throw new SchemaException("Column " + path + " is " + type + ", and only text and bytes have a prefix");
         }
+        checkIsText();
         return Intervals.startingWith((byte[]) bind(((Filter.StartsWith) condition).prefix()));
+    }
+
+    void checkIsText() {
+        if (type.kind() != Kind.STRING && type.kind() != Kind.BINARY) {
+            throw new SchemaException(
+                    "Column " + path + " is " + type + ", and only text and bytes have a prefix or match a pattern");
+        }
+    }
+
+    /** Whether a literal for the scan's type is too coarse for the stored one, and must be bound {@link #onIntegers}. */
+    static boolean isRounded(PrimitiveType scanned, PrimitiveType stored) {
+        return scanned.kind() == Kind.DOUBLE && stored.isInteger();
     }
 
     /**
@@ -164,7 +175,8 @@ final class Literals {
         return value instanceof LocalTime time ? BigDecimal.valueOf(time.toNanoOfDay(), 9) : null;
     }
 
-    private static BigDecimal seconds(Instant instant) {
+    /** With nine decimal places. */
+    static BigDecimal seconds(Instant instant) {
         return BigDecimal.valueOf(instant.getEpochSecond()).add(BigDecimal.valueOf(instant.getNano(), 9));
     }
 

@@ -38,11 +38,15 @@ record NumeralCondition(
         if (!allNumeric || !(hasNumber || (range && numerals != Numerals.PLAIN))) {
             return null;
         }
-        Intervals numbers =
-                new Literals(condition.column(), Type.int64(), NumeralCondition::unquoted).matching(condition);
+        Intervals numbers = asNumbers(condition);
         boolean certain = hasNumber || numerals == Numerals.PADDED;
         Intervals texts = certain ? null : new Literals(condition.column(), Type.string(), null).matching(condition);
         return new NumeralCondition(condition, numbers, texts);
+    }
+
+    /** The numbers that match, with digits in quotes taken for a number too. */
+    static Intervals asNumbers(Filter.Condition condition) {
+        return new Literals(condition.column(), Type.int64(), NumeralCondition::unquoted).matching(condition);
     }
 
     private static Literal unquoted(Literal literal) {

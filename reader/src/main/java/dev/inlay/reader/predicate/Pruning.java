@@ -3,9 +3,12 @@ package dev.inlay.reader.predicate;
 import dev.inlay.metadata.ColumnChunk;
 import dev.inlay.metadata.RowGroup;
 import dev.inlay.metadata.Statistics;
+import dev.inlay.reader.predicate.Predicate.AnyElement;
+import dev.inlay.reader.predicate.Predicate.Complement;
 import dev.inlay.reader.predicate.Predicate.Compound;
 import dev.inlay.reader.predicate.Predicate.Constant;
 import dev.inlay.reader.predicate.Predicate.NullTest;
+import dev.inlay.reader.predicate.Predicate.Routed;
 import dev.inlay.vector.Bitmaps;
 import dev.inlay.vector.ColumnVector;
 import java.io.IOException;
@@ -89,8 +92,41 @@ public final class Pruning {
         } else if (predicate instanceof ValueTest test) {
             Verdict verdict = onValues(test);
             return verdict == Verdict.ALL ? simplify(NullTest.hasValue(test.column())) : orConstant(test, verdict);
+        } else if (predicate instanceof Complement complement) {
+            return Complement.of(simplify(complement.operand()));
+        } else if (predicate instanceof Routed routed) {
+            // A test of row numbers learns where its row group starts only if it is made on rows.
+            Predicate test = routed.test();
+            return leadsNowhere(routed.route())
+                    ? Constant.FALSE
+                    : Routed.of(routed.route(), test instanceof RowNumberTest ? test : simplify(test));
+        } else if (predicate instanceof AnyElement any) {
+            Predicate element = leadsNowhere(any.route()) ? Constant.FALSE : simplify(any.element());
+            // Statistics only rule out null lists if they rule out empty ones too, since they count both alike.
+            boolean always = element == Constant.TRUE
+                    && any.route().lookups().isEmpty()
+                    && simplify(any.list()) == Constant.TRUE;
+            return always ? Constant.TRUE : AnyElement.of(any.route(), any.list(), element);
+        } else if (predicate instanceof PairTest test) {
+            for (TestInput input : test.inputs) {
+                if (input instanceof TestInput.Stored stored && leadsNowhere(stored.route())) {
+                    return Constant.FALSE;
+                }
+            }
+            return indexes != null
+                    ? test
+                    : orConstant(test, test.onRows(test.extent(0, rowGroup), test.extent(1, rowGroup)));
         }
         return predicate;
+    }
+
+    private boolean leadsNowhere(Route route) throws IOException {
+        for (Route.Lookup lookup : route.lookups()) {
+            if (simplify(lookup.key()) == Constant.FALSE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Predicate orConstant(Predicate test, Verdict verdict) {

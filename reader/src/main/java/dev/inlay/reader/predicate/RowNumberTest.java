@@ -26,6 +26,8 @@ public final class RowNumberTest implements Predicate {
     public static Predicate inRowGroupAt(long firstRow, Predicate predicate) {
         if (predicate instanceof RowNumberTest test) {
             return new RowNumberTest(test.set, test.source, firstRow);
+        } else if (predicate instanceof Complement complement) {
+            return new Complement(inRowGroupAt(firstRow, complement.operand()));
         }
         List<Predicate> parts = predicate.parts().stream()
                 .map(part -> inRowGroupAt(firstRow, part))

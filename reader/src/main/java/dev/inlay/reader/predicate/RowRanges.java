@@ -75,6 +75,15 @@ public final class RowRanges {
         return both.build();
     }
 
+    /** The other rows among the first {@code rowCount}. */
+    public RowRanges complement(long rowCount) {
+        Builder gaps = new Builder();
+        for (int range = 0; range <= size(); range++) {
+            gaps.add(range == 0 ? 0 : end(range - 1), range == size() ? rowCount : start(range));
+        }
+        return gaps.build();
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof RowRanges ranges && Arrays.equals(bounds, ranges.bounds);

@@ -23,11 +23,16 @@ record StoredIntegers(boolean startsInside, List<BigInteger> boundaries) {
 
     private static final int MOST_DIGITS = 20_000;
 
-    static StoredIntegers of(Intervals values, PrimitiveType type) {
-        int scale = switch (type.kind()) {
+    /** How many decimal places the stored units have. */
+    static int scaleOf(PrimitiveType type) {
+        return switch (type.kind()) {
             case TIME, TIMESTAMP, INT96 -> (int) Math.log10(type.unit().perSecond());
             default -> type.scale();
         };
+    }
+
+    static StoredIntegers of(Intervals values, PrimitiveType type) {
+        int scale = scaleOf(type);
         long storableDigits = Math.max(type.precision(), 3L * type.length()) + SPARE_DIGITS;
         boolean startsInside = values.startsInside();
         List<BigInteger> boundaries = new ArrayList<>();

@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@link Intervals} in the stored form of one type. Thread-safe. */
-abstract sealed class ValueSet permits KeySet, ByteSet, Int96Set {
+/** {@link Intervals} in the stored form of one type, or the values that match a pattern. Thread-safe. */
+abstract sealed class ValueSet permits KeySet, ByteSet, Int96Set, PatternSet {
     private volatile long @Nullable [] hashes;
     private volatile boolean hashed;
 
@@ -37,6 +37,13 @@ abstract sealed class ValueSet permits KeySet, ByteSet, Int96Set {
         if (words > 0) {
             matches[words - 1] &= -1L >>> -values.size();
         }
+    }
+
+    /** Whether a vector's one slot holds a member. */
+    final boolean containsFirst(ColumnVector constant) {
+        long[] matches = new long[1];
+        test(constant, matches);
+        return matches[0] != 0;
     }
 
     /**

@@ -12,13 +12,21 @@ public final class ValueTest implements Predicate.ColumnTest {
     private final ValueSet set;
     private final Filter source;
 
-    ValueTest(Column column, ValueSet set, Filter source) {
+    private ValueTest(Column column, ValueSet set, Filter source) {
         this.column = column;
         this.set = set;
         this.source = source;
     }
 
-    /** A leaf of the file's schema that no list or map encloses. */
+    /** The test, or a simpler one if all values of the column's type are in the set, or none. */
+    static Predicate of(Column column, ValueSet set, Filter source) {
+        return switch (set.overall()) {
+            case NONE -> Constant.FALSE;
+            case SOME -> new ValueTest(column, set, source);
+            case ALL -> NullTest.hasValue(column);
+        };
+    }
+
     @Override
     public Column column() {
         return column;
@@ -56,7 +64,10 @@ public final class ValueTest implements Predicate.ColumnTest {
         if (!statistics.mayHaveNaN() || !(set instanceof KeySet floats)) {
             return numbers;
         }
-        boolean onlyNan = min == null && statistics.nanCount() == rowCount - Math.max(0, statistics.nullCount());
+        // Only outside lists and maps do the rows tell how many values there are.
+        boolean onlyNan = min == null
+                && column.maxRepetitionLevel() == 0
+                && statistics.nanCount() == rowCount - Math.max(0, statistics.nullCount());
         return onlyNan && statistics.nanCount() > 0 ? floats.ofNan() : numbers.and(floats.ofNan());
     }
 

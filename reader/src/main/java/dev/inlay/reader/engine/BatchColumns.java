@@ -1,0 +1,87 @@
+package dev.inlay.reader.engine;
+
+import dev.inlay.reader.predicate.IdTest;
+import dev.inlay.reader.predicate.TestedColumns;
+import dev.inlay.reader.predicate.ValueTest;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.ColumnPath;
+import dev.inlay.schema.Field;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.Bitmaps;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.ListVector;
+import dev.inlay.vector.LongVector;
+import dev.inlay.vector.MapVector;
+import dev.inlay.vector.StructVector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A finished batch, for a predicate that has been fitted to its source's schema. */
+record BatchColumns(Batch rows) implements TestedColumns {
+    static List<ColumnVector> childrenOf(ColumnVector vector) {
+        if (vector instanceof ListVector list) {
+            return List.of(list.elements());
+        }
+        return vector instanceof MapVector map ? List.of(map.keys(), map.values()) : ((StructVector) vector).fields();
+    }
+
+    private ColumnVector field(Column column, int depth) {
+        List<Field> fields = column.fields();
+        ColumnVector vector = rows.column(ColumnPath.of(fields.get(0).name()));
+        for (int i = 1; i <= depth; i++) {
+            vector = childrenOf(vector).get(fields.get(i - 1).type().children().indexOf(fields.get(i)));
+        }
+        return vector;
+    }
+
+    @Override
+    public void test(ValueTest test, int size, long[] matches) {
+        ColumnVector vector = values(test.column(), size);
+        if (!(vector instanceof BinaryVector values) || values.dictionary() == null) {
+            test.test(vector, matches);
+            return;
+        }
+        BinaryVector entries = Objects.requireNonNull(values.dictionary());
+        if (entries.size() <= size) {
+            int[] ids = Objects.requireNonNull(values.ids());
+            int[] idsOrNull = new int[size];
+            Arrays.setAll(idsOrNull, i -> values.isNull(i) ? entries.size() : ids[i]);
+            new IdTest(test, entries).test(idsOrNull, size, matches);
+            return;
+        }
+        int[] starts = new int[size];
+        int[] lengths = new int[size];
+        Arrays.setAll(starts, values::start);
+        Arrays.setAll(lengths, values::length);
+        test.test(BinaryVector.of(values.array(), starts, lengths, size, values.validity()), matches);
+    }
+
+    @Override
+    public ColumnVector values(Column column, int size) {
+        return field(column, column.fields().size() - 1).head(size);
+    }
+
+    @Override
+    public long @Nullable [] validity(Column column, int depth, int size) {
+        return field(column, depth).validity();
+    }
+
+    @Override
+    public int[] offsets(Column column, int depth, int size) {
+        ColumnVector vector = field(column, depth);
+        return vector instanceof ListVector list ? list.offsets() : ((MapVector) vector).offsets();
+    }
+
+    @Override
+    public LongVector rowNumbers() {
+        throw new IllegalStateException("The rows of a result lie in no file");
+    }
+
+    @Override
+    public long[] bitmap(int depth) {
+        return new long[Bitmaps.words(rows.rowCount())];
+    }
+}

@@ -1,0 +1,162 @@
+package dev.inlay.reader.predicate;
+
+import dev.inlay.SchemaException;
+import dev.inlay.reader.match.FieldMatch;
+import dev.inlay.reader.predicate.Predicate.ColumnTest;
+import dev.inlay.reader.predicate.Predicate.NullTest;
+import dev.inlay.reader.predicate.Predicate.Routed;
+import dev.inlay.reader.source.Numerals;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.Kind;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Schema;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.BinaryVector;
+import dev.inlay.vector.ColumnVector;
+import dev.inlay.vector.Widening;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one file has the values of a scan's columns.
+ *
+ * @param match that of the scan's schema with the file's; null if the file has not been opened
+ * @param constants partition columns by top-level name, as vectors of one slot in the scan's type
+ * @param rowNumbers the top-level columns that hold each row's position in its file
+ */
+record FileColumns(
+        Schema scan, @Nullable FieldMatch match, Map<String, ColumnVector> constants, Set<String> rowNumbers) {
+    /** The type in which {@link Numerals} are compared as numbers. */
+    static final PrimitiveType NUMERAL = Type.decimal(38, 0);
+
+    boolean isOpen() {
+        return match != null;
+    }
+
+    FieldMatch field(List<Integer> positions) {
+        return Objects.requireNonNull(match).descendant(positions);
+    }
+
+    @Nullable
+    ColumnVector constant(BoundColumn column) {
+        return constants.get(topLevelName(column));
+    }
+
+    boolean isRowNumber(BoundColumn column) {
+        return rowNumbers.contains(topLevelName(column));
+    }
+
+    private String topLevelName(BoundColumn column) {
+        return scan.field(column.positions().get(0)).name();
+    }
+
+    /** A test of the column's own slots, as a test of the rows or elements for which the filter names the column. */
+    Predicate routed(BoundColumn column, Predicate test) {
+        return column.isDirect() ? test : Routed.of(route(column), test);
+    }
+
+    /** Null if the file has no entries with one of the keys. */
+    @Nullable
+    Route route(BoundColumn column) {
+        List<Route.Lookup> lookups = new ArrayList<>();
+        for (BoundColumn.Key key : column.keys()) {
+            FieldMatch keys = field(key.test().column().positions());
+            Column stored = values(keys);
+            if (stored == null) {
+                return null;
+            }
+            lookups.add(new Route.Lookup(
+                    new NullTest(stored, field(key.map()).depth(), false),
+                    key.test().on(keys)));
+        }
+        return new Route(column.level(), lookups);
+    }
+
+    /**
+     * The column's values, or null if only the file could tell them.
+     *
+     * @param numeric whether text is {@link Numerals}, to be read as numbers
+     */
+    @Nullable
+    TestInput input(BoundColumn column, boolean numeric) {
+        boolean parses = numeric && column.type().kind() == Kind.STRING;
+        ColumnVector constant = constant(column);
+        if (constant != null) {
+            return parses ? number(column, (BinaryVector) constant) : new TestInput.Fixed(constant, column.type());
+        } else if (isRowNumber(column)) {
+            return new TestInput.RowNumber();
+        } else if (!isOpen()) {
+            return null;
+        }
+        Column stored = values(field(column.positions()));
+        Route route = route(column);
+        if (stored == null || route == null) {
+            return absent(column, numeric);
+        } else if (parses) {
+            throw notNumbers(column, "is text in the file");
+        }
+        return new TestInput.Stored(route, stored);
+    }
+
+    /** What stands for a column that is null in all rows. */
+    static TestInput absent(BoundColumn column, boolean numeric) {
+        return new TestInput.Fixed(
+                BinaryVector.of(new byte[1][]),
+                numeric && column.type().kind() == Kind.STRING ? NUMERAL : column.type());
+    }
+
+    private static TestInput number(BoundColumn column, BinaryVector text) {
+        if (text.isNull(0)) {
+            return absent(column, true);
+        }
+        BigDecimal number = Numerals.parse(text.string(0));
+        if (number == null) {
+            throw notNumbers(column, "has the value '" + text.string(0) + "'");
+        }
+        return new TestInput.Fixed(
+                BinaryVector.of(new byte[][] {number.unscaledValue().toByteArray()}), NUMERAL);
+    }
+
+    private static SchemaException notNumbers(BoundColumn column, String reason) {
+        return new SchemaException(
+                "Column " + column.source() + " " + reason + ", so it cannot be compared with numbers");
+    }
+
+    /** The column that holds a primitive field's values, or null if the file has none. */
+    static @Nullable Column values(FieldMatch field) {
+        List<Column> columns = field.columns();
+        return columns.isEmpty() || Widening.isNullType(columns.get(0).type()) ? null : columns.get(0);
+    }
+
+    /**
+     * The best leaf to show by its levels where a field is null, and how long a list is; null if the file lacks the field.
+     * One that is {@code tested} anyway costs nothing more.
+     */
+    static @Nullable Column shaping(FieldMatch field, List<ColumnTest> tested) {
+        BitSet read = new BitSet();
+        for (ColumnTest test : tested) {
+            read.set(test.column().index());
+        }
+        Column best = null;
+        for (Column column : field.columns()) {
+            // The always-null value of a map that stores only keys has no chunk. It never comes first.
+            if (best == null || (!Widening.isNullType(column.type()) && rank(column, read) < rank(best, read))) {
+                best = column;
+            }
+        }
+        return best;
+    }
+
+    /** Flat leaves read fastest, and if a leaf has no nulls of its own, its null count is the field's. */
+    private static long rank(Column column, BitSet read) {
+        return (read.get(column.index()) ? 0 : 1L << 62)
+                + ((long) column.maxRepetitionLevel() << 32)
+                + column.maxDefinitionLevel();
+    }
+}

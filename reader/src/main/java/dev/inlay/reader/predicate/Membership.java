@@ -1,0 +1,109 @@
+package dev.inlay.reader.predicate;
+
+import dev.inlay.filter.Filter;
+import dev.inlay.reader.match.FieldMatch;
+import dev.inlay.reader.predicate.Predicate.Constant;
+import dev.inlay.schema.Column;
+import dev.inlay.schema.PrimitiveType;
+import dev.inlay.schema.Type;
+import dev.inlay.vector.ColumnVector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a column's value is in a set. The set is put into the stored form of each type once, for all files. */
+final class Membership implements BoundNode.Leaf {
+    private final BoundColumn column;
+    private final PrimitiveType type;
+    private final Intervals values;
+    private final Filter source;
+
+    private final Map<PrimitiveType, ValueSet> byOtherType = new ConcurrentHashMap<>();
+    private volatile @Nullable ValueSet inScanType;
+
+    Membership(BoundColumn column, Intervals values, Filter source) {
+        this.column = column;
+        this.type = column.type();
+        this.values = values;
+        this.source = source;
+    }
+
+    /**
+     * The parts of an AND or an OR, with the memberships of each column as one. That is sound because they are all false
+     * for the same rows: those where the column is null.
+     */
+    static List<BoundNode> mergeByColumn(boolean all, List<BoundNode> parts) {
+        List<BoundNode> merged = new ArrayList<>();
+        Map<Object, List<Membership>> byColumn = new HashMap<>();
+        for (BoundNode part : parts) {
+            if (part instanceof Membership membership) {
+                byColumn.putIfAbsent(membership.column.identity(), new ArrayList<>());
+                byColumn.get(membership.column.identity()).add(membership);
+            }
+        }
+        for (BoundNode part : parts) {
+            if (part instanceof Membership membership) {
+                List<Membership> alike = byColumn.remove(membership.column.identity());
+                if (alike != null) {
+                    merged.add(alike.size() == 1 ? membership : merge(all, alike));
+                }
+            } else {
+                merged.add(part);
+            }
+        }
+        return merged;
+    }
+
+    private static Membership merge(boolean all, List<Membership> parts) {
+        List<Intervals> sets = new ArrayList<>();
+        List<Filter> sources = new ArrayList<>();
+        for (Membership part : parts) {
+            sets.add(part.values);
+            sources.add(part.source);
+        }
+        BoundColumn column = parts.get(0).column;
+        return all
+                ? new Membership(column, Intervals.intersection(sets), Filter.allOf(sources))
+                : new Membership(column, Intervals.union(sets), Filter.anyOf(sources));
+    }
+
+    @Override
+    public BoundColumn column() {
+        return column;
+    }
+
+    @Override
+    public boolean matches(ColumnVector constant) {
+        return setFor(type).containsFirst(constant);
+    }
+
+    @Override
+    public Predicate onRowNumbers() {
+        return new RowNumberTest(setFor(Type.int64()), source, 0);
+    }
+
+    @Override
+    public Predicate on(FieldMatch field) {
+        Column stored = FileColumns.values(field);
+        return stored == null ? Constant.FALSE : ValueTest.of(stored, setFor(stored.type()), source);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A scan of one file need not pay for linking a record's hashCode.
+    private ValueSet setFor(PrimitiveType stored) {
+        if (stored != type) {
+            return byOtherType.computeIfAbsent(
+                    stored,
+                    other ->
+                            ValueSet.of(Literals.isRounded(type, other) ? Literals.onIntegers(source) : values, other));
+        }
+        ValueSet set = inScanType;
+        if (set == null) {
+            set = ValueSet.of(values, type);
+            inScanType = set;
+        }
+        return set;
+    }
+}

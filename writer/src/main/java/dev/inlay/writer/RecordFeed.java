@@ -74,7 +74,8 @@ final class RecordFeed<T> implements Consumer<T>, AutoCloseable {
         callerOnly = bytes < 0;
         if (callerOnly) {
             finish();
-        } else if (gathered.size() >= pieceRows || gatheredBytes >= OBJECT_BYTES_PER_BYTE * out.batchBytes()) {
+        } else if (gathered.size() >= pieceRows
+                || (bytes > 0 && gatheredBytes >= OBJECT_BYTES_PER_BYTE * out.batchBytes())) {
             orFail(this::submit);
         }
     }

@@ -26,10 +26,14 @@ final class PartitionColumn {
 
     private final Map<String, Integer> byName = new HashMap<>();
 
-    /** From a number's bits to its code; for binaries, from their id in the {@link #table}. */
+    /** From a number's bits to its code. */
     private final LongIntMap byBits = new LongIntMap();
 
     private final BinaryIds table = new BinaryIds();
+
+    /** From a binary's id in the {@link #table} to one more than its code, which is 0 until a row has had it. */
+    private int[] byId = {};
+
     private final Runnable onNewName;
     private int nullCode = LongIntMap.NONE;
 
@@ -51,20 +55,22 @@ final class PartitionColumn {
         long[] bits = bits(vector);
         for (int row = 0, size = vector.size(); row < size; row++) {
             int code = validity == null || Bitmaps.get(validity, row) ? byBits.get(bits[row]) : nullCode;
-            codes[row] = code == LongIntMap.NONE ? add(vector, row, bits[row]) : code;
+            if (code == LongIntMap.NONE) {
+                code = codeOf(vector, row, bits[row]);
+                byBits.put(bits[row], code);
+            }
+            codes[row] = code;
         }
     }
 
-    private int add(ColumnVector vector, int row, long bits) {
+    private int codeOf(ColumnVector vector, int row, long bits) {
         PartitionKey.Period period = key.period();
         String text = period == null ? PartitionValues.text(key.sourceType(), vector, row) : period.text(bits);
         if (key.sourceType().kind() == Kind.DECIMAL || key.sourceType().isInteger()) {
             // A file may hold a number outside its type, but a folder of that name would not read back.
             PartitionValues.parse(key.field(), text);
         }
-        int code = code(text);
-        byBits.put(bits, code);
-        return code;
+        return code(text);
     }
 
     /** A long for each value; for a period, the day. */
@@ -95,9 +101,19 @@ final class PartitionColumn {
 
     private void encodeBinaries(BinaryVector vector, int[] codes) {
         table.assign(vector, codes);
-        for (int row = 0; row < vector.size(); row++) {
-            int code = vector.isNull(row) ? nullCode : byBits.get(codes[row]);
-            codes[row] = code == LongIntMap.NONE ? add(vector, row, codes[row]) : code;
+        byId = byId.length < table.size() ? Arrays.copyOf(byId, 2 * table.size()) : byId;
+        int[] known = byId;
+        long[] validity = vector.validity();
+        for (int row = 0, size = vector.size(); row < size; row++) {
+            if (validity != null && !Bitmaps.get(validity, row)) {
+                codes[row] = nullCode;
+                continue;
+            }
+            int id = codes[row];
+            if (known[id] == 0) {
+                known[id] = codeOf(vector, row, id) + 1;
+            }
+            codes[row] = known[id] - 1;
         }
     }
 

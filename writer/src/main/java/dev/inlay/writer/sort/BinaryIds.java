@@ -41,6 +41,11 @@ public final class BinaryIds {
         table.intern(values, ids, Integer.MAX_VALUE);
     }
 
+    /** How many values have ids. */
+    public int size() {
+        return table.values().size();
+    }
+
     /** The distinct values, by id. */
     ByteStrings values() {
         return table.values();

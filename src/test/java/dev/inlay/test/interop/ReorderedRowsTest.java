@@ -149,7 +149,7 @@ class ReorderedRowsTest {
     void filesHaveTheSameBytesWhateverTheThreadCount(Layout layout) throws IOException {
         // Few partitions get their first rows early, once 16 MiB have come.
         long[] keys = new Random(2)
-                .longs(layout == Layout.FEW_PARTITIONS ? 600_000 : 150_000, 0, 5000)
+                .longs(layout == Layout.FEW_PARTITIONS ? 700_000 : 150_000, 0, 5000)
                 .toArray();
         int partitions = layout == Layout.MANY_PARTITIONS ? 40 : 3;
         UnaryOperator<DatasetWriter> settings = writer -> layout.apply(writer).targetFileSize(60_000);
@@ -197,6 +197,9 @@ class ReorderedRowsTest {
                         IntVector.of(few),
                         LongVector.of(someKeys),
                         BinaryVector.ofIds(pages, pageIds, BATCH_ROWS, null)));
+                if (first % (20 * BATCH_ROWS) == 0) {
+                    out.putMetadata("offset", Integer.toString(first));
+                }
             }
             out.commit();
         }

@@ -51,6 +51,7 @@ public final class NewFiles implements Closeable {
 
     /** Returns why the batch cannot be routed to folders, which leaves the write usable; null once it is added. */
     public @Nullable InvalidValueException add(Batch given) throws IOException {
+        applyMetadata();
         if (held == null) {
             settle();
         }
@@ -70,7 +71,18 @@ public final class NewFiles implements Closeable {
         return null;
     }
 
+    /** Earlier rows may still be ending files on other threads, and those must not get entries that were set after them. */
+    private void applyMetadata() throws IOException {
+        if (staged.hasNewMetadata()) {
+            if (partitions != null) {
+                partitions.catchUp();
+            }
+            staged.applyMetadata();
+        }
+    }
+
     public void endRowGroup() throws IOException {
+        applyMetadata();
         if (held != null) {
             heldPart = held.partitionCount();
         } else if (partitions != null) {
@@ -80,6 +92,7 @@ public final class NewFiles implements Closeable {
 
     /** The size of the files if they ended now. Rows whose types are open count in the types that they came in. */
     public long measureBytes() throws IOException {
+        applyMetadata();
         if (held == null) {
             return partitions == null ? 0 : partitions.measureBytes();
         }
@@ -97,6 +110,7 @@ public final class NewFiles implements Closeable {
 
     /** Finishes every file. */
     public void finish() throws IOException {
+        applyMetadata();
         finish(settle());
         close();
     }

@@ -123,6 +123,14 @@ final class Partitions implements Closeable {
         }
     }
 
+    /** Leaves the files as a single thread would have them by now, with no other thread using them. */
+    void catchUp() throws IOException {
+        if (buffer != null) {
+            buffer.catchUp();
+            awaitEarlyWrites();
+        }
+    }
+
     /** Brings every row that was added into the buffer or a file. */
     private void seal() throws IOException {
         if (buffer != null) {

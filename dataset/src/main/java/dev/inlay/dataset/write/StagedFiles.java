@@ -21,6 +21,7 @@ public final class StagedFiles {
     private final @Nullable FooterStore footers;
     private final SortedMap<String, WrittenFile> finished = new TreeMap<>();
     private final Map<String, @Nullable String> metadata = new LinkedHashMap<>();
+    private final Map<String, @Nullable String> newMetadata = new LinkedHashMap<>();
     private boolean owesMetadata;
     private long bytes;
 
@@ -59,9 +60,19 @@ public final class StagedFiles {
         }
     }
 
-    /** Sets an entry for the files that end from now on. */
+    /** Sets an entry for the files that end once it is {@linkplain #applyMetadata applied}. */
     public void putMetadata(String key, @Nullable String value) {
-        metadata.put(key, value);
+        newMetadata.put(key, value);
+    }
+
+    boolean hasNewMetadata() {
+        return !newMetadata.isEmpty();
+    }
+
+    /** No other thread may be making a file meanwhile. */
+    void applyMetadata() {
+        metadata.putAll(newMetadata);
+        newMetadata.clear();
         owesMetadata = true;
     }
 

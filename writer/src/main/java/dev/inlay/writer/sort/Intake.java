@@ -72,6 +72,11 @@ final class Intake implements AutoCloseable {
         nextBuilder();
     }
 
+    /** Delivers the chunks that have ended. */
+    void catchUp() throws IOException {
+        deliveries.finish();
+    }
+
     /** Ends the chunk, if it has rows, and delivers all. */
     void finish(Reordering work) throws IOException {
         if (rowCount() > 0) {

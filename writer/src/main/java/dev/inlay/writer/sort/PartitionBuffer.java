@@ -125,6 +125,11 @@ public final class PartitionBuffer implements Closeable {
         return partitions.size();
     }
 
+    /** Seals the rows that a single thread would have by now, and tells the listener. */
+    public void catchUp() throws IOException {
+        intake.catchUp();
+    }
+
     /** Makes every row added so far ready for {@link #rowsOf}. */
     public void seal() throws IOException {
         intake.finish(grouping(false));

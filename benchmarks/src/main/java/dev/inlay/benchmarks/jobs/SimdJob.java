@@ -27,7 +27,6 @@ final class SimdJob {
                 range(inputs, "floats", Shapes.SENSORS, FileLayout.ZSTD, "humidity", "humidity < 40"),
                 range(inputs, "doubles", Table.EVENTS, FileLayout.NONE, "score", "score < 0.001"),
                 scan(inputs, "booleans", Shapes.FLAGS, FileLayout.ZSTD),
-                scan(inputs, "ids", Table.EVENTS, FileLayout.NONE),
                 scan(inputs, "streams", Shapes.SENSORS, FileLayout.SPLIT));
     }
 

@@ -1,8 +1,6 @@
 package dev.inlay.encoding.decode;
 
 import dev.inlay.CorruptFileException;
-import dev.inlay.encoding.simd.Simd;
-import dev.inlay.encoding.simd.VectorUnpack;
 import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
 
@@ -85,36 +83,17 @@ public final class HybridDecoder extends Decoder<int[]> {
 
     @Override
     public void read(int[] out, int offset, int count) {
-        int unchecked = offset;
         for (int at = offset, stop = offset + count; at < stop; ) {
             int step = available(stop - at);
-            if (!packed) {
-                Arrays.fill(out, at, at + step, repeated);
-            } else if (Simd.ENABLED && step >= LONG_RUN && width > 0 && width <= VectorUnpack.MAX_WIDTH) {
-                step = unpackVectors(out, unchecked, at, step);
-                unchecked = at + step;
-            } else {
+            if (packed) {
                 BitPacking.unpack(width, data, bit, out, at, step);
+            } else {
+                Arrays.fill(out, at, at + step, repeated);
             }
             consume(step);
             at += step;
         }
-        check(out, unchecked, offset + count - unchecked);
-    }
-
-    /** Unpacks and checks most of {@code count} values, and says how many. It also checks those from {@code unchecked} on. */
-    private int unpackVectors(int[] out, int unchecked, int at, int count) {
-        int lead = 0;
-        for (; (bit + (long) lead * width & 7) != 0; lead++) {
-            out[at + lead] = BitPacking.get(data, bit + (long) lead * width, width);
-        }
-        check(out, unchecked, at + lead - unchecked);
-        int groups = (count - lead) >>> 3;
-        if (VectorUnpack.unpack(width, data, (int) (bit + (long) lead * width >>> 3), out, at + lead, groups)
-                >= limit) {
-            throw outOfRange();
-        }
-        return lead + 8 * groups;
+        check(out, offset, count);
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.inlay.CorruptFileException;
 import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.encode.ByteSink;
 import dev.inlay.encoding.encode.HybridEncoder;
-import dev.inlay.encoding.simd.VectorUnpack;
 import dev.inlay.vector.Bitmaps;
 import java.util.Arrays;
 import java.util.Random;
@@ -17,22 +16,6 @@ import org.junit.jupiter.api.Test;
 class KernelsTest {
     private final MemoryBudget.Account memory = MemoryBudget.ofBytes(64 << 20).open();
     private final Random random = new Random(11);
-
-    @Test
-    void vectorsUnpackWhatScalarsDo() {
-        for (int round = 0; round < 400; round++) {
-            int width = 1 + round % VectorUnpack.MAX_WIDTH;
-            int groups = 1 + random.nextInt(20);
-            int start = random.nextInt(9);
-            byte[] packed = noise(start + groups * width);
-            int[] expected = new int[8 * groups + 6];
-            int[] actual = new int[expected.length];
-            ScalarUnpack.unpack(width, packed, start, expected, 3, groups);
-            int greatest = VectorUnpack.unpack(width, packed, start, actual, 3, groups);
-            assertThat(actual).as("width %d", width).isEqualTo(expected);
-            assertThat(greatest).isEqualTo(Arrays.stream(expected).max().orElseThrow());
-        }
-    }
 
     @Test
     void deltasOfEveryWidthAreAddedUpInPiecesOfAnyLength() {

@@ -69,11 +69,6 @@
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.inlay</groupId>
-      <artifactId>inlay-dataset</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -46,7 +46,7 @@ public final class ProtobufModel<T extends Message> implements ObjectModel<T> {
     /**
      * The model of a class that protoc generated.
      *
-     * @throws SchemaException if it is no such class, or its package is not exported
+     * @throws dev.inlay.SchemaException if it is no such class, or its package is not exported
      */
     @SuppressWarnings("unchecked") // Each class is given its own model.
     public static <T extends Message> ProtobufModel<T> of(Class<T> type) {

@@ -73,8 +73,8 @@ public abstract class ArrayType<A> {
     }
 
     /**
-     * Spreads the first {@code count} of {@code dense} over the as many slots of {@code out} that are set in {@code
-     * validity}. The other slots get the value that follows those in {@code dense}.
+     * Spreads the first {@code count} of {@code dense} over the slots of {@code out} that are set in {@code validity},
+     * which are as many. The other slots get the value that follows those in {@code dense}.
      */
     public void spread(A dense, int count, long[] validity, int size, A out, Buffer<int[]> scratch) {
         // Few values are moved one by one, few nulls leave long runs to copy, and in between every slot is visited.

@@ -21,13 +21,11 @@ public final class PairTable<A> {
     final PrimitiveArrayType<A> arrayType;
     final A firsts;
     final A seconds;
-    private final int width;
 
-    private PairTable(PrimitiveArrayType<A> arrayType, A firsts, A seconds, int width) {
+    private PairTable(PrimitiveArrayType<A> arrayType, A firsts, A seconds) {
         this.arrayType = arrayType;
         this.firsts = firsts;
         this.seconds = seconds;
-        this.width = width;
     }
 
     /** A table of the ids themselves, in which a null has the id after the last of the {@code size} entries. */
@@ -41,7 +39,7 @@ public final class PairTable<A> {
             // A null takes no id, so the second slot then has the first.
             seconds[pair] = (pair & 2) == 0 ? size : Math.min(ids >>> width * (pair & 1) & mask, size);
         }
-        return new PairTable<>((PrimitiveArrayType<int[]>) ArrayType.INTS, firsts, seconds, width);
+        return new PairTable<>((PrimitiveArrayType<int[]>) ArrayType.INTS, firsts, seconds);
     }
 
     /** A table of a dictionary's {@code size} entries, in which a null is zero. */
@@ -51,14 +49,13 @@ public final class PairTable<A> {
         arrayType.copy(entries, 0, withNull, 0, reachable);
         PairTable<int[]> ids = ofIds(reachable, width);
         int pairs = ids.firsts.length;
-        PairTable<A> table = new PairTable<>(arrayType, arrayType.allocate(pairs), arrayType.allocate(pairs), width);
+        PairTable<A> table = new PairTable<>(arrayType, arrayType.allocate(pairs), arrayType.allocate(pairs));
         arrayType.gather(withNull, ids.firsts, pairs, table.firsts, 0);
         arrayType.gather(withNull, ids.seconds, pairs, table.seconds, 0);
         return table;
     }
 
-    /** The width of the ids that it is for. */
-    public int width() {
-        return width;
+    public long bytes() {
+        return 2L * arrayType.capacity(firsts) * arrayType.slotBytes();
     }
 }

@@ -77,7 +77,7 @@ public final class ChunkPages {
         columnIndexRead = parsed.columnIndexRead();
         columnIndex = parsed.columnIndex();
         directory = parsed.directory();
-        dictionary = parsed.dictionary() == null ? null : parsed.dictionary().untested();
+        dictionary = parsed.dictionary() == null ? null : parsed.dictionary().untested(memory);
         parsedBytes = parsed.bytes() - OBJECT_BYTES;
         memory.reserve(parsedBytes, "A chunk's indexes and dictionary"); // Its keeper may drop it meanwhile.
     }
@@ -93,7 +93,7 @@ public final class ChunkPages {
                         columnIndexRead,
                         columnIndex,
                         directory,
-                        entries == null ? null : entries.untested(),
+                        entries == null ? null : entries.untested(null),
                         OBJECT_BYTES + parsedBytes);
     }
 
@@ -239,7 +239,7 @@ public final class ChunkPages {
         } else {
             page.release();
         }
-        return new Dictionary<>(values, size);
+        return new Dictionary<>(values, size, memory);
     }
 
     /**

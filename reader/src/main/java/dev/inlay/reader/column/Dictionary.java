@@ -1,5 +1,6 @@
 package dev.inlay.reader.column;
 
+import dev.inlay.MemoryBudget;
 import dev.inlay.encoding.decode.BinaryArray;
 import dev.inlay.encoding.decode.PairTable;
 import dev.inlay.encoding.decode.PrimitiveArrayType;
@@ -7,6 +8,7 @@ import dev.inlay.reader.predicate.IdTest;
 import dev.inlay.reader.predicate.ValueTest;
 import dev.inlay.vector.ColumnVector;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,19 +25,23 @@ public final class Dictionary<A> {
 
     private final Map<ValueTest, IdTest> tests = new ConcurrentHashMap<>(2);
 
-    // Made when first needed. Threads may race to set them: the loser's work is merely repeated.
-    private @Nullable PairTable<A> entryPairs;
-    private @Nullable PairTable<int[]> idPairs;
+    /** Where the tables of pairs are booked; null in the copy that is only kept between scans. */
+    private final MemoryBudget.@Nullable Account memory;
 
-    Dictionary(A values, int size) {
+    // By the width of their ids, which may grow from page to page.
+    private final Map<Integer, PairTable<A>> entryPairs = new ConcurrentHashMap<>(2);
+    private final Map<Integer, PairTable<int[]>> idPairs = new ConcurrentHashMap<>(2);
+
+    Dictionary(A values, int size, MemoryBudget.@Nullable Account memory) {
+        this.memory = memory;
         this.values = values;
         this.size = size;
         this.withNullEntry = Vectors.wrap(values, values instanceof BinaryArray ? size + 1 : size, null);
     }
 
-    /** The same entries, without the results of one scan's tests. */
-    Dictionary<A> untested() {
-        return new Dictionary<>(values, size);
+    /** The same entries, without one scan's tables and the results of its tests. */
+    Dictionary<A> untested(MemoryBudget.@Nullable Account owner) {
+        return new Dictionary<>(values, size, owner);
     }
 
     public ColumnVector entries() {
@@ -43,20 +49,15 @@ public final class Dictionary<A> {
     }
 
     PairTable<A> entryPairs(PrimitiveArrayType<A> arrayType, int width) {
-        PairTable<A> table = entryPairs;
-        if (table == null || table.width() != width) {
-            table = PairTable.of(arrayType, values, size, width);
-            entryPairs = table;
-        }
-        return table;
+        return entryPairs.computeIfAbsent(width, key -> booked(PairTable.of(arrayType, values, size, key)));
     }
 
     PairTable<int[]> idPairs(int width) {
-        PairTable<int[]> table = idPairs;
-        if (table == null || table.width() != width) {
-            table = PairTable.ofIds(size, width);
-            idPairs = table;
-        }
+        return idPairs.computeIfAbsent(width, key -> booked(PairTable.ofIds(size, key)));
+    }
+
+    private <T> PairTable<T> booked(PairTable<T> table) {
+        Objects.requireNonNull(memory).reserve(table.bytes(), "A dictionary");
         return table;
     }
 

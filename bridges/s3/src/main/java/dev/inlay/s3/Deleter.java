@@ -1,6 +1,7 @@
 package dev.inlay.s3;
 
 import dev.inlay.concurrent.IoThreads;
+import dev.inlay.io.TransientException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.List;
@@ -66,7 +67,7 @@ final class Deleter {
         String reason = errors.size() + " of " + batch.size() + " objects were not deleted, among them " + first.key()
                 + " (" + first.code() + ": " + first.message() + ")";
         throw TRANSIENT_CODES.contains(String.valueOf(first.code()))
-                ? new Requests.TryAgain(reason)
+                ? new TransientException(reason)
                 : new FileSystemException(root.name(), null, reason);
     }
 }

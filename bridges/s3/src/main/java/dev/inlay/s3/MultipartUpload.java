@@ -2,6 +2,7 @@ package dev.inlay.s3;
 
 import dev.inlay.concurrent.Interrupts;
 import dev.inlay.io.CommitConflictException;
+import dev.inlay.io.TransientException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +87,7 @@ record MultipartUpload(S3Key object, String id, PartSizes partSizes) {
             throw e;
         }
         if (eTag == null) {
-            throw new Requests.TryAgain("the server did not confirm the upload");
+            throw new TransientException("the server did not confirm the upload");
         }
         return eTag;
     }

@@ -161,7 +161,7 @@ public final class S3Storage implements Storage {
 
     @Override
     public InputFile open(Entry file) {
-        return new S3InputFile(root.resolve(file.key()), file.size(), file.version());
+        return new S3InputFile(root.resolve(file.key()), file.size(), file.version(), null);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.inlay.s3;
 
 import dev.inlay.concurrent.IoThreads;
 import dev.inlay.io.Storage;
+import dev.inlay.io.TransientException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -64,7 +65,7 @@ final class ServerCopy {
                         .metadata(Map.of(S3Key.WRITE_ID, writeId)))
                 .copyObjectResult();
         if (result == null || result.eTag() == null) {
-            throw new Requests.TryAgain("the server did not confirm the copy");
+            throw new TransientException("the server did not confirm the copy");
         }
         return result.eTag();
     }

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.InputFile;
+import dev.inlay.io.Retries;
 import dev.inlay.io.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -69,8 +70,10 @@ class S3InputFileTest {
         s3.requests.clear();
         file = storage.open(listed);
         assertThat(s3.requests).isEmpty();
-        assertReads(content.length - 8, content.length);
-        assertReads(5000, content.length - 8);
+        assertReads(content.length - 5000, content.length);
+        assertReads(content.length - 4000, content.length - 8);
+        assertThat(s3.requests.get(0).firstMatchingHeader("Range"))
+                .contains("bytes=" + (content.length - 5000) + "-" + (content.length - 1));
         assertThat(s3.requests).hasSize(1);
     }
 
@@ -148,7 +151,7 @@ class S3InputFileTest {
                     throw ApiCallAttemptTimeoutException.create(5);
                 }))
                 .isInstanceOf(IOException.class);
-        assertThat(attempts[0]).isEqualTo(Requests.MAX_ATTEMPTS);
+        assertThat(attempts[0]).isEqualTo(Retries.MAX_ATTEMPTS);
     }
 
     @Test
@@ -157,7 +160,7 @@ class S3InputFileTest {
         assertThatThrownBy(() -> assertReads(0, 10))
                 .isInstanceOf(IOException.class)
                 .hasMessageContainingAll(s3.uri("file"), "SlowDown");
-        assertThat(s3.requests).hasSize(Requests.MAX_ATTEMPTS);
+        assertThat(s3.requests).hasSize(Retries.MAX_ATTEMPTS);
     }
 
     @Test

@@ -27,7 +27,8 @@ import java.util.Set;
 
 /**
  * Many Parquet files, read as one table. {@code column=value} folders become typed columns, on which filters prune.
- * Opening lists the files and merges their schemas by name; scans then read those files, and fail if one has gone. Any
+ * Opening lists the files and merges their schemas by name; scans then read those files, and fail if one has gone,
+ * unless it is a small one of an object store that opening has kept whole. Any
  * number of threads may scan at once.
  */
 public final class Dataset implements Closeable {
@@ -111,9 +112,10 @@ public final class Dataset implements Closeable {
      * @throws dev.inlay.UnsupportedFeatureException for the folder of a Delta Lake, Iceberg or Hudi table
      */
     public static Dataset open(FileSet files, ReadOptions options) throws IOException {
-        Scope scope = files.locate();
+        Scope scope = files.locateForListing();
         return Snapshot.use(scope, StoredFile.workersOf(options), snapshot -> {
             if (snapshot.files().isEmpty()) {
+                files.locate(); // This tells a folder that is not there from one without data.
                 String problem = scope.glob() == null ? "holds no data files" : "no file here matches";
                 throw new NoSuchFileException(
                         scope.name(),
@@ -125,7 +127,7 @@ public final class Dataset implements Closeable {
             }
             MemoryBudget.Account footers = options.memoryBudget().open();
             try {
-                List<StoredFile.Summary> read = StoredFile.readFooters(scope, snapshot.files(), options, footers);
+                List<StoredFile.Summary> read = StoredFile.readForScans(scope, snapshot.files(), options, footers);
                 List<FooterSummary> summaries =
                         read.stream().map(StoredFile.Summary::forMerge).toList();
                 return new Dataset(scope, MergedFiles.of(read), snapshot.emptyFiles(), summaries, options, footers);

@@ -1,6 +1,7 @@
 package dev.inlay.dataset;
 
 import dev.inlay.concurrent.OrderedTasks;
+import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.layout.Glob;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
@@ -26,8 +27,16 @@ public final class FileSet {
 
     private final OrderedTasks.Work<Scope> locator;
 
+    /** Whether the scope's starts have yet to be found, which on an object store takes a listing of each. */
+    private final boolean unchecked;
+
     private FileSet(OrderedTasks.Work<Scope> locator) {
+        this(locator, false);
+    }
+
+    private FileSet(OrderedTasks.Work<Scope> locator, boolean unchecked) {
         this.locator = locator;
+        this.unchecked = unchecked;
     }
 
     /** All files below a folder, which is the root; or one file. */
@@ -52,17 +61,7 @@ public final class FileSet {
     /** Files and folders of a storage, by key and in this order. The root is the storage's. */
     public static FileSet of(Storage storage, List<String> keys) {
         Scope scope = Scope.of(storage).only(keys, null);
-        return new FileSet(() -> {
-            for (String key : scope.starts()) {
-                boolean isFile = !key.isEmpty()
-                        && !key.endsWith("/")
-                        && storage.find(key).isPresent();
-                if (!isFile && storage.list(key).isEmpty()) {
-                    throw absent(storage.name(key));
-                }
-            }
-            return scope;
-        });
+        return new FileSet(() -> scope, true);
     }
 
     /**
@@ -133,7 +132,25 @@ public final class FileSet {
     }
 
     Scope locate() throws IOException {
-        return locator.run();
+        Scope scope = locator.run();
+        if (unchecked) {
+            Storage storage = scope.storage();
+            scope.forRequests(new Workers(1, null)).forEach(scope.starts().size(), index -> {
+                String key = scope.starts().get(index);
+                boolean isFile = !key.isEmpty()
+                        && !key.endsWith("/")
+                        && storage.find(key).isPresent();
+                if (!isFile && storage.list(key).isEmpty()) {
+                    throw absent(storage.name(key));
+                }
+            });
+        }
+        return scope;
+    }
+
+    /** As {@link #locate}, but a single start may be missing, since a listing that finds files shows that it is there. */
+    Scope locateForListing() throws IOException {
+        return unchecked && locator.run().starts().size() == 1 ? locator.run() : locate();
     }
 
     private static boolean exists(String path) {

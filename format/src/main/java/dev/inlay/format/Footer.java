@@ -34,6 +34,9 @@ public final class Footer {
     private static final int LEAST_REMOTE_GUESS = 64 << 10;
     private static final int MOST_REMOTE_GUESS = 1 << 20;
 
+    /** A footer is expected to be at most so many times as long as that of another file of its dataset. */
+    private static final long SIBLING_MARGIN = 4;
+
     private Footer() {}
 
     /** Reads a footer within the default limits. */
@@ -68,7 +71,7 @@ public final class Footer {
             throws IOException {
         try {
             long length = file.length();
-            byte[] tail = readTail(file, length);
+            byte[] tail = readTail(file, length, sibling);
             int size = footerSize(file, length, tail, maxFooterBytes);
             long offset = length - TRAILER_BYTES - size;
             int inTail = Math.min(size, tail.length - TRAILER_BYTES);
@@ -90,14 +93,16 @@ public final class Footer {
         }
     }
 
-    private static byte[] readTail(InputFile file, long length) throws IOException {
+    private static byte[] readTail(InputFile file, long length, @Nullable FileMetadata sibling) throws IOException {
         if (length == 0) {
             throw new CorruptFileException("the file is empty, so it is not Parquet");
         } else if (length < MAGIC_BYTES + TRAILER_BYTES) {
             throw new CorruptFileException("the file has only " + length + " bytes: it is cut short or not Parquet");
         }
         int cost = file.requestCostInBytes();
-        int guess = cost == 0 ? LOCAL_GUESS : Math.max(LEAST_REMOTE_GUESS, Math.min(cost, MOST_REMOTE_GUESS));
+        // The footers of many files are read at once, so their bytes cost more than those of one request alone.
+        long likely = sibling == null ? cost : Math.min(cost, SIBLING_MARGIN * sibling.footerSize());
+        long guess = cost == 0 ? LOCAL_GUESS : Math.max(LEAST_REMOTE_GUESS, Math.min(likely, MOST_REMOTE_GUESS));
         byte[] tail = new byte[(int) Math.min(guess, length)];
         file.read(length - tail.length, tail, 0, tail.length);
         return tail;

@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.MemoryBudget;
+import dev.inlay.dataset.Dataset;
+import dev.inlay.io.InputFile;
 import dev.inlay.io.Storage;
+import dev.inlay.metadata.FileMetadata;
+import dev.inlay.reader.Aggregate;
 import dev.inlay.reader.BatchReader;
 import dev.inlay.reader.ParquetReader;
 import dev.inlay.reader.ReadOptions;
@@ -17,9 +21,13 @@ import dev.inlay.schema.Schema;
 import dev.inlay.vector.Batch;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.writer.ParquetWriter;
+import dev.inlay.writer.RecordWriter;
 import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -33,6 +41,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Parquet through a real server. The columns that are not read keep the others further apart than a request costs. */
@@ -192,13 +201,150 @@ class S3ScanTest {
         S3.inject(Integer.MAX_VALUE, method("GET"), rounds);
         assertThat(rounds.run(() -> ids(scan))).isEqualTo(idsWhere(id -> id < 330));
         assertThat(S3.requests).hasSize(33);
-        assertThat(rounds.count()).isEqualTo(3);
+        assertThat(rounds.count()).isEqualTo(2);
+
+        Rounds limited = new Rounds();
+        S3.inject(Integer.MAX_VALUE, method("GET"), limited);
+        assertThat(limited.run(() -> ids(scan.limit(325)))).isEqualTo(idsWhere(id -> id < 325));
+        assertThat(limited.count()).isLessThan(16);
+    }
+
+    /** Counts all requests, those for opening too. */
+    private <T> T inRounds(String uri, Job<T> job) throws Exception {
+        S3.inject(Integer.MAX_VALUE, any -> true, rounds);
+        return rounds.run(() -> {
+            try (ParquetReader file = ParquetReader.open(S3Storage.inputFile(S3.client, uri), options(2))) {
+                return job.on(file.scan());
+            }
+        });
+    }
+
+    private interface Job<T> {
+        T on(Scan scan) throws IOException;
+    }
+
+    @Test
+    void looksUpAKeyInFourRoundTripsEvenIfTheFooterTakesTwo() throws Exception {
+        String uri = S3.uri("long-footer.parquet");
+        WriteOptions layout = WriteOptions.defaults().withRowGroupRows(50_000).withBloomFilter("key");
+        try (RecordWriter<Event> out = ParquetWriter.to(S3Storage.outputFile(S3.client, uri, false), layout)
+                .records(Event.class)) {
+            out.putMetadata("notes", "x".repeat(S3InputFile.TAIL));
+            for (Event event : events(0, 150_000).toList()) {
+                out.write(event);
+            }
+            out.commit();
+        }
+        Event sought = Event.of(120_000);
+        List<Event> found =
+                inRounds(uri, scan -> scan.where("key = " + sought.key()).toList(Event.class));
+        assertThat(found).containsExactly(sought);
+        assertThat(rounds.count()).isEqualTo(4);
+    }
+
+    @Test
+    void collectsInTwoRoundTrips() throws Exception {
+        long[] rows = inRounds(
+                URI,
+                scan -> scan.collect(() -> new long[1], (count, batch) -> count[0] += batch.rowCount(), (a, b) ->
+                        new long[] {a[0] + b[0]}));
+        assertThat(rows).containsExactly(ROWS);
+        assertThat(rounds.count()).isEqualTo(2);
+    }
+
+    @Test
+    void takesRowsOfAllRowGroupsInTwoRoundTrips() throws Exception {
+        long[] positions = {450_000, 7, 250_000, 150_000, 350_000};
+        assertThat(this.<long[]>inRounds(URI, scan -> ids(scan.take(positions))))
+                .isEqualTo(positions);
+        assertThat(rounds.count()).isEqualTo(2);
+    }
+
+    @Test
+    void aggregatesInTwoRoundTrips() throws Exception {
+        record Group(String country, long total) {}
+        List<Group> groups = inRounds(
+                URI,
+                scan -> scan.groupBy("country")
+                        .aggregate(Aggregate.sum("id").as("total"))
+                        .toList(Group.class));
+        assertThat(groups.stream().mapToLong(Group::total).sum()).isEqualTo((long) ROWS * (ROWS - 1) / 2);
+        assertThat(rounds.count()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"id, 3", "key, 5"})
+    void findsTheTopRowsInFewerRoundTripsThanOneForEachRowGroup(String column, int roundTrips) throws Exception {
+        long[] expected = events(0, ROWS)
+                .sorted(Comparator.comparingLong(column.equals("id") ? Event::id : Event::key))
+                .limit(3)
+                .mapToLong(Event::id)
+                .toArray();
+        assertThat(this.<long[]>inRounds(URI, scan -> ids(scan.top(3, column)))).isEqualTo(expected);
+        assertThat(rounds.count()).isLessThanOrEqualTo(roundTrips);
+    }
+
+    @Test
+    void readsEachSmallFileOfADatasetOnce() throws Exception {
+        Storage folder = S3Storage.of(S3.client, S3.uri("once"));
+        for (int file = 0; file < 40; file++) {
+            ParquetWriter.to(folder.stage("f" + (100 + file))).writeAll(Event.class, events(file, file + 1));
+        }
+        S3.inject(Integer.MAX_VALUE, any -> true, rounds);
+        long[] ids = rounds.run(() -> {
+            try (Dataset dataset = Dataset.open(folder, options(2))) {
+                return ids(dataset.scan());
+            }
+        });
+        assertThat(ids).isEqualTo(idsWhere(id -> id < 40));
+        assertThat(S3.count(request -> request.encodedPath().contains("/once/f")))
+                .isEqualTo(40);
+        // Five are for the listing, and for the journal before and after it.
+        assertThat(rounds.count()).isEqualTo(6);
+    }
+
+    @Test
+    void looksAheadPastFilesThatTheirFootersRuleOut() throws Exception {
+        Storage folder = S3Storage.of(S3.client, S3.uri("sparse"));
+        List<SourceFile> files = new ArrayList<>();
+        for (int id = 0; id < 5; id++) {
+            ParquetWriter.to(folder.stage("f" + id)).writeAll(Event.class, events(id, id + 1));
+        }
+        List<Storage.Entry> entries = folder.list("");
+        for (Storage.Entry entry : entries.subList(1, 5)) {
+            files.add(withFooter(folder, entry));
+            files.addAll(Collections.nCopies(100, withFooter(folder, entries.get(0))));
+        }
+        Scan scan = Scan.of(sourceOf(files), options(1)).where("id > 0");
+        S3.inject(Integer.MAX_VALUE, method("GET"), rounds);
+        assertThat(rounds.run(() -> ids(scan))).containsExactly(1, 2, 3, 4);
+        assertThat(S3.requests).hasSize(4);
+        assertThat(rounds.count()).isEqualTo(1);
+    }
+
+    private static SourceFile withFooter(Storage folder, Storage.Entry entry) throws IOException {
+        try (ParquetReader file = ParquetReader.open(folder.open(entry))) {
+            return new SourceFile() {
+                @Override
+                public InputFile open() throws IOException {
+                    return folder.open(entry);
+                }
+
+                @Override
+                public FileMetadata metadata() {
+                    return file.metadata();
+                }
+            };
+        }
     }
 
     private static ScanSource sourceOf(Storage folder) throws IOException {
-        List<SourceFile> files = folder.list("").stream()
+        return sourceOf(folder.list("").stream()
                 .<SourceFile>map(entry -> () -> folder.open(entry))
-                .toList();
+                .toList());
+    }
+
+    private static ScanSource sourceOf(List<SourceFile> files) throws IOException {
         try (ParquetReader first = ParquetReader.open(files.get(0).open())) {
             Schema schema = first.schema();
             return new ScanSource() {

@@ -28,7 +28,8 @@ public record Scope(
     /** A folder above the root, and the root's key in it. */
     public record Outer(Storage storage, String root) {}
 
-    private static final int REQUESTS_AT_ONCE = 32;
+    /** This is below the 50 connections that an S3 client has by default. */
+    private static final int REQUESTS_AT_ONCE = 48;
 
     public static Scope of(Storage storage) {
         return new Scope(storage, locationOf(storage.name("")), List.of(), List.of(""), null);

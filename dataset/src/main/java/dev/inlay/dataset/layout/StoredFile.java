@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,14 @@ import org.jspecify.annotations.Nullable;
  * A data file in the version that was listed.
  *
  * @param metadata its footer, if that has been read and there was room to keep it
+ * @param copy all its bytes, if they came with the footer from a slow storage and there was room for them too
  */
 public record StoredFile(
-        Storage storage, Storage.Entry entry, @Nullable FileMetadata metadata, Map<String, ColumnVector> constants)
+        Storage storage,
+        Storage.Entry entry,
+        @Nullable FileMetadata metadata,
+        Map<String, ColumnVector> constants,
+        @Nullable InputFile copy)
         implements SourceFile {
     /** What is always kept of a footer. Files with equal schemas, or key/value pairs, share the object. */
     public record Summary(
@@ -50,16 +56,71 @@ public record StoredFile(
 
     private static final int BYTES_PER_FILE = 1024;
 
+    private record Copy(String name, InputFile bytes) implements InputFile {
+        static Copy of(StoredFile file) throws IOException {
+            try (InputFile remote = file.open()) {
+                byte[] bytes = new byte[Math.toIntExact(remote.length())];
+                remote.read(0, bytes, 0, bytes.length);
+                return new Copy(remote.name(), InputFile.of(bytes));
+            }
+        }
+
+        @Override
+        public long length() throws IOException {
+            return bytes.length();
+        }
+
+        @Override
+        public void read(long position, byte[] buffer, int offset, int length) throws IOException {
+            bytes.read(position, buffer, offset, length);
+        }
+    }
+
+    public StoredFile(
+            Storage storage,
+            Storage.Entry entry,
+            @Nullable FileMetadata metadata,
+            Map<String, ColumnVector> constants) {
+        this(storage, entry, metadata, constants, null);
+    }
+
     /** Reads footers in parallel, and keeps them on the account while they take a small part of the budget. */
     public static List<Summary> readFooters(
             Scope scope, List<Storage.Entry> files, ReadOptions options, MemoryBudget.@Nullable Account account)
             throws IOException {
+        return read(scope, files, options, account, 0);
+    }
+
+    /**
+     * As {@link #readFooters}, for files that are to be scanned. One that is smaller than a request's cost is read whole and
+     * kept, which spares it a second request. Half of the room stays for footers.
+     */
+    public static List<Summary> readForScans(
+            Scope scope, List<Storage.Entry> files, ReadOptions options, MemoryBudget.Account account)
+            throws IOException {
+        return read(scope, files, options, account, MemoryPolicy.CACHE.bytes(account.budget()) / 2);
+    }
+
+    private static List<Summary> read(
+            Scope scope,
+            List<Storage.Entry> files,
+            ReadOptions options,
+            MemoryBudget.@Nullable Account account,
+            long roomForCopies)
+            throws IOException {
+        int requestCost = scope.storage().requestCostInBytes();
+        AtomicLong room = new AtomicLong(roomForCopies);
         Summary[] read = new Summary[files.size()];
         Map<Schema, Schema> schemas = new ConcurrentHashMap<>();
         Map<Map<String, @Nullable String>, Map<String, @Nullable String>> keyValues = new ConcurrentHashMap<>();
         AtomicReference<@Nullable FileMetadata> latest = new AtomicReference<>();
         scope.forRequests(workersOf(options)).forEach(read.length, i -> {
             StoredFile file = new StoredFile(scope.storage(), files.get(i), null, Map.of());
+            long size = file.entry.size();
+            if (size <= requestCost && account != null && !account.budget().isTight() && room.addAndGet(-size) >= 0) {
+                account.reserve(size, "A small file");
+                file = new StoredFile(scope.storage(), file.entry, null, Map.of(), Copy.of(file));
+            }
             FileMetadata footer;
             long parsed;
             try (MemoryBudget.Account parsing = options.memoryBudget().open()) {
@@ -75,7 +136,7 @@ public record StoredFile(
                     && account.held() + bytes < MemoryPolicy.CACHE.bytes(account.budget())
                     && !account.budget().isTight()) {
                 account.reserve(bytes, "A footer");
-                file = new StoredFile(scope.storage(), files.get(i), footer, Map.of());
+                file = new StoredFile(scope.storage(), files.get(i), footer, Map.of(), file.copy);
             }
             Map<String, @Nullable String> pairs = keyValues.computeIfAbsent(footer.keyValues(), first -> first);
             read[i] = new Summary(file, schema, pairs, footer.rowCount(), footer.hasUnknownAnnotations());
@@ -100,12 +161,12 @@ public record StoredFile(
     }
 
     StoredFile with(Map<String, ColumnVector> values) {
-        return new StoredFile(storage, entry, metadata, values);
+        return new StoredFile(storage, entry, metadata, values, copy);
     }
 
     @Override
     public InputFile open() throws IOException {
-        return storage.open(entry);
+        return copy != null ? copy : storage.open(entry);
     }
 
     public FileMetadata footer(ReadOptions options) throws IOException {

@@ -8,8 +8,10 @@ import dev.inlay.reader.predicate.Predicate;
 import dev.inlay.reader.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a file, and is then replaced by a task for each row group that its statistics leave. */
@@ -17,12 +19,10 @@ final class FileTask implements Task<DecodedBatch> {
     /** Opening a file and reading its footer takes about as long as decoding this many bytes. */
     private static final long NOMINAL_COST = 64 << 10;
 
-    /** How many files are begun before their turn where requests are slow, so that small ones do not wait in line. */
-    private static final int FILES_STARTED_EARLY = 16;
-
     private final ScanContext context;
     private final SourceFile source;
-    private final @Nullable FileTask next;
+    private final FilesAhead ahead;
+    private final int position;
     private @Nullable FileScan file;
 
     /** The row groups that this task must close, because it has not yet handed them to the pipeline. */
@@ -30,23 +30,26 @@ final class FileTask implements Task<DecodedBatch> {
 
     private WorkingSet workingSet = WorkingSet.NONE;
     private volatile boolean awaitsTurn;
+    private final AtomicBoolean hasPlaceAhead = new AtomicBoolean();
 
     // Guarded by this.
     private @Nullable IoTask<FileScan> early;
     private boolean begun;
 
-    private FileTask(ScanContext context, SourceFile source, @Nullable FileTask next) {
+    private FileTask(ScanContext context, SourceFile source, FilesAhead ahead, int position) {
         this.context = context;
         this.source = source;
-        this.next = next;
+        this.ahead = ahead;
+        this.position = position;
     }
 
     static List<FileTask> of(ScanContext context, List<? extends SourceFile> files) {
-        FileTask[] tasks = new FileTask[files.size()];
-        for (int i = tasks.length - 1; i >= 0; i--) {
-            tasks[i] = new FileTask(context, files.get(i), i + 1 < tasks.length ? tasks[i + 1] : null);
+        List<FileTask> tasks = new ArrayList<>(files.size());
+        FilesAhead ahead = new FilesAhead(context, tasks);
+        for (SourceFile file : files) {
+            tasks.add(new FileTask(context, file, ahead, tasks.size()));
         }
-        return List.of(tasks);
+        return Collections.unmodifiableList(tasks);
     }
 
     @Override
@@ -56,12 +59,10 @@ final class FileTask implements Task<DecodedBatch> {
             awaitsTurn = true;
             return new Progress<>(null, 0, List.of(), false);
         }
-        if (opened.isRemote() && context.rows.readsToTheEnd()) {
-            FileTask later = next;
-            for (int i = 0; later != null && i < FILES_STARTED_EARLY; i++, later = later.next) {
-                later.startEarly();
-            }
+        if (opened.isRemote()) {
+            ahead.reachedRemoteFile(position);
         }
+        leavePlaceAhead();
         context.counters.rowGroups.addAndGet(opened.rowGroups.size());
         Progress<DecodedBatch> progress = Progress.into(rowGroups);
         rowGroups = List.of();
@@ -100,17 +101,30 @@ final class FileTask implements Task<DecodedBatch> {
         return opened;
     }
 
-    private synchronized void startEarly() {
-        if (!begun && !context.settings.budget.isTight()) {
-            begun = true;
-            early = new IoTask<>(() -> {
-                FileScan opened = open();
-                if (opened.fetchPlan != null) {
-                    opened.fetchPlan.startEarly(FILES_STARTED_EARLY);
-                }
-                return opened;
-            });
-            early.start();
+    /** False if the file has been begun already. */
+    synchronized boolean startEarly() {
+        if (begun) {
+            return false;
+        }
+        begun = true;
+        hasPlaceAhead.set(true);
+        early = new IoTask<>(() -> {
+            FileScan opened = open();
+            if (opened.fetchPlan != null) {
+                opened.fetchPlan.startEarly(FilesAhead.MOST_PLACES);
+            } else if (rowGroups.isEmpty() && source.metadata() != null) {
+                // A footer that was known has ruled the file out, so it holds next to nothing.
+                leavePlaceAhead();
+            }
+            return opened;
+        });
+        early.start();
+        return true;
+    }
+
+    private void leavePlaceAhead() {
+        if (hasPlaceAhead.getAndSet(false)) {
+            ahead.freePlace();
         }
     }
 

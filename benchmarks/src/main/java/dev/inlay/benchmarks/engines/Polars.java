@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -31,11 +32,18 @@ public final class Polars implements AutoCloseable {
     private String engine = ENGINES.get(0);
 
     public Polars() throws IOException {
+        this(Map.of());
+    }
+
+    /** Of AWS's settings, the process has only those among these variables. */
+    private Polars(Map<String, String> environment) throws IOException {
         Path script = Path.of(System.getProperty("inlay.root"), "benchmarks/src/main/node/polars.js");
         ProcessBuilder command = new ProcessBuilder("node", script.toString()).redirectError(Redirect.INHERIT);
         command.environment().put("NODE_PATH", NpmPackages.FOLDER.toString());
         command.environment()
                 .put("POLARS_MAX_THREADS", Integer.toString(Runtime.getRuntime().availableProcessors()));
+        command.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
+        command.environment().putAll(environment);
         node = command.start();
     }
 
@@ -106,6 +114,10 @@ public final class Polars implements AutoCloseable {
      * counts nulls, and the sums come afterwards, untimed.
      */
     public static Operation read(String frame, Query query) throws IOException {
+        return read(frame, query, Map.of());
+    }
+
+    static Operation read(String frame, Query query, Map<String, String> environment) throws IOException {
         String filtered = query.where().isEmpty()
                 ? frame
                 : "pl.SQLContext({t: " + frame + "}).execute("
@@ -116,7 +128,7 @@ public final class Polars implements AutoCloseable {
         String timed = query.where().isEmpty()
                 ? select(frame, query.select().stream().map(field -> column(field) + ".nullCount()"))
                 : sums;
-        Polars polars = new Polars();
+        Polars polars = new Polars(environment);
         polars.chooseEngineFor(timed);
         return new Operation() {
             @Override

@@ -32,6 +32,7 @@ public final class Jobs {
         cases.addAll(ProtobufJob.cases(inputs));
         cases.addAll(CommandJob.cases(inputs));
         cases.addAll(DatasetJob.cases(inputs));
+        cases.addAll(S3Job.cases(inputs));
         cases.addAll(ArrowJob.cases(inputs));
         cases.addAll(SparkJob.cases(inputs));
         cases.addAll(ShareJob.cases(cases));

@@ -25,11 +25,21 @@ final class OpenResult implements SqlResult {
 
     @Override
     public void read(Reading reading) throws SQLException, IOException {
-        if (used) {
+        if (used || isAfterLast()) {
             throw new IllegalStateException("The rows of this ResultSet have been read. Run the query again, or use"
                     + " Jdbc.source(connection, query), which can be read any number of times");
         }
         used = true;
         reading.run(result, columns());
+    }
+
+    /** A result that something else has read to its end would pass for one without rows. */
+    private boolean isAfterLast() {
+        try {
+            return result.isAfterLast();
+        } catch (SQLException e) {
+            // A driver need not know this of a result that only moves forward.
+            return false;
+        }
     }
 }

@@ -1,7 +1,6 @@
 package dev.inlay.jdbc;
 
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.sql.SQLDataException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -33,36 +32,6 @@ final class PostgresText {
             throw new SQLDataException("the driver drops the offset of 24:00:00; cast the column to text");
         }
         return value.equals(LocalTime.MAX) ? "24:00:00" : null;
-    }
-
-    /**
-     * Refuses an array that lists of this depth, or text at depth 0, would not keep. The driver tells neither dimensions
-     * nor bounds, so they are read from what the server sent, which is text or starts with a binary count of dimensions.
-     */
-    static void checkArray(byte @Nullable [] sent, int depth) throws SQLDataException {
-        if (sent == null || (depth == 0 && sent[0] != 0)) {
-            return;
-        }
-        boolean fromOne = sent[0] != '[';
-        int dimensions = 0;
-        if (sent[0] == 0) {
-            ByteBuffer header = ByteBuffer.wrap(sent);
-            dimensions = header.getInt(0);
-            for (int i = 0; i < dimensions; i++) {
-                fromOne &= header.getInt(16 + 8 * i) == 1;
-            }
-        } else if (sent[1] != '}') {
-            while (sent[dimensions] == '{') {
-                dimensions++;
-            }
-        }
-        if (!fromOne) {
-            throw new SQLDataException(
-                    "the array's indexes do not start at 1; select a slice [:] of it, whose indexes do, or cast it to text");
-        } else if (dimensions != depth && dimensions != 0 && depth != 0) {
-            throw new SQLDataException("the array is " + dimensions + "-dimensional, so it needs as many Type.list"
-                    + " around the type of its elements, not " + depth);
-        }
     }
 
     /** Text that the server reads as exactly this value. The driver's own would turn very early dates into infinity. */

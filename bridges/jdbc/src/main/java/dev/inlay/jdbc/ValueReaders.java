@@ -40,7 +40,9 @@ final class ValueReaders {
             case REAL -> text ? printed : ValueReaders::real;
             case DOUBLE -> text ? printed : ValueReaders::doublePrecision;
             case DECIMAL, FLOATING_DECIMAL -> decimals(to);
-            case TEXT, JSON, PRINTED -> printed;
+            // PostgreSQL's driver hands over the UTF-8 that it received, which saves decoding and encoding it.
+            case TEXT -> text && from.dialect() == SqlDialect.POSTGRESQL ? ValueReaders::bytes : printed;
+            case JSON, PRINTED -> printed;
             case BINARY -> ValueReaders::bytes;
             case UUID -> (row, column, out) -> out.append(row.getObject(column, UUID.class));
             case DATE -> times(from, LocalDate.class, to);
@@ -103,7 +105,12 @@ final class ValueReaders {
     }
 
     private static void bytes(ResultSet row, int column, VectorBuilder out) throws SQLException {
-        out.append(row.getBytes(column));
+        byte[] value = row.getBytes(column);
+        if (value == null) {
+            out.appendNull();
+        } else {
+            out.appendBytes(value, 0, value.length);
+        }
     }
 
     private static ValueReader decimals(Type to) {
@@ -196,9 +203,15 @@ final class ValueReaders {
         if (from.dialect() != SqlDialect.POSTGRESQL) {
             return lists;
         }
+        SqlType element = requireNonNull(from.element());
+        boolean integers =
+                element.family() == Family.INTEGER && element.integer().isSigned();
+        if ((integers || element.family() == Family.TEXT) && to.equals(from.parquetType())) {
+            return (row, column, out) -> PostgresArrays.append(row.getBytes(column), integers, out);
+        }
         int depth = depth(to);
         return (row, column, out) -> {
-            PostgresText.checkArray(row.getBytes(column), depth);
+            PostgresArrays.check(row.getBytes(column), depth);
             lists.read(row, column, out);
         };
     }

@@ -186,6 +186,11 @@ abstract class DatabaseContract {
                     .isEqualTo(IntStream.rangeClosed(1, 5000).boxed().toList());
             assertThat(result.isClosed()).isFalse();
             assertThatThrownBy(() -> Rows.all(source)).isInstanceOf(IllegalStateException.class);
+            assertThatThrownBy(() -> Rows.all(Jdbc.source(result))).isInstanceOf(IllegalStateException.class);
+        }
+        try (Statement statement = connection.createStatement();
+                ResultSet none = statement.executeQuery(numbers(0))) {
+            assertThat(Rows.all(Jdbc.source(none))).isEmpty();
         }
     }
 

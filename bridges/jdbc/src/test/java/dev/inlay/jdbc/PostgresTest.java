@@ -173,6 +173,13 @@ class PostgresTest extends DatabaseContract {
         assertThatThrownBy(() -> Rows.all(select("'[0:1]={7,8}'::int[]"))).hasMessageContaining("do not start at 1");
         assertReads("('[0:1]={7,8}'::int[])[:]", Type.list(Type.int32()), List.of(7, 8));
 
+        assertReads(
+                "'{-9223372036854775808,NULL}'::int8[]", Type.list(Type.int64()), Arrays.asList(Long.MIN_VALUE, null));
+        assertReads(
+                "ARRAY['', 'null', 'NULL', NULL, '{']",
+                Type.list(Type.string()),
+                Arrays.asList("", "null", "NULL", null, "{"));
+
         assertInsertRefused("int[]", matrix, List.of(List.of(1, 2), List.of(3)));
         assertInsertRefused("int[]", matrix, List.of(List.of()));
     }

@@ -108,7 +108,7 @@ public final class FilePermissions {
     /** Makes a new file that holds no byte before it has these permissions. Messages call it {@code name}. */
     SeekableByteChannel create(Path file, String name) throws IOException {
         if (isDefault() || !Folders.isPosix(file)) {
-            return Files.newByteChannel(file, CREATE_NEW, WRITE);
+            return Folders.createAndOpen(file);
         }
         int allowed = groups.size() > 1 ? forAnyGroup(mode) : mode;
         SeekableByteChannel channel = open(file, ignoresUmask ? allowed : allowed & NOT_EXECUTABLE);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
@@ -14,6 +15,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Objects;
 
@@ -61,7 +63,7 @@ final class Folders {
             make(parent, made);
         }
         try {
-            made.add(Files.createDirectory(folder));
+            made.add(alone(folder, () -> Files.createDirectory(folder)));
         } catch (FileAlreadyExistsException exists) {
             if (Files.isRegularFile(folder)) {
                 throw new FileSystemException(folder.toString(), null, "is a file, not a folder");
@@ -73,7 +75,7 @@ final class Folders {
     static boolean removeIfEmpty(Path folder) throws IOException {
         try {
             if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
-                Files.deleteIfExists(folder);
+                alone(folder, () -> Files.deleteIfExists(folder));
                 return true;
             }
             return Files.notExists(folder, LinkOption.NOFOLLOW_LINKS);
@@ -123,11 +125,35 @@ final class Folders {
         }
     }
 
-    /** Makes an empty file or throws. A zip lists a file only once it is closed, so there two threads could both win. */
+    /** Makes an empty file or throws. */
     static void createExclusively(Path file) throws IOException {
-        synchronized (file.getFileSystem()) {
-            Files.createFile(file);
+        alone(file, () -> Files.createFile(file));
+    }
+
+    /** Opens a new file. In a zip it is first made empty, so that its folder is not taken for empty while it is open. */
+    static SeekableByteChannel createAndOpen(Path file) throws IOException {
+        if (!isInZip(file)) {
+            return Files.newByteChannel(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         }
+        createExclusively(file);
+        return Files.newByteChannel(file, StandardOpenOption.WRITE);
+    }
+
+    /**
+     * A zip checks a name and its folder when a file is opened, but lists the file only once it is closed. In between,
+     * another thread could win the same name, or remove the folder, on which the JDK throws a NullPointerException.
+     */
+    private static <T> T alone(Path path, Addition<T> change) throws IOException {
+        if (!isInZip(path)) {
+            return change.run();
+        }
+        synchronized (path.getFileSystem()) {
+            return change.run();
+        }
+    }
+
+    private static boolean isInZip(Path path) {
+        return path.getFileSystem().provider().getScheme().equals("jar");
     }
 
     /**

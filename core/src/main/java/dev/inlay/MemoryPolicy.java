@@ -70,7 +70,11 @@ public enum MemoryPolicy {
     BATCHES_AHEAD(Whole.LIMIT, 1 / 20.0),
     /** What sorted rows leave to the file that they go to, if need be by spilling, so that its row groups are not tiny. */
     BESIDE_SORTED_ROWS(Whole.LIMIT, 1 / 3.0, 0, 64 << 20),
-    /** Beyond their floor, parts of uploads stay in memory only while all jobs together hold less than this. */
+    /** The rows that a sink queues while it commits. Beyond this its callers wait. */
+    SINK_BACKLOG(Whole.LIMIT, 1 / 20.0, 0, 32 << 20),
+    /** The longest stream that a reader copies to the heap, and not to a temporary file. */
+    SPOOLED_STREAM(Whole.LIMIT, 1 / 16.0, 0, 32 << 20),
+    /** Beyond their floor, parts of uploads and copies of streams stay in memory only while all jobs together hold less than this. */
     UPLOAD_PARTS(Whole.LIMIT, 1 / 4.0),
 
     /** The largest footer that is read by default. It is parsed before anything is booked. */

@@ -1,7 +1,9 @@
 package dev.inlay.io;
 
+import dev.inlay.MemoryBudget;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
@@ -23,6 +25,14 @@ public interface InputFile extends Closeable {
     /** The array's bytes, not copied. */
     static InputFile of(byte[] bytes) {
         return of(ByteBuffer.wrap(bytes));
+    }
+
+    /**
+     * Reads a stream to its end, and leaves it open. The copy is on the heap while the budget can spare that, and otherwise
+     * in a temporary file in {@code folder} that only its owner can read. It goes when this is closed, or if this throws.
+     */
+    static InputFile spool(InputStream stream, MemoryBudget budget, Path folder) throws IOException {
+        return SpooledInputFile.of(stream, budget, folder);
     }
 
     /** How messages refer to this file: a path or a URI. */

@@ -9,6 +9,7 @@ import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,6 +51,20 @@ public final class ParquetReader implements Closeable {
     /** As {@link #open(ByteBuffer)}, with these options. */
     public static ParquetReader open(ByteBuffer bytes, ReadOptions options) throws IOException {
         return open(InputFile.of(bytes), options);
+    }
+
+    /**
+     * Reads a stream to its end, since the footer comes last, and leaves it open. What the memory budget cannot spare goes
+     * to a private file in {@code java.io.tmpdir}, until the reader is closed.
+     */
+    public static ParquetReader open(InputStream stream) throws IOException {
+        return open(stream, ReadOptions.defaults());
+    }
+
+    /** As {@link #open(InputStream)}, with these options. */
+    public static ParquetReader open(InputStream stream, ReadOptions options) throws IOException {
+        Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+        return open(InputFile.spool(stream, options.memoryBudget(), folder), options);
     }
 
     /** As {@link #open(InputFile, ReadOptions)}, with the default options. */

@@ -1,6 +1,7 @@
 package dev.inlay.dataset;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.dataset.commit.StoredOffsets;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.rewrite.RowLabels;
@@ -18,15 +19,17 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One write to a dataset, from its batches to its commit. */
 final class DatasetBatchWriter extends BatchWriter {
-    private final Scope scope;
+    final Scope scope;
+    final WritePlan plan;
+    final Save save;
+
     private final @Nullable RowLabels labels;
-    private final WritePlan plan;
-    private final Save save;
     private final FooterStore footers;
     private final StagedFiles staged;
 
@@ -51,6 +54,11 @@ final class DatasetBatchWriter extends BatchWriter {
         this.transaction = save.wantsRows() ? save.begin() : null;
         this.staged = new StagedFiles(transaction, footers);
         this.files = transaction == null ? null : new NewFiles(staged, plan, save.types());
+    }
+
+    /** Has the commit store these offsets together with the rows. */
+    void store(List<StoredOffsets.Change> offsets) {
+        Objects.requireNonNull(transaction).store(offsets);
     }
 
     @Override

@@ -7,6 +7,8 @@ import dev.inlay.dataset.rewrite.RowLabels;
 import dev.inlay.dataset.write.FileRules;
 import dev.inlay.dataset.write.WritePlan;
 import dev.inlay.io.Storage;
+import dev.inlay.record.ObjectModel;
+import dev.inlay.record.RecordType;
 import dev.inlay.schema.Schema;
 import dev.inlay.vector.BatchSource;
 import dev.inlay.writer.BatchWriter;
@@ -17,6 +19,7 @@ import dev.inlay.writer.WriteTarget;
 import dev.inlay.writer.WrittenFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -176,6 +179,11 @@ public final class DatasetWriter extends WriteTarget {
 
     @Override
     public BatchWriter batches(Schema schema, Map<String, @Nullable String> metadata) throws IOException {
+        return begin(schema, metadata, null);
+    }
+
+    DatasetBatchWriter begin(Schema schema, Map<String, @Nullable String> metadata, Save.@Nullable Precedent precedent)
+            throws IOException {
         if (intent.mode() == SaveMode.OVERWRITE_PARTITIONS && partitionBy.isEmpty()) {
             throw new IllegalArgumentException(
                     "OVERWRITE_PARTITIONS needs partition columns; give partitionBy, or use OVERWRITE to replace all");
@@ -188,7 +196,42 @@ public final class DatasetWriter extends WriteTarget {
                 ? new WritePlan(schema, metadata, partitionBy, maxPartitions, rules)
                 : new WritePlan(labels.schema(), labels.keyValues(), partitionBy, maxPartitions, rules);
         Scope scope = folder.locate();
-        return new DatasetBatchWriter(scope, schema, labels, plan, new Save(scope, intent, plan, rules.workers()));
+        return new DatasetBatchWriter(scope, schema, labels, plan, new Save(scope, intent, plan, precedent));
+    }
+
+    /**
+     * Starts a sink, which appends the records of any number of threads.
+     *
+     * @param maxBytes it commits once the new files together have about this size
+     * @param maxAge it commits once the oldest row has waited this long
+     * @throws IllegalArgumentException after a mode other than APPEND, or {@link #replacing}
+     * @throws dev.inlay.SchemaException as {@link #batches} does, or if the dataset's types cannot hold every record
+     */
+    public <T> RecordSink<T> sink(Class<T> type, long maxBytes, Duration maxAge) throws IOException {
+        return sink(RecordType.of(type), maxBytes, maxAge);
+    }
+
+    /** As {@link #sink(Class, long, Duration)}, with a listener that hears of each commit. */
+    public <T> RecordSink<T> sink(Class<T> type, long maxBytes, Duration maxAge, RecordSink.Listener listener)
+            throws IOException {
+        return sink(RecordType.of(type), maxBytes, maxAge, listener);
+    }
+
+    /** As {@link #sink(Class, long, Duration)}, for any kind of object. */
+    public <T> RecordSink<T> sink(ObjectModel<T> model, long maxBytes, Duration maxAge) throws IOException {
+        return sink(model, maxBytes, maxAge, (files, offsets) -> {});
+    }
+
+    /** As {@link #sink(Class, long, Duration, RecordSink.Listener)}, for any kind of object. */
+    public <T> RecordSink<T> sink(ObjectModel<T> model, long maxBytes, Duration maxAge, RecordSink.Listener listener)
+            throws IOException {
+        if (intent.replaced() != null || (intent.mode() != null && intent.mode() != SaveMode.APPEND)) {
+            throw new IllegalArgumentException("A sink only appends, so give it no other mode, and nothing to replace");
+        } else if (!rules.options().sortOrder().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "A sink mixes the rows of its threads, so they have no order to declare; use sortBy instead");
+        }
+        return RecordSink.open(mode(SaveMode.APPEND), model, maxBytes, maxAge, listener);
     }
 
     /** Where the rows join existing ones, a source that infers its types is first told the dataset's. */

@@ -2,6 +2,7 @@ package dev.inlay.dataset;
 
 import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.commit.Journal;
+import dev.inlay.dataset.commit.LastAppend;
 import dev.inlay.dataset.commit.Transaction;
 import dev.inlay.dataset.layout.Scope;
 import dev.inlay.dataset.layout.Snapshot;
@@ -61,6 +62,9 @@ final class Save {
             List<Storage.Entry> chosen,
             @Nullable TypeChoice types) {}
 
+    /** What a committed append hands to the next one of the same columns and settings, in place of a listing. */
+    record Precedent(LastAppend files, @Nullable TypeChoice types) {}
+
     private static final class DataExists extends FileAlreadyExistsException {
         DataExists(Scope scope, Storage.Entry file) {
             super(
@@ -76,12 +80,31 @@ final class Save {
     private final Workers workers;
     private final Start start;
 
-    Save(Scope scope, Intent intent, WritePlan plan, Workers workers) throws IOException {
+    /** If this is not null, the {@link #start} has no files, although the folder has. */
+    private final @Nullable LastAppend last;
+
+    private @Nullable LastAppend committed;
+
+    Save(Scope scope, Intent intent, WritePlan plan, @Nullable Precedent precedent) throws IOException {
         this.scope = scope;
         this.mode = intent.modeIn(scope);
-        this.workers = workers;
+        this.workers = plan.rules.workers();
         new Journal(scope.storage()).recover();
-        this.start = Snapshot.use(scope, workers, snapshot -> admit(snapshot, intent, new OldFiles(scope, plan)));
+        if (precedent != null && precedent.files.isCurrent()) {
+            this.last = precedent.files;
+            this.start = new Start(List.of(), List.of(), List.of(), precedent.types);
+        } else {
+            this.last = null;
+            this.start = Snapshot.use(scope, workers, snapshot -> admit(snapshot, intent, new OldFiles(scope, plan)));
+        }
+    }
+
+    /** After the commit of an append. Null if the next must look for itself, as where values may yet change a type. */
+    @Nullable
+    Precedent precedent() {
+        return committed == null || (start.types != null && start.types.dependsOnValues())
+                ? null
+                : new Precedent(committed, start.types);
     }
 
     private Start admit(Snapshot snapshot, Intent intent, OldFiles old) throws IOException {
@@ -129,6 +152,9 @@ final class Save {
     /** The folder of an old file that stays if no row is written, and then still tells the schema; null if none does. */
     @Nullable
     String keptFolder() {
+        if (last != null) {
+            return last.anyFolder();
+        }
         return mode == SaveMode.OVERWRITE || start.files.isEmpty()
                 ? null
                 : StorageKeys.folderOf(start.files.get(0).key());
@@ -143,6 +169,9 @@ final class Save {
     Transaction begin() throws IOException {
         Transaction transaction = new Transaction(scope.storage());
         try {
+            if (last != null) {
+                transaction.follows(last);
+            }
             if (mode == SaveMode.OVERWRITE_PARTITIONS) {
                 transaction.rewrites(start.files);
             }
@@ -185,7 +214,13 @@ final class Save {
         }
         try {
             boolean replaces = mode != SaveMode.APPEND || !removed.isEmpty();
-            transaction.commit(deleted, replaces, () -> check(old, replaced, removed));
+            transaction.commit(
+                    deleted,
+                    replaces,
+                    () -> last != null && last.isCurrent()
+                            ? last.foldersBeside(folders)
+                            : check(old, replaced, removed));
+            committed = transaction.asLast();
             return true;
         } catch (DataExists cameFirst) {
             if (mode != SaveMode.IGNORE) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
 
@@ -29,7 +30,7 @@ final class HookedStorage implements Storage {
     private final Storage inner;
     private final Hook hook;
     private final Collection<Lock> locks = new ConcurrentLinkedQueue<>();
-    private final Collection<String> lockKeys = new ConcurrentLinkedQueue<>();
+    private final Collection<String> lockKeys = ConcurrentHashMap.newKeySet();
     private final Collection<OutputFile> outputs = new ConcurrentLinkedQueue<>();
 
     HookedStorage(Storage inner, Hook hook) {

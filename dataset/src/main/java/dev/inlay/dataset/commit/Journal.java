@@ -41,7 +41,7 @@ public final class Journal {
     private static final int MAX_SUCCESS_BYTES = 1 << 16;
     private static final int ATTEMPTS = 16;
     private static final int MAX_OUTCOME_BYTES = 16;
-    private static final int MAX_RECORD_BYTES = 1 << 30;
+    static final int MAX_RECORD_BYTES = 1 << 30;
 
     private static final String SWAP = ".swap";
     private static final String OUTCOME = ".outcome";
@@ -299,7 +299,7 @@ public final class Journal {
     }
 
     /** None if the file is absent or empty, or is {@code _SUCCESS} and too large to be ours. */
-    private List<String> read(String key, int maxBytes) throws IOException {
+    List<String> read(String key, int maxBytes) throws IOException {
         for (int attempt = 1; ; attempt++) {
             try (InputFile file = storage.open(root + key)) {
                 if (file.length() > maxBytes && !key.equals(SUCCESS)) {
@@ -323,7 +323,7 @@ public final class Journal {
         }
     }
 
-    private static void write(OutputFile target, List<String> lines) throws IOException {
+    static void write(OutputFile target, List<String> lines) throws IOException {
         try (target) {
             byte[] bytes = (String.join("\n", lines) + "\n").getBytes(UTF_8);
             target.write(bytes, 0, bytes.length);

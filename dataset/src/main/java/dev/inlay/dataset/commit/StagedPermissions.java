@@ -55,6 +55,24 @@ final class StagedPermissions {
         return each;
     }
 
+    /** The last files of a series were no more open than those that they joined, so they stand for them. */
+    synchronized void follow(LastAppend last) throws IOException {
+        FilePermissions all = last.strictest;
+        for (Map.Entry<String, String> file : last.files.entrySet()) {
+            FilePermissions found = storage.permissions(file.getValue());
+            if (!found.isDefault()) {
+                byFolder.put(file.getKey(), found);
+                all = all.and(found);
+            }
+        }
+        strictest = last.strictest.isDefault() ? null : all;
+    }
+
+    /** What a new folder gets; the default if that has not been needed. */
+    synchronized FilePermissions ofDataset() {
+        return strictest == null ? FilePermissions.DEFAULT : strictest;
+    }
+
     synchronized FilePermissions of(String folder) throws IOException {
         if (!storage.hasPermissions() || !replaced.isDefault()) {
             return replaced.and(byFolder.getOrDefault(folder, FilePermissions.DEFAULT));

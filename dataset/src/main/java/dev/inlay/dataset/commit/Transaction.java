@@ -9,6 +9,7 @@ import dev.inlay.io.CommitConflictException;
 import dev.inlay.io.FileChangedException;
 import dev.inlay.io.OutputFile;
 import dev.inlay.io.Storage;
+import dev.inlay.io.StorageKeys;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ref.Reference;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Transaction implements Closeable {
 
     /** Other commits are short, but for the copies of a large one on an object store. */
-    private static final Duration PATIENCE = Duration.ofMinutes(15);
+    static final Duration PATIENCE = Duration.ofMinutes(15);
 
     private static final int COPIES_AT_ONCE = 32;
     private static final long BYTES_WORTH_A_SYNC = 8 << 20;
@@ -48,6 +49,8 @@ public final class Transaction implements Closeable {
     private final Map<String, String> staged = new TreeMap<>();
 
     private final OrderedTasks<Boolean> syncs = new OrderedTasks<>(IoThreads.upTo(2));
+    private List<StoredOffsets.Change> offsets = List.of();
+    private @Nullable LastAppend previous;
     private long unsynced;
     private boolean proposed;
     private boolean committed;
@@ -72,6 +75,28 @@ public final class Transaction implements Closeable {
     /** As {@link #rewrites}, for rows that may land in any folder. */
     public void replaces(List<Storage.Entry> files) throws IOException {
         permissions.replace(files);
+    }
+
+    /** Says that this write continues a series, so that its files take their permissions from the last ones. */
+    public void follows(LastAppend last) throws IOException {
+        previous = last;
+        permissions.follow(last);
+    }
+
+    /** Has the commit store these offsets too, or fail if another writer has changed them. */
+    public void store(List<StoredOffsets.Change> changes) {
+        offsets = changes;
+    }
+
+    /** For the next write of a series, after the commit. Null if no write of the series has had a file. */
+    public @Nullable LastAppend asLast() {
+        Map<String, String> files = new HashMap<>();
+        staged.keySet().forEach(key -> files.put(StorageKeys.folderOf(key), key));
+        files.remove(StoredOffsets.FOLDER);
+        if (files.isEmpty() && previous != null) {
+            files.putAll(previous.files);
+        }
+        return files.isEmpty() ? null : new LastAppend(storage, id, files, permissions.ofDataset());
     }
 
     /** Starts a data file of a folder, whose suffix is unique there within this write. Thread-safe. */
@@ -126,6 +151,7 @@ public final class Transaction implements Closeable {
         Storage.Lock turn = storage.lock(Journal.TURN, PATIENCE);
         try (Closeable release = () -> afterwards(turn)) {
             journal.settle(turn);
+            StoredOffsets old = offsets.isEmpty() ? null : stageOffsets(sizes);
             History history = journal.history().then(new History.Commit(id, replaces));
             Swap swap = new Swap(history, List.copyOf(staged.keySet()), sizes);
             Journal.Pending decided = null;
@@ -134,6 +160,9 @@ public final class Transaction implements Closeable {
                 journal.record(id, swap);
                 // Whoever takes the turn from here on will find the record, and abort it before committing.
                 journal.excludeRivals(id, swap, turn);
+                if (old != null) {
+                    old.checkUnchanged(storage);
+                }
                 publish(check(check));
                 turn.check();
                 proposed = true;
@@ -143,6 +172,17 @@ public final class Transaction implements Closeable {
             }
             conclude(swap, decided, failure);
         }
+    }
+
+    /** All sources share one file, so the next can be made only in this writer's turn. Returns what it replaces. */
+    private StoredOffsets stageOffsets(Map<String, Long> removed) throws IOException {
+        StoredOffsets old = StoredOffsets.read(storage);
+        List<String> lines = old.linesAfter(offsets, storage);
+        String key = stage.nextKey();
+        staged.put(old.nextKey(id), key);
+        Journal.write(storage.stage(key), lines);
+        old.files().forEach(file -> removed.put(file.key(), file.size()));
+        return old;
     }
 
     private List<String> check(OrderedTasks.Work<List<String>> check) throws IOException {
@@ -269,7 +309,9 @@ public final class Transaction implements Closeable {
         try {
             Interrupts.despite(() -> journal.finish(id, decided, false));
         } catch (IOException | RuntimeException | Error first) {
-            if (decided == null || decided.swap().removed().isEmpty()) {
+            if (decided == null
+                    || decided.swap().removed().keySet().stream()
+                            .allMatch(key -> key.startsWith(StoredOffsets.FOLDER))) {
                 afterwards(() -> journal.finish(id, decided, true));
                 return;
             }

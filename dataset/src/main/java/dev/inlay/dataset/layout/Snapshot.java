@@ -22,7 +22,7 @@ public final class Snapshot {
 
     /** What engines, operating systems and Inlay itself put beside data. */
     private static final Pattern BOOKKEEPING = Pattern.compile("_SUCCESS|_(common_|spark_)?metadata|_temporary|_inlay"
-            + "|_(started|committed)_.*|\\.inlay-.*|\\..*\\.crc|\\._.*|\\.DS_Store|\\.git.*");
+            + "|_inlay_offsets|_(started|committed)_.*|\\.inlay-.*|\\..*\\.crc|\\._.*|\\.DS_Store|\\.git.*");
 
     /** A journal above or below the root. A key that starts with {@code inner} has {@code outer} in its place there. */
     private record Other(Watch watch, String inner, String outer) {}

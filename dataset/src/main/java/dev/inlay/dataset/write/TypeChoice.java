@@ -121,6 +121,19 @@ public final class TypeChoice {
         }
     }
 
+    /** For a writer that takes rows from many callers, and so cannot let one value fail the write. */
+    public void checkAnyValueFits() {
+        differences.forEach((path, types) -> {
+            if (!widen && !alwaysFits(types.given, types.kept) && !withoutValues.contains(path)) {
+                throw new SchemaException(
+                        name + ": column '" + String.join(".", path) + "' is " + types.kept
+                                + " there, which does not hold every " + types.given
+                                + " of the new rows; give the records"
+                                + " that type, as RecordType.withSchema does, or let DatasetWriter.widen() change the dataset's");
+            }
+        });
+    }
+
     private static String widening(Type wider) {
         return "DatasetWriter.widen() stores the old values and the new ones as " + wider;
     }
@@ -134,7 +147,7 @@ public final class TypeChoice {
     }
 
     /** Whether the {@link #schema} is known only once all rows have been through {@link #consider}. */
-    boolean dependsOnValues() {
+    public boolean dependsOnValues() {
         return mayChange || !withoutValues.isEmpty();
     }
 

@@ -188,6 +188,11 @@ public final class WritePlan {
         return false;
     }
 
+    /** Throws {@link dev.inlay.InvalidValueException} if no folder can be named for one of these rows. Thread-safe. */
+    public void checkFolders(Batch rows) {
+        new Router(keys, maxPartitions).route(rows);
+    }
+
     /** Where a write without rows puts the file that keeps its schema. */
     String nullFolder() {
         StringBuilder folder = new StringBuilder();

@@ -31,6 +31,7 @@ public final class Jobs {
         cases.addAll(BeansJob.cases(inputs));
         cases.addAll(ProtobufJob.cases(inputs));
         cases.addAll(SinkJob.cases(inputs));
+        cases.addAll(JdbcJob.cases(inputs));
         cases.addAll(CommandJob.cases(inputs));
         cases.addAll(DatasetJob.cases(inputs));
         cases.addAll(S3Job.cases(inputs));

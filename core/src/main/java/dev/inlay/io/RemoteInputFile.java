@@ -1,5 +1,7 @@
 package dev.inlay.io;
 
+import dev.inlay.MemoryBudget;
+import dev.inlay.MemoryPolicy;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,14 @@ public abstract class RemoteInputFile implements InputFile {
         this.name = name;
         this.size = size;
         this.tail = tail == null ? new byte[0] : tail;
+    }
+
+    /**
+     * How many remote files of this size a job may open at once. Each holds its tail twice while its footer is read, and
+     * neither copy is booked.
+     */
+    public static int openAtOnce(MemoryBudget budget, long size) {
+        return (int) Math.max(1, MemoryPolicy.FETCHED.bytes(budget) / (2 * Math.max(1, Math.min(size, TAIL))));
     }
 
     /**

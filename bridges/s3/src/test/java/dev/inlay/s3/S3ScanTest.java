@@ -301,6 +301,15 @@ class S3ScanTest {
                 .isEqualTo(40);
         // Five are for the listing, and for the journal before and after it.
         assertThat(rounds.count()).isEqualTo(6);
+
+        budget = MemoryBudget.ofBytes(256 << 10);
+        S3.inject(0, any -> false, rounds);
+        try (Dataset dataset = Dataset.open(folder, options(2))) {
+            assertThat(budget.used()).isLessThanOrEqualTo(budget.limit() / 4);
+            assertThat(ids(dataset.scan())).isEqualTo(ids);
+        }
+        assertThat(S3.count(request -> request.encodedPath().contains("/once/f")))
+                .isBetween(41L, 79L);
     }
 
     @Test

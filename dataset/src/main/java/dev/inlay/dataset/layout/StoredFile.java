@@ -6,6 +6,7 @@ import dev.inlay.concurrent.Workers;
 import dev.inlay.dataset.rewrite.FooterSummary;
 import dev.inlay.format.Footer;
 import dev.inlay.io.InputFile;
+import dev.inlay.io.RemoteInputFile;
 import dev.inlay.io.Storage;
 import dev.inlay.io.StorageKeys;
 import dev.inlay.metadata.FileMetadata;
@@ -114,7 +115,7 @@ public record StoredFile(
         Map<Schema, Schema> schemas = new ConcurrentHashMap<>();
         Map<Map<String, @Nullable String>, Map<String, @Nullable String>> keyValues = new ConcurrentHashMap<>();
         AtomicReference<@Nullable FileMetadata> latest = new AtomicReference<>();
-        scope.forRequests(workersOf(options)).forEach(read.length, i -> {
+        footerReaders(scope, files, options).forEach(read.length, i -> {
             StoredFile file = new StoredFile(scope.storage(), files.get(i), null, Map.of());
             long size = file.entry.size();
             if (size <= requestCost && account != null && !account.budget().isTight() && room.addAndGet(-size) >= 0) {
@@ -142,6 +143,16 @@ public record StoredFile(
             read[i] = new Summary(file, schema, pairs, footer.rowCount(), footer.hasUnknownAnnotations());
         });
         return Arrays.asList(read);
+    }
+
+    private static Workers footerReaders(Scope scope, List<Storage.Entry> files, ReadOptions options) {
+        Workers workers = scope.forRequests(workersOf(options));
+        if (scope.storage().requestCostInBytes() == 0) {
+            return workers;
+        }
+        long largest = files.stream().mapToLong(Storage.Entry::size).max().orElse(0);
+        int fitting = RemoteInputFile.openAtOnce(options.memoryBudget(), largest);
+        return new Workers(Math.min(workers.threads(), fitting), workers.executor());
     }
 
     public static Workers workersOf(ReadOptions options) {

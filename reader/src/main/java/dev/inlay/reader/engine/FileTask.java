@@ -60,7 +60,7 @@ final class FileTask implements Task<DecodedBatch> {
             return new Progress<>(null, 0, List.of(), false);
         }
         if (opened.isRemote()) {
-            ahead.reachedRemoteFile(position);
+            ahead.reachedRemoteFile(position, opened.loader.input().length());
         }
         leavePlaceAhead();
         context.counters.rowGroups.addAndGet(opened.rowGroups.size());

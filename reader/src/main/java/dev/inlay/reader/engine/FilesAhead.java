@@ -1,5 +1,6 @@
 package dev.inlay.reader.engine;
 
+import dev.inlay.io.RemoteInputFile;
 import java.util.List;
 
 /**
@@ -15,6 +16,7 @@ final class FilesAhead {
 
     // All guarded by this.
     private int next;
+    private long largestSize;
     private int places;
     private int placesTaken;
 
@@ -24,10 +26,12 @@ final class FilesAhead {
     }
 
     /** A scan with a limit may end at any file, so it looks only as many files ahead as it has passed. */
-    synchronized void reachedRemoteFile(int position) {
+    synchronized void reachedRemoteFile(int position, long size) {
         if (context.rows.readsAhead()) {
             next = Math.max(next, position + 1);
-            places = context.rows.readsToTheEnd() ? MOST_PLACES : Math.min(MOST_PLACES, places + 1);
+            largestSize = Math.max(largestSize, size);
+            int most = Math.min(MOST_PLACES, RemoteInputFile.openAtOnce(context.settings.budget, largestSize));
+            places = context.rows.readsToTheEnd() ? most : Math.min(most, places + 1);
             fill();
         }
     }

@@ -29,6 +29,7 @@
     <module>inlay</module>
     <module>text</module>
     <module>bridges/s3</module>
+    <module>bridges/http</module>
     <module>bridges/arrow</module>
     <module>bridges/avro</module>
     <module>bridges/protobuf</module>

@@ -54,12 +54,13 @@ class ArchitectureTest {
             entry("dataset", "core codec format reader writer"),
             entry("text", "core codec format reader writer dataset"),
             entry("bridges/s3", "core"),
+            entry("bridges/http", "core"),
             entry("bridges/arrow", "core codec format reader writer dataset"),
             entry("bridges/avro", "core codec format reader writer dataset"),
             entry("bridges/protobuf", "core"),
             entry("bridges/jdbc", "core"),
             entry("bridges/spark", "core codec format reader writer"),
-            entry("cli", "core codec format reader writer dataset text bridges/s3 bridges/avro"));
+            entry("cli", "core codec format reader writer dataset text bridges/s3 bridges/http bridges/avro"));
 
     /** The libraries that each module may use beside the JDK and JSpecify, as the beginnings of their packages. */
     private static final Map<String, String> LIBRARIES = Map.ofEntries(

@@ -9,6 +9,7 @@ import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
+import dev.inlay.cli.source.WebFiles;
 import dev.inlay.dataset.ExistingColumns;
 import dev.inlay.dataset.ParquetSource;
 import dev.inlay.dataset.input.ImportOptions;
@@ -46,7 +47,7 @@ public final class ConvertCommand implements Action {
             paramLabel = "IN... OUT",
             hideParamSyntax = true,
             description = {
-                "IN: files, folders, globs, s3:// paths, or - for standard input. Text may be gzipped.",
+                "IN: files, folders, globs, s3:// paths, URLs, or - for standard input. Text may be gzipped.",
                 "OUT: a file such as out.parquet, or a folder for a dataset."
             })
     List<String> paths = new ArrayList<>();
@@ -63,6 +64,9 @@ public final class ConvertCommand implements Action {
     @Override
     public void run(Shell shell) throws IOException {
         String out = paths.get(paths.size() - 1);
+        if (WebFiles.isUrl(out)) {
+            throw new UsageException("A URL can only be read; write to a path on disk or at s3://");
+        }
         Destination destination = new Destination(out, writing, s3, shell);
         ImportBars bars = new ImportBars(shell);
         ImportOptions general = UsageException.ifRefused(() -> reading.general(bars));

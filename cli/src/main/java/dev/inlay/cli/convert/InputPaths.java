@@ -4,6 +4,7 @@ import dev.inlay.cli.shell.Shell;
 import dev.inlay.cli.shell.UsageException;
 import dev.inlay.cli.source.Inputs;
 import dev.inlay.cli.source.S3Options;
+import dev.inlay.cli.source.WebFiles;
 import dev.inlay.dataset.input.Input;
 import dev.inlay.dataset.input.InputPart;
 import dev.inlay.dataset.input.ListingNotes;
@@ -40,12 +41,13 @@ final class InputPaths {
                 && found.parts().stream()
                         .map(InputPart::name)
                         .anyMatch(name -> !paths.equals(List.of(name))
+                                && !WebFiles.isUrl(name)
                                 && name.indexOf('=') >= 0
                                 && name.indexOf('=') < name.lastIndexOf('/'));
     }
 
     private static boolean isStream(String path) {
-        if (path.equals("-") || S3Options.isS3(path)) {
+        if (path.equals("-") || S3Options.isS3(path) || WebFiles.isUrl(path)) {
             return path.equals("-");
         }
         Path local = Path.of(path);

@@ -15,6 +15,10 @@ public final class CommandAdvice {
             Map.entry("raise the limit with ReadOptions.withMaxFooterBytes", FOOTER_LIMIT),
             Map.entry("raise it with ReadOptions.withMaxFooterBytes", FOOTER_LIMIT),
             Map.entry("; raise the limit with ReadOptions.withMaxDepth", ""),
+            Map.entry(", or raise the limit with HttpOptions.withMaxDownloadBytes", ""),
+            Map.entry(
+                    "set java.io.tmpdir, or name another folder to InputFile.spool",
+                    "name another folder with JAVA_OPTS=-Djava.io.tmpdir=FOLDER"),
             Map.entry(", use IN, or raise the limit with ReadOptions.withMaxFilterDepth", ", or use IN"),
             Map.entry("ask for fewer rows with ReadOptions.withBatchRows", "leave that column out"),
             Map.entry(

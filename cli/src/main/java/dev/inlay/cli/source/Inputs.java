@@ -27,7 +27,10 @@ import picocli.CommandLine.Parameters;
 
 /** The Parquet data that a command reads: a mixin, or made from paths that a command has parsed itself. */
 public final class Inputs {
-    @Parameters(arity = "1..*", paramLabel = "PATH", description = "Files, folders or globs, on disk or at s3://.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "PATH",
+            description = "Files, folders or globs, on disk or at s3://; or a URL.")
     List<String> paths;
 
     @Mixin
@@ -42,9 +45,13 @@ public final class Inputs {
         this.s3 = s3;
     }
 
-    /** The paths as they were given. */
-    public String name() {
-        return paths.size() <= 3 ? String.join(", ", paths) : paths.get(0) + " and " + (paths.size() - 1) + " more";
+    /** The paths as they were given, but for the secrets of URLs. */
+    public String name() throws IOException {
+        List<String> shown = new ArrayList<>();
+        for (String path : paths) {
+            shown.add(WebFiles.shown(path));
+        }
+        return shown.size() <= 3 ? String.join(", ", shown) : shown.get(0) + " and " + (shown.size() - 1) + " more";
     }
 
     /** The rows of all the paths, as one table. What this opens stays open until the command ends. */
@@ -90,29 +97,30 @@ public final class Inputs {
 
     /** Every data file, once. No footer is read, so files may be damaged and their schemas may conflict. */
     public List<InputPart> files(Shell shell) throws IOException {
-        List<InputPart> found = new ArrayList<>();
+        Map<String, InputPart> found = new LinkedHashMap<>();
         for (String path : paths) {
             try (InputFile single = openIfFile(path, shell)) {
                 if (single != null && single.length() == 0 && paths.size() > 1) {
                     noteEmpty(List.of(single.name()), shell);
                 } else if (single != null) {
-                    found.add(new InputPart(single.name(), single.length(), () -> s3.inputFile(path, shell)));
+                    // Two URLs that differ only in their queries have one name.
+                    found.putIfAbsent(
+                            WebFiles.isUrl(path) ? path : spelledOut(single.name()),
+                            new InputPart(single.name(), single.length(), () -> s3.inputFile(path, shell)));
                 } else {
-                    list(path, shell).forEach(file -> found.add(new InputPart(file)));
+                    list(path, shell).forEach(file -> found.putIfAbsent(spelledOut(file.name()), new InputPart(file)));
                 }
             }
         }
         if (found.isEmpty()) {
             throw new NoSuchFileException(name(), null, "every file has zero bytes");
         }
-        Map<String, InputPart> files = new LinkedHashMap<>();
-        found.forEach(file -> files.putIfAbsent(spelledOut(file.name()), file));
-        return List.copyOf(files.values());
+        return List.copyOf(found.values());
     }
 
     /** One spelling for a file that is named with and without the working folder. After a link, ".." means another. */
     private static String spelledOut(String name) {
-        return S3Options.isS3(name) || name.contains("..")
+        return S3Options.isS3(name) || WebFiles.isUrl(name) || name.contains("..")
                 ? name
                 : Path.of(name).toAbsolutePath().normalize().toString();
     }
@@ -120,6 +128,8 @@ public final class Inputs {
     private @Nullable InputFile openIfFile(String path, Shell shell) throws IOException {
         if (path.isEmpty() || path.equals("-")) {
             throw new UsageException("Parquet is read from its end, so it needs a path, not '" + path + "'");
+        } else if (WebFiles.isUrl(path)) {
+            return s3.inputFile(path, shell);
         }
         boolean folder = S3Options.isS3(path)
                 ? path.endsWith("/") || path.indexOf('/', S3Options.SCHEME.length()) < 0
@@ -186,6 +196,9 @@ public final class Inputs {
 
     /** Several paths, whose root is the deepest folder that holds them all. */
     private FileSet union(Shell shell) throws IOException {
+        if (paths.stream().anyMatch(WebFiles::isUrl)) {
+            throw new UsageException("A URL cannot be read as one table with other paths; give it alone");
+        }
         List<String> names = new ArrayList<>();
         for (String path : paths) {
             try (InputFile single = globRoot(path) < 0 ? null : openIfFile(path, shell)) {

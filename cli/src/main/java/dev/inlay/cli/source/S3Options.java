@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A mixin that opens paths which may begin with {@code s3://}. The AWS SDK is loaded only for one that does. */
+/** A mixin that opens paths which may begin with {@code s3://} or be URLs. The AWS SDK is loaded only for S3. */
 public final class S3Options {
     static final String SCHEME = "s3://";
 
@@ -39,6 +39,7 @@ public final class S3Options {
     boolean anonymous;
 
     private @Nullable S3Connection connection;
+    private final WebFiles webFiles = new WebFiles();
 
     public static boolean isS3(String path) {
         return path.startsWith(SCHEME);
@@ -54,6 +55,9 @@ public final class S3Options {
     }
 
     public InputFile inputFile(String path, Shell shell) throws IOException {
+        if (WebFiles.isUrl(path)) {
+            return webFiles.open(path, shell);
+        }
         return isS3(path) ? connection(shell).inputFile(path) : InputFile.open(Path.of(path));
     }
 

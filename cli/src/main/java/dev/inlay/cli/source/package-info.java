@@ -1,4 +1,4 @@
-/** From the paths on a command line to files, folders and scans, on disk or on S3. */
+/** From the paths on a command line to files, folders and scans, on disk, on S3 or on the web. */
 @NullMarked
 package dev.inlay.cli.source;
 

@@ -36,6 +36,7 @@ class CommandAdviceTest {
                 "format",
                 "text",
                 "bridges/s3",
+                "bridges/http",
                 "bridges/avro")) {
             try (Stream<Path> files = Files.walk(Path.of(System.getProperty("inlay.root"), module, "src/main/java"))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {

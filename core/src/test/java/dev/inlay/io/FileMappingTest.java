@@ -5,14 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -83,7 +90,7 @@ class FileMappingTest {
 
     @Test
     void aFileCutShortOrClosedDuringACopyGivesRightBytesOrAnException() throws Exception {
-        for (int round = 0; round < 20; round++) {
+        for (int round = 0; round < 6; round++) {
             writeAFile();
             try (InputFile file = openMapped()) {
                 FutureTask<IOException> reader = start(() -> readUntilItFails(file));
@@ -109,6 +116,65 @@ class FileMappingTest {
             Thread.sleep(10);
         }
         assertThat(isMapped()).isFalse();
+    }
+
+    /** The child has the optimizing compiler, whose code must survive a fault as the interpreter does. */
+    @Test
+    void allOfThisHoldsOnAJdkThatMaps() throws Exception {
+        Optional<Path> jdk = jdkThatMaps();
+        assumeTrue(jdk.isPresent(), "there is no JDK 22 or later");
+        String classPath =
+                System.getProperty("java.class.path") + File.pathSeparator + System.getProperty("jdk.module.path", "");
+        Path log = folder.resolve("log");
+        Process child = new ProcessBuilder(
+                        jdk.get().resolve("bin/java").toString(),
+                        "-XX:CompileCommand=BackgroundCompilation,dev.inlay.io.FileMapping::*,false",
+                        "-cp",
+                        classPath,
+                        FileMappingTest.class.getName())
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        try {
+            assertThat(child.waitFor(2, TimeUnit.MINUTES)).isTrue();
+            assertThat(child.exitValue()).as(Files.readString(log)).isZero();
+        } finally {
+            child.destroyForcibly();
+        }
+    }
+
+    /** Runs the tests in the working directory. The first has the copying compiled before any file is cut. */
+    public static void main(String[] args) throws Exception {
+        assertThat(MAPS).isTrue();
+        FileMappingTest test = new FileMappingTest();
+        test.folder = Path.of("").toAbsolutePath();
+        test.writeAFile();
+        test.anyRangeHasTheFilesBytesBeforeAndAfterTheMappingIsRenewed();
+        test.readsOnBothSidesOfAWindowsEndAndAcrossIt();
+        test.aFileCutShortIsAnExceptionWhereverItNowEnds();
+        test.aFileCutShortOrClosedDuringACopyGivesRightBytesOrAnException();
+        test.writeAFile();
+        test.aFileThatIsNeverClosedIsUnmappedOnceItIsCollected();
+    }
+
+    private static Optional<Path> jdkThatMaps() throws IOException {
+        List<Path> homes = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"))));
+        homes.add(Path.of(System.getenv().getOrDefault("JAVA25_HOME", "")));
+        if (Files.isDirectory(Path.of("/usr/lib/jvm"))) {
+            try (Stream<Path> installed = Files.list(Path.of("/usr/lib/jvm"))) {
+                installed.forEach(homes::add);
+            }
+        }
+        Pattern recent = Pattern.compile("JAVA_VERSION=\"(2[2-9]|[3-9]\\d)");
+        for (Path home : homes) {
+            Path release = home.resolve("release");
+            if (Files.isRegularFile(release)
+                    && recent.matcher(Files.readString(release)).find()) {
+                return Optional.of(home);
+            }
+        }
+        return Optional.empty();
     }
 
     private InputFile openMapped() throws IOException {

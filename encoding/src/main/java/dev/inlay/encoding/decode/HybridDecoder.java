@@ -230,15 +230,15 @@ public final class HybridDecoder extends Decoder<int[]> {
         for (int next = position; ; position = next) {
             long word = LittleEndian.getLong(data, next);
             int isPacked = -((int) word & 1);
-            int header = (int) word >>> 1 & 0x7F;
+            int header = ((int) word >>> 1) & 0x7F;
             int length = header << (3 & isPacked);
-            int value = (int) word >>> 8 & 0xFF & ~isPacked;
-            next += 2 + (header - 1 & isPacked);
+            int value = ((int) word >>> 8) & 0xFF & ~isPacked;
+            next += 2 + ((header - 1) & isPacked);
             if (length > 56 || at - from + length >= count || next > end || value >= Math.min(limit, 2)) {
                 out[at >>> 6] = pending;
                 return at - from;
             }
-            pending = append(out, at, pending, word >>> 8 & isPacked | -value, length);
+            pending = append(out, at, pending, ((word >>> 8) & isPacked) | -value, length);
             at += length;
         }
     }

@@ -81,7 +81,7 @@ public final class NarrowIds {
     public void drainTo(int[] ids) {
         long[] packed = words.array();
         for (int i = 0; i < count; i++) {
-            ids[i] = (int) Bitmaps.wordAt(packed, i * width) & (1 << width) - 1;
+            ids[i] = (int) Bitmaps.wordAt(packed, i * width) & ((1 << width) - 1);
         }
         clear();
     }

@@ -13,7 +13,7 @@ public final class PairTable<A> {
     static {
         for (int valid = 0; valid < PRESENT_SO_FAR.length; valid++) {
             for (int pair = 0; pair < 4; pair++) {
-                PRESENT_SO_FAR[valid] |= Integer.bitCount(valid & (4 << 2 * pair) - 1) << 8 * pair;
+                PRESENT_SO_FAR[valid] |= Integer.bitCount(valid & ((4 << (2 * pair)) - 1)) << (8 * pair);
             }
         }
     }
@@ -31,13 +31,13 @@ public final class PairTable<A> {
     /** A table of the ids themselves, in which a null has the id after the last of the {@code size} entries. */
     public static PairTable<int[]> ofIds(int size, int width) {
         int mask = (1 << width) - 1;
-        int[] firsts = new int[4 << 2 * width];
+        int[] firsts = new int[4 << (2 * width)];
         int[] seconds = new int[firsts.length];
         for (int pair = 0; pair < firsts.length; pair++) {
             int ids = pair >>> 2;
             firsts[pair] = (pair & 1) == 0 ? size : Math.min(ids & mask, size);
             // A null takes no id, so the second slot then has the first.
-            seconds[pair] = (pair & 2) == 0 ? size : Math.min(ids >>> width * (pair & 1) & mask, size);
+            seconds[pair] = (pair & 2) == 0 ? size : Math.min((ids >>> (width * (pair & 1))) & mask, size);
         }
         return new PairTable<>((PrimitiveArrayType<int[]>) ArrayType.INTS, firsts, seconds);
     }

@@ -108,7 +108,7 @@ class KernelsTest {
             for (int longest = 2 + random.nextInt(90); count < 2000; ) {
                 int length = random.nextInt(longest);
                 boolean packed = random.nextBoolean();
-                int header = packed ? length / 3 << 1 | 1 : length << 1;
+                int header = packed ? length / 3 * 2 + 1 : length << 1;
                 runs.put(new byte[] {(byte) header, 1}, 0, header < 128 ? 1 : 2);
                 runs.put(packed ? noise(length) : new byte[] {(byte) random.nextInt(2)}, 0, packed ? length / 3 : 1);
                 count += packed ? length / 3 * 8 : length;
@@ -176,7 +176,7 @@ class KernelsTest {
     private static long bits(byte[] bytes, int from, int count) {
         long value = 0;
         for (int i = 0; i < count; i++) {
-            value |= (bytes[(from + i) / 8] >> (from + i) % 8 & 1L) << i;
+            value |= ((bytes[(from + i) / 8] >> ((from + i) % 8)) & 1L) << i;
         }
         return value;
     }

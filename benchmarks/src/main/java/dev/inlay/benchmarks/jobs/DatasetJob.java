@@ -10,6 +10,7 @@ import dev.inlay.benchmarks.engines.DuckDb;
 import dev.inlay.benchmarks.engines.FileWrite;
 import dev.inlay.benchmarks.engines.FolderWrite;
 import dev.inlay.benchmarks.engines.InlayReader;
+import dev.inlay.benchmarks.engines.Polars;
 import dev.inlay.benchmarks.engines.Query;
 import dev.inlay.benchmarks.tables.Shapes;
 import dev.inlay.benchmarks.tables.Table;
@@ -25,6 +26,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -106,7 +108,10 @@ final class DatasetJob {
         });
         Contender duck = Contender.peer(
                 "duckdb", () -> DuckDb.read(FolderWrite.glob(smallFileFolder()), Query.all(table.schema())));
-        return Case.of("dataset/smallfiles", 2, this::withSmallFiles, List.of(inlay, duck));
+        List<Contender> contenders = new ArrayList<>(List.of(inlay, duck));
+        contenders.addAll(
+                Peers.polars(() -> Polars.read(FolderWrite.glob(smallFileFolder()), Query.all(table.schema()))));
+        return Case.of("dataset/smallfiles", 2, this::withSmallFiles, contenders);
     }
 
     private Case partitioned(String name, String column) {
@@ -124,13 +129,12 @@ final class DatasetJob {
         String order = String.join(", ", columns);
         String copy = "COPY (FROM source ORDER BY " + order + ") TO " + quote(output.resolve("all.parquet")) + " ("
                 + ZSTD_3 + ")";
-        return Case.of(
-                "dataset/sorted/" + name,
-                2,
-                this::expected,
-                List.of(
-                        Contender.inlay(() -> inlayWrite(inputs.load(table), writer -> writer.sortBy(columns), order)),
-                        Contender.peer("duckdb", () -> duckWrite(copy))));
+        List<Contender> contenders = new ArrayList<>(List.of(
+                Contender.inlay(() -> inlayWrite(inputs.load(table), writer -> writer.sortBy(columns), order)),
+                Contender.peer("duckdb", () -> duckWrite(copy))));
+        contenders.addAll(Peers.polars(() -> Polars.write(
+                table.schema(), inputs.make(table, FileLayout.DUCKDB), inputs.scratch("sorted.parquet"), columns)));
+        return Case.of("dataset/sorted/" + name, 2, this::expected, contenders);
     }
 
     private Case spilling() {

@@ -14,6 +14,7 @@ import dev.inlay.dataset.RecordSink;
 import dev.inlay.record.RecordType;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.RecordWriter;
+import dev.inlay.writer.WriteTarget;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,16 +31,23 @@ record SinkJob<T extends Summed>(RecordsJob<T> job) {
     }
 
     private Case write() {
-        List<Contender> contenders =
-                List.of(Contender.inlay(this::sink), new Contender("plain", Role.BASELINE, this::plainWriter));
+        List<Contender> contenders = List.of(
+                Contender.inlay(() -> toFolder(this::writeToSink)),
+                new Contender("plain", Role.BASELINE, this::toFile),
+                new Contender("folder", Role.BASELINE, () -> toFolder(this::writeInTurn)));
         return Case.of("sink/" + job.name(), 2, job::prepare, contenders);
     }
 
+    private interface Writing<R> {
+        void write(DatasetWriter target, List<R> records) throws IOException;
+    }
+
     /** The files are judged by what parquet-avro reads from them. */
-    private Operation sink() {
+    private Operation toFolder(Writing<T> writing) {
         List<T> records = job.records().get();
         Path folder = job.inputs().scratch("sink-" + job.name());
-        return new FolderWrite(folder, RecordType.of(job.type()).schema(), () -> fill(folder, records)) {
+        FileWrite.Action write = () -> writing.write(DatasetWriter.to(folder), records);
+        return new FolderWrite(folder, RecordType.of(job.type()).schema(), write) {
             @Override
             public Checksum outcome(Checksum returned) throws IOException {
                 List<Checksum> parts = new ArrayList<>();
@@ -53,8 +61,14 @@ record SinkJob<T extends Summed>(RecordsJob<T> job) {
         };
     }
 
-    private void fill(Path folder, List<T> records) throws IOException {
-        try (RecordSink<T> sink = DatasetWriter.to(folder).sink(job.type(), 128 << 20, Duration.ofMinutes(5))) {
+    private Operation toFile() {
+        List<T> records = job.records().get();
+        Path file = job.inputs().scratch(job.name() + ".parquet");
+        return new FileWrite(file, () -> writeInTurn(ParquetWriter.to(file), records), () -> job.readWithAvro(file));
+    }
+
+    private void writeToSink(DatasetWriter target, List<T> records) throws IOException {
+        try (RecordSink<T> sink = target.sink(job.type(), 128 << 20, Duration.ofMinutes(5))) {
             IoThreads.upTo(THREADS).forEach(THREADS, part -> {
                 for (T record :
                         records.subList(records.size() * part / THREADS, records.size() * (part + 1) / THREADS)) {
@@ -64,17 +78,12 @@ record SinkJob<T extends Summed>(RecordsJob<T> job) {
         }
     }
 
-    private Operation plainWriter() {
-        List<T> records = job.records().get();
-        Path file = job.inputs().scratch(job.name() + ".parquet");
-        FileWrite.Action write = () -> {
-            try (RecordWriter<T> out = ParquetWriter.to(file).records(job.type())) {
-                for (T record : records) {
-                    out.write(record);
-                }
-                out.commit();
+    private void writeInTurn(WriteTarget target, List<T> records) throws IOException {
+        try (RecordWriter<T> out = target.records(job.type())) {
+            for (T record : records) {
+                out.write(record);
             }
-        };
-        return new FileWrite(file, write, () -> job.readWithAvro(file));
+            out.commit();
+        }
     }
 }

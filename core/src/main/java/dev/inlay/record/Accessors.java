@@ -13,6 +13,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,11 @@ final class Accessors {
         return setter(type(null)) != null;
     }
 
+    /** Whether it is a collection or a map in a final field, which can be filled though it cannot be replaced. */
+    boolean isFinalContainer() {
+        return field != null && Modifier.isFinal(field.getModifiers()) && Container.of(field.getType()) != null;
+    }
+
     /** Whether it can be given without reaching past the class's own methods. */
     boolean hasSetter() {
         Member setter = setter(type(null));
@@ -87,14 +93,13 @@ final class Accessors {
         }
         KotlinClass kotlin = KotlinClass.of((field != null ? field : getter).getDeclaringClass());
         type = kotlin == null ? type : kotlin.refine(name, type);
-        return new Property(
-                name,
-                type,
-                annotations(label),
-                getter,
-                parameter == null ? setter(type) : null,
-                position,
-                field != null);
+        Member setter = parameter == null ? setter(type) : null;
+        if (parameter == null && setter == null) {
+            // The container in a final field is filled, so it cannot become null.
+            setter = field;
+            type = new DeclaredType(type.raw(), type.arguments(), type.annotations(), true, type.variable());
+        }
+        return new Property(name, type, annotations(label), getter, setter, position, field != null);
     }
 
     /** A getter may differ from the field, as one that wraps it in an Optional does; it counts if a setter agrees. */
@@ -105,17 +110,37 @@ final class Accessors {
             DeclaredType held = field == null ? taken : resolve(field.getAnnotatedType());
             return fits(held, taken) ? held : taken;
         }
-        DeclaredType returned =
-                getters.isEmpty() ? null : resolve(getters.get(0).getAnnotatedReturnType());
+        Method getter = bestGetter();
+        DeclaredType returned = getter == null ? null : resolve(getter.getAnnotatedReturnType());
         if (returned != null && (field == null || setter(returned) instanceof Method)) {
             return returned;
         }
         return resolve(field != null ? field.getAnnotatedType() : setters.get(0).getAnnotatedParameterTypes()[0]);
     }
 
+    /** One of the field's own type comes first, and {@code getX()} before {@code x()}, which may be any operation. */
+    private @Nullable Method bestGetter() {
+        Class<?> held = field == null ? null : resolve(field.getAnnotatedType()).raw();
+        return getters.stream()
+                .filter(each -> !hidesNull(each, held))
+                .min(Comparator.comparing((Method each) ->
+                                resolve(each.getAnnotatedReturnType()).raw() != held)
+                        .thenComparing(each -> each.getName().equals(name)))
+                .orElse(null);
+    }
+
+    /** Whether it returns a primitive for a box, and no setter says that the property is that primitive. */
+    private boolean hidesNull(Method getter, @Nullable Class<?> held) {
+        Class<?> returned = getter.getReturnType();
+        return returned.isPrimitive()
+                && held == methodType(returned).wrap().returnType()
+                && setters.stream().noneMatch(setter -> setter.getParameterTypes()[0] == returned);
+    }
+
     private @Nullable Member getter(DeclaredType type) {
-        if (!getters.isEmpty() && fits(resolve(getters.get(0).getAnnotatedReturnType()), type)) {
-            return getters.get(0);
+        Method getter = bestGetter();
+        if (getter != null && fits(resolve(getter.getAnnotatedReturnType()), type)) {
+            return getter;
         }
         return field != null && fits(resolve(field.getAnnotatedType()), type) ? field : null;
     }

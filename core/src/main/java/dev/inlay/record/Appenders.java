@@ -18,6 +18,7 @@ import dev.inlay.vector.Values;
 import dev.inlay.vector.VectorBuilder;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Member;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -49,6 +50,13 @@ final class Appenders {
             MethodHandle check =
                     Handles.find(MethodHandles.lookup(), "checkClass", void.class, Class.class, Object.class);
             steps.add(MethodHandles.dropArguments(check.bindTo(struct.javaClass()), 0, parent));
+            String field = firstFieldWithoutGetter(struct);
+            if (field != null) {
+                MethodHandle holds = Handles.find(
+                        MethodHandles.lookup(), "checkHoldsField", void.class, Class.class, String.class, Object.class);
+                steps.add(MethodHandles.dropArguments(
+                        holds.bindTo(struct.javaClass()).bindTo(field), 0, parent));
+            }
         }
         Names names = Names.of(fields);
         for (Component component : struct.components()) {
@@ -60,6 +68,15 @@ final class Appenders {
                     append, 0, MethodHandles.insertArguments(child, 0, position), getter));
         }
         return Handles.inOrder(steps);
+    }
+
+    private static @Nullable String firstFieldWithoutGetter(JavaShape.Struct struct) {
+        for (Component component : struct.components()) {
+            if (MethodHandles.reflectAs(Member.class, component.getter()) instanceof java.lang.reflect.Field field) {
+                return field.getName();
+            }
+        }
+        return null;
     }
 
     /** A handle of type {@code (VectorBuilder, X)void}, where X is a primitive or {@code Object}. */
@@ -188,6 +205,12 @@ final class Appenders {
     static void checkClass(Class<?> declared, Object value) {
         if (value.getClass() != declared) {
             Subclasses.checkNothingIsLost(declared, value);
+        }
+    }
+
+    static void checkHoldsField(Class<?> declared, String field, Object value) {
+        if (value.getClass() != declared) {
+            Subclasses.checkHoldsField(field, value);
         }
     }
 

@@ -6,8 +6,12 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a class's constructor and setters on each slot of an array per component, through one composed method handle. */
@@ -42,7 +46,12 @@ final class Assembler {
     static Assembler of(ObjectClass members, Access access) {
         List<MethodHandle> setters = new ArrayList<>();
         for (Property property : members.properties()) {
-            if (property.setter() != null) {
+            if (property.setter() instanceof Field field && Modifier.isFinal(field.getModifiers())) {
+                MethodHandle fill =
+                        Handles.find(MethodHandles.lookup(), "fill", void.class, Object.class, Object.class);
+                setters.add(MethodHandles.filterArguments(
+                        fill, 0, access.handle(field).asType(MethodType.genericMethodType(1))));
+            } else if (property.setter() != null) {
                 setters.add(access.setter(property.setter()));
             }
         }
@@ -53,6 +62,20 @@ final class Assembler {
             constructor = MethodHandles.insertArguments(constructor, arguments, (Object) null);
         }
         return new Assembler(constructor, members.properties(), setters);
+    }
+
+    @SuppressWarnings("unchecked")
+    static void fill(Object container, Object content) {
+        if (container.equals(content)) {
+            // It may be a constant or a view, which cannot be changed.
+            return;
+        } else if (container instanceof Map<?, ?> map) {
+            map.clear();
+            ((Map<Object, Object>) map).putAll((Map<?, ?>) content);
+        } else {
+            ((Collection<?>) container).clear();
+            ((Collection<Object>) container).addAll((Collection<?>) content);
+        }
     }
 
     /** An assembler that passes the components, none of them a primitive, to a factory as one array. */

@@ -11,9 +11,11 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +32,16 @@ final class ClassMembers {
     /** Sorted, since reflection gives methods in no fixed order. */
     private final Map<String, Accessors> withoutField = new TreeMap<>();
 
-    /** A constructor, and for each parameter its property, or null where that is not certain. */
-    private record Candidate(Constructor<?> constructor, List<@Nullable Accessors> takes) {}
+    /**
+     * A constructor, and for each parameter its property, or null where that is not certain.
+     *
+     * @param mayChangeValues whether a parameter is known only by its name, so that the code may hash or scale it
+     */
+    private record Candidate(Constructor<?> constructor, List<@Nullable Accessors> takes, boolean mayChangeValues) {
+        boolean leavesUnset(Accessors property) {
+            return !takes.contains(property) && !property.isSettable();
+        }
+    }
 
     ClassMembers(DeclaredType type) {
         javaClass = type.raw();
@@ -179,6 +189,7 @@ final class ClassMembers {
         int count = names == null ? parameters.length : names.size();
         Map<Integer, String> assigned = count == 0 ? Map.of() : ConstructorCode.assignedFields(constructor);
         List<@Nullable Accessors> takes = new ArrayList<>();
+        boolean mayChangeValues = false;
         for (int i = 0; i < count; i++) {
             Parameter parameter = parameters[i];
             Name column = parameter.getAnnotation(Name.class);
@@ -187,6 +198,7 @@ final class ClassMembers {
                     assigned.get(i),
                     parameter.isNamePresent() ? parameter.getName() : null,
                     column == null ? null : column.value());
+            mayChangeValues |= names == null && !assigned.containsKey(i);
             boolean certain = found != null && !takes.contains(found) && found.suits(parameter);
             takes.add(certain ? found : null);
             if (found != null && certain) {
@@ -195,7 +207,7 @@ final class ClassMembers {
                 checkUnannotated("constructor's parameter " + (i + 1), Annotations.on("", List.of(parameter)));
             }
         }
-        return new Candidate(constructor, takes);
+        return new Candidate(constructor, takes, mayChangeValues);
     }
 
     private @Nullable Accessors first(@Nullable String... names) {
@@ -219,7 +231,20 @@ final class ClassMembers {
             }
         }
         List<Accessors> all = new ArrayList<>();
-        int backingFields = renamed.size();
+        Set<String> backing = new HashSet<>();
+        int unseen = 0;
+        for (Accessors each : List.copyOf(renamed)) {
+            Set<String> read = GetterCode.fieldsRead(javaClass, each.getters.get(0));
+            if (read == null) {
+                // Without its code, a getter is taken to have one field behind it.
+                unseen++;
+            } else if (read.size() == 1
+                    && isSpellingOf(each, withField.get(read.iterator().next()))) {
+                renamed.remove(each);
+            } else {
+                backing.addAll(read);
+            }
+        }
         for (Accessors each : withField.values()) {
             if (each.isIgnored(label(each))) {
                 continue;
@@ -229,13 +254,23 @@ final class ClassMembers {
                 checkUnannotated(each.name, each.annotations(label(each)));
             } else if (!isHidden(each)) {
                 all.add(each);
-            } else if (backingFields-- <= 0) {
+            } else if (!backing.contains(each.name) && unseen-- <= 0) {
                 throw new SchemaException(label(each) + " is a private field without a getter, so its value would be"
                         + " lost; add a getter, or mark it transient or @Ignored");
             }
         }
         all.addAll(renamed);
         return all;
+    }
+
+    /** Whether accessors such as {@code getURL} and {@code setURL} would only repeat the column of the field {@code url}. */
+    private boolean isSpellingOf(Accessors pair, @Nullable Accessors field) {
+        return field != null
+                && field.name.equalsIgnoreCase(pair.name)
+                && !isHidden(field)
+                && !field.isIgnored(label(field))
+                && pair.parameters.isEmpty()
+                && pair.annotations(label(pair)).isEmpty();
     }
 
     private boolean isHidden(Accessors each) {
@@ -248,21 +283,24 @@ final class ClassMembers {
                 && KotlinClass.of(each.field.getDeclaringClass()) == null;
     }
 
-    /** A bean is made as a bean. Otherwise the constructor that takes the most wins, since it may check them. */
+    /**
+     * A bean is made as a bean. Otherwise the constructor that takes the most wins, since it may check them. One that may
+     * change its arguments is a later choice, and one that leaves a final collection to be filled is the last.
+     */
     private Candidate choose(List<Candidate> candidates, List<Accessors> all) {
         Candidate shortest = candidates.get(candidates.size() - 1);
         if (shortest.takes.isEmpty() && all.stream().allMatch(Accessors::hasSetter)) {
             return shortest;
         }
-        String firstProblem = null;
-        for (Candidate candidate : candidates) {
-            String problem = problem(candidate, all);
-            if (problem == null) {
+        List<Candidate> preferred = new ArrayList<>(candidates);
+        preferred.sort(Comparator.comparing((Candidate each) -> all.stream().anyMatch(each::leavesUnset))
+                .thenComparing(Candidate::mayChangeValues));
+        for (Candidate candidate : preferred) {
+            if (problem(candidate, all) == null) {
                 return candidate;
             }
-            firstProblem = firstProblem == null ? problem : firstProblem;
         }
-        throw new SchemaException(javaClass.getName() + " cannot be constructed: " + firstProblem
+        throw new SchemaException(javaClass.getName() + " cannot be constructed: " + problem(candidates.get(0), all)
                 + (javaClass.getEnclosingMethod() == null
                         ? ""
                         : ". A class inside a method has hidden parameters; move it out and declare it static"));
@@ -280,11 +318,11 @@ final class ClassMembers {
             } else if (taken == null) {
                 return "nothing shows which property parameter " + (i + 1) + " of " + candidate.constructor
                         + " is. Name it after its field and compile with -parameters, use @ConstructorProperties,"
-                        + " or add a constructor without parameters";
+                        + " or add a constructor, which may be private, that only assigns the final fields";
             }
         }
         for (Accessors each : all) {
-            if (!candidate.takes.contains(each) && !each.isSettable()) {
+            if (candidate.leavesUnset(each) && !each.isFinalContainer()) {
                 return "'" + each.name + "' has no setter, and no constructor takes it. Add one of them, or mark it"
                         + " transient or @Ignored";
             }

@@ -5,12 +5,29 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The code of a class's methods, and the constants that it refers to, as its class file has them. */
 final class CompiledClass {
+    static final int IINC = 132;
+
+    /** The length of each instruction by its opcode, or 0 where that varies. */
+    private static final String LENGTHS = "1".repeat(16) + "23233" + "2".repeat(5) + "1".repeat(28) + "2".repeat(5)
+            + "1".repeat(73) + "3" + "1".repeat(20) + "3".repeat(16) + "200" + "1".repeat(6) + "3".repeat(7)
+            + "553231133110" + "43355";
+
+    record Instruction(int opcode, int operand) {
+        /** The local variable of a load or a store, whichever group of opcodes begins at {@code first}; else -1. */
+        int variable(int first) {
+            int shortForm = opcode - first - 5;
+            return opcode < first || shortForm >= 20 ? -1 : shortForm < 0 ? operand : shortForm % 4;
+        }
+    }
+
     /** The constant pool: texts, and the indexes that other entries hold. */
     private Object[] constants = {};
 
@@ -64,6 +81,23 @@ final class CompiledClass {
     @Nullable
     ByteBuffer code(String name, String descriptor) {
         return code.get(name + descriptor);
+    }
+
+    /** The same one by one; none if the class does not declare the method with a body. */
+    List<Instruction> instructions(String name, String descriptor) throws IOException {
+        List<Instruction> instructions = new ArrayList<>();
+        ByteBuffer bytes = code(name, descriptor);
+        for (int at = 0, length; bytes != null && at < bytes.limit(); at += length) {
+            int opcode = bytes.get(at) & 0xFF;
+            length = LENGTHS.charAt(opcode) - '0';
+            if (length == 0) {
+                throw new IOException(name + " has a switch or too many variables");
+            }
+            int operand =
+                    length == 1 ? 0 : length == 2 || opcode == IINC ? bytes.get(at + 1) & 0xFF : bytes.getChar(at + 1);
+            instructions.add(new Instruction(opcode, operand));
+        }
+        return instructions;
     }
 
     /** A text of a member's reference: (0, 0) is its class, (1, 0) its name and (1, 1) its descriptor. */

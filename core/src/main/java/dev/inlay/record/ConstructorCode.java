@@ -2,9 +2,9 @@ package dev.inlay.record;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.inlay.record.CompiledClass.Instruction;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,17 +19,11 @@ import org.jspecify.annotations.Nullable;
  * through a copy, a null check or another constructor.
  */
 final class ConstructorCode {
-    /** The length of each instruction by its opcode, or 0 where that varies. */
-    private static final String LENGTHS = "1".repeat(16) + "23233" + "2".repeat(5) + "1".repeat(28) + "2".repeat(5)
-            + "1".repeat(73) + "3" + "1".repeat(20) + "3".repeat(16) + "200" + "1".repeat(6) + "3".repeat(7)
-            + "553231133110" + "43355";
-
     private static final int LDC = 18;
     private static final int LDC_W = 19;
     private static final int LOADS = 21;
     private static final int STORES = 54;
     private static final int DUP = 89;
-    private static final int IINC = 132;
     private static final int PUTFIELD = 181;
     private static final int INVOKEVIRTUAL = 182;
     private static final int INVOKESPECIAL = 183;
@@ -41,35 +35,23 @@ final class ConstructorCode {
     private static final String KEEPS_VALUE = "java/util/\\w+\\.(<init>|copyOf|unmodifiable\\w+|requireNonNull)"
             + "|\\[.*\\.clone|com/google/common/.*\\.(copyOf|checkNotNull)";
 
-    private record Instruction(int opcode, int operand) {
-        /** The local variable of a load or a store, whichever group of opcodes begins at {@code first}; else -1. */
-        int variable(int first) {
-            int shortForm = opcode - first - 5;
-            return opcode < first || shortForm >= 20 ? -1 : shortForm < 0 ? operand : shortForm % 4;
-        }
-    }
-
     private final Constructor<?> constructor;
 
     private final CompiledClass compiled;
-    private final List<Instruction> code = new ArrayList<>();
+    private final List<Instruction> code;
     private final Map<Integer, Integer> parameterOfVariable = new HashMap<>();
     private final Map<Integer, Set<String>> fieldsOfParameter = new HashMap<>();
 
     private ConstructorCode(Constructor<?> constructor) throws IOException {
         this.compiled = new CompiledClass(constructor.getDeclaringClass());
         this.constructor = constructor;
+        this.code = compiled.instructions("<init>", descriptor(constructor));
     }
 
     /** The name of the field by the position of the parameter, for those that go to exactly one. */
     static Map<Integer, String> assignedFields(Constructor<?> constructor) {
         try {
-            ConstructorCode reader = new ConstructorCode(constructor);
-            ByteBuffer bytes = reader.compiled.code("<init>", descriptor(constructor));
-            if (bytes != null) {
-                reader.decode(bytes);
-            }
-            return reader.trace();
+            return new ConstructorCode(constructor).trace();
         } catch (IOException e) {
             // The caller has other sources of names, and says how to give them if those fail too.
             return Map.of();
@@ -80,19 +62,6 @@ final class ConstructorCode {
         return methodType(void.class, constructor.getParameterTypes()).descriptorString();
     }
 
-    private void decode(ByteBuffer bytes) throws IOException {
-        for (int at = 0, length; at < bytes.limit(); at += length) {
-            int opcode = bytes.get(at) & 0xFF;
-            length = LENGTHS.charAt(opcode) - '0';
-            if (length == 0) {
-                throw new IOException("The constructor has a switch or too many variables");
-            }
-            int operand =
-                    length == 1 ? 0 : length == 2 || opcode == IINC ? bytes.get(at + 1) & 0xFF : bytes.getChar(at + 1);
-            code.add(new Instruction(opcode, operand));
-        }
-    }
-
     private Map<Integer, String> trace() {
         Class<?>[] types = constructor.getParameterTypes();
         for (int i = 0, variable = 1; i < types.length; i++) {
@@ -101,7 +70,8 @@ final class ConstructorCode {
         }
         for (Instruction instruction : code) {
             // A variable that is changed no longer holds the argument.
-            parameterOfVariable.remove(instruction.opcode == IINC ? instruction.operand : instruction.variable(STORES));
+            parameterOfVariable.remove(
+                    instruction.opcode() == CompiledClass.IINC ? instruction.operand() : instruction.variable(STORES));
         }
         for (int i = 0; i < code.size(); i++) {
             if (code.get(i).variable(LOADS) == 0) {
@@ -122,15 +92,15 @@ final class ConstructorCode {
         List<Integer> loaded = new ArrayList<>();
         boolean makesAnother = false;
         for (Instruction next : code.subList(start, code.size())) {
-            makesAnother |= next.opcode == NEW;
+            makesAnother |= next.opcode() == NEW;
             Integer parameter = parameterOfVariable.get(next.variable(LOADS));
             if (parameter != null) {
                 loaded.add(parameter);
             } else if (!keepsValue(next)) {
-                if (next.opcode == PUTFIELD && loaded.size() == 1) {
-                    assign(loaded.get(0), compiled.text(next.operand, 1, 0));
-                } else if (next.opcode == INVOKESPECIAL && !makesAnother) {
-                    traceCall(called(next.operand), loaded);
+                if (next.opcode() == PUTFIELD && loaded.size() == 1) {
+                    assign(loaded.get(0), compiled.text(next.operand(), 1, 0));
+                } else if (next.opcode() == INVOKESPECIAL && !makesAnother) {
+                    traceCall(called(next.operand()), loaded);
                 }
                 return;
             }
@@ -138,10 +108,10 @@ final class ConstructorCode {
     }
 
     private boolean keepsValue(Instruction instruction) {
-        return switch (instruction.opcode) {
+        return switch (instruction.opcode()) {
             case NEW, DUP, CHECKCAST, LDC, LDC_W -> true;
             case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC ->
-                (compiled.text(instruction.operand, 0, 0) + "." + compiled.text(instruction.operand, 1, 0))
+                (compiled.text(instruction.operand(), 0, 0) + "." + compiled.text(instruction.operand(), 1, 0))
                         .matches(KEEPS_VALUE);
             default -> false;
         };

@@ -254,7 +254,7 @@ final class JavaShapes {
             }
             ValueClass valueClass = raw.isEnum() ? ValueClass.STRING : ValueClass.of(raw);
             if (valueClass != null) {
-                return leaf(type, valueClass);
+                return leaf(type, valueClass, TimeUnit.MICROS);
             } else if (raw.isArray()) {
                 return new JavaShape.Sequence(raw, slot(type.arguments().get(0), false), true);
             }
@@ -295,11 +295,16 @@ final class JavaShapes {
             Unit unit = raw == Duration.class ? find(type, Unit.class) : null;
             JavaShape count =
                     unit == null ? null : DerivedShapes.count(unit.value(), find(type, Truncate.class) != null, parts);
+            // These classes hold no finer value, so they could not read one back.
+            boolean millis =
+                    raw.getName().equals("java.util.Date") || raw.getName().equals("java.sql.Time");
+            TimeUnit usual = millis ? TimeUnit.MILLIS : TimeUnit.MICROS;
             JavaShape forms = DerivedShapes.forms(
                     raw,
                     count,
                     label,
-                    part -> leaf(DeclaredType.of(part.javaClass()).annotated(type.annotations()), part.valueClass()));
+                    part -> leaf(
+                            DeclaredType.of(part.javaClass()).annotated(type.annotations()), part.valueClass(), usual));
             if (forms != null) {
                 return forms;
             }
@@ -312,7 +317,7 @@ final class JavaShapes {
                     + ".class).with(" + raw.getSimpleName() + ".class, String.class, toText, fromText)");
         }
 
-        private JavaShape.Leaf leaf(DeclaredType type, ValueClass valueClass) {
+        private JavaShape.Leaf leaf(DeclaredType type, ValueClass valueClass, TimeUnit usual) {
             Class<?> raw = type.raw();
             boolean number = valueClass == ValueClass.BIG_DECIMAL || valueClass == ValueClass.BIG_INTEGER;
             boolean time = valueClass == ValueClass.TIME
@@ -320,7 +325,7 @@ final class JavaShapes {
                     || valueClass == ValueClass.INSTANT;
             Decimal digits = number ? find(type, Decimal.class) : null;
             Unit annotatedUnit = time ? find(type, Unit.class) : null;
-            TimeUnit unit = annotatedUnit == null ? TimeUnit.MICROS : annotatedUnit.value();
+            TimeUnit unit = annotatedUnit == null ? usual : annotatedUnit.value();
             PrimitiveType written = switch (valueClass) {
                 case BIG_INTEGER -> digits == null ? Type.decimal(BIG_INTEGER_DIGITS, 0) : decimal(digits);
                 case BIG_DECIMAL -> digits == null ? null : decimal(digits);

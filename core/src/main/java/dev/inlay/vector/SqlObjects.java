@@ -5,10 +5,16 @@ import dev.inlay.schema.Kind;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Type;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.Date;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,28 +72,86 @@ final class SqlObjects {
 
     private static @Nullable Object time(Date value, String sqlName, PrimitiveType column) {
         if (sqlName.equals("Date") && column.kind() == Kind.DATE) {
-            LocalDateTime local = wallClock(value, 0);
-            // Where the clocks skip midnight, the day begins later, so the instants are compared.
-            if (new Date(value.getYear(), value.getMonth(), value.getDate()).getTime() != value.getTime()) {
-                throw new InvalidValueException("the java.sql.Date is " + local + " in this JVM's zone, not the start"
-                        + " of a day, so it may mean another day in another zone; pass a LocalDate");
-            }
-            return local.toLocalDate();
+            return day(value);
         } else if (sqlName.equals("Time") && column.kind() == Kind.TIME) {
-            return LocalTime.of(
-                    value.getHours(),
-                    value.getMinutes(),
-                    value.getSeconds(),
-                    Math.floorMod(value.getTime(), 1000) * 1_000_000);
+            return timeOfDay(value);
         } else if (sqlName.equals("Date") || sqlName.equals("Time")) {
             return null;
         } else if (column.isInstant()) {
             return value.toInstant();
         }
         // A java.util.Date is only an instant.
-        return sqlName.equals("Timestamp") && column.kind() == Kind.TIMESTAMP
-                ? wallClock(value, value.toInstant().getNano())
-                : null;
+        return sqlName.equals("Timestamp") && column.kind() == Kind.TIMESTAMP ? dateTime(value) : null;
+    }
+
+    private static LocalDate day(Date value) {
+        LocalDateTime local = wallClock(value, 0);
+        // Where the clocks skip midnight, the day begins later, so the instants are compared.
+        if (new Date(value.getYear(), value.getMonth(), value.getDate()).getTime() != value.getTime()) {
+            throw new InvalidValueException("the java.sql.Date is " + local + " in this JVM's zone, not the start"
+                    + " of a day, so it may mean another day in another zone; pass a LocalDate");
+        }
+        return local.toLocalDate();
+    }
+
+    private static LocalTime timeOfDay(Date value) {
+        return LocalTime.of(
+                value.getHours(),
+                value.getMinutes(),
+                value.getSeconds(),
+                Math.floorMod(value.getTime(), 1000) * 1_000_000);
+    }
+
+    private static LocalDateTime dateTime(Date value) {
+        return wallClock(value, instant(value).getNano());
+    }
+
+    /** A field that is declared as a {@code java.util.Date} often holds a subclass, and two of those refuse to convert. */
+    private static Instant instant(Date value) {
+        return SQL_TYPE.get(value.getClass()).getSimpleName().equals("Timestamp")
+                ? value.toInstant()
+                : Instant.ofEpochMilli(value.getTime());
+    }
+
+    /** The forms of {@code java.util.Date} and of its subclasses in {@code java.sql}; none for any other. */
+    static <T extends Date> List<ValueForm> forms(Class<T> type) {
+        return switch (type.getName()) {
+            case "java.util.Date" -> List.of(form(type, Instant.class, SqlObjects::instant, "from"));
+            case "java.sql.Timestamp" ->
+                List.of(
+                        form(type, Instant.class, SqlObjects::instant, "from"),
+                        form(type, LocalDateTime.class, SqlObjects::dateTime, "valueOf"));
+            case "java.sql.Date" -> List.of(form(type, LocalDate.class, SqlObjects::day, "valueOf"));
+            case "java.sql.Time" -> List.of(form(type, LocalTime.class, SqlObjects::timeOfDay, "valueOf"));
+            default -> List.of();
+        };
+    }
+
+    /** The JDK's factories drop digits, and move a time that the JVM's zone or calendar skips, so each result is checked. */
+    private static <T extends Date, S> ValueForm form(
+            Class<T> type, Class<S> stored, Function<T, S> to, String factory) {
+        Method create;
+        try {
+            create = type.getMethod(factory, stored);
+        } catch (NoSuchMethodException e) {
+            throw new LinkageError(type.getName() + " lacks " + factory, e);
+        }
+        return ValueForm.single(type, stored, to, plain -> {
+            T made;
+            try {
+                made = type.cast(create.invoke(null, plain));
+            } catch (ReflectiveOperationException e) {
+                throw new InvalidValueException("a " + type.getName() + " cannot hold " + plain, e);
+            }
+            if (plain instanceof LocalTime time) {
+                made.setTime(made.getTime() + time.get(ChronoField.MILLI_OF_SECOND));
+            }
+            if (!to.apply(made).equals(plain)) {
+                throw new InvalidValueException(
+                        "a " + type.getName() + " cannot hold " + plain + " exactly; use java.time");
+            }
+            return made;
+        });
     }
 
     private static LocalDateTime wallClock(Date value, int nanos) {

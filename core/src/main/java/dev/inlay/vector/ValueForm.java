@@ -18,6 +18,7 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +108,9 @@ public final class ValueForm {
 
     /** The forms of exactly this class, the default first; none for most classes. */
     public static List<ValueForm> of(Class<?> javaClass) {
-        return ALL.stream().filter(form -> form.javaClass == javaClass).toList();
+        return Date.class.isAssignableFrom(javaClass)
+                ? SqlObjects.forms(javaClass.asSubclass(Date.class))
+                : ALL.stream().filter(form -> form.javaClass == javaClass).toList();
     }
 
     /** The plain value that stands for an object in a column of this type, or null if it has no such form. */
@@ -159,7 +162,7 @@ public final class ValueForm {
         return new Part(name, stored, (Function<Object, Object>) getter);
     }
 
-    private static <T, S> ValueForm single(Class<T> type, Class<S> stored, Function<T, S> to, Function<S, T> from) {
+    static <T, S> ValueForm single(Class<T> type, Class<S> stored, Function<T, S> to, Function<S, T> from) {
         return new ValueForm(type, parts -> from.apply(stored.cast(parts[0])), part("value", stored, to));
     }
 

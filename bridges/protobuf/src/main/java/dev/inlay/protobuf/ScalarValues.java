@@ -70,9 +70,10 @@ final class ScalarValues {
         } else if (!ValueClass.BIG_INTEGER.canRead(column)) {
             return null;
         }
-        // It also widens an unwrapped UInt32Value to 64 bits as if it were signed.
-        boolean signExtended = !wide && column.kind() == Kind.LONG && footer.isOfMessages();
-        BigInteger least = BigInteger.valueOf(signExtended ? Integer.MIN_VALUE : 0);
+        // It also widens an unwrapped UInt32Value to 64 bits as if it were signed, as a dataset does with those
+        // columns.
+        boolean signExtended = column.kind() == (wide ? Kind.DECIMAL : Kind.LONG) && footer.isOfMessages();
+        BigInteger least = BigInteger.valueOf(!signExtended ? 0 : wide ? Long.MIN_VALUE : Integer.MIN_VALUE);
         SlotReader slots = new SlotReader(column);
         return unboxed(field, SlotValues.each(path, (vector, slot) -> {
             BigInteger value = (BigInteger) slots.toObject(vector, slot, ValueClass.BIG_INTEGER);

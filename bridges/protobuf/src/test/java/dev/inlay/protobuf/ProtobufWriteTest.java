@@ -26,9 +26,11 @@ import dev.inlay.schema.TimeUnit;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.RecordWriter;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What has no exact column is refused, with the way to keep it. */
@@ -180,6 +182,31 @@ class ProtobufWriteTest extends MessageFiles {
         DatasetWriter.to(folder).mode(SaveMode.APPEND).widen().writeAll(model, List.of(second));
 
         assertThat(read(folder, model)).containsExactlyInAnyOrder(first, second);
+    }
+
+    private static Everything unsigned(int bits) {
+        return Everything.newBuilder()
+                .setUint32(bits)
+                .setUint64(bits)
+                .addNumbers(bits)
+                .build();
+    }
+
+    @Test
+    void unsignedFieldsAreAppendedToTheSignedColumnsOfParquetProtobuf() throws IOException {
+        ProtobufModel<Everything> model = ProtobufModel.of(Everything.class).withUnwrapping(false);
+        Path old = writeWithPeer(List.of(unsigned(-5)), true, false);
+
+        DatasetWriter.to(folder).mode(SaveMode.APPEND).writeAll(model, List.of(unsigned(7)));
+        try (Stream<Path> files = Files.list(folder)) {
+            Path added = files.filter(file -> file.toString().endsWith(".parquet") && !file.equals(old))
+                    .findAny()
+                    .orElseThrow();
+            assertThat(readWithPeer(added)).containsExactly(unsigned(7));
+        }
+        DatasetWriter.to(folder).mode(SaveMode.APPEND).widen().writeAll(model, List.of(unsigned(-6)));
+
+        assertThat(read(folder, model)).containsExactlyInAnyOrder(unsigned(-5), unsigned(7), unsigned(-6));
     }
 
     @Test

@@ -184,11 +184,11 @@ final class AvroSchema {
             case DOUBLE -> "double";
             case STRING -> "string";
             case DATE -> JsonTree.of("type", "int", "logicalType", "date");
-            case TIME -> type.unit() == TimeUnit.NANOS ? null : temporal(type, "time-");
+            case TIME -> type.unit() == TimeUnit.NANOS ? storedInteger(type) : temporal(type, "time-");
             case TIMESTAMP -> temporal(type, type.isInstant() ? "timestamp-" : "local-timestamp-");
             case DECIMAL ->
                 type.physical() == PhysicalType.INT32 || type.physical() == PhysicalType.INT64
-                        ? null
+                        ? storedInteger(type)
                         : JsonTree.with(
                                 bytes,
                                 "logicalType",
@@ -202,10 +202,15 @@ final class AvroSchema {
         };
     }
 
+    /** Where Avro has no logical type for an integer column, parquet-avro describes it as this too. */
+    private static String storedInteger(PrimitiveType type) {
+        return type.physical() == PhysicalType.INT32 ? "int" : "long";
+    }
+
     private static Map<String, Object> temporal(PrimitiveType type, String prefix) {
         return JsonTree.of(
                 "type",
-                type.physical() == PhysicalType.INT32 ? "int" : "long",
+                storedInteger(type),
                 "logicalType",
                 prefix + type.unit().name().toLowerCase(Locale.ROOT));
     }

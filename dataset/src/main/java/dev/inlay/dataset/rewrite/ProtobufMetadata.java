@@ -82,8 +82,14 @@ final class ProtobufMetadata {
 
     private static boolean isPartOf(Type type, Type old) {
         return type instanceof PrimitiveType
-                ? type.equals(old)
+                ? type.equals(old) || isSignedFormOf(type, old)
                 : Widening.isSameNesting(type, old) && type.children().stream().allMatch(isAmong(old.children()));
+    }
+
+    /** parquet-protobuf stores unsigned fields so, and what is appended to its datasets takes their types. */
+    private static boolean isSignedFormOf(Type type, Type old) {
+        return (type.equals(Type.int32()) && old.equals(Type.integer(Integer.SIZE, false)))
+                || (type.equals(Type.int64()) && old.equals(Type.integer(Long.SIZE, false)));
     }
 
     /** All pairs of "name:number", or null if a file has no such entry or two give a name different numbers. */

@@ -9,6 +9,10 @@ final class Ascii {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7F * ONES;
+    private static final long EVEN_BYTES = 0x00FF00FF00FF00FFL;
+
+    /** Line ends are counted in the eight bytes of one number, and no more words than this may add to them. */
+    private static final int COUNTED_BYTES = 128 * Long.BYTES;
 
     /** The third and the sixth byte. */
     private static final long SEPARATORS = 1L << 16 | 1L << 40;
@@ -19,7 +23,7 @@ final class Ascii {
     static int indexOf(byte[] bytes, int from, int to, int wanted) {
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            long found = matches(bytes, at, wanted);
+            long found = firstMatch(bytes, at, wanted);
             if (found != 0) {
                 return at + (Long.numberOfTrailingZeros(found) >> 3);
             }
@@ -34,10 +38,8 @@ final class Ascii {
     static int countLines(byte[] bytes, int to) {
         int lines = 0;
         int at = 0;
-        for (; at < to - Long.BYTES; at += Long.BYTES) {
-            long returns = matches(bytes, at, '\r');
-            long alone = returns == 0 ? 0 : returns & ~matches(bytes, at + 1, '\n');
-            lines += (int) ((((matches(bytes, at, '\n') | alone) >>> 7) * ONES) >>> 56);
+        for (; at < to - COUNTED_BYTES; at += COUNTED_BYTES) {
+            lines += countLinesOfPiece(bytes, at);
         }
         for (; at < to; at++) {
             lines += bytes[at] == '\n' || (bytes[at] == '\r' && (at + 1 == to || bytes[at + 1] != '\n')) ? 1 : 0;
@@ -45,10 +47,36 @@ final class Ascii {
         return lines;
     }
 
+    /** The line ends in {@link #COUNTED_BYTES}, which one more byte must follow. */
+    private static int countLinesOfPiece(byte[] bytes, int from) {
+        long counts = 0;
+        long returns = 0;
+        for (int i = 0; i < COUNTED_BYTES; i += Long.BYTES) {
+            counts += matches(bytes, from + i, '\n') >>> 7;
+            returns |= firstMatch(bytes, from + i, '\r');
+        }
+        for (int i = 0; returns != 0 && i < COUNTED_BYTES; i += Long.BYTES) {
+            counts += (matches(bytes, from + i, '\r') & ~matches(bytes, from + i + 1, '\n')) >>> 7;
+        }
+        long pairs = (counts & EVEN_BYTES) + ((counts >>> 8) & EVEN_BYTES);
+        return (int) ((pairs * 0x0001000100010001L) >>> 48);
+    }
+
+    /** Like {@link #matches} and cheaper, but only right up to the first match. */
+    private static long firstMatch(byte[] bytes, int at, int wanted) {
+        long difference = (long) WORDS.get(bytes, at) ^ (wanted * ONES);
+        return (difference - ONES) & ~difference & ~LOW_BITS;
+    }
+
     /** The high bit of each of eight bytes that is the wanted one. */
     private static long matches(byte[] bytes, int at, int wanted) {
         long difference = (long) WORDS.get(bytes, at) ^ (wanted * ONES);
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
+    }
+
+    /** Whether the eight bytes at each of two places are the same. */
+    static boolean isSameWord(byte[] bytes, int at, int other) {
+        return (long) WORDS.get(bytes, at) == (long) WORDS.get(bytes, other);
     }
 
     /** The values of one to eight digits, padded to eight with leading zeros. Eight bytes must be readable. */
@@ -69,7 +97,7 @@ final class Ascii {
 
     /** The number that some {@link #digitValues} make: digits are joined in pairs, fours and eights. */
     static long number(long digits) {
-        long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
+        long pairs = ((digits * (1 + (10 << 8))) >>> 8) & EVEN_BYTES;
         long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000FFFF0000FFFFL;
         return (fours * (1 + (10_000L << 32))) >>> 32;
     }

@@ -38,7 +38,8 @@ final class BlockReader {
     private byte[] rest = {};
 
     private int restLength;
-    private long line = 1;
+    private long offset;
+    private LineCount lines = LineCount.NONE;
     private boolean ended;
 
     /** @param bytes in the encoding of the options */
@@ -58,19 +59,24 @@ final class BlockReader {
         }
     }
 
-    /** Fills the block with about {@code size} bytes, or returns false at the end. */
+    /**
+     * Fills the block with about {@code size} bytes, or returns false at the end. Its {@link InputBlock#linesToEnd} refer
+     * to its bytes until they are counted.
+     */
     boolean next(InputBlock block, int size, RecordEnds recordEnds) throws IOException {
         if (!peek(block, size, recordEnds)) {
             return false;
         }
-        skip(block, block.length);
+        useUp(block, block.length);
+        block.linesToEnd = lines;
         return true;
     }
 
     /** Like {@link #next}, but must be followed by {@link #skip}, which decides how much of the block is used up. */
     boolean peek(InputBlock block, int size, RecordEnds recordEnds) throws IOException {
         block.file = file;
-        block.firstLine = line;
+        block.offset = offset;
+        block.linesBefore = lines;
         if (block.bytes.length < restLength || block.bytes.length > 4 * BYTES) {
             block.bytes = new byte[restLength];
         }
@@ -99,7 +105,14 @@ final class BlockReader {
     }
 
     void skip(InputBlock block, int count) {
-        line += Ascii.countLines(block.bytes, count);
+        useUp(block, count);
+        // The block is about to be filled again.
+        lines.total();
+    }
+
+    private void useUp(InputBlock block, int count) {
+        lines = new LineCount(lines, block.bytes, count);
+        offset += count;
         restLength -= count;
         if (rest.length < restLength) {
             rest = new byte[restLength];
@@ -136,7 +149,7 @@ final class BlockReader {
         } catch (CharacterCodingException e) {
             throw new CorruptFileException(
                     file + " has bytes that are not " + options.encoding + ", in line "
-                            + (line + Ascii.countLines(into, restLength)) + " or soon after; check "
+                            + (lines.total() + 1 + Ascii.countLines(into, restLength)) + " or soon after; check "
                             + options.hint(TextOption.ENCODING),
                     e);
         }

@@ -19,12 +19,12 @@ import dev.inlay.vector.IntVector;
 import dev.inlay.vector.LongVector;
 import dev.inlay.vector.VectorBuilder;
 import java.util.Arrays;
-import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
 /**
  * Turns the fields of one column into a vector, in memory that it reuses. Text stays in the block. The inferred types
- * have a short loop for their usual spelling, which leaves every other value to {@link ValueParser}.
+ * have a short loop for their usual spelling, which leaves every other value to {@link ValueParser}. The loops refuse
+ * nothing, so the columns of a block can take turns and its first fault is still that of its first faulty column.
  */
 final class CsvColumn {
     /** A field that is missing, or that the user calls null. It has no length. */
@@ -48,10 +48,14 @@ final class CsvColumn {
     private final boolean trims;
     private final Loop loop;
 
-    /** The values that no loop took, and their rows. */
+    /** Gives the line of a row, where the block's first is 1. */
+    private final IntUnaryOperator lines;
+
+    /** The values that no loop took, their rows and their fields. */
     private final BatchBuilder others;
 
     private int[] otherRows = {};
+    private long[] otherFields = {};
     private int otherCount;
 
     private int[] ints = {};
@@ -61,10 +65,11 @@ final class CsvColumn {
     private long[] validity = {};
     private boolean hasNulls;
 
-    CsvColumn(OutputField output, ValueParser values, CsvFile file) {
+    CsvColumn(OutputField output, ValueParser values, CsvFile file, IntUnaryOperator lines) {
         this.output = output;
         this.values = values;
         this.file = file;
+        this.lines = lines;
         trims = file.spaced || output.rules.options().trim() != null;
         others = new BatchBuilder(Schema.of(output.field));
         Type type = output.field.type();
@@ -82,33 +87,63 @@ final class CsvColumn {
         }
     }
 
-    /** @param lines gives the line of a row, where the block's first is 1 */
-    ColumnVector read(InputBlock block, long[] fields, int count, IntUnaryOperator lines) {
-        IntFunction<String> place = row -> block.place(lines.applyAsInt(row));
-        reserve(fields.length);
+    /** Starts on a block of at most so many rows. */
+    void begin(int rows) {
+        if ((long) Long.SIZE * validity.length < rows) {
+            validity = new long[(rows + 63) / 64];
+            int room = Long.SIZE * validity.length;
+            ints = new int[loop == Loop.TEXT || loop == Loop.DATES ? room : 0];
+            lengths = new int[loop == Loop.TEXT ? room : 0];
+            longs = new long[loop == Loop.EXACT || loop == Loop.TIMESTAMPS ? room : 0];
+            doubles = new double[loop == Loop.DOUBLES ? room : 0];
+        }
+        Arrays.fill(validity, -1L);
+        hasNulls = false;
+        otherCount = 0;
+    }
+
+    /** Takes the fields of the next {@code count} rows, which begin at row {@code first}. */
+    void read(InputBlock block, long[] fields, int first, int count) {
+        if (otherRows.length < otherCount + count) {
+            otherRows = Arrays.copyOf(otherRows, 2 * otherCount + count);
+            otherFields = Arrays.copyOf(otherFields, otherRows.length);
+        }
         switch (loop) {
-            case TEXT -> readText(block.bytes, fields, count);
-            case EXACT -> readExact(block, fields, count);
-            case DOUBLES -> readDoubles(block, fields, count);
-            case DATES -> readDates(block.bytes, fields, count);
-            case TIMESTAMPS -> readTimestamps(block.bytes, fields, count);
+            case TEXT -> {
+                readText(block.bytes, fields, first, count);
+                noteTrimming(block, fields, first, count);
+            }
+            case EXACT -> readExact(block, fields, first, count);
+            case DOUBLES -> readDoubles(block, fields, first, count);
+            case DATES -> readDates(block.bytes, fields, first, count);
+            case TIMESTAMPS -> readTimestamps(block.bytes, fields, first, count);
             case NONE -> {
-                Arrays.setAll(otherRows, row -> row);
-                otherCount = count;
-                return readOthers(block, fields, lines, place);
+                for (int i = 0; i < count; i++) {
+                    addOther(first + i, fields[i]);
+                }
             }
         }
-        if (loop == Loop.TEXT) {
-            checkText(block, fields, place);
-            noteTrimming(block, fields, count, lines);
+    }
+
+    private void addOther(int row, long field) {
+        otherRows[otherCount] = row;
+        otherFields[otherCount++] = field;
+    }
+
+    /** The vector of the block's {@code count} rows, which have all been read. */
+    ColumnVector finish(InputBlock block, int count) {
+        if (loop == Loop.NONE) {
+            return readOthers(block);
+        } else if (loop == Loop.TEXT) {
+            checkText(block);
             if (output.json) {
-                checkJson(block.bytes, count, place);
+                checkJson(block, count);
             }
             return BinaryVector.of(block.bytes, ints, lengths, count, hasNulls ? validity : null);
         }
-        takeNulls(block.bytes, fields);
+        takeNulls(block.bytes);
         if (otherCount > 0) {
-            merge(readOthers(block, fields, lines, place));
+            merge(readOthers(block));
         }
         long[] present = hasNulls ? validity : null;
         return switch (loop) {
@@ -118,41 +153,27 @@ final class CsvColumn {
         };
     }
 
-    private void reserve(int rows) {
-        if (otherRows.length < rows) {
-            otherRows = new int[rows];
-            ints = new int[loop == Loop.TEXT || loop == Loop.DATES ? rows : 0];
-            lengths = new int[loop == Loop.TEXT ? rows : 0];
-            longs = new long[loop == Loop.EXACT || loop == Loop.TIMESTAMPS ? rows : 0];
-            doubles = new double[loop == Loop.DOUBLES ? rows : 0];
-            validity = new long[(rows + 63) / 64];
-        }
-        Arrays.fill(validity, -1L);
-        hasNulls = false;
-        otherCount = 0;
-    }
-
-    private void readText(byte[] bytes, long[] fields, int count) {
-        for (int row = 0; row < count; row++) {
-            long field = fields[row];
+    private void readText(byte[] bytes, long[] fields, int first, int count) {
+        for (int i = 0; i < count; i++) {
+            long field = fields[i];
             int from = start(field);
             int to = end(field);
             if (trims && !isQuoted(field)) {
                 from = Ascii.trimStart(bytes, from, to);
                 to = Ascii.trimEnd(bytes, from, to);
             }
-            ints[row] = from;
-            lengths[row] = to - from;
+            ints[first + i] = from;
+            lengths[first + i] = to - from;
             if (from == to || output.awaitsType) {
-                otherRows[otherCount++] = row;
+                addOther(first + i, field);
             }
         }
     }
 
-    private void noteTrimming(InputBlock block, long[] fields, int count, IntUnaryOperator lines) {
-        for (int row = 0; trims && !file.spaced && row < count && wants(Change.TRIM, block); row++) {
-            if (lengths[row] < length(fields[row])) {
-                ExampleValue example = block.example(start(fields[row]), end(fields[row]), lines.applyAsInt(row));
+    private void noteTrimming(InputBlock block, long[] fields, int first, int count) {
+        for (int i = 0; trims && !file.spaced && i < count && wants(Change.TRIM, block); i++) {
+            if (lengths[first + i] < length(fields[i])) {
+                ExampleValue example = block.example(start(fields[i]), end(fields[i]), lines.applyAsInt(first + i));
                 output.rules.changes().add(Change.TRIM.bit(), block, example);
             }
         }
@@ -167,62 +188,63 @@ final class CsvColumn {
         return output.spelling.mark() == ',' && wants(Change.MARKS, block);
     }
 
-    private void checkJson(byte[] bytes, int count, IntFunction<String> place) {
+    private void checkJson(InputBlock block, int count) {
+        byte[] bytes = block.bytes;
         for (int row = 0; row < count; row++) {
             int from = ints[row];
             int to = from + lengths[row];
             if ((validity[row >> 6] & (1L << row)) != 0 && !JsonRecords.isValue(bytes, from, to)) {
-                throw mismatch(place, row, ExampleValue.quote(bytes, from, to));
+                throw mismatch(block, row, ExampleValue.quote(bytes, from, to));
             }
         }
     }
 
-    private void checkText(InputBlock block, long[] fields, IntFunction<String> place) {
+    private void checkText(InputBlock block) {
         for (int i = 0; i < otherCount; i++) {
             int row = otherRows[i];
-            if (!CsvRecords.isBlank(block, fields[row])) {
-                throw mismatch(place, row, ExampleValue.quote(block.bytes, start(fields[row]), end(fields[row])));
-            } else if (lengths[row] == 0 && !isQuoted(fields[row])) {
-                checkNullable(place, row);
+            if (!CsvRecords.isBlank(block, otherFields[i])) {
+                throw mismatch(block, row, ExampleValue.quote(block.bytes, start(otherFields[i]), end(otherFields[i])));
+            } else if (lengths[row] == 0 && !isQuoted(otherFields[i])) {
+                checkNullable(block, row);
                 setNull(row);
             }
         }
     }
 
-    private void readExact(InputBlock block, long[] fields, int count) {
+    private void readExact(InputBlock block, long[] fields, int first, int count) {
         byte[] bytes = block.bytes;
         boolean takesNone = output.scale > 0 ? awaitsComma(block) : output.spelling.needsMark();
         int scale = takesNone ? -1 : output.scale;
         NumberText number = values.number;
         byte mark = output.spelling.mark();
-        for (int row = 0; row < count; row++) {
-            long field = fields[row];
+        for (int i = 0; i < count; i++) {
+            long field = fields[i];
             int minus = minus(bytes, field);
             long digits = number.parsePlain(bytes, start(field) + minus, end(field), mark);
-            longs[row] = (digits ^ -minus) + minus;
+            longs[first + i] = (digits ^ -minus) + minus;
             if (digits < minus || number.scale != scale) {
-                otherRows[otherCount++] = row;
+                addOther(first + i, fields[i]);
             }
         }
     }
 
-    private void readDoubles(InputBlock block, long[] fields, int count) {
+    private void readDoubles(InputBlock block, long[] fields, int first, int count) {
         byte[] bytes = block.bytes;
         // A double gives back neither 250 nor 250.00 as it is written.
         boolean awaitsChange = !output.rules.declared() && wants(Change.SPELLING, block);
         int leastScale = awaitsComma(block) ? Integer.MAX_VALUE : awaitsChange || output.spelling.needsMark() ? 1 : 0;
         NumberText number = values.number;
         byte mark = output.spelling.mark();
-        for (int row = 0; row < count; row++) {
-            long field = fields[row];
+        for (int i = 0; i < count; i++) {
+            long field = fields[i];
             int minus = minus(bytes, field);
             long digits = number.parsePlain(bytes, start(field) + minus, end(field), mark);
             double value = digits < 0 ? Double.NaN : ShortestDoubles.printedAs(digits, number.scale);
-            doubles[row] = value * (1 - 2 * minus);
+            doubles[first + i] = value * (1 - 2 * minus);
             if (Double.isNaN(value)
                     || number.scale < leastScale
                     || (awaitsChange && number.scale > 1 && bytes[end(field) - 1] == '0')) {
-                otherRows[otherCount++] = row;
+                addOther(first + i, fields[i]);
             }
         }
     }
@@ -232,33 +254,39 @@ final class CsvColumn {
         return length(field) > 0 && bytes[start(field)] == '-' ? 1 : 0;
     }
 
-    private void readDates(byte[] bytes, long[] fields, int count) {
-        for (int row = 0; row < count; row++) {
-            long field = fields[row];
+    private void readDates(byte[] bytes, long[] fields, int first, int count) {
+        for (int i = 0; i < count; i++) {
+            long field = fields[i];
             int day =
                     length(field) == TimeText.ISO_DATE_LENGTH ? TimeText.isoDay(bytes, start(field)) : TimeText.NO_DAY;
-            ints[row] = day;
+            ints[first + i] = day;
             if (day == TimeText.NO_DAY) {
-                otherRows[otherCount++] = row;
+                addOther(first + i, fields[i]);
             }
         }
     }
 
-    private void readTimestamps(byte[] bytes, long[] fields, int count) {
+    private void readTimestamps(byte[] bytes, long[] fields, int first, int count) {
         int zone = output.instant ? 1 : 0;
-        for (int row = 0; row < count; row++) {
-            int from = start(fields[row]);
-            int to = end(fields[row]) - zone;
+        int day = TimeText.NO_DAY;
+        int dayFrom = -1;
+        for (int i = 0; i < count; i++) {
+            int from = start(fields[i]);
+            int to = end(fields[i]) - zone;
             if (to - from >= ISO_SECONDS_LENGTH && (zone == 0 || bytes[to] == 'Z')) {
-                int day = TimeText.isoDay(bytes, from);
+                // Timestamps tend to come in order, and then share their day.
+                if (dayFrom < 0 || !TimeText.isSameIsoDate(bytes, from, dayFrom)) {
+                    day = TimeText.isoDay(bytes, from);
+                    dayFrom = from;
+                }
                 int second = TimeText.isoSecond(bytes, from + TimeText.ISO_DATE_LENGTH);
                 long micros = to - from == ISO_SECONDS_LENGTH ? 0 : micros(bytes, from + ISO_SECONDS_LENGTH, to);
-                longs[row] = (day * SECONDS_PER_DAY + second) * 1_000_000 + micros;
+                longs[first + i] = (day * SECONDS_PER_DAY + second) * 1_000_000 + micros;
                 if (day != TimeText.NO_DAY && second >= 0 && micros >= 0) {
                     continue;
                 }
             }
-            otherRows[otherCount++] = row;
+            addOther(first + i, fields[i]);
         }
     }
 
@@ -273,13 +301,14 @@ final class CsvColumn {
     }
 
     /** Takes the nulls out of the other rows. A blank that is not null stays, and does not fit when its turn comes. */
-    private void takeNulls(byte[] bytes, long[] fields) {
+    private void takeNulls(byte[] bytes) {
         int kept = 0;
         for (int i = 0; i < otherCount; i++) {
             int row = otherRows[i];
-            if (isNull(bytes, fields[row]) && output.field.nullable()) {
+            if (isNull(bytes, otherFields[i]) && output.field.nullable()) {
                 setNull(row);
             } else {
+                otherFields[kept] = otherFields[i];
                 otherRows[kept++] = row;
             }
         }
@@ -296,28 +325,27 @@ final class CsvColumn {
                 || (output.kind == Kind.BINARY && isQuoted(field));
     }
 
-    private ColumnVector readOthers(
-            InputBlock block, long[] fields, IntUnaryOperator lines, IntFunction<String> place) {
+    private ColumnVector readOthers(InputBlock block) {
         byte[] bytes = block.bytes;
         others.clear();
         VectorBuilder out = others.column(0);
         for (int i = 0; i < otherCount; i++) {
             int row = otherRows[i];
-            long field = fields[row];
+            long field = otherFields[i];
             if (hasValue(bytes, field)) {
                 int from = Ascii.trimStart(bytes, start(field), end(field));
                 int to = Ascii.trimEnd(bytes, from, end(field));
                 if (!values.append(output, output.spelling, out, bytes, from, to)) {
-                    throw mismatch(place, row, ExampleValue.quote(bytes, from, to));
+                    throw mismatch(block, row, ExampleValue.quote(bytes, from, to));
                 } else if (output.rules.changes().wants(values.changes, block)) {
                     output.rules.changes().add(values.changes, block, block.example(from, to, lines.applyAsInt(row)));
                 }
             } else if (isNull(bytes, field)) {
-                checkNullable(place, row);
+                checkNullable(block, row);
                 out.appendNull();
             } else {
                 String emptyText = "empty text (see " + file.options.hint(TextOption.NULL_WORD) + ")";
-                throw mismatch(place, row, isQuoted(field) ? emptyText : "null beside empty text");
+                throw mismatch(block, row, isQuoted(field) ? emptyText : "null beside empty text");
             }
         }
         others.endRows(otherCount);
@@ -342,13 +370,13 @@ final class CsvColumn {
         hasNulls = true;
     }
 
-    private void checkNullable(IntFunction<String> place, int row) {
+    private void checkNullable(InputBlock block, int row) {
         if (!output.field.nullable()) {
-            throw mismatch(place, row, "null");
+            throw mismatch(block, row, "null");
         }
     }
 
-    private TypeMismatch mismatch(IntFunction<String> place, int row, String value) {
-        return TypeMismatch.ofValue(place.apply(row), value, output.field.name(), output);
+    private TypeMismatch mismatch(InputBlock block, int row, String value) {
+        return TypeMismatch.ofValue(block.place(lines.applyAsInt(row)), value, output.field.name(), output);
     }
 }

@@ -193,7 +193,7 @@ final class CsvHead {
         }
         if (CsvComments.looksLikeComment(firstField(header))) {
             notes.add(place + " is taken for the header, though it starts with #; "
-                    + options.hint(TextOption.SKIP, block.firstLine + records.line(header) - 1) + " leaves it out");
+                    + options.hint(TextOption.SKIP, block.line(records.line(header))) + " leaves it out");
         }
         if (hasValues(header)) {
             notes.add(place + " is taken for the header, though it has numbers or dates; "

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Profiles or converts blocks of CSV, a column at a time. */
 final class CsvParser implements TextFile.Parser {
+    /** The text of so many rows stays in the fastest cache while each column reads its part. */
+    private static final int STEP_ROWS = 256;
+
     private final CsvFile file;
     private final CsvRecords records;
     private final ValueParser values;
@@ -21,13 +24,16 @@ final class CsvParser implements TextFile.Parser {
     /** The records that are rows. */
     private int[] rows = {};
 
-    /** One column's field in each row. */
-    private long[] fields = {};
+    /** One column's field in each row of a step. */
+    private final long[] fields = new long[STEP_ROWS];
 
     private int rowCount;
 
     /** How many columns the block has values for, or the header names. */
     private int width;
+
+    /** Whether every record is a row, and has exactly that many fields. */
+    private boolean isEven;
 
     CsvParser(CsvFile file) {
         this.file = file;
@@ -40,12 +46,12 @@ final class CsvParser implements TextFile.Parser {
         records.parse(block);
         if (rows.length < records.count()) {
             rows = new int[records.count() + records.count() / 8];
-            fields = new long[rows.length];
         }
         int named = file.names.size();
         int leftOut = 0;
         rowCount = 0;
         width = named;
+        int differences = 0;
         for (int record = 0; record < records.count(); record++) {
             int count = records.width(record);
             int filled = records.filledWidth(block, record);
@@ -62,8 +68,10 @@ final class CsvParser implements TextFile.Parser {
                                 + "; " + file.options.hint(TextOption.RAGGED_ROWS, true) + " accepts such rows");
             }
             width = Math.max(width, filled);
+            differences |= count ^ named;
             rows[rowCount++] = record;
         }
+        isEven = differences == 0 && rowCount == records.count();
         return leftOut;
     }
 
@@ -78,27 +86,40 @@ final class CsvParser implements TextFile.Parser {
         return file.options.keepEmptyRows && (count >= file.names.size() || file.names.size() == 1);
     }
 
-    /** Fills {@link #fields} with a column's, and puts nulls in the place of the words that mean null. */
-    private void gather(InputBlock block, int column, ColumnOptions options, @Nullable ValueChanges changes) {
-        records.gather(rows, rowCount, column, CsvColumn.NULL, fields);
-        for (ColumnSetting<String> word : options.nulls()) {
-            putNulls(block, word.value().getBytes(UTF_8), word.isGeneral() ? changes : null);
+    /**
+     * Fills {@link #fields} with a column's, for the step that begins at row {@code first}, and puts nulls in the place of
+     * the words that mean null. Returns how many rows the step has.
+     */
+    private int gather(InputBlock block, int column, int first, ColumnOptions options, @Nullable ValueChanges changes) {
+        int count = Math.min(STEP_ROWS, rowCount - first);
+        if (isEven && column < width) {
+            records.gatherEvenly(first, count, column, width, fields);
+        } else {
+            records.gather(rows, first, count, column, CsvColumn.NULL, fields);
         }
+        for (ColumnSetting<String> word : options.nulls()) {
+            putNulls(block, first, count, word.value().getBytes(UTF_8), word.isGeneral() ? changes : null);
+        }
+        return count;
     }
 
-    private void putNulls(InputBlock block, byte[] word, @Nullable ValueChanges changes) {
-        for (int row = 0; row < rowCount; row++) {
-            long field = fields[row];
+    private void putNulls(InputBlock block, int first, int count, byte[] word, @Nullable ValueChanges changes) {
+        for (int i = 0; i < count; i++) {
+            long field = fields[i];
             int from = Ascii.trimStart(block.bytes, CsvRecords.start(field), CsvRecords.end(field));
             int to = Ascii.trimEnd(block.bytes, from, CsvRecords.end(field));
             if (Arrays.equals(block.bytes, from, to, word, 0, word.length)) {
-                fields[row] = CsvColumn.NULL;
+                fields[i] = CsvColumn.NULL;
                 boolean wasNull = field == CsvColumn.NULL || field == CsvRecords.EMPTY;
                 if (changes != null && !wasNull && changes.wants(Change.NULL.bit(), block)) {
-                    changes.add(Change.NULL.bit(), block, block.example(from, to, records.line(rows[row])));
+                    changes.add(Change.NULL.bit(), block, block.example(from, to, lineOf(first + i)));
                 }
             }
         }
+    }
+
+    private int lineOf(int row) {
+        return records.line(rows[row]);
     }
 
     @Override
@@ -107,17 +128,21 @@ final class CsvParser implements TextFile.Parser {
         FieldProfile profile = FieldProfile.ofRecords();
         for (int column = 0; column < width; column++) {
             FieldProfile field = profile.field(file.nameOf(column));
-            profile(block, column, field.values, file.options.of(field.path));
+            ColumnOptions options = file.options.of(field.path);
+            for (int first = 0; first < rowCount && !field.values.isSettled(); first += STEP_ROWS) {
+                profile(block, column, first, field.values, options);
+            }
         }
         return profile;
     }
 
-    private void profile(InputBlock block, int column, ValueProfile seen, ColumnOptions options) {
+    private void profile(InputBlock block, int column, int first, ValueProfile seen, ColumnOptions options) {
         boolean trims = file.spaced || options.trim() != null;
         byte[] bytes = block.bytes;
-        gather(block, column, options, null);
-        for (int row = 0; row < rowCount && !seen.isSettled(); row++) {
-            long field = fields[row];
+        int count = gather(block, column, first, options, null);
+        long linesBefore = block.line(0);
+        for (int i = 0; i < count && !seen.isSettled(); i++) {
+            long field = fields[i];
             if (field == CsvColumn.NULL) {
                 continue;
             }
@@ -125,7 +150,7 @@ final class CsvParser implements TextFile.Parser {
             int end = CsvRecords.end(field);
             int from = Ascii.trimStart(bytes, start, end);
             int to = Ascii.trimEnd(bytes, from, end);
-            long line = block.firstLine + records.line(rows[row]) - 1;
+            long line = linesBefore + lineOf(first + i);
             if (from == to) {
                 seen.blanks |= CsvRecords.isQuoted(field) ? ParseRules.QUOTED : ParseRules.BARE;
             } else {
@@ -144,25 +169,33 @@ final class CsvParser implements TextFile.Parser {
         // No row reaches the column beyond the widest.
         Arrays.fill(sources, block.length + 1);
         for (int column = 0; column < width; column++) {
-            int position = output.position(file.nameOf(column));
+            int position = output.position(file.nameOf(column), column);
             if (position < 0) {
                 int row = 0;
                 while (row < rowCount - 1 && records.filledWidth(block, rows[row]) <= column) {
                     row++;
                 }
-                String place = column < file.names.size() ? block.file : block.place(records.line(rows[row]));
+                String place = column < file.names.size() ? block.file : block.place(lineOf(row));
                 throw TypeMismatch.ofName(place, file.nameOf(column));
             }
             sources[position] = column;
         }
-        List<ColumnVector> vectors = new ArrayList<>();
         for (int i = 0; i < sources.length; i++) {
             if (columns.size() == i) {
-                columns.add(new CsvColumn(output.children.get(i), values, file));
+                columns.add(new CsvColumn(output.children.get(i), values, file, this::lineOf));
             }
-            ParseRules rules = output.children.get(i).rules;
-            gather(block, sources[i], rules.options(), rules.changes());
-            vectors.add(columns.get(i).read(block, fields, rowCount, row -> records.line(rows[row])));
+            columns.get(i).begin(rows.length);
+        }
+        for (int first = 0; first < rowCount; first += STEP_ROWS) {
+            for (int i = 0; i < sources.length; i++) {
+                ParseRules rules = output.children.get(i).rules;
+                int count = gather(block, sources[i], first, rules.options(), rules.changes());
+                columns.get(i).read(block, fields, first, count);
+            }
+        }
+        List<ColumnVector> vectors = new ArrayList<>();
+        for (CsvColumn column : columns) {
+            vectors.add(column.finish(block, rowCount));
         }
         return Batch.of(output.schema(), rowCount, vectors);
     }

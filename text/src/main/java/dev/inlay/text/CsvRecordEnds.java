@@ -17,6 +17,12 @@ final class CsvRecordEnds implements BlockReader.RecordEnds {
 
     @Override
     public int lastEnd(InputBlock block, boolean last) {
+        // Looking back for a line end at every quote is slow, and the last one is usually near the block's end.
+        int end = lastEndAfter(block.length - block.length / 16, block, last);
+        return end > 0 ? end : lastEndAfter(0, block, last);
+    }
+
+    private int lastEndAfter(int from, InputBlock block, boolean last) {
         byte[] bytes = block.bytes;
         int length = block.length;
         block.hasOddQuotes = false;
@@ -24,7 +30,7 @@ final class CsvRecordEnds implements BlockReader.RecordEnds {
         int at = 0;
         while (true) {
             int open = quote == TextSettings.NO_QUOTE ? length : Ascii.indexOf(bytes, at, length, quote);
-            end = Math.max(end, afterLastLineEnd(bytes, at, open, length));
+            end = Math.max(end, afterLastLineEnd(bytes, Math.max(from, at), open, length));
             if (open == length) {
                 return last ? length : end;
             }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.RecordType;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -26,8 +27,6 @@ final class CsvRecords {
     /** Each field as its start, its length and whether it was quoted, in one number. */
     private long[] fields = new long[1024];
 
-    private int fieldCount;
-
     /** For each record, and one more, its first field. */
     private int[] firstFields = new int[256];
 
@@ -41,18 +40,22 @@ final class CsvRecords {
     }
 
     void parse(InputBlock block) {
-        fieldCount = 0;
         count = 0;
-        Feed feed = new Feed(block);
+        Handler handler = new Handler(block);
         // The handler yields no records, so asking for one parses them all.
         boolean unused = CsvReader.builder()
                 .fieldSeparator(delimiter)
                 .quoteCharacter(quote)
                 .trimWhitespacesAroundQuotes(block.hasOddQuotes)
                 .maxBufferSize(Integer.MAX_VALUE)
-                .build(new Handler(feed), feed)
+                .build(handler, handler.new Feed())
                 .iterator()
                 .hasNext();
+        fields = handler.found;
+        // With line ends inside quotes, FastCSV's line numbers can be off.
+        if (handler.hasLineForEachRecord()) {
+            block.linesToEnd.setOwn(count);
+        }
     }
 
     int count() {
@@ -73,11 +76,19 @@ final class CsvRecords {
         return fields[firstFields[record] + column];
     }
 
-    /** Copies one field of each of some records, or {@code missing} where a record is too short. */
-    void gather(int[] records, int count, int column, long missing, long[] into) {
+    /** Copies one field of each of {@code records[from]} and those that follow it, or {@code missing} where one is too short. */
+    void gather(int[] records, int from, int count, int column, long missing, long[] into) {
         for (int i = 0; i < count; i++) {
-            int field = firstFields[records[i]] + column;
-            into[i] = field < firstFields[records[i] + 1] ? fields[field] : missing;
+            int record = records[from + i];
+            int field = firstFields[record] + column;
+            into[i] = field < firstFields[record + 1] ? fields[field] : missing;
+        }
+    }
+
+    /** The same for records in a row, if all before their end have this width. */
+    void gatherEvenly(int from, int count, int column, int width, long[] into) {
+        for (int i = 0, field = from * width + column; i < count; i++, field += width) {
+            into[i] = fields[field];
         }
     }
 
@@ -103,7 +114,10 @@ final class CsvRecords {
     }
 
     static boolean isBlank(InputBlock block, long field) {
-        return Ascii.trimStart(block.bytes, start(field), end(field)) == end(field);
+        byte[] bytes = block.bytes;
+        return length(field) == 0
+                || (Ascii.isSpace(bytes[start(field)])
+                        && Ascii.trimStart(bytes, start(field), end(field)) == end(field));
     }
 
     /** How many fields a record has up to its last that is not blank. */
@@ -115,64 +129,52 @@ final class CsvRecords {
         return width;
     }
 
-    private static final class Feed extends Reader {
-        private final CharsetDecoder widener = ISO_8859_1.newDecoder();
-        private final ByteBuffer bytes;
+    private final class Handler extends AbstractBaseCsvCallbackHandler<Object> {
+        private final InputBlock block;
+        private long[] found = fields;
+        private int firstField;
 
         /** The parser's buffer, and what to add to a position in it to get the one in the block. */
-        private char[] buffer = {};
+        private char[] parserBuffer = {};
 
         private int shift;
-
-        Feed(InputBlock block) {
-            bytes = ByteBuffer.wrap(block.bytes, 0, block.length);
-        }
-
-        @Override
-        public int read(char[] into, int offset, int length) {
-            int start = bytes.position();
-            buffer = into;
-            shift = start - offset;
-            widener.decode(bytes, CharBuffer.wrap(into, offset, length), false);
-            return start == bytes.limit() ? -1 : bytes.position() - start;
-        }
-
-        @Override
-        public void close() {}
-    }
-
-    private final class Handler extends AbstractBaseCsvCallbackHandler<Object> {
-        private final Feed feed;
-        private final byte[] bytes;
 
         /** Where the next field goes that the parser has copied out of its buffer. It trails what was read. */
         private int copied;
 
-        Handler(Feed feed) {
-            this.feed = feed;
-            this.bytes = feed.bytes.array();
+        private boolean hasWritten;
+
+        Handler(InputBlock block) {
+            this.block = block;
         }
 
         @Override
         protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
-            int start = offset + feed.shift;
-            if (buffer != feed.buffer) {
-                start = copied;
-                copied += length;
-                writeBack(buffer, offset, length, start);
-            } else if (quoted && Ascii.indexOf(bytes, start, start + length, quote) < start + length) {
-                writeBack(buffer, offset, length, start);
+            int start = quoted || buffer != parserBuffer ? putInBlock(buffer, offset, length) : offset + shift;
+            if (firstField + index >= found.length) {
+                found = Arrays.copyOf(found, 2 * found.length);
             }
-            if (fieldCount == fields.length) {
-                fields = Arrays.copyOf(fields, 2 * fieldCount);
-            }
-            fields[fieldCount++] = (length == 0 ? EMPTY : (long) start << 32 | 2L * length) | (quoted ? 1 : 0);
+            found[firstField + index] = (length == 0 ? EMPTY : (long) start << 32 | 2L * length) | (quoted ? 1 : 0);
         }
 
-        private void writeBack(char[] buffer, int offset, int length, int start) {
+        /** Returns where a field starts in the block, and writes it there if the parser has changed or moved it. */
+        private int putInBlock(char[] buffer, int offset, int length) {
+            byte[] bytes = block.bytes;
+            int start = offset + shift;
+            if (buffer != parserBuffer) {
+                start = copied;
+                copied += length;
+            } else if (Ascii.indexOf(bytes, start, start + length, quote) == start + length) {
+                return start;
+            }
+            if (!hasWritten) {
+                block.linesToEnd.countOwn();
+                hasWritten = true;
+            }
             for (int i = 0; i < length; i++) {
                 bytes[start + i] = (byte) buffer[offset + i];
             }
+            return start;
         }
 
         @Override
@@ -182,8 +184,31 @@ final class CsvRecords {
                 firstFields = Arrays.copyOf(firstFields, lines.length);
             }
             lines[count++] = (int) getStartingLineNumber();
-            firstFields[count] = fieldCount;
+            firstField += getRecordType() == RecordType.EMPTY ? 0 : getFieldCount();
+            firstFields[count] = firstField;
             return null;
+        }
+
+        /** At the block's end the parser has begun one more record, if a line end came before it. */
+        boolean hasLineForEachRecord() {
+            return getStartingLineNumber() == count + 1 && (count == 0 || lines[count - 1] == count);
+        }
+
+        private final class Feed extends Reader {
+            private final CharsetDecoder widener = ISO_8859_1.newDecoder();
+            private final ByteBuffer bytes = ByteBuffer.wrap(block.bytes, 0, block.length);
+
+            @Override
+            public int read(char[] into, int offset, int length) {
+                int start = bytes.position();
+                parserBuffer = into;
+                shift = start - offset;
+                widener.decode(bytes, CharBuffer.wrap(into, offset, length), false);
+                return start == bytes.limit() ? -1 : bytes.position() - start;
+            }
+
+            @Override
+            public void close() {}
         }
     }
 }

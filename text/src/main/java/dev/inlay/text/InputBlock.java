@@ -16,7 +16,14 @@ final class InputBlock {
     byte[] bytes = {};
     int length;
     String file = "";
-    long firstLine;
+
+    /** How many bytes of the text come before it. */
+    long offset;
+
+    LineCount linesBefore = LineCount.NONE;
+
+    /** With its own lines. */
+    LineCount linesToEnd = LineCount.NONE;
 
     /** Whether a quoted CSV field takes FastCSV's slower parser, which is the one that trims around quotes. */
     boolean hasOddQuotes;
@@ -27,17 +34,22 @@ final class InputBlock {
         copy.bytes = Arrays.copyOfRange(bytes, from, to);
         copy.length = to - from;
         copy.file = file;
-        copy.firstLine = firstLine;
+        copy.linesBefore = linesBefore;
         return copy;
+    }
+
+    /** The number in the whole text of a line of this block, whose first is 1. */
+    long line(long line) {
+        return linesBefore.total() + line;
     }
 
     /** Names a line for a message; the block's first is 1. */
     String place(long line) {
-        return file + ", line " + (firstLine + line - 1);
+        return file + ", line " + line(line);
     }
 
     ExampleValue example(int from, int to, long line) {
-        return new ExampleValue(bytes, from, to, file, firstLine + line - 1);
+        return new ExampleValue(bytes, from, to, file, line(line));
     }
 
     String placeOfByte(int offset) {

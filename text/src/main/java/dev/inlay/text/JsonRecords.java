@@ -157,8 +157,9 @@ final class JsonRecords implements TextFile.Parser {
 
     /** Reads an object into the builders of a struct's fields, which have {@code size} values so far. */
     private void readFields(JsonParser json, OutputField struct, IntFunction<VectorBuilder> builders, int size) {
+        int position = -1;
         for (String name = json.nextName(); name != null; name = json.nextName()) {
-            int position = struct.position(name);
+            position = struct.position(name, position + 1);
             if (position < 0) {
                 throw TypeMismatch.ofName(place(json), path(json));
             }
@@ -212,7 +213,7 @@ final class JsonRecords implements TextFile.Parser {
     }
 
     private long line(JsonParser json) {
-        return block.firstLine + json.currentTokenLocation().getLineNr() - 1;
+        return block.line(json.currentTokenLocation().getLineNr());
     }
 
     private void readEntries(JsonParser json, OutputField map, VectorBuilder out) {

@@ -39,6 +39,7 @@ final class OutputField {
     final int scale;
     final boolean instant;
     final TimeUnit unit;
+    private final String[] names;
     private final Map<String, Integer> positions = new HashMap<>();
 
     OutputField(Field field, ParseRules rules, List<OutputField> children, boolean awaitsType) {
@@ -59,8 +60,10 @@ final class OutputField {
         scale = type == null ? 0 : type.scale();
         instant = type != null && type.isInstant();
         unit = type != null && (kind == Kind.TIME || kind == Kind.TIMESTAMP) ? type.unit() : TimeUnit.NANOS;
-        for (OutputField child : children) {
-            positions.put(child.field.name(), positions.size());
+        names = new String[children.size()];
+        for (int i = 0; i < names.length; i++) {
+            names[i] = children.get(i).field.name();
+            positions.put(names[i], i);
         }
     }
 
@@ -90,8 +93,12 @@ final class OutputField {
         return Schema.of(field.type().children());
     }
 
-    /** The position of the child of exactly this name, or -1. */
-    int position(String name) {
-        return positions.getOrDefault(name, -1);
+    /**
+     * The position of the child of exactly this name, or -1.
+     *
+     * @param likely is tried first, since fields usually come in the same order
+     */
+    int position(String name, int likely) {
+        return likely < names.length && names[likely].equals(name) ? likely : positions.getOrDefault(name, -1);
     }
 }

@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.function.BiFunction;
 
 /** Parses the blocks of a file on several threads, and hands the results to the calling thread in order. */
 final class ParallelParser {
     private ParallelParser() {}
+
+    interface Work<T> {
+        T apply(TextFile.Parser parser, InputBlock block) throws IOException;
+    }
 
     interface Results<T> {
         void accept(T result) throws IOException;
@@ -25,12 +28,7 @@ final class ParallelParser {
      * @param maxBytes no block is begun after so many
      */
     static <T> long parse(
-            TextFile file,
-            TextSettings options,
-            int columns,
-            long maxBytes,
-            BiFunction<TextFile.Parser, InputBlock, T> work,
-            Results<T> results)
+            TextFile file, TextSettings options, int columns, long maxBytes, Work<T> work, Results<T> results)
             throws IOException {
         long maxAhead =
                 Math.min((2L * options.workers.threads() + 2) * BlockReader.BYTES, MemoryPolicy.TEXT_AHEAD.bytes());
@@ -51,11 +49,15 @@ final class ParallelParser {
                         // A short block of a wide table takes as much memory as a full one.
                         tasks.submit(Math.max(BlockReader.BYTES, block.length), () -> {
                             block.checkUtf8(options);
-                            return new Parsed<>(parser, block, work.apply(parser, block));
+                            T result = work.apply(parser, block);
+                            block.linesToEnd.countOwn();
+                            return new Parsed<>(parser, block, result);
                         });
                     }
                 } else {
                     Parsed<T> parsed = tasks.take();
+                    // Summing up as the blocks come keeps the chain of counts short.
+                    parsed.block.linesToEnd.total();
                     results.accept(parsed.result);
                     if (parsed.block.length <= BlockReader.BYTES) {
                         idle.push(parsed);

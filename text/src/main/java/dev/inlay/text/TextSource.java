@@ -241,13 +241,14 @@ final class TextSource implements BatchSource {
                 try (InputStream text = GUNZIP.ifZipped(bytes, part.name())) {
                     TextFile file = open(text, part.name());
                     OutputField records = types.records.in(file);
+                    BatchSink rows = types.columns.addTo(part, sink);
                     ParallelParser.parse(
                             file,
                             options,
                             records.field.leafCount(),
                             ALL_BYTES,
-                            (parser, block) -> parser.convert(block, records),
-                            types.columns.addTo(part, sink)::accept);
+                            (parser, block) -> rows.prepare(parser.convert(block, records)),
+                            BatchSink.Delivery::run);
                     fileNotes.addAll(file.notes());
                 }
                 return true;

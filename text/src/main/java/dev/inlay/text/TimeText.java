@@ -102,6 +102,11 @@ final class TimeText {
                 : epochDay(100 * century + (byte) pairs, (byte) (pairs >> 24), (byte) (pairs >> 48));
     }
 
+    /** Whether the ten bytes at each of two places are the same. */
+    static boolean isSameIsoDate(byte[] bytes, int at, int other) {
+        return Ascii.isSameWord(bytes, at + 2, other + 2) && Ascii.isSameWord(bytes, at, other);
+    }
+
     /** The second of the day in the nine bytes T23:59:59, or -1. A space may stand for the T. */
     static int isoSecond(byte[] bytes, int at) {
         long pairs = Ascii.threePairs(bytes, at + 1, ':');

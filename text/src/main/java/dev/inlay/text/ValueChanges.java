@@ -32,7 +32,7 @@ final class ValueChanges {
         }
     }
 
-    private record First(ExampleValue example, long blockLine) {}
+    private record First(ExampleValue example, long blockOffset) {}
 
     private static final Change[] ALL = Change.values();
 
@@ -43,8 +43,7 @@ final class ValueChanges {
         for (int left = changes; left != 0; left &= left - 1) {
             First first = firsts.get(Integer.numberOfTrailingZeros(left));
             if (first == null
-                    || (first.blockLine > block.firstLine
-                            && first.example.file().equals(block.file))) {
+                    || (first.blockOffset > block.offset && first.example.file().equals(block.file))) {
                 return true;
             }
         }
@@ -54,7 +53,7 @@ final class ValueChanges {
     synchronized void add(int changes, InputBlock block, ExampleValue example) {
         for (Change change : ALL) {
             if (wants(changes & change.bit(), block)) {
-                firsts.set(change.ordinal(), new First(example, block.firstLine));
+                firsts.set(change.ordinal(), new First(example, block.offset));
             }
         }
     }

@@ -21,6 +21,8 @@ import dev.inlay.schema.ColumnPath;
 import dev.inlay.schema.Field;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.Type;
+import dev.inlay.vector.Batch;
+import dev.inlay.vector.BatchSink;
 import dev.inlay.vector.BatchSource;
 import dev.inlay.writer.BatchWriter;
 import dev.inlay.writer.ParquetWriter;
@@ -126,15 +128,28 @@ final class Destination {
                 }
                 old.countRows();
             }
-            long[] rows = {0};
-            source.forEachBatch(batch -> {
-                shell.cancellation().check();
-                out.write(batch);
-                rows[0] += batch.rowCount();
-            });
+            source.forEachBatch(untilCancelled(out.sink()));
             shell.cancellation().publish(out::commit);
-            return rows[0];
+            return out.rowCount();
         }
+    }
+
+    private BatchSink untilCancelled(BatchSink sink) {
+        return new BatchSink() {
+            @Override
+            public void accept(Batch batch) throws IOException {
+                prepare(batch).run();
+            }
+
+            @Override
+            public Delivery prepare(Batch batch) throws IOException {
+                Delivery delivery = sink.prepare(batch);
+                return () -> {
+                    shell.cancellation().check();
+                    delivery.run();
+                };
+            }
+        };
     }
 
     private ParquetWriter file(WriteOptions writing, FilePermissions limit) throws IOException {

@@ -12,6 +12,7 @@ import dev.inlay.vector.BatchBuilder;
 import dev.inlay.vector.BatchSink;
 import dev.inlay.vector.ColumnVector;
 import dev.inlay.vector.VectorBuilder;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -50,14 +51,26 @@ public final class PartitionColumns {
         if (isEmpty) {
             return sink;
         }
-        return batch -> {
-            List<ColumnVector> vectors = new ArrayList<>();
-            for (Field field : schema.fields()) {
-                ColumnVector own = vectors.size() < batch.columnCount() ? batch.column(vectors.size()) : null;
-                vectors.add(fill(field, own, batch.rowCount(), file));
+        return new BatchSink() {
+            @Override
+            public void accept(Batch batch) throws IOException {
+                sink.accept(addTo(file, batch));
             }
-            sink.accept(Batch.of(schema, batch.rowCount(), vectors));
+
+            @Override
+            public Delivery prepare(Batch batch) throws IOException {
+                return sink.prepare(addTo(file, batch));
+            }
         };
+    }
+
+    private Batch addTo(InputPart file, Batch batch) {
+        List<ColumnVector> vectors = new ArrayList<>();
+        for (Field field : schema.fields()) {
+            ColumnVector own = vectors.size() < batch.columnCount() ? batch.column(vectors.size()) : null;
+            vectors.add(fill(field, own, batch.rowCount(), file));
+        }
+        return Batch.of(schema, batch.rowCount(), vectors);
     }
 
     private ColumnVector fill(Field field, @Nullable ColumnVector own, int rows, InputPart file) {

@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>dev.inlay</groupId>
+      <artifactId>inlay-text</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.inlay</groupId>
       <artifactId>inlay-avro</artifactId>
     </dependency>
     <dependency>

@@ -166,6 +166,12 @@ public final class Polars implements AutoCloseable {
         };
     }
 
+    /** Converts CSV to Parquet with the types that Polars infers, on the engine that it advises for large files. */
+    public void fromCsv(Path source, Path target) throws IOException {
+        engine = "streaming";
+        collect(sink("pl.scanCSV(" + quote(source) + ", {cache: false, parseDates: true})", target));
+    }
+
     /** Copies a file into Polars' own layout. */
     public static void rewrite(Path source, Path target) throws IOException {
         try (Polars polars = new Polars()) {

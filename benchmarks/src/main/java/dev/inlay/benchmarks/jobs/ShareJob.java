@@ -21,7 +21,8 @@ final class ShareJob {
                 share("batch", "write/main/lineitem", others),
                 share("writeall", "records/write/flat", others),
                 share("routing", "dataset/partitioned/categories", others),
-                share("sorting", "dataset/sorted/number", others));
+                share("sorting", "dataset/sorted/number", others),
+                share("import", "csvsource/lineitem", others));
     }
 
     private static Case share(String name, String original, List<Case> others) {

@@ -13,7 +13,10 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Real flights within the United States in 2001, from the Bureau of Transportation Statistics by way of vega-datasets. */
+/**
+ * Real flights within the United States in 2001, from the Bureau of Transportation Statistics by way of vega-datasets.
+ * After the last, they start again.
+ */
 final class Flights implements Generator {
     static final String PACKAGE = "vega-datasets";
 
@@ -47,7 +50,7 @@ final class Flights implements Generator {
                 .string(batch.binaries(3).string(next))
                 .string(batch.binaries(4).string(next));
         if (++next == batch.rowCount()) {
-            batches.remove();
+            batches.add(batches.remove());
             next = 0;
         }
     }

@@ -74,8 +74,18 @@ final class Accessors {
         return getter(type(parameter)) != null;
     }
 
-    /** The property, whose value goes to {@code parameter} at {@code position}, or to a setter if that is null. */
-    Property property(String label, @Nullable Parameter parameter, int position) {
+    /** Whether the property's values can be put in this field of a builder. */
+    boolean suits(Field source) {
+        return fits(type(null), resolve(source.getAnnotatedType()));
+    }
+
+    /**
+     * The property, whose value goes to the constructor at {@code position}, or to a setter if that is -1.
+     *
+     * @param parameter null unless the constructor takes the value as a parameter
+     * @param setAgain whether the constructor may change the value, so that it is also set where that is possible
+     */
+    Property property(String label, @Nullable Parameter parameter, int position, boolean setAgain) {
         DeclaredType type = type(parameter);
         Member getter = getter(type);
         if (getter == null) {
@@ -93,8 +103,8 @@ final class Accessors {
         }
         KotlinClass kotlin = KotlinClass.of((field != null ? field : getter).getDeclaringClass());
         type = kotlin == null ? type : kotlin.refine(name, type);
-        Member setter = parameter == null ? setter(type) : null;
-        if (parameter == null && setter == null) {
+        Member setter = position < 0 || setAgain ? setter(type) : null;
+        if (position < 0 && setter == null) {
             // The container in a final field is filled, so it cannot become null.
             setter = field;
             type = new DeclaredType(type.raw(), type.arguments(), type.annotations(), true, type.variable());

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,23 +46,32 @@ final class Assembler {
 
     static Assembler of(ObjectClass members, Access access) {
         List<MethodHandle> setters = new ArrayList<>();
+        int arguments = 0;
         for (Property property : members.properties()) {
-            if (property.setter() instanceof Field field && Modifier.isFinal(field.getModifiers())) {
-                MethodHandle fill =
-                        Handles.find(MethodHandles.lookup(), "fill", void.class, Object.class, Object.class);
-                setters.add(MethodHandles.filterArguments(
-                        fill, 0, access.handle(field).asType(MethodType.genericMethodType(1))));
-            } else if (property.setter() != null) {
-                setters.add(access.setter(property.setter()));
+            if (property.setter() != null) {
+                setters.add(setter(property.setter(), access));
             }
+            arguments += property.parameter() < 0 ? 0 : 1;
         }
         MethodHandle constructor = access.handle(members.constructor());
-        int arguments = members.properties().size() - setters.size();
+        if (members.builder() != null) {
+            constructor = members.builder().around(constructor, access);
+        }
         if (constructor.type().parameterCount() > arguments) {
             // Kotlin adds a marker, which is always null, to a constructor that takes a value class.
             constructor = MethodHandles.insertArguments(constructor, arguments, (Object) null);
         }
         return new Assembler(constructor, members.properties(), setters);
+    }
+
+    /** Calls a method, sets a field, or fills the container in a final field. */
+    static MethodHandle setter(Member member, Access access) {
+        if (member instanceof Field && Modifier.isFinal(member.getModifiers())) {
+            MethodHandle fill = Handles.find(MethodHandles.lookup(), "fill", void.class, Object.class, Object.class);
+            return MethodHandles.filterArguments(
+                    fill, 0, access.handle(member).asType(MethodType.genericMethodType(1)));
+        }
+        return access.setter(member);
     }
 
     @SuppressWarnings("unchecked")
@@ -129,7 +139,8 @@ final class Assembler {
             if (parameter >= 0) {
                 type = type.changeParameterType(parameter, loaded);
                 loads[parameter] = load(loaded, i);
-            } else {
+            }
+            if (properties.get(i).setter() != null) {
                 MethodHandle setter =
                         setters.get(steps.size()).asType(MethodType.methodType(void.class, Object.class, loaded));
                 // A setter without a field may round or split its value into other properties, so theirs come after it.

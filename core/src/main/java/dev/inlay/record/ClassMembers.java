@@ -35,9 +35,14 @@ final class ClassMembers {
     /**
      * A constructor, and for each parameter its property, or null where that is not certain.
      *
-     * @param mayChangeValues whether a parameter is known only by its name, so that the code may hash or scale it
+     * @param byNameOnly the properties whose parameters are known only by name, so that the code may hash or scale them
+     * @param builder if not null, the properties are those of its fields
      */
-    private record Candidate(Constructor<?> constructor, List<@Nullable Accessors> takes, boolean mayChangeValues) {
+    private record Candidate(
+            Constructor<?> constructor,
+            List<@Nullable Accessors> takes,
+            Set<Accessors> byNameOnly,
+            @Nullable BuilderClass builder) {
         boolean leavesUnset(Accessors property) {
             return !takes.contains(property) && !property.isSettable();
         }
@@ -69,9 +74,10 @@ final class ClassMembers {
         List<Property> properties = new ArrayList<>();
         for (Accessors each : all) {
             int position = chosen.takes.indexOf(each);
-            properties.add(each.property(label(each), position < 0 ? null : parameters[position], position));
+            Parameter parameter = position < 0 || chosen.builder != null ? null : parameters[position];
+            properties.add(each.property(label(each), parameter, position, chosen.byNameOnly.contains(each)));
         }
-        return new ObjectClass(chosen.constructor, properties);
+        return new ObjectClass(chosen.constructor, chosen.builder, properties);
     }
 
     private void addFields(Class<?> owner) {
@@ -189,7 +195,7 @@ final class ClassMembers {
         int count = names == null ? parameters.length : names.size();
         Map<Integer, String> assigned = count == 0 ? Map.of() : ConstructorCode.assignedFields(constructor);
         List<@Nullable Accessors> takes = new ArrayList<>();
-        boolean mayChangeValues = false;
+        Set<Accessors> byNameOnly = new HashSet<>();
         for (int i = 0; i < count; i++) {
             Parameter parameter = parameters[i];
             Name column = parameter.getAnnotation(Name.class);
@@ -198,16 +204,18 @@ final class ClassMembers {
                     assigned.get(i),
                     parameter.isNamePresent() ? parameter.getName() : null,
                     column == null ? null : column.value());
-            mayChangeValues |= names == null && !assigned.containsKey(i);
             boolean certain = found != null && !takes.contains(found) && found.suits(parameter);
             takes.add(certain ? found : null);
             if (found != null && certain) {
                 found.parameters.add(parameter);
+                if (names == null && !assigned.containsKey(i)) {
+                    byNameOnly.add(found);
+                }
             } else {
                 checkUnannotated("constructor's parameter " + (i + 1), Annotations.on("", List.of(parameter)));
             }
         }
-        return new Candidate(constructor, takes, mayChangeValues);
+        return new Candidate(constructor, takes, byNameOnly, null);
     }
 
     private @Nullable Accessors first(@Nullable String... names) {
@@ -285,7 +293,7 @@ final class ClassMembers {
 
     /**
      * A bean is made as a bean. Otherwise the constructor that takes the most wins, since it may check them. One that may
-     * change its arguments is a later choice, and one that leaves a final collection to be filled is the last.
+     * change its arguments is a later choice, then one that leaves a final collection to be filled, then one with a builder.
      */
     private Candidate choose(List<Candidate> candidates, List<Accessors> all) {
         Candidate shortest = candidates.get(candidates.size() - 1);
@@ -294,16 +302,35 @@ final class ClassMembers {
         }
         List<Candidate> preferred = new ArrayList<>(candidates);
         preferred.sort(Comparator.comparing((Candidate each) -> all.stream().anyMatch(each::leavesUnset))
-                .thenComparing(Candidate::mayChangeValues));
+                .thenComparing(each -> !each.byNameOnly.isEmpty()));
         for (Candidate candidate : preferred) {
             if (problem(candidate, all) == null) {
                 return candidate;
+            }
+        }
+        for (Candidate candidate : candidates) {
+            Candidate built = withBuilder(candidate.constructor);
+            if (built != null && problem(built, all) == null) {
+                return built;
             }
         }
         throw new SchemaException(javaClass.getName() + " cannot be constructed: " + problem(candidates.get(0), all)
                 + (javaClass.getEnclosingMethod() == null
                         ? ""
                         : ". A class inside a method has hidden parameters; move it out and declare it static"));
+    }
+
+    private @Nullable Candidate withBuilder(Constructor<?> constructor) {
+        BuilderClass builder = BuilderClass.of(constructor);
+        if (builder == null) {
+            return null;
+        }
+        List<@Nullable Accessors> takes = new ArrayList<>();
+        builder.fields().forEach((name, source) -> {
+            Accessors found = withField.get(name);
+            takes.add(found != null && found.suits(source) ? found : null);
+        });
+        return new Candidate(constructor, takes, Set.of(), builder);
     }
 
     private String label(Accessors accessors) {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** The code of a class's methods, and the constants that it refers to, as its class file has them. */
 final class CompiledClass {
     static final int IINC = 132;
+    static final int GETFIELD = 180;
+    static final int INVOKEVIRTUAL = 182;
+    static final int INVOKESPECIAL = 183;
 
     /** The length of each instruction by its opcode, or 0 where that varies. */
     private static final String LENGTHS = "1".repeat(16) + "23233" + "2".repeat(5) + "1".repeat(28) + "2".repeat(5)

@@ -1,5 +1,8 @@
 package dev.inlay.record;
 
+import static dev.inlay.record.CompiledClass.GETFIELD;
+import static dev.inlay.record.CompiledClass.INVOKESPECIAL;
+import static dev.inlay.record.CompiledClass.INVOKEVIRTUAL;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.inlay.record.CompiledClass.Instruction;
@@ -8,6 +11,7 @@ import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,8 +29,6 @@ final class ConstructorCode {
     private static final int STORES = 54;
     private static final int DUP = 89;
     private static final int PUTFIELD = 181;
-    private static final int INVOKEVIRTUAL = 182;
-    private static final int INVOKESPECIAL = 183;
     private static final int INVOKESTATIC = 184;
     private static final int NEW = 187;
     private static final int CHECKCAST = 192;
@@ -56,6 +58,39 @@ final class ConstructorCode {
             // The caller has other sources of names, and says how to give them if those fail too.
             return Map.of();
         }
+    }
+
+    /** For a constructor that takes a builder: by the name of each field, that of the builder's field which it gets. */
+    static Map<String, String> copiedFields(Constructor<?> constructor) {
+        try {
+            return new ConstructorCode(constructor).traceBuilder();
+        } catch (IOException noCodeToSee) {
+            return Map.of();
+        }
+    }
+
+    /** Finds the statements {@code this.field = builder.field}. */
+    private Map<String, String> traceBuilder() {
+        List<Instruction> steps =
+                code.stream().filter(each -> !keepsValue(each)).toList();
+        Map<String, String> copied = new LinkedHashMap<>();
+        Set<String> assigned = new HashSet<>();
+        for (int i = 0; i < steps.size(); i++) {
+            if (steps.get(i).opcode() != PUTFIELD) {
+                continue;
+            }
+            String field = compiled.text(steps.get(i).operand(), 1, 0);
+            if (!assigned.add(field)) {
+                // Which of the values it keeps depends on a condition.
+                copied.remove(field);
+            } else if (i >= 3
+                    && steps.get(i - 3).variable(LOADS) == 0
+                    && steps.get(i - 2).variable(LOADS) == 1
+                    && steps.get(i - 1).opcode() == GETFIELD) {
+                copied.put(field, compiled.text(steps.get(i - 1).operand(), 1, 0));
+            }
+        }
+        return copied;
     }
 
     private static String descriptor(Constructor<?> constructor) {

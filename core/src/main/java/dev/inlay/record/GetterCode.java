@@ -1,5 +1,8 @@
 package dev.inlay.record;
 
+import static dev.inlay.record.CompiledClass.GETFIELD;
+import static dev.inlay.record.CompiledClass.INVOKESPECIAL;
+import static dev.inlay.record.CompiledClass.INVOKEVIRTUAL;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.inlay.record.CompiledClass.Instruction;
@@ -12,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads from class files which fields a getter takes its value from, itself or through other methods of its class. */
 final class GetterCode {
-    private static final int GETFIELD = 180;
-    private static final int INVOKEVIRTUAL = 182;
-    private static final int INVOKESPECIAL = 183;
 
     private final Class<?> javaClass;
     private final Set<String> visited = new HashSet<>();

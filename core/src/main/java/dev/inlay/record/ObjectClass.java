@@ -10,9 +10,14 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A class as its properties, and the constructor that takes those without a setter. */
-record ObjectClass(Constructor<?> constructor, List<Property> properties) {
+/**
+ * A class as its properties, and the constructor that takes those without a setter.
+ *
+ * @param builder what the constructor takes them in, unless it takes them as parameters
+ */
+record ObjectClass(Constructor<?> constructor, @Nullable BuilderClass builder, List<Property> properties) {
     static ObjectClass of(DeclaredType type) {
         return type.raw().isRecord() ? ofRecord(type) : new ClassMembers(type).resolve();
     }
@@ -40,7 +45,7 @@ record ObjectClass(Constructor<?> constructor, List<Property> properties) {
                 declared = kotlin == null ? declared : kotlin.refine(name, declared);
                 properties.add(new Property(name, declared, annotations, component.getAccessor(), null, i, true));
             }
-            return new ObjectClass(canonical, properties);
+            return new ObjectClass(canonical, null, properties);
         } catch (NoSuchMethodException | NoSuchFieldException e) {
             throw new SchemaException("The record " + raw.getName() + " lacks a member; was its jar shrunk?", e);
         }

@@ -1,5 +1,6 @@
 package dev.inlay.record;
 
+import static dev.inlay.record.CompiledClass.GETFIELD;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.inlay.record.JavaShape.Component;
@@ -40,7 +41,6 @@ final class PlainData {
     private static final MethodHandle ALWAYS = always(OBJECT_BYTES);
 
     private static final int ALOAD_0 = 42;
-    private static final int GETFIELD = 180;
 
     private final boolean immutable;
     private final Map<Class<?>, CompiledClass> classes = new HashMap<>();

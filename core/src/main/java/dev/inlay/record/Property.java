@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param annotations Inlay's, from all the places that declare it
  * @param getter a method or a field
- * @param setter a method or a field; null if the constructor takes the value. The container in a final field is filled
+ * @param setter a method or a field; null if the constructor stores the value. The container in a final field is filled
  * @param parameter its position among the constructor's parameters, or -1
  * @param hasField false if its accessors keep it under another name, or compute it from other properties
  */

@@ -24,6 +24,7 @@ import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -155,9 +156,79 @@ class EntityMappingTest {
         }
     }
 
+    static class Fee {
+        long cents;
+
+        Fee(@Name("cents") long cents) {
+            this.cents = cents + 30;
+        }
+    }
+
     @Test
-    void aConstructorThatMayChangeItsArgumentIsAvoided() {
+    void aConstructorThatMayChangeItsArgumentDoesNotDoSoTwice() {
+        assertThat(again(Fee.class, new Fee(100)).cents).isEqualTo(130);
         assertThat(again(Login.class, new Login("x")).password).isEqualTo("hash of x");
+    }
+
+    static final class Trip {
+        private final String from;
+        private final String to;
+        private final long meters;
+        private final List<String> stops;
+
+        private Trip(Builder builder) {
+            to = Objects.requireNonNull(builder.end, "end");
+            from = builder.start;
+            meters = builder.meters;
+            stops = List.copyOf(builder.stops);
+        }
+
+        public String getFrom() {
+            return from;
+        }
+
+        public String getTo() {
+            return to;
+        }
+
+        public long getMeters() {
+            return meters;
+        }
+
+        public List<String> getStops() {
+            return stops;
+        }
+
+        static final class Builder {
+            private String start = "home";
+            private String end;
+            private long meters;
+            private final List<String> stops = new ArrayList<>();
+        }
+    }
+
+    static final class Doubled {
+        final String end;
+        final long meters;
+
+        Doubled(Trip.Builder builder) {
+            end = builder.end;
+            meters = 2 * builder.meters;
+        }
+    }
+
+    @Test
+    void aClassIsMadeThroughItsBuilderIfThatCopiesEachField() {
+        Trip.Builder builder = new Trip.Builder();
+        builder.start = null;
+        builder.end = "Rome";
+        builder.meters = 5;
+        builder.stops.add("Pisa");
+
+        assertThat(again(Trip.class, new Trip(builder)))
+                .usingRecursiveComparison()
+                .isEqualTo(new Trip(builder));
+        assertThatThrownBy(() -> RecordType.of(Doubled.class)).hasMessageContaining("cannot be constructed");
     }
 
     static class Cart {

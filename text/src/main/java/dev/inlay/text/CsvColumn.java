@@ -58,6 +58,7 @@ final class CsvColumn {
     private long[] otherFields = {};
     private int otherCount;
 
+    private int capacity;
     private int[] ints = {};
     private int[] lengths = {};
     private long[] longs = {};
@@ -89,13 +90,13 @@ final class CsvColumn {
 
     /** Starts on a block of at most so many rows. */
     void begin(int rows) {
-        if ((long) Long.SIZE * validity.length < rows) {
+        if (capacity < rows) {
+            capacity = rows;
             validity = new long[(rows + 63) / 64];
-            int room = Long.SIZE * validity.length;
-            ints = new int[loop == Loop.TEXT || loop == Loop.DATES ? room : 0];
-            lengths = new int[loop == Loop.TEXT ? room : 0];
-            longs = new long[loop == Loop.EXACT || loop == Loop.TIMESTAMPS ? room : 0];
-            doubles = new double[loop == Loop.DOUBLES ? room : 0];
+            ints = new int[loop == Loop.TEXT || loop == Loop.DATES ? rows : 0];
+            lengths = new int[loop == Loop.TEXT ? rows : 0];
+            longs = new long[loop == Loop.EXACT || loop == Loop.TIMESTAMPS ? rows : 0];
+            doubles = new double[loop == Loop.DOUBLES ? rows : 0];
         }
         Arrays.fill(validity, -1L);
         hasNulls = false;
@@ -105,7 +106,7 @@ final class CsvColumn {
     /** Takes the fields of the next {@code count} rows, which begin at row {@code first}. */
     void read(InputBlock block, long[] fields, int first, int count) {
         if (otherRows.length < otherCount + count) {
-            otherRows = Arrays.copyOf(otherRows, 2 * otherCount + count);
+            otherRows = Arrays.copyOf(otherRows, Math.min(capacity, 2 * otherCount + count));
             otherFields = Arrays.copyOf(otherFields, otherRows.length);
         }
         switch (loop) {

@@ -76,7 +76,7 @@ final class CsvRecords {
         return fields[firstFields[record] + column];
     }
 
-    /** Copies one field of each of {@code records[from]} and those that follow it, or {@code missing} where one is too short. */
+    /** Copies one field of each of {@code count} listed records, or {@code missing} where a record is too short. */
     void gather(int[] records, int from, int count, int column, long missing, long[] into) {
         for (int i = 0; i < count; i++) {
             int record = records[from + i];
@@ -85,7 +85,7 @@ final class CsvRecords {
         }
     }
 
-    /** The same for records in a row, if all before their end have this width. */
+    /** The same for consecutive records of a block in which every record has this width. */
     void gatherEvenly(int from, int count, int column, int width, long[] into) {
         for (int i = 0, field = from * width + column; i < count; i++, field += width) {
             into[i] = fields[field];

@@ -83,8 +83,18 @@ class LauncherTest {
                 .doesNotContain("ParallelGC");
     }
 
+    @Test
+    void onlyAConversionChangesTheThresholdsOfTheJit() throws Exception {
+        assertThat(finish(start("convert")).succeeded()).contains("-XX:Tier4InvocationThreshold");
+        assertThat(finish(start("cat")).succeeded()).doesNotContain("Tier4");
+    }
+
     private Process start() throws IOException {
-        ProcessBuilder command = new ProcessBuilder("./link", "two words", "*").directory(folder.toFile());
+        return start("two words");
+    }
+
+    private Process start(String firstArgument) throws IOException {
+        ProcessBuilder command = new ProcessBuilder("./link", firstArgument, "*").directory(folder.toFile());
         command.environment().put("JAVA_HOME", folder.resolve("jdk").toString());
         command.environment().put("JAVA_OPTS", "-Xmx64m -XX:+UseG1GC");
         command.environment().put("PATH", folder.resolve("tools") + ":" + System.getenv("PATH"));

@@ -64,7 +64,7 @@ final class FilterParser {
 
     private Filter condition() {
         if (tokens.accept("(")) {
-            return tupleIn();
+            return tupleTest();
         } else if (isCall("ARRAY_CONTAINS")) {
             return arrayContains();
         } else if (literals.isNext() || (isBooleanNext() && operator(tokens.peek(1)) != null && startsColumn(2))) {
@@ -205,14 +205,19 @@ final class FilterParser {
         return column();
     }
 
-    private Filter tupleIn() {
+    private Filter tupleTest() {
         List<FilterColumn> columns = new ArrayList<>();
         do {
             columns.add(column());
         } while (tokens.accept(","));
         tokens.expect(")", "a comma or )");
+        Operator operator = operator(tokens.peek(0));
+        if (operator != null) {
+            tokens.take();
+            return new FilterTuple(columns).compare(operator, literals.key(columns));
+        }
         boolean negated = tokens.accept("NOT");
-        tokens.expect("IN", "IN or NOT IN");
+        tokens.expect("IN", "a comparison, IN or NOT IN");
         List<List<Literal>> keys = new ArrayList<>();
         for (boolean more = opensList(); more; more = continuesList()) {
             keys.addAll(literals.keys(columns));
@@ -242,12 +247,31 @@ final class FilterParser {
             tokens.take();
             return isQuantifierNext() ? quantified(value, operator) : column().compare(operator.mirrored(), value);
         }
+        boolean is = tokens.accept("IS");
         boolean negated = tokens.accept("NOT");
-        tokens.expect("BETWEEN", "a comparison");
+        Filter test = is ? distinctColumn(value) : columnsAround(value);
+        return negated ? test.not() : test;
+    }
+
+    private Filter distinctColumn(Literal value) {
+        tokens.expect("DISTINCT", "DISTINCT FROM");
+        tokens.expect("FROM", "FROM");
+        return column().isDistinctFrom(value);
+    }
+
+    /** The rest of {@code 1 IN (a, b)} or {@code 5 BETWEEN low AND high}. */
+    private Filter columnsAround(Literal value) {
+        if (tokens.accept("IN")) {
+            List<Filter> alternatives = new ArrayList<>();
+            for (boolean more = opensList(); more; more = continuesList()) {
+                alternatives.add(column().eq(value));
+            }
+            return Filter.anyOf(alternatives);
+        }
+        tokens.expect("BETWEEN", "a comparison, BETWEEN, IN or IS DISTINCT FROM");
         FilterColumn low = column();
         tokens.expect("AND", "AND");
-        Filter between = low.le(value).and(column().ge(value));
-        return negated ? between.not() : between;
+        return low.le(value).and(column().ge(value));
     }
 
     private boolean isQuantifierNext() {

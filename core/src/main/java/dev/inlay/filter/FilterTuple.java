@@ -1,6 +1,7 @@
 package dev.inlay.filter;
 
 import dev.inlay.InvalidValueException;
+import dev.inlay.filter.Filter.Operator;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -31,6 +32,21 @@ public final class FilterTuple {
     /** Different from each of the keys. */
     public Filter notIn(Collection<? extends List<?>> keys) {
         return in(keys).not();
+    }
+
+    /** As in SQL, the first column that differs from the key decides the order. */
+    Filter compare(Operator operator, List<Literal> key) {
+        if (operator == Operator.EQ || operator == Operator.NE) {
+            return operator == Operator.EQ ? in(List.of(key)) : notIn(List.of(key));
+        }
+        Operator strict = operator == Operator.LT || operator == Operator.LE ? Operator.LT : Operator.GT;
+        int last = columns.size() - 1;
+        Filter rest = columns.get(last).compare(operator, key.get(last));
+        for (int i = last - 1; i >= 0; i--) {
+            FilterColumn column = columns.get(i);
+            rest = column.compare(strict, key.get(i)).or(column.eq(key.get(i)).and(rest));
+        }
+        return rest;
     }
 
     static void checkLength(List<?> key, List<FilterColumn> columns) {

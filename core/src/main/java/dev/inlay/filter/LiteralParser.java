@@ -78,11 +78,21 @@ final class LiteralParser {
 
     /** One key of a tuple's IN list, or all those of a parameter that is a collection of keys. */
     List<List<Literal>> keys(List<FilterColumn> columns) {
+        if (tokens.peek(0).is("?")) {
+            Collection<?> given = items(parameters[usedParameters], usedParameters + 1);
+            if (given.stream().allMatch(item -> item instanceof List || item instanceof Object[])) {
+                tokens.take();
+                usedParameters++;
+                return given.stream().map(key -> parameterKey(key, columns)).toList();
+            }
+        }
+        return List.of(key(columns));
+    }
+
+    /** A value for each column, in parentheses or as one parameter. */
+    List<Literal> key(List<FilterColumn> columns) {
         if (tokens.accept("?")) {
-            Collection<?> given = items(parameters[usedParameters++]);
-            boolean many = given.stream().allMatch(item -> item instanceof List || item instanceof Object[]);
-            Collection<?> keys = many ? given : List.of(given);
-            return keys.stream().map(key -> parameterKey(items(key), columns)).toList();
+            return parameterKey(parameters[usedParameters++], columns);
         }
         tokens.expect("(", "a key in parentheses");
         List<Literal> key = new ArrayList<>(List.of(literal()));
@@ -91,21 +101,22 @@ final class LiteralParser {
             key.add(literal());
         }
         tokens.expect(")", ") after a value for each column");
-        return List.of(key);
+        return key;
     }
 
-    private Collection<?> items(@Nullable Object parameter) {
+    private static Collection<?> items(@Nullable Object parameter, int number) {
         if (parameter instanceof Collection<?> items) {
             return items;
         } else if (parameter instanceof Object[] items) {
             return Arrays.asList(items);
         }
         throw new InvalidValueException(
-                "Parameter " + usedParameters + " must be a key, which is a list of values, or a collection of keys");
+                "Parameter " + number + " must be a key, which is a list of values, or after IN a collection of keys");
     }
 
-    private List<Literal> parameterKey(Collection<?> values, List<FilterColumn> columns) {
-        List<Literal> key = values.stream().map(this::parameter).toList();
+    private List<Literal> parameterKey(@Nullable Object values, List<FilterColumn> columns) {
+        List<Literal> key =
+                items(values, usedParameters).stream().map(this::parameter).toList();
         try {
             FilterTuple.checkLength(key, columns);
         } catch (InvalidValueException e) {

@@ -40,6 +40,13 @@ class FilterParserTest {
             NOT a > 1 IS UNKNOWN IS NOT FALSE   | ((a > 1) IS UNKNOWN) IS FALSE
             (a OR b < c) IS NOT TRUE            | (a = TRUE OR b < c) IS NOT TRUE
             5 BETWEEN a AND b                   | a <= 5 AND b >= 5
+            5 NOT BETWEEN a AND b               | NOT (a <= 5 AND b >= 5)
+            1 IN (a, b)                         | a = 1 OR b = 1
+            1 NOT IN (a, b)                     | NOT (a = 1 OR b = 1)
+            1 IS DISTINCT FROM a                | a IS DISTINCT FROM 1
+            1 IS NOT DISTINCT FROM a            | a IS NOT DISTINCT FROM 1
+            (a, b) = (1, 2)                     | (a, b) IN ((1, 2))
+            (a, b) <> (1, 2)                    | (a, b) NOT IN ((1, 2))
             a IN (1, b)                         | a = b OR a IN (1)
             (a, m['k'].x) not in ((1,2),(3,4))  | (a, m['k'].x) NOT IN ((1, 2), (3, 4))
             TRUE = any(l)                       | ANY_MATCH(l, x -> x = TRUE)
@@ -76,7 +83,10 @@ class FilterParserTest {
             a ILIKE ^b                   | single quotes
             a IS DISTINCT ^1             | FROM
             (a = 1) IS ^2                | TRUE, FALSE or UNKNOWN
-            (a, b) ^= (1, 2)             | IN or NOT IN
+            (a, b) ^LIKE 'x'             | a comparison, IN or NOT IN
+            (a, b) < (1^)                | a value for b
+            1 IN (a, ^2)                 | a column
+            1 IS ^NULL                   | DISTINCT FROM
             (a, b) IN ((1^))             | a value for b
             (a, b) IN ((1, 2^, 3))       | a value for each
             (a, b) IN ((1, ^NULL))       | IS NULL

@@ -38,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -318,6 +319,56 @@ class SeveralColumnsTest {
             assertThat(ids(scan.where("ANY_MATCH(a, x -> x = pos AND pos > 3)")))
                     .containsExactly(4L, 5L);
             assertThat(ids(scan.where("pos IS DISTINCT FROM 4 AND pos = id"))).containsExactly(0L, 1L, 2L, 3L, 5L);
+        }
+    }
+
+    @Test
+    void theFirstColumnThatDiffersOrdersATuple() throws IOException {
+        Schema schema = Schema.of(
+                required("id", Type.int64()),
+                optional("a", Type.int32()),
+                optional("b", Type.int32()),
+                optional("c", Type.int32()));
+        List<Integer> values = Arrays.asList(0, 1, 2, null);
+        List<List<Object>> rows = IntStream.range(0, 64)
+                .mapToObj(n ->
+                        Arrays.<Object>asList((long) n, values.get(n / 16), values.get(n / 4 % 4), values.get(n % 4)))
+                .toList();
+        Map<String, Set<Integer>> signs =
+                Map.of("<", Set.of(-1), "<=", Set.of(-1, 0), ">", Set.of(1), ">=", Set.of(0, 1));
+        try (ParquetReader file = ParquetReader.open(
+                InputFile.of(Tables.write(schema, rows, WriteOptions.defaults().withRowGroupRows(8))))) {
+            for (String operator : signs.keySet()) {
+                List<Long> matching = new ArrayList<>();
+                List<Long> failing = new ArrayList<>();
+                for (List<Object> row : rows) {
+                    List<Object> differing = new ArrayList<>(row.subList(1, 4));
+                    differing.removeIf(Integer.valueOf(1)::equals);
+                    Integer decisive = differing.isEmpty() ? Integer.valueOf(1) : (Integer) differing.get(0);
+                    if (decisive != null) {
+                        (signs.get(operator).contains(decisive - 1) ? matching : failing).add((Long) row.get(0));
+                    }
+                }
+                Filter filter = Filter.parse("(a, b, c) " + operator + " (1, ?, 1)", 1);
+                assertThat(ids(file.scan().where(filter))).as(operator).isEqualTo(matching);
+                assertThat(ids(file.scan().where(filter.not()))).as(operator).isEqualTo(failing);
+                assertThat(Filter.parse("(a, b, c) " + operator + " ?", List.of(1, 1, 1)))
+                        .isEqualTo(filter);
+            }
+        }
+    }
+
+    @Test
+    void aMapWithoutATypeHasOnlyNulls() throws IOException {
+        Schema schema = Schema.parse("message m { required int64 id; optional int32 m (UNKNOWN); }");
+        byte[] bytes = Tables.write(schema, List.of(Map.of("id", 7L)), WriteOptions.defaults());
+        try (ParquetReader file = ParquetReader.open(InputFile.of(bytes))) {
+            for (String unknown : List.of("m['a'] = 1", "m['a'].b[2] LIKE 'x'", "m['a'] < id", "1 = ANY(m['a'])")) {
+                assertThat(ids(file.scan().where("(" + unknown + ") IS UNKNOWN")))
+                        .as(unknown)
+                        .containsExactly(7L);
+            }
+            assertThat(ids(file.scan().where("m['a'] IS NULL"))).containsExactly(7L);
         }
     }
 

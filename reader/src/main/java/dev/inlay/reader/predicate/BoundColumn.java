@@ -11,6 +11,7 @@ import dev.inlay.schema.MapType;
 import dev.inlay.schema.PrimitiveType;
 import dev.inlay.schema.Schema;
 import dev.inlay.schema.StructType;
+import dev.inlay.vector.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -46,6 +47,9 @@ record BoundColumn(
         }
         List<Key> keys = new ArrayList<>();
         for (FilterColumn.Subscript subscript : source.subscripts()) {
+            if (Widening.isNullType(walk.field().type())) {
+                break; // Arrow gives this type to a map that is null in every row, so all its values are null too.
+            }
             keys.add(walk.lookUp(subscript.key()));
             walk.descend(subscript.fields());
         }

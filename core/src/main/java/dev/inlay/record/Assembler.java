@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a class's constructor and setters on each slot of an array per component, through one composed method handle. */
@@ -131,6 +132,7 @@ final class Assembler {
         MethodType type = constructor.type();
         MethodHandle[] loads = new MethodHandle[type.parameterCount()];
         List<MethodHandle> steps = new ArrayList<>();
+        List<Member> members = new ArrayList<>();
         int first = 0;
         for (int i = 0; i < properties.size(); i++) {
             int parameter = properties.get(i).parameter();
@@ -140,13 +142,14 @@ final class Assembler {
                 type = type.changeParameterType(parameter, loaded);
                 loads[parameter] = load(loaded, i);
             }
-            if (properties.get(i).setter() != null) {
+            Member member = properties.get(i).setter();
+            if (member != null) {
                 MethodHandle setter =
                         setters.get(steps.size()).asType(MethodType.methodType(void.class, Object.class, loaded));
                 // A setter without a field may round or split its value into other properties, so theirs come after it.
-                steps.add(
-                        properties.get(i).hasField() ? steps.size() : first++,
-                        MethodHandles.filterArguments(setter, 1, load(loaded, i)));
+                int place = properties.get(i).hasField() ? steps.size() : first++;
+                steps.add(place, MethodHandles.filterArguments(setter, 1, load(loaded, i)));
+                members.add(place, member);
             }
         }
         MethodHandle create = MethodHandles.permuteArguments(
@@ -156,8 +159,23 @@ final class Assembler {
         if (steps.isEmpty()) {
             return create;
         }
+        repeatAssignments(steps, members);
         MethodHandle same = MethodHandles.dropArguments(MethodHandles.identity(Object.class), 1, Cursor.class);
         return MethodHandles.foldArguments(MethodHandles.foldArguments(same, Handles.inOrder(steps)), create);
+    }
+
+    /** A setter may change other fields too, such as the time of the last update, so the ones before it are set again. */
+    private static void repeatAssignments(List<MethodHandle> steps, List<Member> setters) {
+        Set<Member> plain = AccessorCode.onlyAssigning(setters);
+        int last = setters.size() - 1;
+        while (last >= 0 && plain.contains(setters.get(last))) {
+            last--;
+        }
+        for (int i = 0; i < last; i++) {
+            if (plain.contains(setters.get(i))) {
+                steps.add(steps.get(i));
+            }
+        }
     }
 
     private static MethodHandle load(Class<?> type, int component) {

@@ -54,11 +54,11 @@ final class ClassMembers {
         kotlin = KotlinClass.of(javaClass);
     }
 
-    /** Whether a field holds part of an object's value. Compilers and agents put a dollar in the names of theirs. */
+    /** Whether a field holds part of an object's value. Compilers and agents begin or divide the names of theirs with a dollar. */
     static boolean holdsState(Field field) {
         return !Modifier.isStatic(field.getModifiers())
                 && !field.isSynthetic()
-                && !field.getName().contains("$");
+                && field.getName().lastIndexOf('$', field.getName().length() - 2) < 0;
     }
 
     ObjectClass resolve() {
@@ -242,7 +242,7 @@ final class ClassMembers {
         Set<String> backing = new HashSet<>();
         int unseen = 0;
         for (Accessors each : List.copyOf(renamed)) {
-            Set<String> read = GetterCode.fieldsRead(javaClass, each.getters.get(0));
+            Set<String> read = AccessorCode.fieldsRead(javaClass, each.getters.get(0));
             if (read == null) {
                 // Without its code, a getter is taken to have one field behind it.
                 unseen++;
@@ -274,7 +274,7 @@ final class ClassMembers {
     /** Whether accessors such as {@code getURL} and {@code setURL} would only repeat the column of the field {@code url}. */
     private boolean isSpellingOf(Accessors pair, @Nullable Accessors field) {
         return field != null
-                && field.name.equalsIgnoreCase(pair.name)
+                && field.name.replace("_", "").equalsIgnoreCase(pair.name)
                 && !isHidden(field)
                 && !field.isIgnored(label(field))
                 && pair.parameters.isEmpty()

@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The code of a class's methods, and the constants that it refers to, as its class file has them. */
 final class CompiledClass {
+    static final int LOADS = 21;
     static final int IINC = 132;
     static final int GETFIELD = 180;
+    static final int PUTFIELD = 181;
     static final int INVOKEVIRTUAL = 182;
     static final int INVOKESPECIAL = 183;
 

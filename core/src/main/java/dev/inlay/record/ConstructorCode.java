@@ -3,6 +3,8 @@ package dev.inlay.record;
 import static dev.inlay.record.CompiledClass.GETFIELD;
 import static dev.inlay.record.CompiledClass.INVOKESPECIAL;
 import static dev.inlay.record.CompiledClass.INVOKEVIRTUAL;
+import static dev.inlay.record.CompiledClass.LOADS;
+import static dev.inlay.record.CompiledClass.PUTFIELD;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.inlay.record.CompiledClass.Instruction;
@@ -25,10 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class ConstructorCode {
     private static final int LDC = 18;
     private static final int LDC_W = 19;
-    private static final int LOADS = 21;
     private static final int STORES = 54;
     private static final int DUP = 89;
-    private static final int PUTFIELD = 181;
     private static final int INVOKESTATIC = 184;
     private static final int NEW = 187;
     private static final int CHECKCAST = 192;

@@ -146,6 +146,41 @@ class EntityMappingTest {
                 .containsEntry("sent", null);
     }
 
+    static class Audited {
+        private int version;
+        private long updated;
+        private String name;
+        int usd$;
+
+        public int getVersion() {
+            return version;
+        }
+
+        public long getUpdated() {
+            return updated;
+        }
+
+        public Audited setUpdated(long updated) {
+            this.updated = updated;
+            return this;
+        }
+
+        public void setName(String name) {
+            this.name = name;
+            version++;
+            updated = 99;
+        }
+    }
+
+    @Test
+    void aSetterDoesNotOverwriteOtherProperties() {
+        Audited audited = new Audited();
+        audited.setName("a");
+        audited.setUpdated(5).usd$ = 7;
+
+        assertThat(again(Audited.class, audited)).usingRecursiveComparison().isEqualTo(audited);
+    }
+
     static class Login {
         private String password;
 

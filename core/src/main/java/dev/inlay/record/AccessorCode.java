@@ -3,30 +3,35 @@ package dev.inlay.record;
 import static dev.inlay.record.CompiledClass.GETFIELD;
 import static dev.inlay.record.CompiledClass.INVOKESPECIAL;
 import static dev.inlay.record.CompiledClass.INVOKEVIRTUAL;
+import static dev.inlay.record.CompiledClass.LOADS;
+import static dev.inlay.record.CompiledClass.PUTFIELD;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.inlay.record.CompiledClass.Instruction;
 import java.io.IOException;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from class files which fields a getter takes its value from, itself or through other methods of its class. */
-final class GetterCode {
+/** Reads from class files what getters and setters do with the fields of their class. */
+final class AccessorCode {
 
     private final Class<?> javaClass;
     private final Set<String> visited = new HashSet<>();
     private final Set<String> fields = new HashSet<>();
 
-    private GetterCode(Class<?> javaClass) {
+    private AccessorCode(Class<?> javaClass) {
         this.javaClass = javaClass;
     }
 
-    /** The names of the fields, or null if the code cannot be seen. */
+    /** The fields that a getter reads, itself or through other methods of its class; null if the code cannot be seen. */
     static @Nullable Set<String> fieldsRead(Class<?> javaClass, Method getter) {
-        GetterCode reader = new GetterCode(javaClass);
+        AccessorCode reader = new AccessorCode(javaClass);
         try {
             reader.follow(
                     javaClass,
@@ -35,6 +40,36 @@ final class GetterCode {
             return reader.fields;
         } catch (IOException noCodeToSee) {
             return null;
+        }
+    }
+
+    /** Those of the setters that are fields, or are seen to do no more than {@code this.field = value} and return. */
+    static Set<Member> onlyAssigning(List<Member> setters) {
+        Map<Class<?>, CompiledClass> classes = new HashMap<>();
+        Set<Member> plain = new HashSet<>();
+        for (Member setter : setters) {
+            if (!(setter instanceof Method method) || onlyAssigns(method, classes)) {
+                plain.add(setter);
+            }
+        }
+        return plain;
+    }
+
+    private static boolean onlyAssigns(Method setter, Map<Class<?>, CompiledClass> classes) {
+        try {
+            Class<?> owner = setter.getDeclaringClass();
+            CompiledClass compiled = classes.containsKey(owner) ? classes.get(owner) : new CompiledClass(owner);
+            classes.put(owner, compiled);
+            List<Instruction> code = compiled.instructions(
+                    setter.getName(),
+                    methodType(setter.getReturnType(), setter.getParameterTypes())
+                            .descriptorString());
+            // The rest is the return, with or without a value.
+            return code.size() == (setter.getReturnType() == void.class ? 4 : 5)
+                    && code.get(1).variable(LOADS) == 1
+                    && code.get(2).opcode() == PUTFIELD;
+        } catch (IOException noCodeToSee) {
+            return false;
         }
     }
 

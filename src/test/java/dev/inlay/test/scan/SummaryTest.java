@@ -205,6 +205,24 @@ class SummaryTest {
     }
 
     @Test
+    void nullsAndKeysThatComeLateAmongFamiliarOnesGetTheirOwnGroups() throws IOException {
+        List<Long> keys = new ArrayList<>();
+        // Most of these agree with a familiar key in their low bits.
+        List<Long> late = Arrays.asList(null, 9L, 5L + 8192, 5L - 8192, 5L + (1L << 32), 5L + Long.MIN_VALUE, null);
+        for (Long key : late) {
+            for (int i = 0; i < 4 * 1024; i++) {
+                keys.add(i == 3500 ? key : Long.valueOf(5 + i % 2));
+            }
+        }
+        ReadOptions options = ReadOptions.defaults().withThreads(1).withBatchRows(1024);
+        Scan groups =
+                column(Type.int64(), keys, keys.size(), options).groupBy("v").aggregate(count());
+        assertThat(values(groups.select("v")))
+                .containsExactly(5L + Long.MIN_VALUE, 5L - 8192, 5L, 6L, 9L, 5L + 8192, 5L + (1L << 32), null);
+        assertThat(values(groups.select("count"))).containsExactly(1L, 1L, 7L * 2047, 7L * 2048, 1L, 1L, 1L, 2L);
+    }
+
+    @Test
     void manyGroupsAreMergedWithinTheBudgetOrRefused() throws IOException {
         List<Long> keys = new Random(3).longs(120_000, 0, 40_000).boxed().toList();
         List<Long> distinct = keys.stream().distinct().sorted().toList();

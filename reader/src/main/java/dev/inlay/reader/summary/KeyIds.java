@@ -41,13 +41,41 @@ abstract class KeyIds {
 
         private long lowest;
 
+        /** Whether the last values were all {@link #nearby} and none was new, as the next then likely are. */
+        private boolean settled;
+
         OfNumbers(PrimitiveType type) {
             this.numbers = new NumberKeys(type, false);
         }
 
         @Override
         void assign(ColumnVector values, int[] ids) {
-            long[] keys = numbers.of(values);
+            // Nulls pass for the key in the middle, which was the first to be given a place.
+            long[] keys = numbers.of(values, false, lowest + NEARBY / 2);
+            if (settled && assignNearby(keys, values.size(), ids)) {
+                NumberKeys.forEachNull(values, slot -> ids[slot] = table.idOfNull());
+            } else {
+                assignEach(values, keys, ids);
+            }
+        }
+
+        /** Returns false, with wrong ids, if any key is new or far off. Without calls and branches, the loop is unrolled. */
+        private boolean assignNearby(long[] keys, int size, int[] ids) {
+            int[] known = nearby;
+            long first = lowest;
+            long places = 0;
+            int signs = 0;
+            for (int i = 0; i < size; i++) {
+                long place = keys[i] - first;
+                int id = known[(int) place & (known.length - 1)] - 1;
+                places |= place;
+                signs |= id;
+                ids[i] = id;
+            }
+            return signs >= 0 && places >= 0 && places < known.length;
+        }
+
+        private void assignEach(ColumnVector values, long[] keys, int[] ids) {
             long[] validity = values.validity();
             int size = values.size();
             if (nearby.length == 0 && size >= NEARBY / 8 && !values.isNull(0)) {
@@ -56,12 +84,15 @@ abstract class KeyIds {
             }
             int[] known = nearby;
             long first = lowest;
+            int idsBefore = table.size();
+            boolean allNearby = known.length > 0;
             for (int i = 0; i < size; i++) {
                 long place = keys[i] - first;
                 if (validity != null && !Bitmaps.get(validity, i)) {
                     ids[i] = table.idOfNull();
                 } else if (place < 0 || place >= known.length) {
                     ids[i] = table.idOf(keys[i]);
+                    allNearby = false;
                 } else {
                     if (known[(int) place] == 0) {
                         known[(int) place] = table.idOf(keys[i]) + 1;
@@ -69,6 +100,7 @@ abstract class KeyIds {
                     ids[i] = known[(int) place] - 1;
                 }
             }
+            settled = allNearby && table.size() == idsBefore;
         }
 
         @Override

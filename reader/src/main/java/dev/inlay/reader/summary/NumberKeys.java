@@ -72,7 +72,7 @@ final class NumberKeys {
         return out;
     }
 
-    private static void forEachNull(ColumnVector vector, IntConsumer action) {
+    static void forEachNull(ColumnVector vector, IntConsumer action) {
         long[] validity = vector.validity();
         for (int first = 0; validity != null && first < vector.size(); first += Long.SIZE) {
             long nulls = ~validity[first >>> 6] & (-1L >>> Math.max(0, first + Long.SIZE - vector.size()));

@@ -25,6 +25,9 @@ final class BatchSizing {
     /** A segment is long enough to repay setting up its readers, and short enough for the consumer to find the results in cache. */
     private static final long SEGMENT_BYTES = 2 << 20;
 
+    /** A sorted key's matches mostly fill a small part of the pages that they lie in, so those make one longer segment. */
+    private static final long SORTED_KEY_SEGMENT_BYTES = 4 * SEGMENT_BYTES;
+
     /** Each segment that starts inside a page skips to its place, so few may share one. */
     private static final int MOST_SEGMENTS_IN_A_PAGE = 8;
 
@@ -138,9 +141,12 @@ final class BatchSizing {
         return (long) Math.min(rows * bytesPerRow, 1L << 50);
     }
 
-    /** The rows at which segments start, and then the row count. They follow the pages of the largest chunk. */
-    long[] cuts(long candidateRows) throws IOException {
-        if (threads == 1 || bytesOf(candidateRows) <= SEGMENT_BYTES) {
+    /**
+     * The rows at which segments start, and then the row count. They follow the pages of the largest chunk. Finding them
+     * reads each chunk's index in turn, which a single segment leaves to the threads that share its columns.
+     */
+    long[] cuts(long candidateRows, boolean seeksSortedKey) throws IOException {
+        if (threads == 1 || bytesOf(candidateRows) <= (seeksSortedKey ? SORTED_KEY_SEGMENT_BYTES : SEGMENT_BYTES)) {
             return new long[] {0, rowCount};
         }
         LongStream.Builder cuts = LongStream.builder().add(0);

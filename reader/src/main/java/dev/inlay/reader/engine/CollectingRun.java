@@ -35,6 +35,8 @@ public final class CollectingRun<A> implements UnorderedTasks.Owner<DecodedBatch
     /** What the caller's code threw, which is never translated. */
     private volatile @Nullable Throwable callersFailure;
 
+    private volatile boolean ended;
+
     private CollectingRun(
             Query query,
             Purpose purpose,
@@ -109,6 +111,7 @@ public final class CollectingRun<A> implements UnorderedTasks.Owner<DecodedBatch
         try (context) {
             failure = tasks.run();
         }
+        ended = true;
         if (failure == null) {
             return containers.stream().filter(Objects::nonNull).toList();
         } else if (failure != callersFailure && SelfSuppression.undo(failure) instanceof OutOfMemoryError full) {
@@ -156,6 +159,8 @@ public final class CollectingRun<A> implements UnorderedTasks.Owner<DecodedBatch
     /** Cancels the run without waiting for it, since the caller's code may do this from within. */
     @Override
     public void close() {
-        tasks.fail(ScanControl.closed());
+        if (!ended) { // Making the exception would be a noticeable part of a lookup.
+            tasks.fail(ScanControl.closed());
+        }
     }
 }

@@ -112,7 +112,7 @@ final class RowGroupScan implements Task<DecodedBatch> {
                     && context.rows.readsToTheEnd()) {
                 ChunkPages.readTogether(needed);
             }
-            cuts = sizing.cuts(candidates);
+            cuts = sizing.cuts(candidates, seeksSortedKey);
         } catch (ParquetException e) {
             throw locate(e);
         }

@@ -81,6 +81,22 @@ public final class ByteStrings {
         data.setSize(offsets[size]);
     }
 
+    /** Adds the low {@code width} bytes, at most eight, of each number in big-endian order. They must have no prefix. */
+    public void addBigEndian(long[] numbers, int from, int to, int width) {
+        byte[] out = ensure(to - from, (long) (to - from) * width);
+        int[] ends = offsets;
+        int shift = size + 1 - from;
+        int unused = Long.SIZE - Byte.SIZE * width;
+        int at = data.size();
+        for (int i = from; i < to; i++) {
+            LONG.set(out, at, Long.reverseBytes(numbers[i] << unused));
+            at += width;
+            ends[shift + i] = at;
+        }
+        size += to - from;
+        data.setSize(at);
+    }
+
     public void addAll(ByteSlices strings) {
         byte[] source = strings.data();
         int[] starts = strings.starts();

@@ -171,7 +171,12 @@ final class BinaryValues implements PageValues {
 
     /** Each number gets one form: the type's width, or else the fewest bytes. */
     private void appendDecimals(ColumnRows leaf, int from, int to) {
-        byte[] padded = new byte[Math.max(1, type.length())];
+        int width = type.length();
+        if (leaf.vector() instanceof LongVector narrow && leaf.present() == null && width > 0 && width <= Long.BYTES) {
+            plain.addBigEndian(narrow.array(), from, to, width);
+            return;
+        }
+        byte[] padded = new byte[Math.max(1, width)];
         ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
         for (int at = from; at < to; at = (at | 63) + 1) {
             for (long word = ColumnRows.bits(leaf.present(), at, to); word != 0; word &= word - 1) {

@@ -30,11 +30,13 @@ public final class AvroModel<T extends IndexedRecord> implements ObjectModel<T> 
     private final @Nullable Compiled compiled;
 
     private final DatumClasses classes;
+    private final boolean hasOnlyAvrosCode;
 
     private record Compiled(AvroColumn rows, dev.inlay.schema.Schema schema, DatumAppender appender) {}
 
     private AvroModel(@Nullable Schema schema, DatumClasses classes) {
         this.classes = classes;
+        this.hasOnlyAvrosCode = classes.areAvrosOwn();
         if (schema != null && schema.getType() != Schema.Type.RECORD) {
             throw new SchemaException("Rows need an Avro record, not " + DatumAppender.describe(schema));
         }
@@ -119,6 +121,11 @@ public final class AvroModel<T extends IndexedRecord> implements ObjectModel<T> 
             throw new SchemaException("The builder is not for the schema of " + this);
         }
         own.appender.appendRow(record, builder);
+    }
+
+    @Override
+    public boolean isPlainData(T record) {
+        return hasOnlyAvrosCode && PlainDatums.isPlain(record);
     }
 
     @Override

@@ -91,6 +91,14 @@ record DatumClasses(@Nullable ClassLoader loader, Map<String, Conversion<?>> con
         return new DatumClasses(loader, Map.of()).with(fitting);
     }
 
+    /** Whether all classes and conversions are Avro's own, so that no code of the application runs. */
+    boolean areAvrosOwn() {
+        return loader == null
+                && conversions.values().stream()
+                        .allMatch(own -> STANDARD_CONVERSIONS.stream()
+                                .anyMatch(standard -> standard.getClass() == own.getClass()));
+    }
+
     @Nullable
     Conversion<?> conversion(Schema schema) {
         return conversions.get(AvroColumn.logicalName(schema));

@@ -34,8 +34,7 @@ import org.jspecify.annotations.Nullable;
  * Which primitive columns can be read as which Avro types, and the mappers that do it. They are given no nulls.
  */
 final class PrimitiveMappers {
-    private static final VarHandle BIG_ENDIAN_LONG =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle BIG_ENDIAN_LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private PrimitiveMappers() {}
 

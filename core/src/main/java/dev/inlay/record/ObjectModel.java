@@ -85,5 +85,14 @@ public interface ObjectModel<T> {
          * @param selected the schema of the batches: what {@link Schema#select} makes of the {@link #columns()}
          */
         RecordMapper<T> mapper(Schema selected);
+
+        /**
+         * Whether nobody can tell when, how often and on which thread a row is mapped, because that runs no code of the
+         * application. A sequential stream then has the scan's threads make objects ahead, and a mapper may pass from
+         * one thread to another between calls.
+         */
+        default boolean makesPlainData() {
+            return false;
+        }
     }
 }

@@ -3,7 +3,7 @@ package dev.inlay.record;
 import dev.inlay.vector.Batch;
 import java.util.List;
 
-/** Makes objects from the batches of one schema. It belongs to one thread, so it may remember dictionary entries. */
+/** Makes objects from the batches of one schema. One thread at a time uses it, so it may remember dictionary entries. */
 public interface RecordMapper<T> {
     /**
      * The rows from {@code from} up to {@code to}, as objects that share no memory with the batch. A few hundred rows a

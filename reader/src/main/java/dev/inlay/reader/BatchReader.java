@@ -41,9 +41,8 @@ public final class BatchReader implements Iterable<Batch>, Closeable {
         }
     }
 
-    /** See {@link ScanRun#keep}. */
-    ScanRun.Kept keep(Batch last) {
-        return run.keep(last);
+    ScanRun run() {
+        return run;
     }
 
     /** Iterates over the batches that are left. Asking {@code hasNext} already takes the next. */

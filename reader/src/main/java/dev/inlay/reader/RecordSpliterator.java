@@ -74,18 +74,23 @@ abstract class RecordSpliterator<T> implements Spliterator<T> {
             batch = current;
             rowsAtOnce = Math.min(ROWS_AT_ONCE, current.rowsIn(BYTES_AT_ONCE));
         }
-        if (mapper == null) {
-            mapper = binding.mapper(current.schema());
-        }
         int end = Math.min(current.rowCount(), mappedRows + rowsAtOnce);
         try {
-            records = mapper.map(current, mappedRows, end, firstRow);
+            records = map(current, mappedRows, end);
         } catch (OutOfMemoryError e) {
             throw budget.exhausted(e);
         }
         usedRecords = 0;
         mappedRows = end;
         return true;
+    }
+
+    /** The records of the next rows. The calls for one batch are equally long, but for the last. */
+    List<T> map(Batch rows, int from, int to) {
+        if (mapper == null) {
+            mapper = binding.mapper(rows.schema());
+        }
+        return mapper.map(rows, from, to, firstRow);
     }
 
     @Override

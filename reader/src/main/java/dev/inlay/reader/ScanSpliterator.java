@@ -8,6 +8,7 @@ import dev.inlay.vector.Batch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.Spliterator;
 import java.util.function.Consumer;
@@ -20,12 +21,14 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> implements AutoClose
 
     private final BatchReader batches;
     private final StreamSplitMemory splits;
+    private final @Nullable RecordsAhead<T> ahead;
     private int splitCount;
 
     private ScanSpliterator(ObjectModel.Binding<T> binding, BatchReader batches, MemoryBudget budget) {
         super(binding, budget, 0);
         this.batches = batches;
         this.splits = new StreamSplitMemory(budget);
+        this.ahead = binding.makesPlainData() ? new RecordsAhead<>(binding, batches.run(), budget) : null;
     }
 
     static <T> Stream<T> stream(ObjectModel.Binding<T> binding, BatchReader batches, MemoryBudget budget) {
@@ -37,6 +40,15 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> implements AutoClose
     @Nullable
     Batch nextBatch() {
         return batches.next();
+    }
+
+    @Override
+    List<T> map(Batch batch, int from, int to) {
+        if (ahead != null && from == 0) {
+            ahead.begin(batch, to, firstRow);
+        }
+        List<T> made = ahead == null ? null : ahead.take();
+        return made != null ? made : super.map(batch, from, to);
     }
 
     /** Ends the scan. Splits that were taken from it stay usable. */
@@ -93,7 +105,7 @@ final class ScanSpliterator<T> extends RecordSpliterator<T> implements AutoClose
                 return;
             }
             splits.book(split.memory, batch.copyByteCount());
-            split.left.add(batches.keep(batch));
+            split.left.add(batches.run().keep(batch));
             split.rows += batch.rowCount();
         } while (split.left.size() < splitCount && split.memory.held() < most);
     }

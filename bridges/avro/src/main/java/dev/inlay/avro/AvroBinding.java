@@ -88,6 +88,7 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
 
     private final List<ColumnPath> columns = new ArrayList<>();
     private final Resolved rows;
+    private final DatumClasses classes;
 
     /** False for a schema that stands for the data itself, where an enum's default would replace a value unasked. */
     private final boolean usesEnumDefaults;
@@ -98,6 +99,7 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
 
     private AvroBinding(AvroColumn reader, DatumClasses classes, Place place, boolean usesEnumDefaults) {
         this.usesEnumDefaults = usesEnumDefaults;
+        this.classes = classes;
         rows = nullable(reader, classes, place);
     }
 
@@ -109,6 +111,11 @@ final class AvroBinding<T> implements ObjectModel.Binding<T> {
     @Override
     public List<ColumnPath> columns() {
         return List.copyOf(columns);
+    }
+
+    @Override
+    public boolean makesPlainData() {
+        return classes.areAvrosOwn();
     }
 
     @Override

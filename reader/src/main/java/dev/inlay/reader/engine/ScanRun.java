@@ -121,6 +121,16 @@ public final class ScanRun implements Closeable {
         });
     }
 
+    /** Whether other threads work for this run by now. */
+    public boolean hasHelpers() {
+        return context.settings.workers.threads() > 1 && context.rows.readsAhead();
+    }
+
+    /** See {@link Pipeline#share}. */
+    public void share(Runnable work) {
+        pipeline.share(work);
+    }
+
     /** Where the rows of the last batch lie, in a run for that {@link Purpose}. */
     RowNumbers rowNumbers() {
         Lent last = lent;

@@ -45,6 +45,7 @@ public final class Pipeline<T> implements Closeable {
     private int running;
 
     private boolean lookAhead;
+    private @Nullable Runnable shared;
 
     private static final class Node<T> {
         final Task<T> task;
@@ -91,6 +92,21 @@ public final class Pipeline<T> implements Closeable {
     /** Lets tasks run before their turn from now on. Until then, every step is taken in order, by the consumer. */
     public synchronized void allowLookAhead() {
         lookAhead = workers.threads() > 1;
+    }
+
+    /**
+     * Lets helpers that have no step to take run {@code work}, in place of any earlier work. It may be run by several at
+     * once, late or never. It must not throw, and returns when nothing of it is left to begin.
+     */
+    public void share(Runnable work) {
+        boolean recruit;
+        synchronized (this) {
+            shared = lookAhead ? work : null;
+            recruit = reserveHelper();
+        }
+        if (recruit) {
+            recruit();
+        }
     }
 
     /** Whether every result has been taken. */
@@ -145,7 +161,13 @@ public final class Pipeline<T> implements Closeable {
 
     /** Counts one more helper if there is work for it. The caller must then {@link #recruit} it, outside the lock. */
     private boolean reserveHelper() {
-        if (!lookAhead || helpers >= workers.threads() - 1 || buffered > maxBuffered / 2) {
+        boolean wanted = lookAhead && helpers < workers.threads() - 1 && (shared != null || hasStepsForHelper());
+        helpers += wanted ? 1 : 0;
+        return wanted;
+    }
+
+    private boolean hasStepsForHelper() {
+        if (buffered > maxBuffered / 2) {
             return false;
         }
         long cost = 0;
@@ -153,7 +175,6 @@ public final class Pipeline<T> implements Closeable {
         for (Node<T> node = head; node != null && seen++ < window && cost < WORTH_A_THREAD; node = node.next) {
             cost += mayRunAhead(node) ? node.task.cost() : 0;
         }
-        helpers += cost >= WORTH_A_THREAD ? 1 : 0;
         return cost >= WORTH_A_THREAD;
     }
 
@@ -165,19 +186,39 @@ public final class Pipeline<T> implements Closeable {
     private void help() {
         while (true) {
             Node<T> node;
+            Runnable work;
             boolean recruit;
             synchronized (this) {
                 node = claim(findAhead());
-                if (node == null) {
+                work = node == null ? shared : null;
+                if (node == null && work == null) {
                     helpers--;
                     return;
                 }
+                running += work == null ? 0 : 1;
                 recruit = reserveHelper();
             }
             if (recruit) {
                 recruit();
             }
-            step(node);
+            if (node != null) {
+                step(node);
+            } else if (work != null) {
+                runShared(work);
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The consumer may have shared other work meanwhile.
+    private void runShared(Runnable work) {
+        try {
+            work.run();
+        } finally {
+            synchronized (this) {
+                shared = shared == work ? null : shared;
+                running--;
+                notifyAll();
+            }
         }
     }
 
@@ -285,6 +326,7 @@ public final class Pipeline<T> implements Closeable {
         Node<T> left;
         synchronized (this) {
             lookAhead = false;
+            shared = null;
             if (running > 0) {
                 Workers.awaitThroughInterrupts(this, () -> running == 0);
             }

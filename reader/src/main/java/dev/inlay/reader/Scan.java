@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which rows and columns to read. Immutable and reusable: each method that narrows it returns a new scan, and checks its
- * names and literals at once. Rows come in file order.
+ * names and literals at once. Rows come in file order, unless they are {@linkplain #isDerived() derived}.
  */
 public final class Scan implements BatchSource {
     private final Query query;
@@ -183,6 +183,11 @@ public final class Scan implements BatchSource {
         query.forEachFooter(action);
     }
 
+    /** Whether the rows are the result of {@code take}, {@code top} or {@code aggregate}, and so need not be in file order. */
+    public boolean isDerived() {
+        return query.source() instanceof DerivedSource;
+    }
+
     /** How many rows the scan returns. It reads only what metadata leaves in doubt, and only the filter's columns. */
     public long count() throws IOException {
         return ScanRun.count(query);
@@ -243,8 +248,9 @@ public final class Scan implements BatchSource {
         Objects.requireNonNull(supplier, "supplier");
         Objects.requireNonNull(accumulator, "accumulator");
         Objects.requireNonNull(combiner, "combiner");
-        List<A> containers = CollectingRun.collect(query, this::addToScope, supplier, accumulator);
-        A result = containers.isEmpty() ? supplier.get() : containers.get(0);
+        Supplier<A> checked = () -> Objects.requireNonNull(supplier.get(), "The supplier of collect returned null");
+        List<A> containers = CollectingRun.collect(query, this::addToScope, checked, accumulator);
+        A result = containers.isEmpty() ? checked.get() : containers.get(0);
         for (int i = 1; i < containers.size(); i++) {
             result = combiner.apply(result, containers.get(i));
         }

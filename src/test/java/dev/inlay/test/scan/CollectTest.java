@@ -83,6 +83,17 @@ class CollectTest {
     }
 
     @Test
+    void refusesANullContainerInEveryKindOfScan() throws IOException {
+        try (ParquetReader file = ParquetReader.open(ByteBuffer.wrap(bytes), options)) {
+            Scan all = file.scan();
+            for (Scan scan : List.of(all, all.limit(1), all.take(1), all.where("id < 0"))) {
+                assertThatThrownBy(() -> scan.collect(() -> null, (none, batch) -> {}, (a, b) -> a))
+                        .hasMessage("The supplier of collect returned null");
+            }
+        }
+    }
+
+    @Test
     void runsOnAsManyThreadsAsAllowedAndNeverOnMore() throws IOException {
         ExecutorService pool = Executors.newCachedThreadPool();
         Set<Thread> seen = ConcurrentHashMap.newKeySet();

@@ -47,8 +47,8 @@ final class ArrowFooter {
         FooterMerge merge = FooterMerge.of(files, scan.schema(), true);
         Map<String, @Nullable String> keyValues = merge.keyValues(scan.schema());
         RowLabels range = RowLabels.of(scan.schema(), keyValues);
-        if (range != null && range.count() != scan.count()) {
-            // A range labels rows by their positions, which a filter or a limit changes.
+        if (range != null && (scan.isDerived() || range.count() != scan.count())) {
+            // A range labels rows by their positions, which a filter, a limit or another order changes.
             keyValues = range.withoutRange();
         }
         Map<String, String> metadata = new LinkedHashMap<>();

@@ -8,6 +8,7 @@ import dev.inlay.dataset.Dataset;
 import dev.inlay.dataset.DatasetWriter;
 import dev.inlay.dataset.SaveMode;
 import dev.inlay.reader.ParquetReader;
+import dev.inlay.reader.Scan;
 import dev.inlay.vector.Utf8;
 import dev.inlay.writer.ParquetWriter;
 import dev.inlay.writer.WriteOptions;
@@ -143,14 +144,35 @@ class ArrowFooterTest {
         assertThat(read).containsExactly(Duration.ofSeconds(5), Duration.ofSeconds(5));
     }
 
-    @Test
-    void aPandasRangeLabelsACopyOfAllRowsButNotOfSome() throws IOException {
+    /** Two rows, which pandas labels 5 and 6. */
+    private Path withPandasRange() throws IOException {
         record Row(long n) {}
         String pandas = "{\"index_columns\": [{\"kind\": \"range\", \"name\": \"day\", \"start\": 5, \"stop\": 7,"
                 + " \"step\": 1}], \"columns\": []}";
         Path path = folder.resolve("a.parquet");
         ParquetWriter.to(path, WriteOptions.defaults().withMetadata("pandas", pandas))
                 .writeAll(Row.class, List.of(new Row(1), new Row(2)));
+        return path;
+    }
+
+    @Test
+    void aPandasRangeDoesNotLabelRowsInAnotherOrder() throws IOException {
+        try (ParquetReader file = ParquetReader.open(withPandasRange())) {
+            Scan all = file.scan();
+            for (Scan scan : List.of(
+                    all, all.take(1, 0), all.take(0, 0), all.top(2, "n desc").select("n"))) {
+                try (ArrowReader in = ArrowScanReader.open(scan, allocator)) {
+                    Map<String, String> metadata =
+                            in.getVectorSchemaRoot().getSchema().getCustomMetadata();
+                    assertThat(metadata.toString().contains("day")).isEqualTo(scan.equals(all));
+                }
+            }
+        }
+    }
+
+    @Test
+    void aPandasRangeLabelsACopyOfAllRowsButNotOfSome() throws IOException {
+        Path path = withPandasRange();
         for (int least : new int[] {1, 2}) {
             Path lake = folder.resolve("lake" + least);
             try (ParquetReader file = ParquetReader.open(path);

@@ -132,7 +132,7 @@ public final class CollectingRun<A> implements UnorderedTasks.Owner<DecodedBatch
         try (BatchLoan loan = new BatchLoan(decoded.batch())) {
             A container = containers.get(slot);
             if (container == null) {
-                container = Objects.requireNonNull(supplier.get(), "The supplier of collect returned null");
+                container = supplier.get();
                 containers.set(slot, container);
             }
             accumulator.accept(container, loan.batch(), decoded.rowNumbers());

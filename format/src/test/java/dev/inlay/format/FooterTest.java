@@ -57,6 +57,17 @@ class FooterTest {
     }
 
     @Test
+    void aRemoteFooterIsGuessedFromItsSiblings() throws IOException {
+        OddFile odd = new OddFile();
+        odd.append(new byte[2 << 20]);
+        FileMetadata sibling = Footer.read(InputFile.of(odd.bytes()));
+        CountedFile file = new CountedFile(odd.bytes(), 1 << 20);
+        FileMetadata read = Footer.read(file, Footer.DEFAULT_MAX_BYTES, Footer.DEFAULT_MAX_DEPTH, sibling, null);
+        assertThat(read.rowCount()).isEqualTo(OddFile.ROWS);
+        assertThat(file.reads).containsExactly(64 << 10);
+    }
+
+    @Test
     void anEncryptedFooterIsUnsupported() {
         byte[] bytes = new OddFile().bytes();
         bytes[bytes.length - 1] = 'E';

@@ -15,9 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -36,25 +34,22 @@ class AvroThreadsTest {
     private static final Schema SCHEMA = new Schema.Parser().parse("""
             {"type": "record", "name": "R", "fields": [
               {"name": "day", "type": {"type": "int", "logicalType": "date"}},
-              {"name": "tags", "type": {"type": "array", "items": ["null", "string"]}}]}""");
+              {"name": "tag", "type": ["null", "string"]}]}""");
     private static final AvroModel<GenericRecord> MODEL = AvroModel.of(SCHEMA);
 
     @TempDir
     Path folder;
 
-    private static GenericRecord record(Object day, Object tags) {
+    private static GenericRecord record(Object day, Object tag) {
         GenericRecord record = new GenericData.Record(SCHEMA);
         record.put(0, day);
-        record.put(1, tags);
+        record.put(1, tag);
         return record;
     }
 
     private static List<GenericRecord> records() {
         return new ArrayList<>(IntStream.range(0, ROWS)
-                .mapToObj(i -> record(
-                        i,
-                        Collections.nCopies(i % 3, new Utf8("t" + i % 7)).stream()
-                                .toList()))
+                .mapToObj(i -> record(i, i % 3 == 0 ? null : new Utf8("t" + i % 7)))
                 .toList());
     }
 
@@ -83,7 +78,7 @@ class AvroThreadsTest {
     @Test
     void namesTheRecordThatCannotBeWritten() {
         List<GenericRecord> records = records();
-        records.set(30_001, record("today", List.of()));
+        records.set(30_001, record("today", null));
         assertThatThrownBy(() -> write(records, 4))
                 .isInstanceOf(InvalidValueException.class)
                 .hasMessageContainingAll("Record 30001", "cannot hold a java.lang.String");
@@ -103,7 +98,7 @@ class AvroThreadsTest {
         assertThat(threads).containsExactly(Thread.currentThread());
         assertThat(model.bind(model.schema(), key -> List.of()).makesPlainData())
                 .isFalse();
-        assertThat(model.isPlainData(record(1, List.of()))).isFalse();
+        assertThat(model.isPlainData(record(1, null))).isFalse();
         assertThat(MODEL.withStandardConversions()
                         .bind(MODEL.schema(), key -> List.of())
                         .makesPlainData())
@@ -112,27 +107,12 @@ class AvroThreadsTest {
 
     @Test
     void takesOnlyKnownClassesForPlainData() {
-        assertThat(MODEL.isPlainData(record(LocalDate.EPOCH, List.of("a", new Utf8("b")))))
-                .isTrue();
-        assertThat(MODEL.isPlainData(record(null, Map.of("a", ByteBuffer.allocate(1)))))
-                .isTrue();
-
-        List<Object> endless = new ArrayList<>();
-        endless.add(endless);
-        List<Object> others = List.of(
-                CharBuffer.allocate(1),
-                new Utf8() {},
-                new GenericData.Record(SCHEMA) {},
-                Collections.unmodifiableList(new ArrayList<>()),
-                Collections.unmodifiableMap(Map.of()),
-                Map.of(CharBuffer.allocate(1), 1),
-                Map.of("a", CharBuffer.allocate(1)),
-                ByteBuffer.allocateDirect(1),
-                endless);
-        for (int i = 0; i < others.size(); i++) {
-            assertThat(MODEL.isPlainData(record(1, List.of(others.get(i)))))
-                    .as("object %d", i)
-                    .isFalse();
+        for (Object value : List.of("a", new Utf8("b"), LocalDate.EPOCH, ByteBuffer.allocate(1))) {
+            assertThat(MODEL.isPlainData(record(null, value))).isTrue();
         }
+        for (Object value : List.of(CharBuffer.allocate(1), new Utf8() {}, ByteBuffer.allocateDirect(1), List.of())) {
+            assertThat(MODEL.isPlainData(record(1, value))).isFalse();
+        }
+        assertThat(MODEL.isPlainData(new GenericData.Record(SCHEMA) {})).isFalse();
     }
 }

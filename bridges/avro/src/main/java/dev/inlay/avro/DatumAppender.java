@@ -21,7 +21,6 @@ import org.apache.avro.Conversions;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericContainer;
-import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.specific.SpecificData;
@@ -129,16 +128,6 @@ final class DatumAppender {
             case STRING -> {
                 return appendText(value, SpecificData.CLASS_PROP, out);
             }
-            case FIXED -> {
-                // Testing for the class is quicker than testing for the interface.
-                if (value instanceof GenericData.Fixed fixed) {
-                    appendFixed(fixed.bytes(), out);
-                } else if (value instanceof GenericFixed fixed) {
-                    appendFixed(fixed.bytes(), out);
-                } else {
-                    return false;
-                }
-            }
             default -> {
                 return appendOther(value, out);
             }
@@ -149,6 +138,12 @@ final class DatumAppender {
     private boolean appendOther(Object value, VectorBuilder out) {
         if (type == Schema.Type.RECORD && value instanceof IndexedRecord record) {
             appendRecord(record, out);
+        } else if (type == Schema.Type.FIXED && value instanceof GenericFixed fixed) {
+            byte[] bytes = fixed.bytes();
+            if (bytes.length != schema.getFixedSize()) {
+                throw invalid(bytes.length + " bytes, but " + describe(schema) + " has " + schema.getFixedSize());
+            }
+            appendBytes(bytes, 0, bytes.length, isLong, out);
         } else if (type == Schema.Type.ARRAY && value instanceof Collection<?> elements) {
             appendArray(elements, out);
         } else if (type == Schema.Type.BOOLEAN && value instanceof Boolean truth) {
@@ -167,13 +162,6 @@ final class DatumAppender {
             return false;
         }
         return true;
-    }
-
-    private void appendFixed(byte[] bytes, VectorBuilder out) {
-        if (bytes.length != schema.getFixedSize()) {
-            throw invalid(bytes.length + " bytes, but " + describe(schema) + " has " + schema.getFixedSize());
-        }
-        appendBytes(bytes, 0, bytes.length, isLong, out);
     }
 
     /** @param classProperty the property by which a generated class says that it keeps this text as another class */

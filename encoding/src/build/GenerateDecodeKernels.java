@@ -260,7 +260,8 @@ final class GenerateDecodeKernels {
         StringBuilder kernels = new StringBuilder();
         for (int width = 1; width <= 32; width++) {
             cases.append("            case " + width + " -> unpack" + width + "(in, start, out, offset, groups);\n");
-            kernels.append(KERNEL.replace("$steps", steps(width, "(int) (%s)")).replace("$width", Integer.toString(width)));
+            kernels.append(
+                    KERNEL.replace("$steps", steps(width, "(int) (%s)")).replace("$width", Integer.toString(width)));
         }
         return UNPACK.replace("$cases", cases).replace("$kernels", kernels);
     }
@@ -270,7 +271,8 @@ final class GenerateDecodeKernels {
         StringBuilder kernels = new StringBuilder();
         // One load holds 57 bits, wherever in a byte they start.
         for (int width = 1; width <= 57; width++) {
-            cases.append("            case " + width + " -> sum" + width + "(in, start, out, offset, groups, last, min);\n");
+            cases.append(
+                    "            case " + width + " -> sum" + width + "(in, start, out, offset, groups, last, min);\n");
             kernels.append(DELTA_KERNEL
                     .replace("$steps", steps(width, "last += min + (%s)"))
                     .replace("$width", Integer.toString(width)));

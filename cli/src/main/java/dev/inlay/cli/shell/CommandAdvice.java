@@ -20,6 +20,7 @@ public final class CommandAdvice {
                     "set java.io.tmpdir, or name another folder to InputFile.spool",
                     "name another folder with JAVA_OPTS=-Djava.io.tmpdir=FOLDER"),
             Map.entry(", use IN, or raise the limit with ReadOptions.withMaxFilterDepth", ", or use IN"),
+            Map.entry("use LIKE or containsText", "use LIKE"),
             Map.entry("ask for fewer rows with ReadOptions.withBatchRows", "leave that column out"),
             Map.entry(
                     "Drop the extra digits with @Truncate on the record component or WriteOptions.withTimeTruncation(true),"

@@ -19,9 +19,10 @@ class CommandAdviceTest {
     private static final Pattern JAVA_NAME =
             Pattern.compile("\\b[a-z]+[A-Z]\\w+|[a-z]\\(\\)|(?<!-)\\b[A-Z][a-zA-Z]+\\.[a-z]+|OVERWRITE|@[A-Z]");
 
-    /** These are thrown only at a program that misuses the API, and the command does not. */
+    /** These are thrown only at a program that misuses the API, or that uses a part of it which the command does not. */
     private static final Pattern FOR_PROGRAMS = Pattern.compile("must be positive|toList|isNull|next\\(\\)|copy\\(\\)"
-            + "|commit\\(\\)|abort\\(\\)|endRow|Scan\\.as|needs partition columns|eTag|replacing");
+            + "|commit\\(\\)|abort\\(\\)|endRow|Scan\\.as|needs partition columns|eTag|replacing"
+            + "|toInstant|groupBy|Aggregate\\.|too many groups|A sink mixes|RecordType");
 
     @Test
     void noMessageOfTheLibrarySendsTheUserToJava() throws IOException {

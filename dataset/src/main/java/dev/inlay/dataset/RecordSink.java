@@ -144,8 +144,10 @@ public final class RecordSink<T> implements Closeable {
     @Override
     public void close() throws IOException {
         checkCaller();
+        // This comes before the wait, so that an abort in the meantime cannot hide a failure of the last commit.
+        boolean first = !ended.getAndSet(true);
         queue.stop(false);
-        if (!ended.getAndSet(true)) {
+        if (first) {
             queue.checkFailure();
         }
     }
@@ -153,6 +155,9 @@ public final class RecordSink<T> implements Closeable {
     private void checkCaller() {
         if (Thread.currentThread().equals(thread)) {
             throw new IllegalStateException("A listener cannot use its sink, which is waiting for it to return");
+        } else if (stripes.isWriting()) {
+            throw new IllegalStateException(
+                    "An accessor or a converter cannot use the sink that is writing its record");
         }
     }
 

@@ -53,6 +53,23 @@ class RecordSinkTest {
 
     record Narrow(int id, String k) {}
 
+    /** Its accessor writes to a sink, as one that logs might. */
+    record Logging(long id, String k) {
+        static final AtomicReference<RecordSink<Logging>> SINK = new AtomicReference<>();
+
+        @Override
+        public String k() {
+            try {
+                if (id == 1) {
+                    SINK.get().write(new Logging(9, "inner"));
+                }
+                return k;
+            } catch (IOException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
     private final Storage storage = Storage.inMemory();
     private final BlockingQueue<List<WrittenFile>> commits = new LinkedBlockingQueue<>();
 
@@ -115,6 +132,43 @@ class RecordSinkTest {
             assertThatIllegalStateException().isThrownBy(sink::commit);
         }
         assertThat(keys(storage)).isEmpty();
+    }
+
+    @Test
+    void closeReportsAFailureDespiteALaterAbort() throws Exception {
+        CompletableFuture<Boolean> committing = new CompletableFuture<>();
+        CompletableFuture<Boolean> resumed = new CompletableFuture<>();
+        RecordSink<Row> sink = DatasetWriter.to(storage).sink(Row.class, Long.MAX_VALUE, NEVER, (files, offsets) -> {
+            committing.complete(true);
+            resumed.join();
+            throw new IOException("too late");
+        });
+        sink.write(new Row(1, "a"));
+        Thread aborting = new Thread(sink::abort);
+        FutureTask<Boolean> closing = new FutureTask<>(() -> {
+            sink.close();
+            return true;
+        });
+        new Thread(closing).start();
+        committing.join();
+        aborting.start();
+        while (aborting.getState() != Thread.State.WAITING) {
+            Thread.sleep(1);
+        }
+        resumed.complete(true);
+        assertThatThrownBy(closing::get).hasRootCauseMessage("too late");
+        aborting.join();
+    }
+
+    @Test
+    void refusesAWriteFromWithinAWrite() throws IOException {
+        try (RecordSink<Logging> sink = open(DatasetWriter.to(storage), Logging.class, Long.MAX_VALUE, NEVER)) {
+            Logging.SINK.set(sink);
+            sink.write(new Logging(0, "a"));
+            assertThatThrownBy(() -> sink.write(new Logging(1, "b"))).hasStackTraceContaining("cannot use the sink");
+            sink.write(new Logging(2, "c"));
+        }
+        assertThat(Fixtures.read(storage)).containsExactly(List.of(0L, "a"), List.of(2L, "c"));
     }
 
     @Test

@@ -11,7 +11,7 @@ import dev.inlay.writer.WriteOptions;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,24 +28,11 @@ public final class Stripes<T> {
     /** Only a row beyond this can be too large for a page. */
     private static final long HUGE_BYTES = 16 << 20;
 
-    /** A builder and its lock. Every row changes the lock, so the padding keeps two of them off one cache line. */
-    @SuppressWarnings({"serial", "UnusedVariable"})
-    private static final class Stripe extends AbstractQueuedSynchronizer {
-        private long pad0, pad1, pad2, pad3, pad4, pad5, pad6, pad7, pad8, pad9, pad10, pad11, pad12, pad13, pad14;
+    private static final class Stripe {
+        final ReentrantLock lock = new ReentrantLock();
 
         @Nullable
         BatchBuilder rows;
-
-        @Override
-        protected boolean tryAcquire(int unused) {
-            return compareAndSetState(0, 1);
-        }
-
-        @Override
-        protected boolean tryRelease(int unused) {
-            setState(0);
-            return true;
-        }
     }
 
     private final ObjectModel<T> model;
@@ -82,8 +69,8 @@ public final class Stripes<T> {
             long to)
             throws IOException {
         queue.awaitRoom();
-        Stripe stripe = stripes[(int) (Thread.currentThread().getId() % COUNT)];
-        stripe.acquire(1);
+        Stripe stripe = ownStripe();
+        stripe.lock.lock();
         try {
             queue.checkOpen();
             if (stripe.rows == null) {
@@ -111,8 +98,17 @@ public final class Stripes<T> {
             }
             return true;
         } finally {
-            stripe.release(1);
+            stripe.lock.unlock();
         }
+    }
+
+    private Stripe ownStripe() {
+        return stripes[(int) (Thread.currentThread().getId() % COUNT)];
+    }
+
+    /** Whether this thread is within a write, as it is in a record's accessor or a converter. */
+    public boolean isWriting() {
+        return ownStripe().lock.isHeldByCurrentThread();
     }
 
     private BatchBuilder newBuilder() {
@@ -170,13 +166,13 @@ public final class Stripes<T> {
         int held = 0;
         try {
             while (held < COUNT) {
-                stripes[held].acquire(1);
+                stripes[held].lock.lock();
                 handOver(stripes[held++]);
             }
             return step.get();
         } finally {
             while (held > 0) {
-                stripes[--held].release(1);
+                stripes[--held].lock.unlock();
             }
         }
     }

@@ -22,7 +22,7 @@ class CommandAdviceTest {
     /** These are thrown only at a program that misuses the API, or that uses a part of it which the command does not. */
     private static final Pattern FOR_PROGRAMS = Pattern.compile("must be positive|toList|isNull|next\\(\\)|copy\\(\\)"
             + "|commit\\(\\)|abort\\(\\)|endRow|Scan\\.as|needs partition columns|eTag|replacing"
-            + "|toInstant|groupBy|Aggregate\\.|too many groups|A sink mixes|RecordType");
+            + "|toInstant|groupBy|Aggregate\\.|too many groups|A sink mixes|RecordType|AvroModel");
 
     @Test
     void noMessageOfTheLibrarySendsTheUserToJava() throws IOException {

@@ -35,7 +35,7 @@ class EstimatedBytesTest {
         LARGE_DICTIONARY(140_000, "required binary a (STRING); required int64 b;"),
         LISTS(100_000, "required int64 a; optional group b (LIST) { repeated group list { optional int32 element; } }"),
         TURNING_TO_NOISE(130_000, "required int64 a; required int64 b; required int64 c;"),
-        TURNING_TO_ZEROS(100_000, "required int64 a; required int64 b; required int64 c;");
+        TURNING_TO_ZEROS(115_000, "required int64 a; required int64 b; required int64 c;");
 
         final String fields;
 

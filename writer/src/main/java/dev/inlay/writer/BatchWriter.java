@@ -162,9 +162,10 @@ public abstract class BatchWriter implements Closeable {
     }
 
     /**
-     * About how many bytes the files would have if {@link #commit()} came next: within 10% once that is over 1 MiB, and
-     * exactly after the commit. It is cheap enough to ask after every row, since only now and then does it encode the
-     * buffered rows on trial. In between, it goes by how far the last rows shrank.
+     * About how many bytes the files would have if {@link #commit()} came next: within 10% once that is over 1 MiB (20%
+     * in partitions whose values change abruptly in kind), and exactly after the commit. It is cheap enough to ask after
+     * every row, since only now and then does it encode the buffered rows on trial. In between, it goes by how far the
+     * last rows shrank.
      */
     public final long estimatedBytes() throws IOException {
         if (written != null) {

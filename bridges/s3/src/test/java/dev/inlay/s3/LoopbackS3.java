@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.auth.AuthenticationType;
+import org.gaul.s3proxy.blobstore.ForwardingBlobStore;
 import org.gaul.s3proxy.nio2blob.TransientNio2BlobStore;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
@@ -30,6 +32,8 @@ import software.amazon.awssdk.http.apache5.ProxyConfiguration;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
 /**
  * A new bucket on an S3 server in this process, and a client whose HTTP exchanges a test can watch and change. The
@@ -75,7 +79,7 @@ final class LoopbackS3 implements SdkHttpClient {
 
     private static URI startServer() {
         S3Proxy server = S3Proxy.builder()
-                .blobStore(new TransientNio2BlobStore())
+                .blobStore(new WholeListings())
                 .endpoint(URI.create("http://127.0.0.1:0"))
                 .awsAuthentication(AuthenticationType.AWS_V2_OR_V4, "dummy", "dummy")
                 .build();
@@ -85,6 +89,29 @@ final class LoopbackS3 implements SdkHttpClient {
             throw new IllegalStateException(e);
         }
         return URI.create("http://127.0.0.1:" + server.getPort());
+    }
+
+    /** Unlike S3, the store may list an object that is half written or half deleted, with no ETag. It is then asked again. */
+    private static final class WholeListings extends ForwardingBlobStore {
+        WholeListings() {
+            super(new TransientNio2BlobStore());
+        }
+
+        @Override
+        public ListObjectsV2Response list(ListObjectsV2Request request) {
+            ListObjectsV2Response page = super.list(request);
+            for (int attempts = 100; attempts > 0 && hasHalfObject(page); attempts--) {
+                LockSupport.parkNanos(5_000_000);
+                page = super.list(request);
+            }
+            return page;
+        }
+
+        private static boolean hasHalfObject(ListObjectsV2Response page) {
+            return page.contents().stream()
+                    .anyMatch(object -> !object.key().endsWith("/")
+                            && (object.eTag() == null || object.eTag().isEmpty()));
+        }
     }
 
     String uri(String key) {

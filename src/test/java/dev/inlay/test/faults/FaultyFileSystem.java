@@ -129,7 +129,7 @@ final class FaultyFileSystem extends FileSystem {
 
         @Override
         public String getScheme() {
-            throw new UnsupportedOperationException();
+            return "faulty";
         }
 
         @Override

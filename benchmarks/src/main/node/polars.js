@@ -5,10 +5,10 @@ const readline = require('node:readline');
 // What an expression keeps for later ones.
 const kept = {};
 
-// The values of a lazy frame's first row, as text, in which 64-bit integers keep all their digits.
+// The values of a lazy frame's first row, with tabs between them.
 function firstRow(frame, engine) {
   const result = frame.collectSync({ engine });
-  return result.getColumns().map((column) => (result.height ? column.cast(pl.String).get(0) : '') ?? '').join('\t');
+  return result.height ? result.row(0).join('\t') : '';
 }
 
 readline.createInterface({ input: process.stdin }).on('line', (expression) => {

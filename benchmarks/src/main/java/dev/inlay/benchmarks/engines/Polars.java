@@ -28,6 +28,8 @@ public final class Polars implements AutoCloseable {
     private static final int TRIES_OF_AN_ENGINE = 3;
     private static final String ROWS = "pl.len().alias('rows')";
 
+    private static final String SINK = ".sinkParquet(";
+
     private final Process node;
     private String engine = ENGINES.get(0);
 
@@ -62,7 +64,7 @@ public final class Polars implements AutoCloseable {
 
     /** A lazy frame that writes {@code frame} with ZSTD 3. */
     public static String sink(String frame, Path file) {
-        return frame + ".sinkParquet(" + quote(file) + ", {compression: 'zstd', compressionLevel: 3})";
+        return frame + SINK + quote(file) + ", {compression: 'zstd', compressionLevel: 3})";
     }
 
     /** Returns an expression's value as text. Properties that it gives the object {@code kept} stay for later ones. */
@@ -77,8 +79,11 @@ public final class Polars implements AutoCloseable {
 
     /** Runs a lazy frame, and returns its first row as text, in which a null is empty. */
     public List<String> collect(String frame) throws IOException {
+        // As text, 64-bit integers keep all their digits. A cast after the query would cost half a millisecond a
+        // column.
+        String asText = frame.contains(SINK) ? frame : frame + ".select(pl.all().cast(pl.String))";
         return List.of(
-                evaluate("firstRow(" + frame + ", " + quote(engine) + ")").split("\t", -1));
+                evaluate("firstRow(" + asText + ", " + quote(engine) + ")").split("\t", -1));
     }
 
     /** From now on, uses whichever of Polars' engines runs this frame faster. */
